@@ -1,0 +1,1 @@
+"""Comparing two APIs: pure functions that state facts, and leave levels to the policy."""

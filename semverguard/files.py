@@ -1,0 +1,26 @@
+"""Writing users' files without ever leaving half of one."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from semverguard.errors import SemverguardError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace `path` in one step. A link stays a link, and a file keeps its permissions."""
+    target = path.resolve()
+    draft = target.with_name(f".semverguard-{os.urandom(6).hex()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise SemverguardError(
+            f"cannot be written ({error.strerror}). Check the path and its permissions.", str(path)
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

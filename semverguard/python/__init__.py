@@ -1,0 +1,1 @@
+"""Reading an API from Python source, without running it."""

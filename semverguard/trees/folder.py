@@ -1,0 +1,59 @@
+"""Files on disk."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from semverguard.trees.tree import Tree, blob_id
+
+
+class FolderTree(Tree):
+    """The files under `root`: all of them, or only `paths`."""
+
+    def __init__(
+        self,
+        root: Path,
+        label: str,
+        paths: Iterable[str] | None = None,
+        prefix: str = "",
+        hash_algorithm: str = "sha1",
+    ) -> None:
+        self.root = root
+        self.label = label
+        self.prefix = prefix
+        self.paths = dict.fromkeys(sorted(walk(root) if paths is None else paths))
+        self._hash_algorithm = hash_algorithm
+        self._contents: dict[str, bytes] = {}
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        return ((path, self._content(path)) for path in paths)
+
+    def content_id(self, path: str) -> str:
+        return blob_id(self._content(path), self._hash_algorithm)
+
+    def _content(self, path: str) -> bytes:
+        # Read once, so that an edit in mid-run cannot put new bytes under an old id.
+        if path not in self._contents:
+            try:
+                with (self.root / path).open("rb") as file:
+                    self.refuse_oversized(path, os.fstat(file.fileno()).st_size)
+                    self._contents[path] = file.read()
+            except OSError as error:
+                cure = "Check that it exists, and its permissions."
+                raise self.error(f"cannot be read ({error.strerror}). {cure}", path) from error
+        return self._contents[path]
+
+
+def walk(root: Path) -> Iterator[str]:
+    """Every file under `root`, leaving out hidden folders, caches and virtual environments."""
+    for folder, subfolders, names in os.walk(root):
+        if "pyvenv.cfg" in names:
+            subfolders.clear()
+            continue
+        subfolders[:] = [
+            name
+            for name in subfolders
+            if not name.startswith(".") and name not in ("__pycache__", "node_modules")
+        ]
+        relative = Path(folder).relative_to(root).as_posix()
+        yield from (name if relative == "." else f"{relative}/{name}" for name in names)

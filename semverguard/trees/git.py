@@ -1,0 +1,178 @@
+"""Git repositories, read through GitPython's command layer: nothing is checked out or written.
+
+Its object layer is avoided because it fails on SHA-256 repositories.
+"""
+
+import os
+import posixpath
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from semverguard.errors import SemverguardError
+from semverguard.trees.folder import FolderTree, walk
+from semverguard.trees.tree import Tree
+
+WORKING_TREE = "working tree"
+_LINK_MODE = "120000"
+# So few ids fit into any pipe, so writing them never blocks while git waits for us to read.
+_IDS_PER_REQUEST = 50
+
+
+class GitError(SemverguardError):
+    """A git command failed."""
+
+
+class Repository:
+    """The repository that holds `folder`."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            import git
+        except ImportError as error:
+            raise SemverguardError("git was not found. Install it, and put it on PATH.") from error
+        if not folder.is_dir():
+            raise SemverguardError("no such folder. Check the path.", str(folder))
+        self._git = git.Git(folder)
+        try:
+            facts = self.run(
+                "rev-parse", "--show-toplevel", "--is-shallow-repository", "--show-object-format"
+            )
+        except GitError as error:
+            if "not a git repository" not in error.message:
+                raise
+            raise SemverguardError(
+                "is not in a git repository. Run this inside a clone, "
+                "or compare folders or wheels with `semverguard diff OLD NEW`.",
+                str(folder),
+            ) from error
+        top, shallow, self._hash_algorithm = facts.splitlines()
+        self.root = Path(top).resolve()
+        self.is_shallow = shallow == "true"
+        self._git = git.Git(self.root)
+        self._git.update_environment(GIT_OPTIONAL_LOCKS="0", GIT_LITERAL_PATHSPECS="1")
+
+    def run(self, *arguments: str) -> str:
+        """Run git at the repository's root. Pass a user's ref through `resolve` first."""
+        status, output, complaint = self._git.execute(
+            [str(self._git.GIT_PYTHON_GIT_EXECUTABLE), *arguments],
+            with_extended_output=True,
+            with_exceptions=False,
+            as_process=False,
+            stdout_as_string=True,
+        )
+        if status:
+            raise GitError(f"git {arguments[0]} failed: {' '.join(complaint.split())}")
+        return str(output)
+
+    def resolve(self, ref: str) -> str | None:
+        """The commit that `ref` names, if any. A ref that looks like an option is just a name."""
+        try:
+            commit = self.run("rev-parse", "--verify", "-q", "--end-of-options", ref)
+            return self.run("rev-parse", "--verify", "-q", f"{commit}^{{commit}}")
+        except GitError:
+            return None
+
+    @cached_property
+    def tags(self) -> dict[str, str]:
+        """The commit of each tag."""
+        listing = self.run(
+            "for-each-ref", "--format=%(refname:strip=2) %(objectname) %(*objectname)", "refs/tags"
+        )
+        return {words[0]: words[-1] for words in map(str.split, listing.splitlines())}
+
+    def is_clean(self, prefix: str = "") -> bool:
+        """Whether the working tree under `prefix` is as HEAD has it, with no untracked file."""
+        return not self.run("status", "--porcelain", "--untracked-files=all", "--", prefix or ".")
+
+    def tree(self, commit: str, label: str, prefix: str = "") -> "GitTree":
+        return GitTree(self, commit, label, prefix)
+
+    def working_tree(self, prefix: str = "") -> FolderTree:
+        """The files that a commit of everything would hold: tracked or not, but not ignored."""
+
+        def listed(*options: str) -> set[str]:
+            return set(self.run("ls-files", "-z", *options, "--", prefix or ".").split("\0")) - {""}
+
+        untracked = listed("--others", "--exclude-standard")
+        environments = tuple(
+            path.removesuffix("pyvenv.cfg") for path in untracked if path.endswith("/pyvenv.cfg")
+        )
+        present = listed("--cached") | {p for p in untracked if not p.startswith(environments)}
+        paths = []
+        for path in present:
+            file = f"{self.root}/{path}"
+            if os.path.isfile(file):  # noqa: PTH113  (pathlib triples the cost per file.)
+                paths.append(path.removeprefix(prefix))
+            elif Path(file).is_symlink() and Path(file).resolve().is_relative_to(self.root):
+                paths += [f"{path}/{name}".removeprefix(prefix) for name in walk(Path(file))]
+        return FolderTree(self.root / prefix, WORKING_TREE, paths, prefix, self._hash_algorithm)
+
+    @contextmanager
+    def cat_file(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The input and output of one `git cat-file --batch`."""
+        process = self._git.cat_file("--batch", istream=subprocess.PIPE, as_process=True)
+        with process.proc:
+            yield process.stdin, process.stdout
+
+
+class GitTree(Tree):
+    """The files of one commit, under the project's folder."""
+
+    def __init__(self, repository: Repository, commit: str, label: str, prefix: str) -> None:
+        self.label = label
+        self.prefix = prefix
+        self._repository = repository
+        self._ids: dict[str, str] = {}
+        self.paths = self._ids
+        links = []
+        for entry in repository.run("ls-tree", "-rz", commit, "--", prefix or ".").split("\0"):
+            head, _, path = entry.partition("\t")
+            if head[7:11] == "blob":
+                self._ids[path[len(prefix) :]] = head[12:]
+                if head.startswith(_LINK_MODE):
+                    links.append(path[len(prefix) :])
+        self._follow(links)
+
+    def content_id(self, path: str) -> str:
+        return self._ids[path]
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        remaining = iter(paths)
+        batch = list(islice(remaining, _IDS_PER_REQUEST))
+        if not batch:
+            return
+        with self._repository.cat_file() as (requests, answers):
+            while batch:
+                requests.write("".join(f"{self._ids[path]}\n" for path in batch).encode())
+                requests.flush()
+                for path in batch:
+                    header = answers.readline().split()
+                    if len(header) != 3:
+                        cure = "In a partial clone, fetch it with `git fetch --refetch`."
+                        raise self.error(f"is missing from the repository. {cure}", path)
+                    size = int(header[2])
+                    self.refuse_oversized(path, size)
+                    content = answers.read(size)
+                    answers.read(1)
+                    yield path, content
+                batch = list(islice(remaining, _IDS_PER_REQUEST))
+
+    def _follow(self, links: list[str]) -> None:
+        """Put in each link's place the file or folder that it leads to, as a checkout shows it."""
+        targets = dict(self.read_many(links))
+        for link in links:
+            del self._ids[link]
+        files = dict(self._ids) if links else {}
+        for link, text in targets.items():
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(link), os.fsdecode(text)))
+            if target in files:
+                self._ids[link] = files[target]
+                continue
+            for path, blob in files.items():
+                if path.startswith(f"{target}/"):
+                    self._ids[link + path[len(target) :]] = blob

@@ -1,0 +1,58 @@
+"""What every tree offers: paths and bytes."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
+
+from semverguard.errors import SemverguardError
+
+MAX_FILE_BYTES = 32 * 2**20
+
+
+class Tree(ABC):
+    """A read-only set of files. Paths use `/`, and are relative to the project's root."""
+
+    label: str  # How messages name it: a ref, "working tree", or a path.
+    prefix: str = ""  # The project's folder within its repository: "" or "libs/core/".
+    paths: Collection[str]
+
+    @abstractmethod
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Each path with its content, in the order given."""
+
+    @abstractmethod
+    def content_id(self, path: str) -> str:
+        """Equal ids mean equal bytes, in any tree."""
+
+    def read(self, path: str) -> bytes:
+        [(_, content)] = self.read_many([path])
+        return content
+
+    def error(self, message: str, path: str, line: int | None = None) -> SemverguardError:
+        """An error about one file, which says on which side the file is."""
+        return SemverguardError(f"(in {self.label}) {message}", self.prefix + path, line)
+
+    def refuse_oversized(self, path: str, size: int) -> None:
+        if size > MAX_FILE_BYTES:
+            limit = MAX_FILE_BYTES // 2**20
+            raise self.error(f"is over the limit of {limit} MiB for one file. Split it.", path)
+
+
+class MemoryTree(Tree):
+    """Files that are already in memory."""
+
+    def __init__(self, files: dict[str, bytes], label: str) -> None:
+        self.label = label
+        self.paths = self._files = files
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        return ((path, self._files[path]) for path in paths)
+
+    def content_id(self, path: str) -> str:
+        return blob_id(self._files[path])
+
+
+def blob_id(content: bytes, algorithm: str = "sha1") -> str:
+    """The id that git would give, so that a file on disk and its twin at a ref are read once."""
+    header = b"blob %d\0" % len(content)
+    return hashlib.new(algorithm, header + content, usedforsecurity=False).hexdigest()
