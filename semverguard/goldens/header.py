@@ -1,0 +1,54 @@
+"""The comments that mark a golden as ours, and say how it was made."""
+
+import re
+from typing import Literal, NamedTuple
+
+from semverguard.goldens.schema import MalformedError
+
+FORMAT = 1
+Method = Literal["source", "inspect"]
+Dialect = Literal["semverguard", "tensorflow"]
+
+_MARK = "# semverguard golden, format "
+_FIRST_LINE = re.compile(rf"{_MARK}(\d{{1,9}})(.*)")
+_PACKAGES = re.compile(r"^# packages: (.*)", re.MULTILINE)
+_DIGEST = re.compile(r"^# source digest: (\w+)", re.MULTILINE)
+
+
+class NewerFormatError(MalformedError):
+    """A later semverguard wrote this golden."""
+
+
+class Header(NamedTuple):
+    method: Method = "source"
+    dialect: Dialect = "semverguard"
+    # Only the golden of a top-level package holds these.
+    packages: tuple[str, ...] = ()  # Those that were asked for by name.
+    digest: str | None = None  # Of the source's static API, when the package was inspected.
+
+    def __str__(self) -> str:
+        dialect = ", tensorflow dialect" if self.dialect == "tensorflow" else ""
+        text = f"{_MARK}{FORMAT}, from {self.method}{dialect}. Do not edit.\n"
+        if self.packages:
+            text += f"# packages: {' '.join(self.packages)}\n"
+        if self.digest:
+            text += f"# source digest: {self.digest}\n"
+        return text
+
+
+def read_header(text: str) -> Header | None:
+    """None for a golden that is not ours."""
+    preamble = text[: max(text.find("path:"), 0) or None]
+    match = _FIRST_LINE.search(preamble)
+    if not match:
+        return None
+    if int(match[1]) > FORMAT:
+        cause = f"is in golden format {match[1]}, but this semverguard reads up to {FORMAT}"
+        raise NewerFormatError(cause, preamble.count("\n", 0, match.start()) + 1)
+    packages, digest = _PACKAGES.search(preamble), _DIGEST.search(preamble)
+    return Header(
+        "inspect" if "from inspect" in match[2] else "source",
+        "tensorflow" if "tensorflow dialect" in match[2] else "semverguard",
+        tuple(packages[1].split()) if packages else (),
+        digest[1] if digest else None,
+    )

@@ -1,0 +1,119 @@
+"""One `member` or `member_method`: from its record to the model, and back."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from semverguard.goldens import argspec, mtypes
+from semverguard.goldens.schema import MalformedError, Record
+from semverguard.model import Binding, CallStyle, Form, Kind, Member, Role, Signature
+
+ANSWERS = {"YES": True, "NO": False, "UNKNOWN": None}
+_RECEIVERS = {"self": Binding.INSTANCE, "cls": Binding.CLASS}
+_RECEIVER_NAMES = {binding: name for name, binding in _RECEIVERS.items()}
+_TEXT_FIELDS = ("type", "annotation", "value", "deprecation")
+_TOKEN_FIELDS: dict[str, dict[str, Any]] = {
+    "kind": dict(Kind.__members__),
+    "role": dict(Role.__members__),
+    "style": {"UNKNOWN": None, **CallStyle.__members__},
+    "writable": ANSWERS,
+}
+
+
+def read_member(record: Record, is_method: bool, form: Form, extended: bool) -> Member:
+    """`extended` says that the golden is in our dialect, so that it would name any exception."""
+    name = record.get("name")
+    if not name:
+        raise MalformedError("a member has no name")
+    try:
+        if is_method:
+            member = _read_method(record, form, CallStyle.PLAIN if extended else None)
+        else:
+            member = mtypes.read_mtype(name, record.get("mtype"), form)
+        if extended:
+            member = _with_extras(member, record)
+        for signature in (member.signature, *member.overloads):
+            if signature:
+                _refuse_repeats(signature)
+    except MalformedError as error:
+        raise MalformedError(f"in {name!r}, {error.cause}", trail=(name,)) from error
+    return member
+
+
+def _read_method(record: Record, form: Form, style: CallStyle | None) -> Member:
+    parameters = argspec.read_argspec(record["argspec"]) if record.get("argspec") else None
+    first = parameters[0] if parameters and parameters[0].takes_position else None
+    if record.get("method_kind", "UNKNOWN") != "UNKNOWN":
+        binding = Binding[record["method_kind"]]
+    elif form is Form.MODULE:
+        binding = Binding.STATIC
+    else:
+        binding = _RECEIVERS.get(first.name if first else "", Binding.UNMARKED)
+    if parameters and first and binding in _RECEIVER_NAMES:
+        parameters = parameters[1:]
+    signature = None if parameters is None else Signature(parameters)
+    return Member(Kind.FUNCTION, signature=signature, binding=binding, style=style)
+
+
+def _refuse_repeats(signature: Signature) -> None:
+    names = [parameter.name for parameter in signature.parameters if not parameter.is_variadic]
+    if len(set(names)) < len(names):
+        raise MalformedError("two parameters have one name")
+
+
+def _with_extras(member: Member, record: Record) -> Member:
+    extras = {key: record[key] for key in _TEXT_FIELDS if key in record}
+    extras |= {key: values[record[key]] for key, values in _TOKEN_FIELDS.items() if key in record}
+    if "parameter" in record:
+        extras["signature"] = _read_signature(record)
+    elif "returns" in record and member.signature:
+        extras["signature"] = Signature(member.signature.parameters, record["returns"])
+    if "overload" in record:
+        extras["overloads"] = tuple(map(_read_signature, record["overload"]))
+    return replace(member, **extras)
+
+
+def _read_signature(record: Record) -> Signature:
+    return Signature(argspec.read_parameters(record.get("parameter", ())), record.get("returns"))
+
+
+def write_member(name: str, member: Member, form: Form, owner: str, extended: bool) -> Record:
+    """TensorFlow's fields and, if `extended`, ours wherever those would read back otherwise."""
+    record: Record = {"name": name}
+    is_method = member.kind is Kind.FUNCTION
+    if not is_method:
+        if mtype := mtypes.write_mtype(member, form, owner):
+            record["mtype"] = mtype
+    elif member.signature:
+        receiver = _RECEIVER_NAMES.get(member.binding)
+        record["argspec"] = argspec.write_argspec(member.signature, receiver)
+    if not extended:
+        return record
+    if is_method and _read_method(record, form, None).binding is not member.binding:
+        record["method_kind"] = member.binding.name
+    return record | _extras(member, read_member(record, is_method, form, extended))
+
+
+def _extras(member: Member, implied: Member) -> Record:
+    extras: Record = {}
+    for key in (*_TEXT_FIELDS, *_TOKEN_FIELDS):
+        value = getattr(member, key)
+        if value != getattr(implied, key):
+            extras[key] = token_for(value, _TOKEN_FIELDS[key]) if key in _TOKEN_FIELDS else value
+    if member.signature:
+        extras |= _write_signature(member.signature)
+        if implied.signature and implied.signature.parameters == member.signature.parameters:
+            del extras["parameter"]
+    extras["overload"] = list(map(_write_signature, member.overloads))
+    return extras
+
+
+def _write_signature(signature: Signature) -> Record:
+    record: Record = {"parameter": list(argspec.write_parameters(signature.parameters))}
+    if signature.returns is not None:
+        record["returns"] = signature.returns
+    return record
+
+
+def token_for(value: object, tokens: dict[str, Any]) -> str:
+    return next(token for token, meaning in tokens.items() if meaning is value)

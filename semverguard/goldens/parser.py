@@ -1,0 +1,195 @@
+"""One golden file, from bytes to scopes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from semverguard.goldens import layout, mtypes, protos
+from semverguard.goldens import text as texts
+from semverguard.goldens.header import Header, read_header
+from semverguard.goldens.layout import UnusualLayoutError
+from semverguard.goldens.members import ANSWERS, read_member
+from semverguard.goldens.schema import MalformedError, Record
+from semverguard.model import Form, Kind, Member, Scope
+
+_BODIES = ("tf_module", "tf_class", "tf_proto")
+_DOTTED_NAME = re.compile(r"[^.\s]++(?:\.[^.\s]++)*+")
+_MAX_PATH = 2000
+_FIRST_MEMBER = "\n  member"
+_MEMBER_END = "\n  }\n"
+_UNKNOWN = Member(Kind.UNKNOWN)
+
+Entry = tuple[str, Member]
+
+
+class Golden(NamedTuple):
+    path: str
+    scopes: dict[str, Scope]  # Its own, and those of nested protos. They have no location yet.
+    text: str
+    header: Header | None
+    requires_python: str | None
+    pasted: bool
+
+
+class _Members(dict[str, Entry]):
+    """Members by their text. Most are inherited, and so recur in file after file."""
+
+    def __init__(self, form: Form, extended: bool, interned: dict[Member, Member]) -> None:
+        self._form = form
+        self._extended = extended
+        self._interned = interned
+
+    def __missing__(self, block: str) -> Entry:
+        body = layout.parse(block + "\n}", "Scope")
+        entries = list(self.of(body))
+        if len(entries) != 1 or len(body) != 1:
+            raise UnusualLayoutError
+        self[block] = entries[0]
+        return entries[0]
+
+    def of(self, body: Record) -> Iterator[Entry]:
+        for key in ("member", "member_method"):
+            for record in body.get(key, ()):
+                member = read_member(record, key == "member_method", self._form, self._extended)
+                yield record["name"], self._interned.setdefault(member, member)
+
+
+class Parser:
+    """Parses goldens, and makes one object of each distinct member."""
+
+    def __init__(self) -> None:
+        self._interned: dict[Member, Member] = {}
+        self._members: dict[tuple[Form, bool], _Members] = {}
+
+    def parse(self, content: bytes) -> Golden:
+        """Raises MalformedError, always with a line."""
+        text = texts.decode(content)
+        try:
+            try:
+                return self._golden(text, *_split(text))
+            except UnusualLayoutError:
+                record, clean = _parse_unusual(text)
+                return self._golden(clean, record, [])._replace(pasted=clean != text)
+        except MalformedError as error:
+            error.line = error.line or _line_of(error.trail, text)
+            raise
+
+    def _golden(self, text: str, record: Record, blocks: list[str]) -> Golden:
+        header = read_header(text)
+        path, key = _identify(record, text)
+        outline = texts.Outline(text, key == "tf_proto")
+        if key == "tf_proto":
+            if blocks:
+                raise UnusualLayoutError
+            scopes = self._proto_scopes(path, record[key], outline)
+        else:
+            extended = header is not None and header.dialect == "semverguard"
+            scopes = {path: self._scope(record[key], key, blocks, extended, outline)}
+        return Golden(path, scopes, text, header, record.get("requires_python"), pasted=False)
+
+    def _proto_scopes(self, path: str, body: Record, outline: texts.Outline) -> dict[str, Scope]:
+        if "descriptor" not in body:
+            raise MalformedError("tf_proto has no descriptor")
+        return {
+            ".".join((path, *trail)): Scope(
+                Form.PROTO,
+                {name: self._interned.setdefault(each, each) for name, each in members.items()},
+                lines=texts.Lines(outline, trail),
+            )
+            for trail, members in protos.read_message(body["descriptor"])
+        }
+
+    def _scope(
+        self, body: Record, key: str, blocks: list[str], extended: bool, outline: texts.Outline
+    ) -> Scope:
+        ancestry = body.get("is_instance", [])
+        extras = body if extended else {}
+        form = Form[extras["form"]] if "form" in extras else implied_form(key, ancestry)
+        if (form, extended) not in self._members:
+            self._members[form, extended] = _Members(form, extended, self._interned)
+        known = self._members[form, extended]
+        origin, *bases = list(map(mtypes.read_type, ancestry)) or [""]
+        return Scope(
+            form,
+            _by_name([*known.of(body), *map(known.__getitem__, blocks)]),
+            lines=texts.Lines(outline, ()),
+            open_because=extras.get("open_because"),
+            has_all=extras.get("has_all", False),
+            importable=dict.fromkeys(extras.get("importable", ()), _UNKNOWN),
+            origin=origin or None,
+            bases=tuple(
+                base for base in dict.fromkeys(bases) if base and base not in ("object", origin)
+            ),
+            bases_complete=form is Form.MODULE or bases[-1:] == ["object"],
+            fields=tuple(extras.get("tuple_field", ())),
+            hashable=ANSWERS[extras.get("hashable", implied_hashable(form, extended))],
+            runtime_checkable=extras.get("runtime_checkable", False),
+        )
+
+
+def implied_form(key: str, ancestry: list[str]) -> Form:
+    if key == "tf_module":
+        return Form.MODULE
+    return Form.ENUM if ancestry and mtypes.is_enum(ancestry[0]) else Form.CLASS
+
+
+def implied_hashable(form: Form, extended: bool) -> str:
+    return "YES" if extended and form is not Form.MODULE else "UNKNOWN"
+
+
+def _split(text: str) -> tuple[Record, list[str]]:
+    """All but the members, parsed, and the text of each member."""
+    start = text.find(_FIRST_MEMBER)
+    if start < 0:
+        return layout.parse(text), []
+    *blocks, end = text[start + 1 :].split(_MEMBER_END)
+    if end.strip(" \n") != "}":
+        raise UnusualLayoutError
+    return layout.parse(text[:start] + "\n}"), blocks
+
+
+def _parse_unusual(text: str) -> tuple[Record, str]:
+    """The record, and the text that gave it: without a web viewer's additions, if need be."""
+    with suppress(UnusualLayoutError):
+        return layout.parse(text), text
+    from semverguard.goldens import authority
+
+    texts.refuse_conflict(text)
+    try:
+        return authority.parse(text), text
+    except MalformedError:
+        clean = texts.without_viewer(text)
+        if clean == text:
+            raise
+        return authority.parse(clean), clean
+
+
+def _identify(record: Record, text: str) -> tuple[str, str]:
+    """The path, and the field that holds the body."""
+    keys = [key for key in _BODIES if key in record]
+    if not text.strip():
+        raise MalformedError("the file is empty")
+    if len(keys) != 1:
+        cause = "there must be exactly one tf_module, tf_class or tf_proto"
+        raise MalformedError(cause, texts.line_at(text, len(text.rstrip())))
+    path = record.get("path", "")
+    if len(path) > _MAX_PATH or not _DOTTED_NAME.fullmatch(path):
+        raise MalformedError(f"`path` must be a dotted name of up to {_MAX_PATH} characters")
+    return path, keys[0]
+
+
+def _by_name(entries: list[Entry]) -> dict[str, Member]:
+    members = dict(entries)
+    if len(members) < len(entries):
+        [(name, _)] = Counter(name for name, _ in entries).most_common(1)
+        raise MalformedError(f"{name!r} is listed twice", trail=(name,))
+    return members
+
+
+def _line_of(trail: tuple[str, ...], text: str) -> int:
+    if not trail:
+        return texts.path_line(text)
+    lines = texts.Lines(texts.Outline(text, "tf_proto" in text), trail[:-1])
+    return lines.get(trail[-1]) or texts.path_line(text)
