@@ -1,0 +1,1 @@
+"""Measuring instruments: `python -m benchmarks.accuracy` and `python -m benchmarks.speed`."""

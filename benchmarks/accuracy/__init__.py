@@ -1,0 +1,1 @@
+"""How many findings on real releases are true, and how many vanished names are found."""

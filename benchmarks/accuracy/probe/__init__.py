@@ -1,0 +1,1 @@
+"""Runs in a subprocess with one release on its path, and uses the standard library alone."""

@@ -1,0 +1,47 @@
+"""Answer one request about the installed release: `python -m ...probe REQUEST ANSWER`."""
+
+import json
+import os
+import sys
+import warnings
+from pathlib import Path
+
+from .census import census
+from .facts import describe
+
+_OUTSIDE_WORLD = (
+    "socket.bind",
+    "socket.connect",
+    "socket.get",
+    "socket.send",
+    "subprocess.",
+    "os.exec",
+    "os.fork",
+    "os.kill",
+    "os.posix_spawn",
+    "os.system",
+    "webbrowser.",
+)
+
+
+def _stay_inside(event: str, _: object) -> None:
+    """Imports and constructors may not reach the network or other processes."""
+    if event.startswith(_OUTSIDE_WORLD) and event != "socket.gethostname":
+        raise PermissionError(f"{event} is not allowed while probing")
+
+
+def main() -> None:
+    request, answer = json.loads(Path(sys.argv[1]).read_text()), Path(sys.argv[2])
+    del sys.argv[1:]
+    sys.addaudithook(_stay_inside)
+    warnings.simplefilter("ignore")
+    exec(request["setup"], {})
+    if "modules" in request:
+        result = census(request["modules"])
+    else:
+        result = {name: describe(name) for name in request["names"]}
+    answer.write_text(json.dumps(result))
+    os._exit(0)  # A constructor may have left a thread running.
+
+
+main()

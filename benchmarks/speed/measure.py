@@ -1,0 +1,89 @@
+"""Time a whole process, and find the peak memory of it and its descendants together."""
+
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+_SAMPLE_SECONDS = 0.004
+_TRACEBACK = b"Traceback (most recent call last)"
+
+
+class CommandError(Exception):
+    """The command could not do its work, so its time means nothing."""
+
+
+class Command(NamedTuple):
+    arguments: Sequence[str | Path]
+    folder: Path
+    environment: Mapping[str, str] | None = None
+    prepare: Callable[[], object] = lambda: None  # Before each run, and not timed.
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def measure(command: Command, repeats: int) -> tuple[Cost, set[bytes]]:
+    """The median time, the peak memory, and every distinct output.
+
+    Sampling memory takes processor time, so it has a run of its own, which also warms the disk.
+    """
+    megabytes, _, first = _run(command, _watch)
+    runs = [_run(command, subprocess.Popen.wait) for _ in range(repeats)]
+    seconds = statistics.median(seconds for _, seconds, _ in runs)
+    return Cost(seconds, megabytes), {first, *(output for _, _, output in runs)}
+
+
+def _run(
+    command: Command, wait: Callable[[subprocess.Popen[bytes]], float]
+) -> tuple[float, float, bytes]:
+    command.prepare()
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command.arguments,
+            cwd=command.folder,
+            env=command.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=stderr,
+        )
+        result = wait(process)
+        seconds = time.perf_counter() - start
+        stdout.seek(0)
+        stderr.seek(0)
+        output, errors = stdout.read(), stderr.read()
+    # Exit 1 is a failed gate, unless it came from an uncaught exception.
+    if process.returncode not in (0, 1) or _TRACEBACK in errors:
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise CommandError(f"exit {process.returncode}: {last_line:.200}")
+    return result, seconds, output
+
+
+def _watch(process: subprocess.Popen[bytes]) -> float:
+    """The highest sum of proportional set sizes, in which shared pages count once."""
+    peak = 0
+    while process.poll() is None:
+        peak = max(peak, sum(map(_kilobytes, _family(process.pid))))
+        time.sleep(_SAMPLE_SECONDS)
+    return peak / 1024
+
+
+def _family(pid: int) -> Iterator[int]:
+    yield pid
+    with suppress(OSError):  # It has just ended.
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            for child in (thread / "children").read_text().split():
+                yield from _family(int(child))
+
+
+def _kilobytes(pid: int) -> int:
+    with suppress(OSError, IndexError):
+        return int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
+    return 0

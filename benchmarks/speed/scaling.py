@@ -1,0 +1,159 @@
+"""Generated inputs at the size of the largest real one, and at ten times that.
+
+The real sizes are those of TensorFlow 2.16.1, Django 5.2, SQLAlchemy 2.0.36 and networkx 3.4. In
+each input the new release drops `doomed`, and a report that does not say so counts as a failure.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import workshop
+
+from .measure import CommandError, Cost, measure
+from .pairs import check
+from .table import MISSED, cost_cell, mark
+
+HEADER = ("Input", "Sizes", "1x", "10x", "Time", "Memory")
+FACTOR = 10
+LIMIT = 12
+
+Texts = dict[str, str]
+
+
+def _names(stem: str, count: int, *, doomed: bool) -> list[str]:
+    return [f"{stem}_{number}" for number in range(count)] + ["doomed"] * doomed
+
+
+def _functions(names: list[str], indent: str = "") -> str:
+    receiver = "self, " if indent else ""
+    lines = (
+        line
+        for name in names
+        for line in (
+            f"def {name}({receiver}path: str, limit: int = 10, *, strict: bool = False) -> list:",
+            f'    """Return the first entries of {name}."""',
+            "    entries = [each.strip() for each in path.split('/') if each or strict]",
+            "    return entries[:limit]",
+        )
+    )
+    return "".join(f"{indent}{line}\n" for line in lines)
+
+
+def _class(name: str, base: str, methods: list[str]) -> str:
+    return f"class {name}({base}):\n{_functions(methods, '    ')}"
+
+
+def _modules(size: int, is_old: bool) -> Texts:
+    """Packages of 30 modules, a tenth of which change."""
+    files = {"lib/__init__.py": ""}
+    for number in range(size):
+        package = f"lib/part_{number // 30}"
+        methods = _names(f"method_{number}", 15, doomed=is_old and number % 10 == 0)
+        files[f"{package}/module_{number}.py"] = _class(f"Thing{number}", "", methods) + _functions(
+            _names(f"function_{number}", 8, doomed=False)
+        )
+        export = f"from .module_{number} import Thing{number}\n"
+        files[f"{package}/__init__.py"] = files.get(f"{package}/__init__.py", "") + export
+    return files
+
+
+def _inheritance_chain(size: int, is_old: bool) -> Texts:
+    root = _class("Link0", "", _names("root", 3, doomed=is_old))
+    links = (
+        _class(f"Link{n}", f"Link{n - 1}", _names(f"link_{n}", 3, doomed=False))
+        for n in range(1, size)
+    )
+    return {"lib/__init__.py": root + "".join(links)}
+
+
+def _star_chain(size: int, is_old: bool) -> Texts:
+    files = {"lib/__init__.py": "from .link_1 import *\n"}
+    for n in range(1, size + 1):
+        star = f"from .link_{n + 1} import *\n" if n < size else ""
+        names = _names(f"function_{n}", 50, doomed=is_old and n == size)
+        files[f"lib/link_{n}.py"] = star + _functions(names)
+    return files
+
+
+def _large_class(size: int, is_old: bool) -> Texts:
+    return {"lib/__init__.py": _class("Large", "", _names("method", size, doomed=is_old))}
+
+
+def _golden(path: str, form: str, entries: list[str]) -> Texts:
+    body = "".join(f"  {line}\n" for entry in entries for line in entry.splitlines())
+    name = "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in path)
+    return {f"api/golden/{name}.pbtxt": f'path: "{path}"\n{form} {{\n{body}}}\n'}
+
+
+def _member(name: str, mtype: str) -> str:
+    return f'member {{\n  name: "{name}"\n  mtype: "<type \\\'{mtype}\\\'>"\n}}'
+
+
+def _method(name: str) -> str:
+    argspec = f"args=['self', '{name}_input'], varargs=None, keywords=None, defaults=['None'], "
+    escaped = argspec.replace("'", "\\'")
+    return f'member_method {{\n  name: "{name}"\n  argspec: "{escaped}"\n}}'
+
+
+def _goldens(size: int, is_old: bool) -> Texts:
+    """Modules of 29 classes, a tenth of which change."""
+    modules = [f"part_{number}" for number in range(size // 30)]
+    classes = [f"Thing{number}" for number in range(29)]
+    files = _golden("lib", "tf_module", [_member(name, "module") for name in modules])
+    for module in modules:
+        files |= _golden(f"lib.{module}", "tf_module", [_member(name, "type") for name in classes])
+        for number, name in enumerate(classes):
+            path = f"lib.{module}.{name}"
+            bases = [f"is_instance: \"<class \\'{base}\\'>\"" for base in (path, "object")]
+            methods = _names(f"{module}_{number}", 15, doomed=is_old and number % 10 == 0)
+            files |= _golden(path, "tf_class", [*bases, *map(_method, sorted(methods))])
+    return files
+
+
+class Input(NamedTuple):
+    title: str
+    real_size: int
+    generate: Callable[[int, bool], Texts]
+
+
+INPUTS = (
+    Input("goldens", 1200, _goldens),  # TensorFlow has 1,171.
+    Input("modules", 900, _modules),  # Django has 883.
+    Input("inheritance chain", 63, _inheritance_chain),  # SQLAlchemy's longest resolution order.
+    Input("star-import chain", 3, _star_chain),  # From networkx's root.
+    Input("class members", 300, _large_class),  # SQLAlchemy's largest has 297, inherited included.
+)
+
+
+def repository(kind: Input, size: int) -> Path:
+    def releases() -> Iterator[tuple[str, workshop.Files]]:
+        for tag, is_old in (("v1.0.0", True), ("v1.1.0", False)):
+            yield tag, {path: text.encode() for path, text in kind.generate(size, is_old).items()}
+
+    key = workshop.digest(Path(__file__).read_bytes())
+    return workshop.repository(f"{kind.title.replace(' ', '-')}-{size}-{key}", releases)
+
+
+def _cost(kind: Input, size: int, repeats: int) -> Cost:
+    cost, reports = measure(
+        check(repository(kind, size), "v1.0.0", "v1.1.0", "--no-cache"), repeats
+    )
+    for report in reports:
+        changes = json.loads(report)["changes"]
+        if {change["symbol"].rpartition(".")[2] for change in changes} != {"doomed"}:
+            raise CommandError(f"at size {size}, the report is not just the planted removal")
+    return cost
+
+
+def row(kind: Input, repeats: int) -> list[str]:
+    sizes = (kind.real_size, kind.real_size * FACTOR)
+    heading = [kind.title, "{:,} and {:,}".format(*sizes)]
+    try:
+        small, large = (_cost(kind, size, repeats) for size in sizes)
+    except CommandError as error:
+        return [*heading, f"{MISSED}: {error}"]
+    ratios = (after / before for before, after in zip(small, large, strict=True))
+    growth = (f"{ratio:.1f}x, {mark(ratio <= LIMIT)}" for ratio in ratios)
+    return [*heading, cost_cell(small), cost_cell(large), *growth]
