@@ -109,6 +109,7 @@ class CallStyle(StrEnum):
     ASYNC_GENERATOR = "async generator"
     CONTEXT_MANAGER = "context manager"
     ASYNC_CONTEXT_MANAGER = "async context manager"
+    ENTERABLE = "enterable"  # A plain call whose result also suits a `with` statement.
 
 
 class Role(StrEnum):
@@ -116,6 +117,7 @@ class Role(StrEnum):
 
     ORDINARY = "ordinary"
     ABSTRACT = "abstract"  # Subclasses, or a protocol's implementers, must supply it.
+    DECLARED = "declared"  # Only annotated, or set by some later method: it may never exist.
     ENUM_VALUE = "enum value"
     REQUIRED_KEY = "required key"  # Of a TypedDict; also a required proto field.
     OPTIONAL_KEY = "optional key"
@@ -134,6 +136,8 @@ class Member(Struct, frozen=True):
     overloads: tuple[Signature, ...] = ()
     binding: Binding = Binding.STATIC
     style: CallStyle | None = None
+    # Former keywords that a deprecation decorator still takes; "*" for former positions.
+    shims: tuple[str, ...] = ()
     # Attributes, enum values and proto fields
     writable: bool | None = None
     type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).
@@ -178,6 +182,7 @@ class Scope(Struct, frozen=True, eq=False):
     fields: tuple[str, ...] = ()  # A named tuple's, in order.
     hashable: bool | None = None
     runtime_checkable: bool = False
+    sets_attributes: bool = False  # It calls `setattr` with computed names.
 
     def locate(self, name: str) -> Location | None:
         member = self.members.get(name)

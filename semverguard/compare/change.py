@@ -27,12 +27,15 @@ class Change(Struct, frozen=True, eq=False):
     fact: Fact
     symbol: str
     surface: str = ""
-    # The scope that holds the name on each side, and the name there. None for a top-level name.
+    # The scope that holds the name on each side, and the name there. For a change to a
+    # module or class as a whole, that scope itself and no name.
     old_scope: Scope | None = None
     new_scope: Scope | None = None
     name: str = ""
     # The public name that probably replaces a removed one.
     successor: str | None = None
+    # For a member that came or went with a base class, that class's `base-added` or `base-removed`.
+    follows: Fact | None = None
 
     @property
     def old(self) -> Member | None:

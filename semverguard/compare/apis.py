@@ -1,0 +1,71 @@
+"""Two whole APIs."""
+
+from semverguard.compare.change import Change, Comparison, Fact
+from semverguard.compare.grouping import group
+from semverguard.compare.scopes import SurfaceWalk
+from semverguard.compare.successors import with_successors
+from semverguard.model import Api, Surface
+
+_PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
+
+
+def compare(old: Api, new: Api) -> Comparison:
+    surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
+    changes: list[Change] = []
+    for label, (before, after) in surfaces.items():
+        found = list(SurfaceWalk(label, before, after, new.unlisted_classes).changes())
+        changes += with_successors(found, before, after)
+    causes = group(changes, surfaces)
+    if requirement := _python_requirement(old, new):
+        causes += ((requirement,),)
+    warnings = (
+        f"Only the {'old' if before else 'new'} side has the surface {label}."
+        for label, (before, after) in surfaces.items()
+        if label and not (before and after)
+    )
+    return Comparison(causes, tuple(warnings))
+
+
+def _paired(old: dict[str, Surface], new: dict[str, Surface]) -> dict[str, tuple[Surface, Surface]]:
+    """Namesakes first, then whichever overlap most. A surface left over faces an empty one."""
+    pairs = {label: (old.pop(label), new.pop(label)) for label in old.keys() & new.keys()}
+    while old and new:
+        candidates = ((_overlap(old[a], new[b]), a, b) for a in sorted(old) for b in sorted(new))
+        _, old_label, new_label = max(candidates, key=lambda candidate: candidate[0])
+        pairs[new_label] = (old.pop(old_label), new.pop(new_label))
+    pairs |= {label: (surface, {}) for label, surface in old.items()}
+    pairs |= {label: ({}, surface) for label, surface in new.items()}
+    return dict(sorted(pairs.items()))
+
+
+def _overlap(old: Surface, new: Surface) -> int:
+    shared = old.keys() & new.keys()
+    return sum(1 + len(old[path].members.keys() & new[path].members.keys()) for path in shared)
+
+
+def _python_requirement(old: Api, new: Api) -> Change | None:
+    before, after = old.requires_python, new.requires_python
+    if before is None or after is None or before == after:
+        return None
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        allowed_before, allowed_after = SpecifierSet(before), SpecifierSet(after)
+    except InvalidSpecifier:
+        return None
+    # A late patch release stands for its series, so `>=3.9` to `>=3.9.2` drops no version.
+    newest_allowed = max(
+        (index for index, series in enumerate(_PYTHONS) if f"{series}.99" in allowed_after),
+        default=0,
+    )
+    dropped = [
+        series
+        for series in _PYTHONS[:newest_allowed]
+        if f"{series}.99" in allowed_before and f"{series}.99" not in allowed_after
+    ]
+    if not dropped:
+        return None
+    message = f"requires Python {after}, which drops {', '.join(dropped)}"
+    paths = [path for surface in new.surfaces.values() for path in surface]
+    root = min(paths, key=lambda path: (path.count("."), path), default="python")
+    return Change(Fact("python-requirement-raised", message, None, before, after), root)

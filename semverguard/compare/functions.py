@@ -1,0 +1,111 @@
+"""Two functions: their signatures, and how they are called."""
+
+from msgspec.structs import replace
+
+from semverguard.compare.calls import Call, shortest_call
+from semverguard.compare.change import Fact
+from semverguard.compare.overloads import overload_facts
+from semverguard.compare.signatures import signature_facts
+from semverguard.compare.witness import Reach, Witness
+from semverguard.model import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
+
+_CALLED_WITH_KEYWORDS = (CONSTRUCTOR, "__new__", "__call__", "__init_subclass__")
+_MANAGERS = (CallStyle.CONTEXT_MANAGER, CallStyle.ASYNC_CONTEXT_MANAGER)
+_USES = {
+    CallStyle.ASYNC: ("await ", ""),
+    CallStyle.ASYNC_GENERATOR: ("async for item in ", ": ..."),
+    CallStyle.CONTEXT_MANAGER: ("with ", ": ..."),
+    CallStyle.ASYNC_CONTEXT_MANAGER: ("async with ", ": ..."),
+}
+_METHOD_FOR_STYLE = {
+    CallStyle.ASYNC: "__await__",
+    CallStyle.ASYNC_GENERATOR: "__aiter__",
+    CallStyle.CONTEXT_MANAGER: "__enter__",
+    CallStyle.ASYNC_CONTEXT_MANAGER: "__aenter__",
+}
+
+
+def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
+    old, new = _settled(name, old, new), _settled(name, new, old)
+    facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
+    only_overloads = any(member.signature is None and member.overloads for member in (old, new))
+    if not only_overloads:
+        is_operator = name[:2] == name[-2:] == "__" and name not in _CALLED_WITH_KEYWORDS
+        facts += signature_facts(
+            old.signature,
+            new.signature,
+            by_position=is_operator,
+            old_shims=old.shims,
+            new_shims=new.shims,
+        )
+    # Overloads follow their function's signature, so its change explains theirs.
+    if not any(fact.witness for fact in facts):
+        rules = {fact.rule for fact in facts}
+        facts += [fact for fact in overload_facts(old, new) if fact.witness or not rules]
+    return facts
+
+
+def became_class_facts(name: str, old: Member, new: Scope | None) -> list[Fact]:
+    """A function that became a class is still called, now through the constructor."""
+    members = new.members if new else {}
+    constructor = members.get(CONSTRUCTOR, replace(old, signature=None, overloads=()))
+    needed = _METHOD_FOR_STYLE.get(old.style or CallStyle.PLAIN)
+    style = CallStyle.PLAIN if needed and needed not in members else old.style
+    signature = old.signature and Signature(old.signature.parameters)
+    facts = function_facts(
+        name,
+        replace(old, signature=signature, overloads=()),
+        replace(constructor, binding=old.binding, style=style, overloads=()),
+    )
+    return [*facts, Fact("call-style-widened", "the function is now a class")]
+
+
+def example_call(member: Member) -> Call:
+    return shortest_call(member.signature) if member.signature else Call()
+
+
+def _settled(name: str, member: Member, other: Member) -> Member:
+    """Decide whether an unmarked method's first parameter is its receiver, by the other side."""
+    if member.binding is not Binding.UNMARKED or member.signature is None:
+        return member
+    parameters = member.signature.parameters
+    has_receiver = other.binding in (Binding.INSTANCE, Binding.CLASS) or name == CONSTRUCTOR
+    if not has_receiver or not parameters or parameters[0].is_variadic:
+        return member
+    others = other.signature.parameters if other.signature else ()
+    if other.binding is not Binding.UNMARKED and parameters[0].name in {p.name for p in others}:
+        return replace(member, binding=Binding.STATIC)
+    signature = replace(member.signature, parameters=parameters[1:])
+    return replace(member, signature=signature, binding=other.binding)
+
+
+def _binding_facts(name: str, old: Member, new: Member) -> list[Fact]:
+    if name == CONSTRUCTOR or Binding.UNMARKED in (old.binding, new.binding):
+        return []
+    if old.binding is not Binding.INSTANCE and new.binding is Binding.INSTANCE:
+        witness = Witness(after=str(example_call(old)), reach=Reach.DOTTED)
+        message = f"was a {old.binding} method, and now needs an instance"
+        return [Fact("call-style-changed", message, witness=witness)]
+    if old.binding is Binding.INSTANCE and new.binding is not Binding.INSTANCE:
+        return [Fact("call-style-widened", f"is now a {new.binding} method")]
+    return []
+
+
+def _style_facts(old: Member, new: Member) -> list[Fact]:
+    if old.style is None or new.style is None or old.style is new.style:
+        return []
+    if new.style is CallStyle.ENTERABLE and old.style in (CallStyle.PLAIN, *_MANAGERS):
+        return []
+    if old.style is CallStyle.ENTERABLE and new.style in (CallStyle.PLAIN, *_MANAGERS):
+        return []
+    before, after = (_described(style) for style in (old.style, new.style))
+    witness = example_call(old).witness(*_USES.get(old.style, ("result = ", "")))
+    return [Fact("call-style-changed", f"was {before}, and is now {after}", witness=witness)]
+
+
+def _described(style: CallStyle) -> str:
+    if style is CallStyle.ASYNC:
+        return "async"
+    if style in (CallStyle.PLAIN, CallStyle.ENTERABLE):
+        return "a plain function"
+    return f"a {style}" if style is CallStyle.CONTEXT_MANAGER else f"an {style}"

@@ -1,0 +1,150 @@
+"""Walking two surfaces side by side."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from semverguard.compare.change import Change, Fact
+from semverguard.compare.classes import Ancestry, Lineages, class_facts
+from semverguard.compare.members import member_facts
+from semverguard.compare.presence import added, addition_fact, removal_fact, removed
+from semverguard.compare.witness import Reach, Witness
+from semverguard.model import Form, Kind, Member, Role, Scope, Surface
+
+_CONTAINERS = (Kind.MODULE, Kind.CLASS)
+
+
+class _Found(NamedTuple):
+    """A fact about one member of a scope or, where the name is empty, about the scope itself."""
+
+    name: str
+    fact: Fact
+    follows: Fact | None = None
+
+
+class SurfaceWalk:
+    """Every change between two surfaces, under every name. Each distinct pair is compared once."""
+
+    def __init__(
+        self, label: str, old: Surface, new: Surface, unlisted_classes: Mapping[str, Scope]
+    ) -> None:
+        self._label, self._old, self._new = label, old, new
+        self._unlisted_classes = unlisted_classes
+        self._lineages = Lineages(old, new)
+        self._by_scopes: dict[tuple[Scope, Scope], list[_Found]] = {}
+        self._by_members: dict[tuple[str, int, int], list[Fact]] = {}
+
+    def changes(self) -> Iterator[Change]:
+        for path, old in self._old.items():
+            new = self._new.get(path) or self._stand_in(path)
+            if new is None:
+                yield from self._scope_gone(path, old)
+            elif (old.form is Form.MODULE) == (new.form is Form.MODULE):
+                yield from self._between(path, old, new)
+        for path in self._new.keys() - self._old.keys():
+            if self._stands_alone(path, self._new, self._old):
+                scope = self._new[path]
+                yield Change(added(_as_member(scope)), path, self._label, new_scope=scope)
+
+    def _between(self, path: str, old: Scope, new: Scope) -> Iterator[Change]:
+        if (old, new) not in self._by_scopes:
+            self._by_scopes[old, new] = list(self._compare(path, old, new))
+        for name, fact, follows in self._by_scopes[old, new]:
+            symbol = f"{path}.{name}" if name else path
+            yield Change(fact, symbol, self._label, old, new, name, follows=follows)
+
+    def _compare(self, path: str, old: Scope, new: Scope) -> Iterator[_Found]:
+        ancestry = Ancestry()
+        if old.form is not Form.MODULE:
+            ancestry = self._lineages.compare(old, new)
+            yield from (_Found("", fact) for fact in (*ancestry.facts, *class_facts(old, new)))
+        if old.members == new.members:
+            return
+        by_rule = {fact.rule: fact for fact in ancestry.facts}
+        for name, before in old.members.items():
+            after = new.members.get(name)
+            if after is None:
+                follows = by_rule.get("base-removed") if name in ancestry.lost_members else None
+                for fact in self._no_longer_public(path, name, old, new):
+                    yield _Found(name, fact, follows)
+            elif after is not before:
+                for fact in self._member_facts(path, name, before, after):
+                    yield _Found(name, fact)
+        for name in new.members.keys() - old.members.keys():
+            if gain := self._newly_public(path, name, old, new):
+                with_base = name in ancestry.gained_members and gain.rule == "member-added"
+                yield _Found(name, gain, by_rule.get("base-added") if with_base else None)
+
+    def _member_facts(self, path: str, name: str, old: Member, new: Member) -> list[Fact]:
+        if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:
+            holds = self._new.get(f"{path}.{name}") or self._stand_in(f"{path}.{name}")
+            return member_facts(name, old, new, holds)
+        key = (name, id(old), id(new))
+        facts = self._by_members.get(key)
+        if facts is None:
+            facts = self._by_members[key] = [] if old == new else member_facts(name, old, new, None)
+        return facts
+
+    def _no_longer_public(self, path: str, name: str, old: Scope, new: Scope) -> list[Fact]:
+        before = old.members[name]
+        left_all = old.has_all and new.has_all and before.role is not Role.SERVED
+        if name in new.importable and not left_all:
+            facts = member_facts(
+                name, before, new.importable[name], self._stand_in(f"{path}.{name}")
+            )
+            if new.has_all and not old.has_all:
+                facts.append(Fact("member-unlisted", "is left out of the new __all__"))
+            return facts
+        if before.kind is Kind.MODULE and f"{path}.{name}" in self._new:
+            return []  # Its parent stopped listing it, but it has a golden of its own.
+        fact = removal_fact(name, before, old, new)
+        return [fact] if fact else []
+
+    def _newly_public(self, path: str, name: str, old: Scope, new: Scope) -> Fact | None:
+        member = new.members[name]
+        # Respelling an import, or dropping `__all__`, promises nothing new. Listing a name does.
+        if name in old.importable and not new.has_all:
+            return None
+        if member.kind is Kind.MODULE and f"{path}.{name}" in self._old:
+            return None
+        return addition_fact(name, member, old)
+
+    def _stand_in(self, path: str) -> Scope | None:
+        """What a name leads to now, where that has no scope under this name."""
+        parent, _, name = path.rpartition(".")
+        scope = self._new.get(parent)
+        member = scope and (scope.members.get(name) or scope.importable.get(name))
+        if not member or member.origin is None or member.kind not in _CONTAINERS:
+            return None
+        return (self._new if member.kind is Kind.MODULE else self._unlisted_classes).get(
+            member.origin
+        )
+
+    def _scope_gone(self, path: str, old: Scope) -> Iterator[Change]:
+        parent, _, name = path.rpartition(".")
+        member = _as_member(old)
+        listed = self._new[parent].members.get(name) if parent in self._new else None
+        if listed and listed.kind is member.kind:
+            fact = Fact("coverage-lost", "is still listed, but what it holds is no longer recorded")
+            yield Change(fact, path, self._label, self._old.get(parent), self._new[parent], name)
+        elif self._stands_alone(path, self._old, self._new):
+            is_module = old.form is Form.MODULE
+            witness = Witness("import ", reach=Reach.DOTTED) if is_module else Witness()
+            yield Change(removed(member, witness), path, self._label, old_scope=old)
+
+    def _stands_alone(self, path: str, surface: Surface, other: Surface) -> bool:
+        """Whether no parent answers for a scope that only `surface` has."""
+        parent, _, name = path.rpartition(".")
+        if name == "__metaclass__":
+            return False
+        listed = surface[parent].members.get(name) if parent in surface else None
+        if listed and listed.kind in _CONTAINERS:
+            return False
+        if parent in other and name in other[parent].members and not listed:
+            return False
+        while parent and parent not in surface:
+            parent = parent.rpartition(".")[0]
+        return not parent or parent in other
+
+
+def _as_member(scope: Scope) -> Member:
+    return Member(Kind.MODULE if scope.form is Form.MODULE else Kind.CLASS)

@@ -1,0 +1,76 @@
+"""Where a removed name probably went. A wrong hint is worse than none, so doubt gives none."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from difflib import SequenceMatcher
+
+from msgspec.structs import replace
+
+from semverguard.compare.change import Change
+from semverguard.compare.classes import by_brevity
+from semverguard.model import Form, Kind, Member, Surface
+
+_REMOVALS = ("member-removed", "deprecated-member-removed")
+_MIN_NAME_SIMILARITY = 0.6
+_MAX_CANDIDATES = 20
+
+
+def with_successors(changes: list[Change], old: Surface, new: Surface) -> list[Change]:
+    if not any(change.fact.rule in _REMOVALS for change in changes):
+        return changes
+    finder = _Finder(changes, old, new)
+    return [
+        replace(change, successor=finder.successor(change, change.old))
+        if change.fact.rule in _REMOVALS and change.old
+        else change
+        for change in changes
+    ]
+
+
+class _Finder:
+    def __init__(self, changes: list[Change], old: Surface, new: Surface) -> None:
+        self._old = old
+        self._survivors: dict[str, list[str]] = defaultdict(list)  # Public names by definition.
+        self._namesakes: dict[Hashable, list[str]] = defaultdict(list)
+        self._siblings: dict[Hashable, list[str]] = defaultdict(list)
+        for path, scope in new.items():
+            for name, member in scope.members.items() if scope.form is Form.MODULE else ():
+                symbol = f"{path}.{name}"
+                if member.origin:
+                    self._survivors[member.origin].append(symbol)
+                is_new = path not in old or name not in old[path].members
+                if is_new and (shape := _shape(symbol, member, new)):
+                    self._namesakes[name, shape].append(symbol)
+        for change in changes:
+            arrival = change.new if change.fact.rule == "member-added" else None
+            if arrival and (shape := _shape(change.symbol, arrival, new)):
+                self._siblings[change.symbol.rpartition(".")[0], shape].append(change.name)
+
+    def successor(self, change: Change, member: Member) -> str | None:
+        shape = _shape(change.symbol, member, self._old)
+        if change.old_scope and change.old_scope.form is Form.MODULE:
+            moved = self._survivors.get(member.origin or "") or self._namesakes.get(
+                (change.name, shape)
+            )
+            if moved:
+                return min(moved, key=by_brevity)
+        parent = change.symbol.rpartition(".")[0]
+        candidates = self._siblings.get((parent, shape), [])
+        if len(candidates) > _MAX_CANDIDATES:
+            return None
+        alike = [name for name in candidates if _similar(name, change.name)]
+        return f"{parent}.{alike[0]}" if len(alike) == 1 else None
+
+
+def _shape(symbol: str, member: Member, surface: Surface) -> Hashable:
+    """What a renaming or a move would leave as it was. None where there is too little to go by."""
+    if member.kind in (Kind.MODULE, Kind.CLASS) and symbol in surface:
+        return member.kind, frozenset(surface[symbol].members), len(surface[symbol].bases)
+    if member.signature:
+        return tuple(parameter.name for parameter in member.signature.parameters), member.style
+    return member.value
+
+
+def _similar(one: str, other: str) -> bool:
+    matcher = SequenceMatcher(None, one.lower().replace("_", ""), other.lower().replace("_", ""))
+    return matcher.ratio() >= _MIN_NAME_SIMILARITY
