@@ -1,0 +1,31 @@
+"""`semverguard diff`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from semverguard.cli import options
+from semverguard.cli.output import emit_report
+from semverguard.cli.project import open_project
+
+
+def diff(
+    old: Annotated[str, Argument(metavar="OLD", help="The old side.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The new side.")],
+    policy: options.PolicyName = None,
+    goldens: options.GoldensFolder = None,
+    packages: options.Packages = None,
+    form: options.ReportFormat = options.Format.TEXT,
+    everything: options.Everything = False,
+    output: options.Output = None,
+    no_cache: options.NoCache = False,
+) -> None:
+    """List the API changes between two sides, with no verdict.
+
+    A side is a git ref, a folder, a golden file, a wheel or an sdist.
+    """
+    from semverguard.release.diff import diff_sides
+
+    with open_project(policy, goldens, packages, no_cache) as context:
+        report = diff_sides(context, old, new)
+    emit_report(report, form, everything, output)

@@ -1,0 +1,62 @@
+"""The options that commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+From = Annotated[
+    str | None,
+    Option(
+        "--from",
+        metavar="REF",
+        help="The old side: a git ref, wheel or sdist. By default, the last release tag.",
+    ),
+]
+To = Annotated[
+    str | None, Option("--to", metavar="REF", help="The new side. By default, the working tree.")
+]
+Proposed = Annotated[
+    str | None,
+    Option(
+        "--proposed",
+        metavar="VERSION",
+        help="A version, or major, minor or patch. By default, the new side's tag or "
+        "declared version.",
+    ),
+]
+FirstRelease = Annotated[
+    bool, Option("--first-release", help="Pass where there is no earlier release to compare with.")
+]
+PolicyName = Annotated[
+    str | None,
+    Option(
+        "--policy",
+        metavar="NAME|FILE",
+        help="A preset (default, strict, scientific, tensorflow) or a policy file. "
+        "By default, the project's semverguard.yaml.",
+    ),
+]
+GoldensFolder = Annotated[
+    str | None, Option("--goldens", metavar="DIR", help="Where the goldens are, if not found.")
+]
+Packages = Annotated[
+    list[str] | None,
+    Option("--package", metavar="NAME", help="A package to read, by import name. Repeatable."),
+]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]
+ReportFormat = Annotated[
+    Format, Option("--format", case_sensitive=False, help="The report's format.")
+]
+Everything = Annotated[bool, Option("--all", help="List every change, however many there are.")]
+Output = Annotated[
+    Path | None, Option("--output", metavar="FILE", help="Write to this file instead of stdout.")
+]

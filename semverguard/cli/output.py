@@ -1,0 +1,88 @@
+"""Reports go to stdout or a file; errors and progress go to stderr."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from semverguard.cli.options import Format
+from semverguard.files import write_atomically
+from semverguard.render.plain import one_line
+
+if TYPE_CHECKING:
+    from semverguard.policy.report import Diff
+
+GATE_FAILS = 1
+COULD_NOT_CHECK = 2
+_QUIET_SECONDS = 1.0
+
+
+def emit(text: str, output: Path | None = None) -> None:
+    if output is not None:
+        content = text.encode("utf-8", "backslashreplace")
+        if output.is_char_device() or output.is_fifo():  # Such as /dev/null: never replace it.
+            output.write_bytes(content)
+        else:
+            write_atomically(output, content)
+        return
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. The verdict stands, and the flush at exit must not fail.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def emit_report(report: "Diff", form: Format, everything: bool, output: Path | None) -> None:
+    if form is Format.JSON:
+        from semverguard.render.json import render_json
+
+        text = render_json(report)
+    elif form is Format.MARKDOWN:
+        from semverguard.render.markdown import render_markdown
+
+        text = render_markdown(report, everything=everything)
+    else:
+        from semverguard.render.text import render_text
+
+        colour = output is None and _is_terminal(sys.stdout) and not os.getenv("NO_COLOR")
+        text = render_text(report, colour=colour, everything=everything)
+    emit(text, output)
+
+
+def complain(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None] | None]:
+    """A callback for (done, total). It draws a bar on a terminal, once the work proves long."""
+    if not _is_terminal(sys.stderr):
+        yield None
+        return
+    start = time.monotonic()
+    bar = None
+
+    def advance(done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None and time.monotonic() - start >= _QUIET_SECONDS:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            # With no thread of its own to refresh it, worker processes can still be forked.
+            drawn = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+            bar = stack.enter_context(drawn)
+            bar.add_task(description)
+        if bar is not None:
+            is_due = done * 100 // max(total, 1) != int(bar.tasks[0].percentage)
+            bar.update(bar.task_ids[0], completed=done, total=total, refresh=is_due)
+
+    with ExitStack() as stack:
+        yield advance
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.getenv("TERM") != "dumb"

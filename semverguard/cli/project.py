@@ -1,0 +1,24 @@
+"""Opening the project that a command is run in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from semverguard.cli.output import progress
+
+if TYPE_CHECKING:
+    from semverguard.release.context import Context
+
+
+@contextmanager
+def open_project(
+    policy: str | None = None,
+    goldens: str | None = None,
+    packages: list[str] | None = None,
+    no_cache: bool = False,
+) -> Iterator["Context"]:
+    """Leave the block before printing, so that the progress bar is gone."""
+    from semverguard.release.context import Context, Options, Readers
+
+    with progress("Reading source") as advance:
+        yield Context(".", Options(policy, goldens, packages or ()), Readers(not no_cache, advance))

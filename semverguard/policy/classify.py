@@ -1,0 +1,151 @@
+"""From facts to findings: each change gets its level under its own name, and is then grouped."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from semverguard.compare.change import Cause, Change, Fact
+from semverguard.policy.report import Finding, Notice, with_changes
+from semverguard.policy.schema import Override, Policy, Waiver, at_or_beneath
+from semverguard.policy.waivers import Waivers, describe
+from semverguard.policy.wording import count, some
+from semverguard.rules import RULES
+from semverguard.versions import Level, rank
+
+_REMOVED, _REMOVED_AFTER_NOTICE = "member-removed", "deprecated-member-removed"
+_DOUBTS_TOLD_SINGLY = 3
+
+NoticeOf = Callable[[str], Notice]
+
+
+class Classified(NamedTuple):
+    findings: tuple[Finding, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def standing(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.waiver is None]
+
+    @property
+    def required(self) -> Level:
+        return max((finding.level for finding in self.standing), key=rank, default="none")
+
+
+class _Treatment(NamedTuple):
+    level: Level
+    notice: Notice | None
+    waiver: Waiver | None
+
+
+def classify(
+    causes: Iterable[Cause],
+    policy: Policy,
+    version: Version | None = None,
+    notice_of: NoticeOf | None = None,
+) -> Classified:
+    """`version` picks the waivers that hold. `notice_of` tells how long a name was deprecated."""
+    grader = _Grader(policy, notice_of)
+    waivers = Waivers(policy.waivers, version)
+    groups: dict[tuple[str, Fact, _Treatment], list[Change]] = defaultdict(list)
+    warnings: list[str] = []
+    for cause in causes:
+        parts = _split(cause, grader, waivers)
+        warnings += _partly_waived(parts)
+        for treatment, changes in parts.items():
+            groups[changes[0].symbol, changes[0].fact, treatment] += changes
+    findings = sorted(
+        (_finding(changes, treatment) for (_, _, treatment), changes in groups.items()),
+        key=lambda f: (-rank(f.level), f.symbol, f.rule, f.parameter or "", f.surfaces, f.message),
+    )
+    warnings += [*waivers.unused(findings), *_doubts(findings)]
+    return Classified(tuple(findings), tuple(dict.fromkeys(warnings)))
+
+
+class _Grader:
+    def __init__(self, policy: Policy, notice_of: NoticeOf | None) -> None:
+        self._levels = policy.levels
+        self._overrides = policy.overrides[::-1]
+        self._ignored = at_or_beneath(policy.ignore) if policy.ignore else None
+        self._notice_of = notice_of
+
+    def grade(self, change: Change) -> tuple[Level, Notice | None]:
+        if self._ignored and self._ignored.match(change.symbol):
+            return "none", None
+        rule = change.fact.rule
+        level, override = self._level(rule, change)
+        if not self._notice_of or rule not in (_REMOVED, _REMOVED_AFTER_NOTICE):
+            return level, None
+        if level == "none" or (override and level != "major"):
+            return level, None  # The policy makes no promise about this name.
+        # Notice given through the name's class or module counts, and too little counts as none.
+        notice = self._notice_of(change.symbol)
+        level, _ = self._level(_REMOVED if notice.is_short else _REMOVED_AFTER_NOTICE, change)
+        return level, notice
+
+    def _level(self, rule: str, change: Change) -> tuple[Level, Override | None]:
+        for override in self._overrides:
+            if override.applies(rule, change.symbol, change.fact.parameter):
+                return override.level(rule, self._levels[rule]), override
+        return self._levels[rule], None
+
+
+def _split(cause: Cause, grader: _Grader, waivers: Waivers) -> dict[_Treatment, list[Change]]:
+    """The cause's changes by how the policy treats them, without those that it ignores."""
+    parts = defaultdict(list)
+    for change, waiver in zip(cause, waivers.cover(cause), strict=True):
+        level, notice = grader.grade(change)
+        if level != "none":
+            parts[level, notice, waiver].append(change)
+    return {_Treatment(*treatment): changes for treatment, changes in parts.items()}
+
+
+def _finding(changes: list[Change], treatment: _Treatment) -> Finding:
+    lead = changes[0]
+    finding = Finding(
+        rule=lead.fact.rule,
+        level=treatment.level,
+        symbol=lead.symbol,
+        parameter=lead.fact.parameter,
+        also=tuple(sorted({change.symbol for change in changes} - {lead.symbol})),
+        surfaces=tuple(sorted({change.surface for change in changes} - {""})),
+        message=lead.fact.message,
+        before=lead.fact.before,
+        after=lead.fact.after,
+        witness=lead.witness,
+        location=lead.location,
+        waiver=treatment.waiver,
+        notice=treatment.notice,
+    )
+    return with_changes(finding, changes)
+
+
+def _partly_waived(parts: dict[_Treatment, list[Change]]) -> Iterator[str]:
+    waived = next((treatment for treatment in parts if treatment.waiver), None)
+    if waived is None or waived.waiver is None:
+        return
+    left = {
+        change.symbol
+        for treatment, changes in parts.items()
+        if not treatment.waiver and rank(treatment.level) >= rank(waived.level)
+        for change in changes
+    }
+    if left:
+        yield (
+            f"{describe(waived.waiver)} leaves out {some(sorted(left))}, where the same change "
+            "shows. Add `also: true` to cover every name."
+        )
+
+
+def _doubts(findings: Sequence[Finding]) -> Iterator[str]:
+    by_rule = defaultdict(list)
+    for finding in findings:
+        if RULES[finding.rule].doubtful:
+            by_rule[finding.rule].append(finding)
+    for rule, found in sorted(by_rule.items()):
+        if len(found) <= _DOUBTS_TOLD_SINGLY:
+            yield from (f"cannot tell whether {f.symbol} breaks: {f.message}" for f in found)
+        else:
+            names = some(list(dict.fromkeys(finding.symbol for finding in found)))
+            yield f"cannot tell whether {count(len(found), 'change')} break ({rule}): {names}"

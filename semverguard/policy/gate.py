@@ -1,0 +1,187 @@
+"""The gate: whether a proposed version is enough for the changes, and which one would be."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from semverguard.policy.classify import Classified
+from semverguard.policy.load import POLICY_FILE
+from semverguard.policy.report import Finding
+from semverguard.policy.schema import Policy, Versioning
+from semverguard.policy.wording import count, some
+from semverguard.versions import (
+    BUMPS,
+    Level,
+    bumped,
+    kind_of_release,
+    leads_to_release,
+    rank,
+    release_of,
+    spell,
+    step,
+)
+
+Proposal = Version | Level | None
+# Waivers can be tied to a release, so the findings depend on the version.
+ClassifyFor = Callable[[Version | None], Classified]
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    reason: str
+    advice: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    bump: Level
+    version: Version | None  # The proposal as a version.
+    next_version: Version | None
+    classified: Classified
+
+
+class _Claim(NamedTuple):
+    """How a proposal is taken."""
+
+    bump: Level
+    version: Version | None  # The release that is judged.
+    words: str  # "1.1.0 is a minor release"
+    frozen: bool = False
+    assumed: bool = False  # No new version was proposed.
+
+
+def judge(
+    old: Version | None, proposal: Proposal, policy: Policy, classify_for: ClassifyFor
+) -> Judgement:
+    """Judge `proposal`. Without an `old` version, it can only be a level or nothing."""
+    claim = _claim(old, proposal, policy.versioning)
+    classified = classify_for(claim.version)
+    lowest = _lowest_passing(old, policy, classify_for) if old else None
+    if old and claim.version and claim.version < old:
+        reason = f"{spell(claim.version)} is below {spell(old)}: the version goes down."
+        cure = f"Release {lowest or 'a higher version'}, or name an earlier baseline with --from."
+        verdict = Verdict(False, reason, (cure,))
+    else:
+        verdict = _weigh(old, claim, lowest, policy, classified)
+    shown = claim.version if isinstance(proposal, str) else proposal
+    return Judgement(verdict, claim.bump, shown, lowest, classified)
+
+
+def is_frozen(old: Version, versioning: Versioning) -> bool:
+    """Whether `old` is a release candidate whose API may no longer change."""
+    return versioning.prerelease == "frozen" and old.pre is not None and old.pre[0] == "rc"
+
+
+def _claim(old: Version | None, proposal: Proposal, versioning: Versioning) -> _Claim:
+    if isinstance(proposal, str):
+        version = bumped(old, proposal) if old else None
+        if old and version and is_frozen(old, versioning):
+            return _claim(old, version, versioning)
+        return _Claim(proposal, version, f"A {proposal} release is proposed")
+    # A development version stays the same over many commits, and still names the next release.
+    if old is None or proposal is None or (proposal == old and not old.is_devrelease):
+        what = f"The version is still {spell(proposal)}" if proposal else "No version is proposed"
+        version = bumped(old, "patch") if old else None
+        frozen = old is not None and is_frozen(old, versioning)
+        return _Claim("patch", version, f"{what}, so this is judged as a patch", frozen, True)
+    bump = step(old, proposal)
+    if is_frozen(old, versioning):
+        if bump == "none":
+            return _Claim("patch", proposal, f"The API is frozen since {old}", frozen=True)
+    elif leads_to_release(old):
+        bump = max(bump, kind_of_release(old), key=rank)
+    bump = max(bump, "patch", key=rank)
+    verb = "leads to" if leads_to_release(proposal) else "is"
+    return _Claim(bump, proposal, f"{spell(proposal)} {verb} a {bump} release")
+
+
+def _allowed(old: Version | None, claim: _Claim, versioning: Versioning) -> Level:
+    """The highest level of change that the claim covers."""
+    if claim.frozen or old is None or old.major > 0 or versioning.zero == "strict":
+        return claim.bump
+    return "minor" if versioning.zero == "shifted" and claim.bump == "patch" else "major"
+
+
+def _unannounced(classified: Classified) -> list[Finding]:
+    return [f for f in classified.standing if f.notice and f.notice.is_short]
+
+
+def _lowest_passing(old: Version, policy: Policy, classify_for: ClassifyFor) -> Version | None:
+    start = release_of(old)
+    candidates = {bumped(base, level) for base in (old, start) for level in BUMPS}
+    # A waiver may name a release further on, and be the only way past a removal without notice.
+    waived = {Version(waiver.release) for waiver in policy.waivers if waiver.release}
+    for version in sorted(candidates) + sorted(v for v in waived - candidates if v > old):
+        classified = classify_for(version)
+        allowed = _allowed(old, _claim(old, version, policy.versioning), policy.versioning)
+        if rank(classified.required) <= rank(allowed) and not _unannounced(classified):
+            return version
+    return None
+
+
+def _weigh(
+    old: Version | None, claim: _Claim, lowest: Version | None, policy: Policy, found: Classified
+) -> Verdict:
+    policy_file = policy.name if policy.files else POLICY_FILE
+    if unannounced := _unannounced(found):
+        return _too_little_notice(unannounced, policy.notice, lowest, policy_file)
+    allowed = _allowed(old, claim, policy.versioning)
+    how = ("Set the new version, or name it with --proposed.",) if claim.assumed else ()
+    if rank(found.required) > rank(allowed):
+        at_fault = [f for f in found.standing if rank(f.level) > rank(allowed)]
+        them = "the change, or waive it" if len(at_fault) == 1 else "the changes, or waive them"
+        release = f"Release {lowest}" if lowest else f"Make a {found.required} release"
+        reason = f"{claim.words}, but {_need(at_fault, claim, allowed)}."
+        return Verdict(False, reason, (f"{release}, undo {them} in {policy_file}.", *how))
+    if policy.versioning.overbump != "allow" and _is_overbump(old, claim.version, lowest):
+        reason = f"{claim.words}, but {lowest} would be enough."
+        if policy.versioning.overbump == "fail":
+            cure = f"Release {lowest}, or change versioning.overbump in {policy_file}."
+            return Verdict(False, reason, (cure,))
+        return Verdict(True, _enough(claim, found), how, (reason,))
+    return Verdict(True, _enough(claim, found), how)
+
+
+def _need(at_fault: list[Finding], claim: _Claim, allowed: Level) -> str:
+    if claim.frozen:
+        return f"it has {count(len(at_fault), 'change')}"
+    level = at_fault[0].level
+    number = sum(finding.level == level for finding in at_fault)
+    need = f"{count(number, 'change')} {'needs' if number == 1 else 'need'}"
+    if allowed != claim.bump:
+        return f"{need} a minor one, as every break does below 1.0"
+    rest = len(at_fault) - number
+    return f"{need} a {level} one" + (f" and {rest:,} a minor one" if rest else "")
+
+
+def _enough(claim: _Claim, found: Classified) -> str:
+    if not found.findings:
+        return f"{claim.words}, and there is no API change to report."
+    if not found.standing:
+        return f"{claim.words}, and every change is waived."
+    if rank(found.required) > rank(claim.bump):
+        return f"{claim.words}, which below 1.0 covers {found.required} changes."
+    waived = len(found.findings) - len(found.standing)
+    return f"{claim.words}, which covers the changes" + (
+        f" ({waived:,} waived)." if waived else "."
+    )
+
+
+def _is_overbump(old: Version | None, new: Version | None, lowest: Version | None) -> bool:
+    if not (old and new and lowest):
+        return False
+    leaves_zero = old.major == 0 and new.major == 1  # A promise of stability, whatever changed.
+    return not leaves_zero and rank(step(old, new)) > max(rank(step(old, lowest)), rank("patch"))
+
+
+def _too_little_notice(
+    removals: list[Finding], needed: int, lowest: Version | None, policy_file: str
+) -> Verdict:
+    names = some([finding.symbol for finding in removals])
+    notice = count(needed, "minor release")
+    reason = f"A name must be deprecated for {notice} before it goes, which is not so for {names}."
+    cure = f"Bring back and deprecate what went early, or waive it in {policy_file}."
+    other = f"The waivers would let {lowest} pass." if lowest else "No version passes until then."
+    return Verdict(False, reason, (cure, other))

@@ -1,0 +1,171 @@
+"""Reading a policy: a preset or a file, with all that it extends."""
+
+import os
+from pathlib import Path
+from typing import get_args
+
+from msgspec.structs import replace
+
+from semverguard.errors import SemverguardError
+from semverguard.model import Location
+from semverguard.policy import schema
+from semverguard.policy.document import Node, parse
+from semverguard.policy.schema import LEVEL_WORDS, Override, Policy, Waiver
+from semverguard.policy.wording import quoted, unknown
+from semverguard.rules import RULES
+from semverguard.versions import Level, parse_version, release_of
+
+POLICY_FILE = "semverguard.yaml"
+PRESETS = ("default", "strict", "scientific", "tensorflow")
+MAX_POLICY_BYTES = 4 * 2**20
+MAX_EXTENDS = 20
+MAX_NOTICE = 100
+
+KEYS = ("extends", "rules", "overrides", "ignore", "versioning", "deprecation", "waivers")
+OVERRIDE_KEYS = ("symbols", "parameters", "max", "rules")
+WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "also")
+VERSIONING = {
+    "zero": get_args(schema.Zero),
+    "overbump": get_args(schema.Overbump),
+    "prerelease": get_args(schema.Prerelease),
+}
+
+
+def load_policy(source: str | os.PathLike[str] = "default") -> Policy:
+    """Load a preset by its name, or a policy file by its path."""
+    return load_from(Path(), source)
+
+
+def load_from(folder: Path, source: str | os.PathLike[str]) -> Policy:
+    """Load a policy whose path is relative to `folder`. Messages give the path as it is typed."""
+    return _load(source, folder, Path(), (), None)
+
+
+def presets_folder() -> Path:
+    """The wheel holds the presets inside the package; a checkout has them beside it."""
+    package = Path(__file__).parents[1]
+    return package / "presets" if (package / "presets").is_dir() else package.parent / "policies"
+
+
+def _load(
+    source: str | os.PathLike[str],
+    folder: Path,
+    beside: Path,
+    chain: tuple[Path, ...],
+    named_by: Node | None,
+) -> Policy:
+    is_preset = isinstance(source, str) and source.lower() in PRESETS
+    name = str(source).lower() if is_preset else (beside / source).as_posix()
+    file = presets_folder() / f"{name}.yaml" if is_preset else Path(os.path.realpath(folder / name))
+    if named_by and (file in chain or len(chain) > MAX_EXTENDS):
+        raise named_by.error(
+            f"extends goes in a circle, or through over {MAX_EXTENDS} files. End it at a preset."
+        )
+    entries = parse(_read(file, name, named_by), name).mapping(KEYS)
+    if extends := entries.get("extends"):
+        base = _load(extends.text(), folder, Path(name).parent, (*chain, file), extends)
+    else:
+        base = Policy(name, {}) if is_preset else load_policy()
+    files = base.files if is_preset else (*base.files, file)
+    return replace(_extended(base, entries), name=name, files=files)
+
+
+def _read(file: Path, name: str, named_by: Node | None) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_POLICY_BYTES + 1)
+    except OSError as error:
+        if Path(name).suffix or file.exists():
+            message = f"the policy {name} cannot be read ({error.strerror}). Check the path."
+        else:
+            message = unknown("preset", Path(name).name, PRESETS)
+        raise named_by.error(message) if named_by else SemverguardError(message) from error
+    if len(content) > MAX_POLICY_BYTES:
+        limit = MAX_POLICY_BYTES >> 20
+        raise SemverguardError(f"is over the limit of {limit} MiB. Remove old waivers.", name)
+    return content
+
+
+def _extended(base: Policy, entries: dict[str, Node]) -> Policy:
+    def section(key: str) -> Node:
+        return entries.get(key, Node(None, "", 0))
+
+    versioning = {
+        key: node.choice(VERSIONING[key], "value")
+        for key, node in section("versioning").mapping(VERSIONING).items()
+    }
+    notice = section("deprecation").mapping(["notice"]).get("notice")
+    return replace(
+        base,
+        levels={**base.levels, **_levels(section("rules"))},
+        overrides=(*base.overrides, *map(_override, section("overrides").sequence())),
+        ignore=(*base.ignore, *map(_pattern, section("ignore").sequence())),
+        versioning=replace(base.versioning, **versioning),
+        notice=_notice(notice) if notice else base.notice,
+        waivers=(*base.waivers, *map(_waiver, section("waivers").sequence())),
+    )
+
+
+def _level(node: Node) -> Level:
+    return LEVEL_WORDS[node.choice(LEVEL_WORDS, "level")]
+
+
+def _levels(node: Node) -> dict[str, Level]:
+    return {rule: _level(level) for rule, level in node.mapping(RULES, "rule").items()}
+
+
+def _pattern(node: Node) -> str:
+    pattern = node.text()
+    if "," in pattern or len(pattern.split()) > 1:
+        raise node.error(f"{quoted(pattern)} is not one name or pattern. List them one by one.")
+    return pattern
+
+
+def _patterns(node: Node) -> list[str]:
+    if not node.sequence():
+        raise node.error("this list is empty, so it matches nothing. Fill it or remove it.")
+    return [_pattern(item) for item in node.sequence()]
+
+
+def _notice(node: Node) -> int:
+    if node.text() not in map(str, range(MAX_NOTICE + 1)):
+        raise node.error(f"notice counts minor releases. Give a number from 0 to {MAX_NOTICE}.")
+    return int(node.text())
+
+
+def _override(node: Node) -> Override:
+    entries = node.mapping(OVERRIDE_KEYS)
+    for pair in (("symbols", "parameters"), ("max", "rules")):
+        if entries.keys().isdisjoint(pair):
+            raise node.error(f'this override has neither "{pair[0]}" nor "{pair[1]}". Add one.')
+    symbols, parameters, ceiling, levels = map(entries.get, OVERRIDE_KEYS)
+    return Override(
+        symbols=schema.at_or_beneath(_patterns(symbols)) if symbols else None,
+        parameters=schema.any_of(_patterns(parameters)) if parameters else None,
+        levels=_levels(levels) if levels else {},
+        ceiling=_level(ceiling) if ceiling else None,
+    )
+
+
+def _waiver(node: Node) -> Waiver:
+    entries = node.mapping(WAIVER_KEYS)
+    for key in ("symbol", "rule", "reason"):
+        if key not in entries:
+            raise node.error(f'this waiver has no "{key}". Add one.')
+    parameter, release, also = map(entries.get, ("parameter", "release", "also"))
+    return Waiver(
+        symbol=_pattern(entries["symbol"]),
+        rule=entries["rule"].choice(RULES, "rule"),
+        parameter=_pattern(parameter) if parameter else None,
+        reason=entries["reason"].text(),
+        release=_release(release) if release else None,
+        also=also is not None and also.choice(("true", "false"), "value") == "true",
+        location=Location(node.path, node.line),
+    )
+
+
+def _release(node: Node) -> str:
+    version = parse_version(node.text())
+    if version is None:
+        raise node.error(f"{quoted(node.text())} is not a version. Give one such as 1.4.0.")
+    return str(release_of(version))

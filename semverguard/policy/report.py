@@ -1,0 +1,84 @@
+"""The results. Their fields are the keys of the JSON report, so each one is a promise."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from semverguard.compare.change import Change
+from semverguard.model import Location
+from semverguard.policy.schema import Waiver
+from semverguard.versions import Level
+
+
+class Side(Struct, frozen=True):
+    """One side of a comparison. Before a first release there is none, and all is None."""
+
+    ref: str | None = None
+    commit: str | None = None
+    version: str | None = None
+
+
+class Notice(Struct, frozen=True):
+    """How long a removed name had been deprecated, under a policy that asks for notice."""
+
+    since: str | None
+    releases: int
+    needed: int
+
+    @property
+    def is_short(self) -> bool:
+        return self.releases < self.needed
+
+
+class Finding(Struct, frozen=True, dict=True):
+    """One change, under every name at which the policy treats it alike."""
+
+    rule: str
+    level: Level
+    symbol: str
+    parameter: str | None
+    also: tuple[str, ...]
+    surfaces: tuple[str, ...]
+    message: str
+    before: str | None
+    after: str | None
+    witness: str | None
+    location: Location | None
+    waiver: Waiver | None
+    notice: Notice | None
+
+
+class Diff(Struct, frozen=True, kw_only=True):
+    """The classified changes between two sides."""
+
+    project: str | None
+    old: Side = field(name="from")
+    new: Side = field(name="to")
+    source: str
+    symbols_checked: int
+    policy: str
+    required: Level
+    warnings: tuple[str, ...]
+    changes: tuple[Finding, ...]
+
+
+class Report(Diff, frozen=True, kw_only=True):
+    """The changes, and the gate's verdict on the proposed version."""
+
+    verdict: Literal["pass", "fail"]
+    bump: Level  # The kind of release that the proposal was judged as.
+    next_version: str | None  # None: no version would pass, or there is none to count from.
+    reason: str
+    advice: tuple[str, ...]
+
+
+# The changes are kept beside a finding's fields, so they stay out of JSON, `repr` and equality.
+def with_changes(finding: Finding, changes: list[Change]) -> Finding:
+    vars(finding)["_changes"] = tuple(changes)
+    return finding
+
+
+def changes_behind(finding: Finding) -> tuple[Change, ...]:
+    """The change under each of the finding's names and surfaces, the leading one first."""
+    changes: tuple[Change, ...] = vars(finding)["_changes"]
+    return changes

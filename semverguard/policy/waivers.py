@@ -1,0 +1,61 @@
+"""Matching waivers to changes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from packaging.version import Version
+
+from semverguard.compare.change import Change
+from semverguard.policy.report import Finding
+from semverguard.policy.schema import Waiver, any_of
+from semverguard.policy.wording import some
+from semverguard.versions import release_of
+
+
+def describe(waiver: Waiver) -> str:
+    return f"{waiver.location.path}:{waiver.location.line}: the waiver for {waiver.symbol}"
+
+
+class Waivers:
+    """The waivers that hold for one release, and which of them have been of use."""
+
+    def __init__(self, waivers: Iterable[Waiver], version: Version | None) -> None:
+        release = version and release_of(version)
+        self._held = [w for w in waivers if w.release is None or Version(w.release) == release]
+        self._used: set[Waiver] = set()
+        self._by_name: dict[tuple[str, str], list[Waiver]] = defaultdict(list)
+        self._by_pattern: dict[str, list[tuple[re.Pattern[str], Waiver]]] = defaultdict(list)
+        for waiver in self._held:
+            if set(waiver.symbol).isdisjoint("*?["):
+                self._by_name[waiver.rule, waiver.symbol].append(waiver)
+            else:
+                self._by_pattern[waiver.rule].append((any_of([waiver.symbol]), waiver))
+
+    def cover(self, changes: Sequence[Change]) -> list[Waiver | None]:
+        """The waiver, if any, of each change of one cause."""
+        if not self._held:
+            return [None] * len(changes)
+        matches = [self._matching(change) for change in changes]
+        self._used.update(*matches)
+        extended = next((waiver for found in matches for waiver in found if waiver.also), None)
+        return [found[0] if found else extended for found in matches]
+
+    def unused(self, findings: Sequence[Finding]) -> Iterator[str]:
+        """A warning for each waiver that matched nothing."""
+        idle = [waiver for waiver in self._held if waiver not in self._used]
+        unwaived: dict[str, dict[str, None]] = defaultdict(dict)
+        for finding in findings if idle else ():
+            change = finding.rule + (f" of {finding.parameter}" if finding.parameter else "")
+            for name in () if finding.waiver else (finding.symbol, *finding.also):
+                unwaived[name][change] = None
+        for waiver in idle:
+            others = list(unwaived.get(waiver.symbol, ()))
+            cure = f"That name has {some(others)}." if others else "Correct it or remove it."
+            yield f"{describe(waiver)} is unused: it matches no {waiver.rule}. {cure}"
+
+    def _matching(self, change: Change) -> list[Waiver]:
+        rule, symbol = change.fact.rule, change.symbol
+        named = self._by_name.get((rule, symbol), [])
+        matched = [w for pattern, w in self._by_pattern.get(rule, ()) if pattern.match(symbol)]
+        return [w for w in named + matched if w.parameter in (None, change.fact.parameter)]

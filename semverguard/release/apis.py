@@ -1,0 +1,119 @@
+"""Choosing what to read on each side: goldens where both have them, else Python source."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from semverguard.errors import SemverguardError
+from semverguard.model import Api
+from semverguard.release.context import Context
+from semverguard.release.revision import Revision
+
+if TYPE_CHECKING:
+    from semverguard.goldens.reader import Goldens
+
+_CODE_SUFFIXES = (".py", ".pyi", ".pyx", ".so", ".pyd", ".pbtxt")
+_NO_API = Api("python", {"": {}})
+
+
+class Reading(NamedTuple):
+    apis: Sequence[Api]  # One for each side.
+    source: str
+    warnings: tuple[str, ...] = ()
+    marks_deprecation: bool = True
+
+
+def read_apis(context: Context, sides: Sequence[Revision]) -> Reading:
+    """The API of each side, all from the same kind of source. The last side is the new one."""
+    goldens = [_goldens(context, side) for side in sides]
+    apis = [
+        context.readers.goldens.read_file(side.golden_file)
+        if side.golden_file
+        else (found.api if found else None)
+        for side, found in zip(sides, goldens, strict=True)
+    ]
+    if context.goldens and not any(apis) and any(side.is_in_repository for side in sides):
+        raise SemverguardError(
+            "holds no goldens on either side. Check --goldens and [tool.semverguard], "
+            "or write them with `semverguard snapshot`.",
+            context.goldens,
+        )
+    if all(apis):
+        return _from_goldens(context, sides, goldens, [api for api in apis if api])
+    sources = _sources(context, sides)
+    _verify_fresh(goldens[-1], sides[-1], sources[-1])
+    warnings = []
+    if apis[0] and not apis[-1]:
+        lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
+        warnings.append(f"{lost}, so the Python source was compared.")
+    return Reading(_completed(sides, sources, apis), "python", tuple(warnings))
+
+
+def read_like(context: Context, side: Revision) -> Api | None:
+    """An earlier release's API: from its source, or failing that from its goldens."""
+    [api] = _sources(context, [side])
+    if api is None and (goldens := _goldens(context, side)):
+        return goldens.api
+    return api
+
+
+def _goldens(context: Context, side: Revision) -> "Goldens | None":
+    if not any(path.lower().endswith(".pbtxt") for path in side.tree.paths):
+        return None  # Most projects have none, and need not load the reader.
+    folder = context.goldens
+    if folder and not side.is_in_repository:
+        folder = folder if any(p.startswith(f"{folder}/") for p in side.tree.paths) else None
+    return context.readers.goldens.read(side.tree, folder)
+
+
+def _sources(context: Context, sides: Sequence[Revision]) -> list[Api | None]:
+    return context.readers.source.read([side.tree for side in sides], context.packages)
+
+
+def _from_goldens(
+    context: Context,
+    sides: Sequence[Revision],
+    goldens: "Sequence[Goldens | None]",
+    apis: Sequence[Api],
+) -> Reading:
+    origins = [found.generated if found else None for found in goldens]
+    if origins[-1]:
+        all_from_source = set(origins) == {"source"}
+        sources = _sources(context, sides if all_from_source else sides[-1:])
+        _verify_fresh(goldens[-1], sides[-1], sources[-1])
+        # The source gives the same verdict with real lines, and is never stale at an old tag.
+        if all_from_source and all(sources):
+            apis = [api for api in sources if api]
+    return Reading(apis, "goldens", marks_deprecation=origins[0] is not None)
+
+
+def _verify_fresh(goldens: "Goldens | None", side: Revision, source: Api | None) -> None:
+    if goldens and goldens.generated and source:
+        from semverguard.release.snapshot import verify_fresh
+
+        verify_fresh(goldens, side.tree, source)
+
+
+def _completed(
+    sides: Sequence[Revision], sources: Sequence[Api | None], goldens: Sequence[Api | None]
+) -> list[Api]:
+    """The sources, where a side that plainly has no code counts as an empty API."""
+    for side, source, golden in zip(sides, sources, goldens, strict=True):
+        if source:
+            continue
+        others = " and ".join(other.label for other in sides if other is not side)
+        if any(goldens):
+            having, lacking = (side.label, others) if golden else (others, side.label)
+            raise SemverguardError(
+                f"{having} has goldens but {lacking} has none, and {side.label} has no Python "
+                "package to compare instead. Choose sides that both have goldens, or both source."
+            )
+        paths = side.tree.paths
+        has_code = any(path.endswith(_CODE_SUFFIXES) and path != "setup.py" for path in paths)
+        if not any(sources) or has_code or not paths:
+            where = side.label if any(sources) or not others else f"{side.label} or {others}"
+            raise SemverguardError(
+                f"found no goldens and no Python package in {where}. Run this in the project's "
+                "folder, name the package with --package or the goldens with --goldens, "
+                "or choose other sides."
+            )
+    return [source or _NO_API for source in sources]

@@ -1,0 +1,145 @@
+"""The gate: from two sides and a proposed version to a verdict."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from msgspec.structs import asdict, replace
+from packaging.version import Version
+
+from semverguard.errors import SemverguardError
+from semverguard.policy.classify import Classified, NoticeOf, classify
+from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
+from semverguard.policy.report import Report
+from semverguard.policy.wording import quoted
+from semverguard.release.baseline import confirm_first_release, find_baseline, version_of_baseline
+from semverguard.release.context import Context
+from semverguard.release.diff import Compared, compare_revisions, describe
+from semverguard.release.drift import policy_drift
+from semverguard.release.notice import DeprecationHistory
+from semverguard.release.revision import Revision, resolve
+from semverguard.rules import RULES
+from semverguard.versions import BUMPS, parse_version, release_of, spell
+
+_FIRST_VERSION = Version("0.1.0")
+
+
+def check_release(
+    context: Context,
+    old: str | None = None,
+    new: str | None = None,
+    proposed: str | None = None,
+    first_release: bool = False,
+) -> Report:
+    """Judge the side `new`, by default the working tree, against `old` or the last release."""
+    _ = context.policy  # A bad policy is told before any slow work.
+    proposal = parse_proposal(proposed) if proposed is not None else None
+    after = resolve(context, new)
+    _require_version_file(context, after, proposal)
+    proposal = proposal or after.version
+    if old is not None:
+        before: Revision | None = resolve(context, old)
+    else:
+        before = find_baseline(context, after, proposal)
+    if before is None and not first_release:
+        confirm_first_release(context, after)
+    if before and first_release:
+        after.warnings.append(f"--first-release has no effect, since there is {before.label}.")
+    return check_revisions(context, before, after, proposal)
+
+
+def check_revisions(
+    context: Context, old: Revision | None, new: Revision, proposal: Proposal
+) -> Report:
+    """Judge sides that are already known. `old` is None for a first release."""
+    compared = compare_revisions(context, old, new)
+    if old is None:
+        return _report(context, compared, None, _first_release(proposal), ())
+    old_version = version_of_baseline(context, old)
+    if old_version is None and isinstance(proposal, Version):
+        raise SemverguardError(
+            f"{old.label} has no version to compare {spell(proposal)} with. Name a release tag "
+            "with --from, or give the kind of release: --proposed major, minor or patch."
+        )
+    notice_of = _notice_source(context, compared, old_version)
+    judgement = judge(
+        old_version, proposal, context.policy, _classifier(context, compared, notice_of)
+    )
+    warnings = [*policy_drift(context, old), *_unchecked_notice(context, judgement, notice_of)]
+    return _report(context, compared, old_version, judgement, warnings)
+
+
+def parse_proposal(text: str) -> Proposal:
+    for level in BUMPS:
+        if text.strip().lower() == level:
+            return level
+    version = parse_version(text)
+    if version is None:
+        raise SemverguardError(
+            f"the proposed {quoted(text)} is not a PEP 440 version. "
+            "Give one such as 1.4.0 or 2.0.0rc1, or major, minor or patch."
+        )
+    return version
+
+
+def _require_version_file(context: Context, new: Revision, proposal: Proposal) -> None:
+    """An old side may lack the file, but on the new one that is a mistake in the setting."""
+    path = context.settings.version_file
+    if path and proposal is None and new.is_in_repository and not (context.root / path).is_file():
+        raise SemverguardError("no such file. Correct version-file in [tool.semverguard].", path)
+
+
+def _classifier(context: Context, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:
+    """Classifies once for all the releases that no waiver names."""
+    named = {Version(waiver.release) for waiver in context.policy.waivers if waiver.release}
+
+    @cache
+    def classify_once(release: Version | None) -> Classified:
+        return classify(compared.comparison.causes, context.policy, release, notice_of)
+
+    def classify_for(version: Version | None) -> Classified:
+        release = version and release_of(version)
+        return classify_once(release if release in named else None)
+
+    return classify_for
+
+
+def _notice_source(context: Context, compared: Compared, old: Version | None) -> NoticeOf | None:
+    if context.policy.notice and old and compared.reading.marks_deprecation:
+        return DeprecationHistory(context, compared.reading.apis[0], old).notice
+    return None
+
+
+def _unchecked_notice(
+    context: Context, judgement: Judgement, notice_of: NoticeOf | None
+) -> Iterator[str]:
+    removes = any(RULES[f.rule].section == "Removed" for f in judgement.classified.standing)
+    if context.policy.notice and notice_of is None and removes:
+        yield (
+            "deprecation.notice was not checked: it needs a baseline with a version, "
+            "and source or goldens that record deprecation."
+        )
+
+
+def _first_release(proposal: Proposal) -> Judgement:
+    version = proposal if isinstance(proposal, Version) else None
+    verdict = Verdict(True, "This is the first release, so there is nothing to compare it with.")
+    return Judgement(verdict, "none", version, version or _FIRST_VERSION, Classified((), ()))
+
+
+def _report(
+    context: Context,
+    compared: Compared,
+    old_version: Version | None,
+    judgement: Judgement,
+    warnings: Sequence[str],
+) -> Report:
+    verdict = judgement.verdict
+    diff = describe(context, compared, judgement.classified, old_version, judgement.version)
+    return Report(
+        **asdict(replace(diff, warnings=(*verdict.warnings, *warnings, *diff.warnings))),
+        verdict="pass" if verdict.passed else "fail",
+        bump=judgement.bump,
+        next_version=spell(judgement.next_version) if judgement.next_version else None,
+        reason=verdict.reason,
+        advice=verdict.advice,
+    )

@@ -1,0 +1,65 @@
+"""The classified changes between two sides."""
+
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from semverguard.compare.change import Comparison
+from semverguard.policy.classify import Classified, classify
+from semverguard.policy.report import Diff, Side
+from semverguard.release.apis import Reading, read_apis
+from semverguard.release.context import Context
+from semverguard.release.revision import Revision, resolve
+
+
+class Compared(NamedTuple):
+    """Two sides, read and compared. Before a first release there is no old one."""
+
+    old: Revision | None
+    new: Revision
+    reading: Reading
+    comparison: Comparison
+
+
+def diff_sides(context: Context, old: str, new: str) -> Diff:
+    policy = context.policy
+    before, after = resolve(context, old), resolve(context, new)
+    compared = compare_revisions(context, before, after)
+    classified = classify(compared.comparison.causes, policy, after.version)
+    return describe(context, compared, classified, before.version, after.version)
+
+
+def compare_revisions(context: Context, old: Revision | None, new: Revision) -> Compared:
+    from semverguard.compare.apis import compare
+
+    reading = read_apis(context, [old, new] if old else [new])
+    comparison = compare(reading.apis[0], reading.apis[1]) if old else Comparison(())
+    return Compared(old, new, reading, comparison)
+
+
+def describe(
+    context: Context,
+    compared: Compared,
+    classified: Classified,
+    old_version: Version | None,
+    new_version: Version | None,
+) -> Diff:
+    old, new, reading, comparison = compared
+    warnings = [
+        *(warning for side in (old, new) if side for warning in side.warnings),
+        *reading.warnings,
+        *classified.warnings,
+        *comparison.warnings,
+        *(warning for api in reading.apis for warning in api.warnings),
+    ]
+    return Diff(
+        project=context.name if new.is_in_repository else new.project.name,
+        old=old.side(old_version) if old else Side(),
+        new=new.side(new_version),
+        source=reading.source,
+        symbols_checked=max(api.symbol_count for api in reading.apis),
+        policy=context.policy.name,
+        required=classified.required,
+        warnings=tuple(dict.fromkeys(warnings)),
+        changes=classified.findings,
+    )

@@ -1,0 +1,92 @@
+"""Which tags are releases of a project, and of which versions."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from semverguard.release.settings import VERSION_FIELD
+from semverguard.versions import parse_version
+
+_VERSION = r"(?P<version>\d.*)"
+# With nothing in front, a lone number is more likely a date or a build than a version.
+_PLAIN = re.compile(rf"(?:(?:rel|release|version)[-_/]?v?|v\.?|(?=\d+\.)){_VERSION}", re.IGNORECASE)
+
+
+class Tag(NamedTuple):
+    name: str
+    commit: str
+    version: Version
+
+
+def is_within(exact: Version, floating: Version) -> bool:
+    """Whether `exact` says more than `floating` does, as 1.4.2 is within 1 and within 1.4."""
+    size = len(floating.release)
+    return (
+        size < 3
+        and floating.public == floating.base_version
+        and size < len(exact.release)
+        and (exact.epoch, exact.release[:size]) == (floating.epoch, floating.release)
+    )
+
+
+class ReleaseTags:
+    """A project's release tags. One that floats, like `v1`, has its commit's exact version."""
+
+    def __init__(
+        self, commits: Mapping[str, str], project: str, prefix: str = "", pattern: str | None = None
+    ) -> None:
+        self._commits = commits
+        if pattern:
+            before, after = map(re.escape, pattern.split(VERSION_FIELD))
+            spelled = self._matching(re.compile(before + _VERSION + after))
+        else:
+            spelled = self._matching(_named(project, prefix))
+            # In a subfolder, plain tags are the whole repository's unless the project has none.
+            if not (spelled and prefix):
+                spelled += self._matching(_PLAIN)
+        self._at: dict[str, list[Tag]] = {}
+        for tag in sorted(spelled, key=lambda tag: (tag.version, len(tag.version.release))):
+            self._at.setdefault(tag.commit, []).append(tag)
+        self._by_name = {tag.name: self._exact(tag) for tag in spelled}
+        # Oldest first, without the floating tags that only repeat another.
+        self.ordered = sorted(
+            set(self._by_name.values()),
+            key=lambda tag: (tag.version, len(tag.version.release), "+" not in tag.name, tag.name),
+        )
+        self.finals = [tag for tag in self.ordered if not tag.version.is_prerelease]
+
+    def find(self, ref: str | None, commit: str) -> Tag | None:
+        """The release tag that `ref` names, else the highest at its commit."""
+        named = self._by_name.get((ref or "").removeprefix("refs/").removeprefix("tags/"))
+        if named and named.commit == commit:
+            return named
+        return max(map(self._exact, self._at.get(commit, ())), key=_version, default=None)
+
+    def _exact(self, tag: Tag) -> Tag:
+        closer = [other for other in self._at[tag.commit] if is_within(other.version, tag.version)]
+        # A candidate on the same commit does not take away from the release: v1.5 and v1.5.0rc1.
+        if len(tag.version.release) > 1:
+            closer = [other for other in closer if other.version >= tag.version]
+        return closer[-1] if closer else tag
+
+    def _matching(self, spelling: re.Pattern[str]) -> list[Tag]:
+        tags = []
+        for name, commit in self._commits.items():
+            if match := spelling.fullmatch(name):
+                version = parse_version(re.sub(r"(?<=\d)_(?=\d)", ".", match["version"]))
+                if version:
+                    tags.append(Tag(name, commit, version))
+        return tags
+
+
+def _version(tag: Tag) -> Version:
+    return tag.version
+
+
+def _named(project: str, prefix: str) -> re.Pattern[str]:
+    folder = prefix.rstrip("/")
+    names = {project, folder, folder.rpartition("/")[2]} - {""}
+    spellings = ("[-_.]".join(map(re.escape, re.split(r"[-_.]", name))) for name in sorted(names))
+    return re.compile(rf"(?:{'|'.join(spellings)})(?:[-_/@]v?|==){_VERSION}", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""One file per format. Renderers only format: every judgement is already in the report."""

@@ -1,0 +1,22 @@
+"""The report for programs."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from semverguard.policy.report import Diff
+
+SCHEMA = 1
+_FIRST_KEYS = ("verdict", "required", "next_version", "bump", "reason", "advice")
+
+
+def as_json(report: Diff) -> dict[str, Any]:
+    fields = msgspec.to_builtins(report)
+    first = {key: fields[key] for key in _FIRST_KEYS if key in fields}
+    return {"schema": SCHEMA, **first, **fields}
+
+
+def render_json(report: Diff) -> str:
+    """ASCII only, so that it reads the same whatever the encoding of the output."""
+    return json.dumps(as_json(report), indent=2) + "\n"

@@ -1,0 +1,109 @@
+"""What the formats for people say alike. Each format escapes it in its own way."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from semverguard.model import Kind
+from semverguard.policy.report import Diff, Finding, Side, changes_behind
+from semverguard.policy.wording import count, some
+from semverguard.versions import BUMPS
+
+WAIVED = "waived"
+
+
+class Group(NamedTuple):
+    title: str  # A level, or WAIVED.
+    findings: list[Finding]
+
+
+def sides(report: Diff) -> str:
+    old = _side(report.old) if report.old.ref else "nothing"
+    return f"{report.project or ''} {old} -> {_side(report.new)}".lstrip()
+
+
+def basis(report: Diff) -> str:
+    return f"{report.source}, {count(report.symbols_checked, 'symbol')}, policy {report.policy}"
+
+
+def groups(report: Diff) -> Iterator[Group]:
+    """The findings by level, highest first, and then the waived ones."""
+    for title in (*reversed(BUMPS), WAIVED):
+        found = [f for f in report.changes if (WAIVED if f.waiver else f.level) == title]
+        if found:
+            yield Group(title, found)
+
+
+def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list[Finding]]:
+    """The findings to show, and the rest. A long list shows many kinds before many of one kind."""
+    if len(findings) <= limit:
+        return findings, []
+    seen: Counter[tuple[str, ...]] = Counter()
+    repeats = {}
+    for index in sorted(range(len(findings)), key=lambda i: _weight(findings[i]), reverse=True):
+        kin = _kin(findings[index])
+        repeats[index] = max(seen[key] for key in kin)
+        seen.update(kin)
+    chosen = set(sorted(repeats, key=lambda i: (not _is_early(findings[i]), repeats[i]))[:limit])
+    return (
+        [finding for index, finding in enumerate(findings) if index in chosen],
+        [finding for index, finding in enumerate(findings) if index not in chosen],
+    )
+
+
+def _is_early(finding: Finding) -> bool:
+    return finding.notice is not None and finding.notice.is_short
+
+
+def _weight(finding: Finding) -> tuple[bool, int, int]:
+    lead = changes_behind(finding)[0]
+    member = lead.old or lead.new
+    is_module = member is None or member.kind is Kind.MODULE
+    return is_module, len(finding.also), -finding.symbol.count(".")
+
+
+def _kin(finding: Finding) -> list[tuple[str, ...]]:
+    """What it shares with findings that read much the same: its place, or its name."""
+    holder, _, name = finding.symbol.rpartition(".")
+    place = finding.symbol if finding.parameter else holder
+    return [(finding.rule, place), (finding.rule, name, finding.parameter or "")]
+
+
+def tally(report: Diff) -> str:
+    counts = [f"{len(group.findings):,} {group.title}" for group in groups(report)]
+    return ", ".join(counts) or "no API changes"
+
+
+def by_rule(findings: Sequence[Finding]) -> str:
+    counts = sorted(Counter(f.rule for f in findings).items(), key=lambda item: (-item[1], item[0]))
+    return some([f"{number:,} {rule}" for rule, number in counts], 4)
+
+
+class Reach:
+    """Says where else a change shows: " (and 312 more names, v1 only)"."""
+
+    def __init__(self, report: Diff) -> None:
+        self._has_surfaces = len({name for f in report.changes for name in f.surfaces}) > 1
+
+    def of(self, finding: Finding) -> str:
+        notes = []
+        if finding.also:
+            notes.append(f"and {count(len(finding.also), 'more name')}")
+        if self._has_surfaces and len(finding.surfaces) == 1:
+            notes.append(f"{finding.surfaces[0]} only")
+        return f" ({', '.join(notes)})" if notes else ""
+
+
+def notice(finding: Finding) -> str | None:
+    given = finding.notice
+    if given is None:
+        return None
+    needed = f", where the policy asks for {given.needed}" if given.is_short else ""
+    if given.since is None:
+        return f"never deprecated{needed} minor release{'s' * (given.needed != 1)} of notice"
+    return f"deprecated since {given.since}: {count(given.releases, 'minor release')}{needed}"
+
+
+def _side(side: Side) -> str:
+    ref = side.ref or ""
+    return ref if side.version is None or side.version in ref else f"{ref} ({side.version})"

@@ -1,0 +1,9 @@
+"""Users' text as one harmless line."""
+
+
+def one_line(text: str) -> str:
+    """Line breaks become spaces, and control and direction characters are spelled out."""
+    if text.isprintable():
+        return text
+    joined = " ".join(line.strip() for line in text.splitlines())
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in joined)

@@ -1,0 +1,49 @@
+"""The rules, explained: for a terminal, and as the tables of the manual's page."""
+
+from textwrap import indent
+
+from semverguard.policy.schema import LEVEL_WORDS, Policy
+from semverguard.render.plain import one_line
+from semverguard.rules import RULES, Rule
+from semverguard.versions import BUMPS, rank
+
+_WORDS = {level: word for word, level in LEVEL_WORDS.items()}
+_DOUBT = "It also raises a warning, since it stands for something that cannot be told."
+
+
+def render_rule_list(policy: Policy) -> str:
+    width = max(map(len, RULES))
+    rules = sorted(RULES.values(), key=lambda rule: -rank(policy.levels[rule.id]))
+    lines = [
+        f"{_WORDS[policy.levels[rule.id]]:6} {rule.id:{width}}  {rule.summary}" for rule in rules
+    ]
+    hint = f"Levels are those of the policy {one_line(policy.name)}."
+    return "\n".join([*lines, "", hint, "For a reason and an example: semverguard explain RULE\n"])
+
+
+def render_rule(rule: Rule, policy: Policy) -> str:
+    level = f"{_WORDS[policy.levels[rule.id]]} under the policy {one_line(policy.name)}"
+    if any(override.ceiling or rule.id in override.levels for override in policy.overrides):
+        level += ", unless an override says otherwise"
+    blocks = [
+        f"{rule.id}: {level}",
+        "\n".join([rule.summary, rule.reason, *[_DOUBT] * rule.doubtful]),
+        f"Before:\n{indent(rule.before, '    ')}",
+        f"After:\n{indent(rule.after or '(nothing)', '    ')}",
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def render_rule_reference(policy: Policy) -> str:
+    """Markdown. The catalogue's text is our own, and is already written as Markdown."""
+    blocks = []
+    for level in reversed(BUMPS):
+        blocks.append(f"## {level.capitalize()} by default")
+        for rule in RULES.values():
+            if policy.levels[rule.id] == level:
+                blocks += [
+                    f"### {rule.id}",
+                    " ".join([rule.summary, rule.reason, *[_DOUBT] * rule.doubtful]),
+                    f"```\n# Before\n{rule.before}\n\n# After\n{rule.after or '# (nothing)'}\n```",
+                ]
+    return "\n\n".join(blocks) + "\n"

@@ -1,0 +1,83 @@
+"""The report for a terminal or a log."""
+
+from collections.abc import Iterator
+
+from semverguard.policy.report import Diff, Finding, Report
+from semverguard.render import phrases
+from semverguard.render.plain import one_line
+
+_SHOWN = {"major": 15, "minor": 8, "patch": 4, phrases.WAIVED: 20}
+_WARNINGS_SHOWN = 8
+_LONGEST_TEXT = 240
+_INDENT = " " * 7
+_COLOURS = {
+    "major": "1;31",
+    "minor": "33",
+    "patch": "36",
+    phrases.WAIVED: "35",
+    "warn": "33",
+    "FAIL": "1;31",
+    "PASS": "1;32",
+    "bold": "1",
+    "faint": "2",
+}
+
+
+def render_text(report: Diff, *, colour: bool = False, everything: bool = False) -> str:
+    page = _Page(report, colour, everything)
+    header = f"{page.paint('bold', phrases.sides(report))}   {one_line(phrases.basis(report))}"
+    blocks = [[header], *map(page.group, phrases.groups(report)), page.warnings(), page.ending()]
+    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
+
+
+class _Page:
+    def __init__(self, report: Diff, colour: bool, everything: bool) -> None:
+        self._report = report
+        self._colour = colour
+        self._everything = everything
+        self._reach = phrases.Reach(report)
+
+    def paint(self, style: str, text: str) -> str:
+        return f"\x1b[{_COLOURS[style]}m{one_line(text)}\x1b[0m" if self._colour else one_line(text)
+
+    def group(self, group: phrases.Group) -> Iterator[str]:
+        limit = len(group.findings) if self._everything else _SHOWN[group.title]
+        shown, rest = phrases.weightiest(group.findings, limit)
+        for finding in shown:
+            yield from self._finding(group.title, finding)
+        if rest:
+            more = f"and {len(rest):,} more, which --all shows: {phrases.by_rule(rest)}"
+            yield self._label(group.title) + more
+
+    def warnings(self) -> Iterator[str]:
+        warnings = self._report.warnings
+        shown = warnings if self._everything else warnings[:_WARNINGS_SHOWN]
+        yield from (self._label("warn") + one_line(warning) for warning in shown)
+        if rest := len(warnings) - len(shown):
+            yield f"{self._label('warn')}and {rest:,} more, which --all shows"
+
+    def ending(self) -> Iterator[str]:
+        report = self._report
+        if isinstance(report, Report):
+            yield self._label(report.verdict.upper()) + one_line(report.reason)
+            yield from (_INDENT + one_line(advice) for advice in report.advice)
+        else:
+            yield f"{phrases.tally(report).capitalize()}."
+
+    def _finding(self, title: str, finding: Finding) -> Iterator[str]:
+        symbol, rule = self.paint("bold", finding.symbol), self.paint("faint", f"[{finding.rule}]")
+        message = self._clipped(finding.message) + one_line(self._reach.of(finding))
+        yield f"{self._label(title)}{symbol}   {message}   {rule}"
+        if finding.waiver:
+            yield f"{_INDENT}{finding.level}, accepted: {self._clipped(finding.waiver.reason)}"
+        elif finding.witness and finding.level == "major":
+            yield f"{_INDENT}breaks: {self._clipped(finding.witness)}"
+        if notice := phrases.notice(finding):
+            yield _INDENT + notice
+
+    def _label(self, word: str) -> str:
+        return self.paint(word, word) + _INDENT[len(word) :]
+
+    def _clipped(self, text: str) -> str:
+        fits = self._everything or len(text) <= _LONGEST_TEXT
+        return one_line(text if fits else f"{text[:_LONGEST_TEXT]}...")
