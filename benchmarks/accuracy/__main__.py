@@ -73,6 +73,9 @@ def _column(count: Counter[str]) -> dict[str, object]:
         "Set aside: attribute value changed": count["value-changed"],
         "Set aside: annotation changed": count["annotation-changed"],
         "Vanished names reported": _share(count["reported"], names),
+        "The same, aliases and subclasses counted once": _share(
+            count["definition reported"], count["definition"]
+        ),
         "Listed only as unverifiable": count["unverifiable"],
         "Missed names": count["missed"],
         "Pairs with no report (their names count as missed)": count["no report"],

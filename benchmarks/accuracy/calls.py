@@ -114,11 +114,18 @@ def on_signatures(
         if "parameters" not in case.before or "parameters" not in case.after:
             return unjudgeable("inspect.signature has no answer")
         old, new = Signature(case.before["parameters"]), Signature(case.after["parameters"])
-        result = check(case.finding.parameter or "", old, new)
+        if old.is_bare or new.is_bare:
+            return unjudgeable(f"a wrapper hides the signature: {old} -> {new}")
+        name = case.finding.parameter or ""
+        result = check(name, old, new)
         if isinstance(result, Verdict):
             return result
-        if new.is_bare or (old.is_bare and not result):
-            return unjudgeable(f"a wrapper hides the signature: {old} -> {new}")
+        if not result and "undecorated" in case.before:
+            sides = (case.before, case.after)
+            inner = (Signature(side.get("undecorated") or side["parameters"]) for side in sides)
+            is_unseen = name.lstrip("*") not in old.parameters | new.parameters
+            if is_unseen or check(name, *inner):
+                return unjudgeable(f"it depends on what a decorator accepts: {old} -> {new}")
         return decide(result, f"{old} -> {new}")
 
     return judge
@@ -130,6 +137,8 @@ def _overload_removed(case: Case) -> Verdict:
         return unjudgeable("no overloads are registered at run time")
     new = [Signature(each) for each in case.after.get("overloads") or [case.after["parameters"]]]
     lost = [str(form) for form in old if not any(each.accepts(form) for each in new)]
+    if not lost and len(new) < len(old):
+        return unjudgeable("there are fewer overloads, which differed only in their types")
     return decide(lost, f"forms that no overload accepts: {lost}")
 
 

@@ -17,11 +17,11 @@ def parent(name: str) -> str:
 
 
 def vanished(before: Facts, after: Facts) -> Verdict:
-    if before["state"] != "present":
-        outcome = unjudgeable if before["state"] == "unknown" else lambda why: decide(False, why)
-        return outcome(f"in the old release: {before['evidence']}")
-    if after["state"] == "unknown":
-        return unjudgeable(after["evidence"])
+    if before["state"] == "absent":
+        return decide(False, f"not in the old release: {before['evidence']}")
+    for facts in (before, after):
+        if facts["state"] == "unknown":
+            return unjudgeable(facts["evidence"])
     if after["state"] == "absent":
         return decide(True, f"before: {before['evidence']}; after: {after['evidence']}")
     if before["listed"] and after["listed"] is False and not after["served"]:
@@ -44,6 +44,8 @@ def _kind_changed(case: Case) -> Verdict:
     evidence = f"{before} -> {after}"
     if not before or not after:
         return unjudgeable("it cannot be inspected")
+    if before == after == "module":
+        return vanished(case.before, case.after)
     # An instance attribute that was never seen may hold a function, or not.
     if any("value" not in side for side in (case.before, case.after)) and before != after:
         return unjudgeable(f"{evidence}, and the attribute's value is not known")

@@ -14,11 +14,15 @@ def lineage(name: str) -> Iterator[str]:
 
 
 def vanished_names(old: Release, new: Release) -> dict[str, str]:
-    """Each vanished name with its evidence. Names under a vanished parent are left out."""
+    """Each vanished name with its evidence, but none whose parent vanished or changed its kind."""
     suspects = set(old.census["names"]) - set(new.census["names"])
-    old.learn(suspects)
-    new.learn(suspects)
-    verdicts = {name: vanished(old[name], new[name]) for name in sorted(suspects)}
+    for release in (old, new):
+        release.learn({each for name in suspects for each in lineage(name)})
+    verdicts = {
+        name: vanished(old[name], new[name])
+        for name in sorted(suspects)
+        if "." not in name or old[parent(name)].get("kind") == new[parent(name)].get("kind")
+    }
     gone = {name: each.evidence for name, each in verdicts.items() if each.outcome == "true"}
     return {
         name: why for name, why in gone.items() if gone.keys().isdisjoint(lineage(parent(name)))
@@ -32,7 +36,6 @@ def coverage(
     removed = _names(findings, *REMOVALS)
     # A class that lost a base lists the members that went with it.
     listed = removed | _names(findings, "base-removed", "record-changed")
-    parents = removed | _names(findings, "kind-changed")
     doubted = _names(findings, "unverifiable")
     definitions = set()
     if by_definition:
@@ -40,7 +43,7 @@ def coverage(
         definitions = removed | {old[name].get("definition") for name in removed} - {None}
 
     def status(name: str) -> str:
-        if name in listed or not parents.isdisjoint(lineage(parent(name))):
+        if name in listed or not removed.isdisjoint(lineage(name)):
             return "reported"
         if not definitions.isdisjoint(lineage(old[name].get("definition", ""))):
             return "reported"

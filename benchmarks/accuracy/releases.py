@@ -51,7 +51,7 @@ class Release:
 
     @cached_property
     def census(self) -> Any:
-        return workshop.remembered(f"{self._store}/census", lambda: self._ask(modules=self.modules))
+        return workshop.remembered(f"{self._store}/census", self._ask)
 
     def learn(self, names: Iterable[str]) -> None:
         """Look up many names in one import."""
@@ -70,7 +70,8 @@ class Release:
     def _ask(self, **request: list[str]) -> Any:
         with tempfile.TemporaryDirectory() as scratch:
             question, answer = Path(scratch, "question.json"), Path(scratch, "answer.json")
-            question.write_text(json.dumps({"setup": self.library.setup, **request}))
+            context = {"setup": self.library.setup, "modules": self.modules}
+            question.write_text(json.dumps(context | request))
             path = os.pathsep.join([str(self.site), str(_HERE)])
             result = subprocess.run(
                 [sys.executable, "-S", "-m", "probe", question, answer],

@@ -74,5 +74,11 @@ def _outcomes(
         yield outcome, f"{finding.rule} {subject}\n    says: {finding.text}\n    seen: {evidence}"
     gone = vanished_names(old, new)
     statuses = coverage(list(gone), findings, old, by_definition=names_definitions)
+    by_definition = defaultdict(list)
     for name, status in statuses.items():
         yield status, None if status == "reported" else f"{name}\n    seen: {gone[name]}"
+        by_definition[old[name].get("definition", name)].append(status)
+    for group in by_definition.values():
+        yield "definition", None
+        if set(group) == {"reported"}:
+            yield "definition reported", None

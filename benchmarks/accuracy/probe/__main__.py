@@ -6,7 +6,7 @@ import sys
 import warnings
 from pathlib import Path
 
-from .census import census
+from .census import census, load_public
 from .facts import describe
 
 _OUTSIDE_WORLD = (
@@ -36,10 +36,12 @@ def main() -> None:
     sys.addaudithook(_stay_inside)
     warnings.simplefilter("ignore")
     exec(request["setup"], {})
-    if "modules" in request:
-        result = census(request["modules"])
-    else:
+    # Import cycles make the order matter, so every request starts with the same imports.
+    load_public(request["modules"])
+    if "names" in request:
         result = {name: describe(name) for name in request["names"]}
+    else:
+        result = census(request["modules"])
     answer.write_text(json.dumps(result))
     os._exit(0)  # A constructor may have left a thread running.
 

@@ -7,7 +7,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .bytecode import bindings, stored_on_self
-from .lookup import declared_fields, exports, is_a, load
+from .lookup import Found, declared_fields, exports, is_a, load
 
 _PROTOCOL_DUNDERS = frozenset(
     f"__{name}__"
@@ -29,10 +29,14 @@ def is_test(path: str) -> bool:
     )
 
 
+def load_public(modules: list[str]) -> dict[str, Found]:
+    return {path: load(path) for path in modules if _is_public_module(path)}
+
+
 def census(modules: list[str]) -> dict[str, Any]:
     """Every public name in a distribution's modules, and the modules that fail to import."""
     roots = frozenset(module.partition(".")[0] for module in modules)
-    loaded = {path: load(path) for path in modules if _is_public_module(path)}
+    loaded = load_public(modules)
     names: set[str] = set()
     for path, found in loaded.items():
         if found.state == "present":

@@ -71,7 +71,8 @@ def _identity(found: Found, name: str) -> Facts:
     facts["kind"] = "class" if is_a(value, type) else "function" if callable(value) else "attribute"
     if is_a(found.value, property):
         facts["kind"] = "attribute"
-    facts["types"] = [each.__name__ for each in type(value).__mro__]
+    if not hasattr(type(value), "__get__"):
+        facts["types"] = [each.__name__ for each in type(value).__mro__]
     facts["value"] = _value(value)
     if is_a(value, enum.Enum):
         facts["enum_value"] = _value(value.value)
@@ -117,7 +118,8 @@ def _writability(found: Found, _: str) -> Facts:
 def _callable(found: Found, name: str) -> Facts:
     if name == "__init__" and is_a(found.owner, type):
         overloads = [_parameters(each, 1) for each in _overloads(found.value)]
-        return {"parameters": _constructor(found.owner), "overloads": overloads}
+        facts = {"parameters": _constructor(found.owner), "overloads": overloads}
+        return facts | _undecorated(found.value, 1)
     value = _bound(found, name)
     if is_a(value, type):
         return {"parameters": _constructor(value), "style": "plain"}
@@ -134,7 +136,14 @@ def _callable(found: Found, name: str) -> Facts:
         "needs_instance": needs_instance,
         "style": _style(value),
         "may_defer": _may_defer(value),
+        **_undecorated(value, receivers + inspect.ismethod(value)),
     }
+
+
+def _undecorated(function: Any, receivers: int) -> Facts:
+    if not hasattr(function, "__wrapped__"):
+        return {}
+    return {"undecorated": _parameters(inspect.unwrap(function), receivers)}
 
 
 def _overloads(function: Any) -> list[Any]:
@@ -145,14 +154,16 @@ def _parameters(function: Any, receivers: int = 0) -> list[Facts]:
     parameters = list(inspect.signature(function).parameters.values())
     if receivers and parameters and parameters[0].kind < inspect.Parameter.VAR_POSITIONAL:
         del parameters[0]
-    return [
-        {
-            "name": each.name,
-            "kind": each.kind.name,
-            "default": None if each.default is each.empty else _value(each.default),
-        }
-        for each in parameters
-    ]
+    return [_parameter(each) for each in parameters]
+
+
+def _parameter(parameter: inspect.Parameter) -> Facts:
+    """`__x`, which a class mangles to `_Class__x`, is positional-only by convention."""
+    name, kind = re.sub(r"^_[A-Z][A-Za-z0-9]*(?=__)", "", parameter.name), parameter.kind.name
+    if kind == "POSITIONAL_OR_KEYWORD" and name.startswith("__") and not name.endswith("__"):
+        kind = "POSITIONAL_ONLY"
+    default = None if parameter.default is parameter.empty else _value(parameter.default)
+    return {"name": name, "kind": kind, "default": default}
 
 
 def _constructor(cls: Any) -> list[Facts]:

@@ -11,7 +11,16 @@ from typing import Any, NamedTuple, NoReturn
 from .bytecode import stored_by_string, stored_on_self
 
 NO_VALUE = object()
-_FIELD_TABLES = ("__dataclass_fields__", "__pydantic_fields__", "model_fields", "__fields__")
+_COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__")
+# Where dataclasses, models, forms and schemas keep the fields that a class body declared.
+_FIELD_TABLES = (
+    "__dataclass_fields__",
+    "__pydantic_fields__",
+    "model_fields",
+    "__fields__",
+    "declared_fields",
+    "_declared_fields",
+)
 
 
 class Found(NamedTuple):
@@ -87,6 +96,10 @@ def _attribute(owner: object, name: str) -> Found:
 def _class_member(cls: type, name: str) -> Found:
     for base in cls.__mro__:
         if name in vars(base):
+            if name == "__hash__" and vars(base)[name] is None:
+                return Found("absent", "set to None", owner=cls)
+            if base is object and name in _COMPARISONS:
+                return Found("absent", "only object's, which compares no values", owner=cls)
             return Found("present", "class attribute", vars(base)[name], cls, base)
     if name in declared_fields(cls):
         definer = next((b for b in cls.__mro__ if name in annotations(b)), cls)
