@@ -9,7 +9,8 @@ milliseconds in one more run, which is not timed.
             sets with protobuf's text_format and tests equality, as TensorFlow's own test does; it
             reads from folders, where semverguard reads from git.
   source    Django, SQLAlchemy and networkx, in repositories made of their wheels. The peer is
-            `griffe check` on the same two tags.
+            `griffe check` on the same two tags. Where that crashes, the table says so and gives
+            its time until then, which is less than it needs.
   scaling   Generated inputs of the largest real size and of ten times that, with no cache: at
             most 12 times the time and the memory.
 

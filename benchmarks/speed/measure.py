@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Command(NamedTuple):
     folder: Path
     environment: Mapping[str, str] | None = None
     prepare: Callable[[], object] = lambda: None  # Before each run, and not timed.
+    may_crash: bool = False
 
 
 class Cost(NamedTuple):
@@ -60,7 +62,7 @@ def _run(
         stderr.seek(0)
         output, errors = stdout.read(), stderr.read()
     # Exit 1 is a failed gate, unless it came from an uncaught exception.
-    if process.returncode not in (0, 1) or _TRACEBACK in errors:
+    if process.returncode not in (0, 1) or (_TRACEBACK in errors and not command.may_crash):
         last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise CommandError(f"exit {process.returncode}: {last_line:.200}")
     return result, seconds, output
@@ -68,11 +70,13 @@ def _run(
 
 def _watch(process: subprocess.Popen[bytes]) -> float:
     """The highest sum of proportional set sizes, in which shared pages count once."""
-    peak = 0
+    samples = []
     while process.poll() is None:
-        peak = max(peak, sum(map(_kilobytes, _family(process.pid))))
+        # Between vfork and exec a child shows its parent's memory, so equal maps count once.
+        samples.append(sum(map(_kilobytes, set(map(_memory_map, _family(process.pid))))))
         time.sleep(_SAMPLE_SECONDS)
-    return peak / 1024
+    # A sample taken across a fork counts pages twice, so a peak has to last for two.
+    return max(map(min, pairwise(samples)), default=0) / 1024
 
 
 def _family(pid: int) -> Iterator[int]:
@@ -83,7 +87,11 @@ def _family(pid: int) -> Iterator[int]:
                 yield from _family(int(child))
 
 
-def _kilobytes(pid: int) -> int:
-    with suppress(OSError, IndexError):
-        return int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
-    return 0
+def _memory_map(pid: int) -> str:
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/smaps_rollup").read_text()
+    return ""
+
+
+def _kilobytes(memory_map: str) -> int:
+    return sum(int(line.split()[1]) for line in memory_map.splitlines() if line.startswith("Pss:"))

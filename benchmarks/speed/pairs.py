@@ -66,16 +66,20 @@ def check(repository: Path, old_tag: str, new_tag: str, *options: str) -> Comman
     return Command([*workshop.product(), "check", *refs, "--format", "json", *options], repository)
 
 
-def _peer_cost(pair: Pair, repeats: int, peers: str) -> Cost | None:
+def _peer_cost(pair: Pair, repeats: int, reuse: bool) -> tuple[Cost, str]:
+    """The peer's cost, and a remark. A peer that crashes would have taken at least that long."""
     saved = workshop.WORK / "timings" / f"{pair.repository.name}.json"
-    if peers == "skip":
-        return None
-    if peers == "reuse" and saved.exists():
-        return Cost(*json.loads(saved.read_text()))
-    cost, _ = measure(Command(pair.peer_arguments, pair.repository), repeats)
-    saved.parent.mkdir(exist_ok=True)
-    saved.write_text(json.dumps(cost))
-    return cost
+    if not (reuse and saved.exists()):
+        command, remark = Command(pair.peer_arguments, pair.repository), ""
+        try:
+            cost, _ = measure(command, repeats)
+        except CommandError as error:
+            cost, _ = measure(command._replace(may_crash=True), repeats)
+            remark = f" until it crashes ({str(error).split(': ')[1].rpartition('.')[2]})"
+        saved.parent.mkdir(exist_ok=True)
+        saved.write_text(json.dumps([cost, remark]))
+    figures, remark = json.loads(saved.read_text())
+    return Cost(*figures), remark
 
 
 def _our_costs(pair: Pair, repeats: int) -> tuple[dict[str, Cost], bool]:
@@ -96,10 +100,11 @@ def _our_costs(pair: Pair, repeats: int) -> tuple[dict[str, Cost], bool]:
 
 
 def row(pair: Pair, repeats: int, peers: str) -> list[str]:
-    peer_cell = "not run"
+    peer, peer_cell = None, "not run"
     try:
-        if peer := _peer_cost(pair, repeats, peers):
-            peer_cell = f"{pair.peer_name} {cost_cell(peer)}"
+        if peers != "skip":
+            peer, remark = _peer_cost(pair, repeats, reuse=peers == "reuse")
+            peer_cell = f"{pair.peer_name} {cost_cell(peer)}{remark}"
         costs, identical = _our_costs(pair, repeats)
     except CommandError as error:
         return [pair.title, peer_cell, f"{MISSED}: {error}"]
