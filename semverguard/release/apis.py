@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from semverguard.errors import SemverguardError
 from semverguard.model import Api
 from semverguard.release.context import Context
-from semverguard.release.revision import Revision
+from semverguard.release.revision import Revision, is_code
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
 
-_CODE_SUFFIXES = (".py", ".pyi", ".pyx", ".so", ".pyd", ".pbtxt")
 _NO_API = Api("python", {"": {}})
 
 
@@ -108,7 +107,7 @@ def _completed(
                 "package to compare instead. Choose sides that both have goldens, or both source."
             )
         paths = side.tree.paths
-        has_code = any(path.endswith(_CODE_SUFFIXES) and path != "setup.py" for path in paths)
+        has_code = any(is_code(path) and path != "setup.py" for path in paths)
         if not any(sources) or has_code or not paths:
             where = side.label if any(sources) or not others else f"{side.label} or {others}"
             raise SemverguardError(

@@ -89,7 +89,7 @@ def _stated(tree: Tree, project: Project) -> Iterator[_Found]:
             yield _in_attribute(tree, project, target)
         else:
             yield _in_file(tree, target) if directive == "file" else (text, "setup.cfg")
-    if isinstance(text := project.setup_keywords.get("version"), str):
+    if (text := project.setup_keywords.get("version")) and isinstance(text, str):
         yield text, "setup.py"
 
 
@@ -99,10 +99,13 @@ def _customary(tree: Tree, project: Project, packages: Sequence[str]) -> Iterato
     for place in places:
         modules = [place] if place.endswith(".py") else [f"{place}/{name}" for name in _MODULES]
         for path in filter(tree.paths.__contains__, modules):
-            is_main = path == modules[0]  # There, VERSION may be a protocol's or a format's.
-            yield from (assigned_version(tree, path, n) for n in _NAMES[: 1 if is_main else None])
+            names = ("__version__",) if path == modules[0] else _NAMES
+            yield from (assigned_version(tree, path, name) for name in names)
     for folder in ("", *places):
         yield from (_in_file(tree, posixpath.join(folder, name)) for name in _FILES)
+    # In a package's main module, VERSION is as often a protocol's or a format's.
+    for path in filter(tree.paths.__contains__, (f"{place}/__init__.py" for place in places[:1])):
+        yield assigned_version(tree, path, "version")
 
 
 def _package_paths(project: Project, packages: Sequence[str]) -> Iterator[str]:

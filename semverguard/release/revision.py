@@ -77,6 +77,11 @@ class Revision:
         return Side(self.label, self.commit, spell(version) if version else None)
 
 
+def is_code(path: str) -> bool:
+    """Whether a file of that name can hold API."""
+    return path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd", ".pbtxt"))
+
+
 def at_commit(context: Context, commit: str, label: str) -> Revision:
     return Revision(context, context.repository.tree(commit, label, context.prefix), commit)
 
@@ -126,8 +131,11 @@ def _spelling_cure(context: Context, name: str) -> str:
 
 def _working_tree(context: Context) -> Revision:
     repository = context.repository
-    commit = repository.resolve("HEAD") if repository.is_clean(context.prefix) else None
-    return Revision(context, repository.working_tree(context.prefix), commit)
+    tree, status = repository.working_tree(context.prefix), repository.status(context.prefix)
+    # A stray log or report must not turn a tagged release into its own baseline.
+    has_new_code = any(is_code(path) and path in tree.paths for path in status.untracked)
+    is_clean = not (status.is_modified or has_new_code)
+    return Revision(context, tree, repository.resolve("HEAD") if is_clean else None)
 
 
 def _on_disk(context: Context, path: Path, label: str) -> Revision:

@@ -5,13 +5,15 @@ Its object layer is avoided because it fails on SHA-256 repositories.
 
 import os
 import posixpath
+import stat
 import subprocess
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.trees.folder import FolderTree, walk
@@ -19,12 +21,18 @@ from semverguard.trees.tree import Tree
 
 WORKING_TREE = "working tree"
 _LINK_MODE = "120000"
+_MAX_LINK_HOPS = 8
 # So few ids fit into any pipe, so writing them never blocks while git waits for us to read.
 _IDS_PER_REQUEST = 50
 
 
 class GitError(SemverguardError):
     """A git command failed."""
+
+
+class Status(NamedTuple):
+    is_modified: bool
+    untracked: list[str]
 
 
 class Repository:
@@ -73,9 +81,10 @@ class Repository:
         """The commit that `ref` names, if any. A ref that looks like an option is just a name."""
         try:
             commit = self.run("rev-parse", "--verify", "-q", "--end-of-options", ref)
-            return self.run("rev-parse", "--verify", "-q", f"{commit}^{{commit}}")
+            commit = self.run("rev-parse", "--verify", "-q", f"{commit}^{{commit}}")
         except GitError:
             return None
+        return None if commit.startswith("^") else commit  # `^REF` is a range to git.
 
     @cached_property
     def tags(self) -> dict[str, str]:
@@ -85,9 +94,12 @@ class Repository:
         )
         return {words[0]: words[-1] for words in map(str.split, listing.splitlines())}
 
-    def is_clean(self, prefix: str = "") -> bool:
-        """Whether the working tree under `prefix` is as HEAD has it, with no untracked file."""
-        return not self.run("status", "--porcelain", "--untracked-files=all", "--", prefix or ".")
+    def status(self, prefix: str = "") -> Status:
+        """How the working tree under `prefix` differs from HEAD."""
+        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
+        entries = self.run("status", *options, "--", prefix or ".").split("\0")[:-1]
+        untracked = [entry[3 + len(prefix) :] for entry in entries if entry.startswith("??")]
+        return Status(len(untracked) < len(entries), untracked)
 
     def tree(self, commit: str, label: str, prefix: str = "") -> "GitTree":
         return GitTree(self, commit, label, prefix)
@@ -106,11 +118,22 @@ class Repository:
         paths = []
         for path in present:
             file = f"{self.root}/{path}"
-            if os.path.isfile(file):  # noqa: PTH113  (pathlib triples the cost per file.)
+            try:
+                mode = os.lstat(file).st_mode
+            except OSError:
+                continue  # Deleted.
+            if stat.S_ISREG(mode):
                 paths.append(path.removeprefix(prefix))
-            elif Path(file).is_symlink() and Path(file).resolve().is_relative_to(self.root):
-                paths += [f"{path}/{name}".removeprefix(prefix) for name in walk(Path(file))]
+            elif stat.S_ISLNK(mode):
+                paths += [name.removeprefix(prefix) for name in self._behind_link(path)]
         return FolderTree(self.root / prefix, WORKING_TREE, paths, prefix, self._hash_algorithm)
+
+    def _behind_link(self, link: str) -> list[str]:
+        """The files that a link shows, unless it leaves the repository or leads back to itself."""
+        target = Path(os.path.realpath(self.root / link))
+        if not target.is_relative_to(self.root) or (self.root / link).is_relative_to(target):
+            return []
+        return [link] if target.is_file() else [f"{link}/{name}" for name in walk(target)]
 
     @contextmanager
     def cat_file(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
@@ -127,15 +150,9 @@ class GitTree(Tree):
         self.label = label
         self.prefix = prefix
         self._repository = repository
-        self._ids: dict[str, str] = {}
+        self._commit = commit
+        self._ids, links = self._list(prefix)
         self.paths = self._ids
-        links = []
-        for entry in repository.run("ls-tree", "-rz", commit, "--", prefix or ".").split("\0"):
-            head, _, path = entry.partition("\t")
-            if head[7:11] == "blob":
-                self._ids[path[len(prefix) :]] = head[12:]
-                if head.startswith(_LINK_MODE):
-                    links.append(path[len(prefix) :])
         self._follow(links)
 
     def content_id(self, path: str) -> str:
@@ -162,17 +179,38 @@ class GitTree(Tree):
                     yield path, content
                 batch = list(islice(remaining, _IDS_PER_REQUEST))
 
-    def _follow(self, links: list[str]) -> None:
+    def _list(self, folder: str) -> tuple[dict[str, str], dict[str, str]]:
+        """The ids of the files under `folder`, and of the links."""
+        files: dict[str, str] = {}
+        links: dict[str, str] = {}
+        listing = self._repository.run("ls-tree", "-rz", self._commit, "--", folder or ".")
+        for entry in listing.split("\0"):
+            head, _, path = entry.partition("\t")
+            if head[7:11] == "blob":
+                (links if head.startswith(_LINK_MODE) else files)[path[len(folder) :]] = head[12:]
+        return files, links
+
+    def _follow(self, links: dict[str, str]) -> None:
         """Put in each link's place the file or folder that it leads to, as a checkout shows it."""
-        targets = dict(self.read_many(links))
+        if not links:
+            return
+        files = self._list("")[0] if self.prefix else dict(self._ids)
+        self._ids.update(links)
+        targets = {
+            self.prefix + link: posixpath.normpath(
+                posixpath.join(posixpath.dirname(self.prefix + link), os.fsdecode(text))
+            )
+            for link, text in self.read_many(links)
+        }
+        ordered = sorted(files)
         for link in links:
             del self._ids[link]
-        files = dict(self._ids) if links else {}
-        for link, text in targets.items():
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(link), os.fsdecode(text)))
+            target = self.prefix + link
+            for _ in range(_MAX_LINK_HOPS):
+                target = targets.get(target, target)
             if target in files:
                 self._ids[link] = files[target]
-                continue
-            for path, blob in files.items():
-                if path.startswith(f"{target}/"):
-                    self._ids[link + path[len(target) :]] = blob
+            elif not (self.prefix + link).startswith(f"{target}/"):
+                # "0" is the character after "/", so these bounds hold the folder's paths.
+                first, last = (bisect_left(ordered, target + end) for end in "/0")
+                self._ids.update((link + p[len(target) :], files[p]) for p in ordered[first:last])

@@ -1,0 +1,145 @@
+import json
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from semverguard import Report, load_policy
+from semverguard.compare.change import Change, Fact
+from semverguard.compare.witness import Witness
+from semverguard.policy.classify import classify
+from semverguard.policy.report import Side
+from semverguard.render.changelog import render_changelog
+from semverguard.render.escape import code, prose
+from semverguard.render.json import render_json
+from semverguard.render.markdown import render_markdown
+from semverguard.render.rules import render_rule_reference
+from semverguard.render.text import render_text
+from tests.policy.support import cause, policy
+
+AWKWARD = "`a` | <script>x</script> @name #12 [l](u) *b* \x1b[31m\u202e\n::error::x\n# h"
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def report(causes, rules=None):
+    found = classify(causes, rules or load_policy())
+    return Report(
+        project="lib",
+        old=Side("v1.0.0", None, "1.0.0"),
+        new=Side("HEAD", None, "1.1.0"),
+        source="python",
+        symbols_checked=1412,
+        policy="default",
+        required=found.required,
+        warnings=found.warnings,
+        changes=found.findings,
+        verdict="fail",
+        bump="minor",
+        next_version="2.0.0",
+        reason="Too small.",
+        advice=("Release 2.0.0.",),
+    )
+
+
+class Page(HTMLParser):
+    def __init__(self, markdown):
+        super().__init__()
+        self.tags, self.text, self.outside_code = [], "", ""
+        self._is_code = False
+        self.feed(MARKDOWN.render(markdown))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self._is_code = tag == "code"
+
+    def handle_endtag(self, tag):
+        self._is_code = False
+
+    def handle_data(self, data):
+        self.text += data
+        self.outside_code += "" if self._is_code else data
+
+
+def test_the_text_report():
+    causes = [
+        cause("member-added", "lib.A.new", "lib.B.new"),
+        cause("member-removed", "lib.old"),
+        (Change(Fact("member-removed", "removed", witness=Witness("", "()")), "lib.save"),),
+    ]
+    waiver = policy("waivers: [{symbol: lib.old, rule: member-removed, reason: Never worked.}]")
+    witness = causes[2][0].witness
+    assert render_text(report(causes, waiver)) == (
+        "lib v1.0.0 -> HEAD (1.1.0)   python, 1,412 symbols, policy default\n\n"
+        "major  lib.save   removed   [member-removed]\n"
+        f"       breaks: {witness}\n\n"
+        "minor  lib.A.new   changed (and 1 more name)   [member-added]\n\n"
+        "waived lib.old   changed   [member-removed]\n"
+        "       major, accepted: Never worked.\n\n"
+        "FAIL   Too small.\n"
+        "       Release 2.0.0.\n"
+    )
+
+
+@pytest.mark.parametrize("render", [render_text, render_markdown])
+def test_a_long_list_is_summarised_without_losing_its_odd_one_out(render):
+    causes = [cause("member-removed", f"lib.A.n{number:03}") for number in range(200)]
+    long = report([*causes, cause("kind-changed", "lib.z.z")])
+    short, whole = render(long), render(long, everything=True)
+    assert "lib.z.z" in short
+    assert f"and {200 - short.count('lib.A.n')} more" in short
+    assert whole.count("lib.A.n") == 200
+
+
+def test_the_changelog():
+    causes = [
+        cause("member-removed", "lib.gone"),
+        cause("parameter-made-optional", "lib.a"),
+        cause("kind-changed", "lib.z"),
+        cause("member-added", "lib.new"),
+    ]
+    assert render_changelog(report(causes)) == (
+        "## [1.1.0]\n\n"
+        "### Added\n\n- `lib.new`: changed.\n\n"
+        "### Changed\n\n- **Breaking:** `lib.z`: changed.\n- `lib.a`: changed.\n\n"
+        "### Removed\n\n- **Breaking:** `lib.gone`: changed.\n"
+    )
+
+
+@pytest.fixture
+def awkward():
+    waiver = {"symbol": "lib.w", "rule": "member-removed", "reason": AWKWARD}
+    change = Change(Fact("default-changed", AWKWARD, witness=Witness(AWKWARD)), f"lib.{AWKWARD}")
+    causes = [(change,), cause("member-removed", "lib.w"), cause("unverifiable", AWKWARD)]
+    return report(causes, policy(json.dumps({"waivers": [waiver]})))
+
+
+def test_users_text_stays_text_in_a_terminal_and_in_json(awkward):
+    lines = render_text(awkward).splitlines()
+    assert all(line.isprintable() and not line.strip().startswith("::") for line in lines)
+    assert json.loads(render_json(awkward))["changes"][0]["message"] == AWKWARD
+
+
+@pytest.mark.parametrize("render", [render_markdown, render_changelog])
+def test_users_text_stays_text_in_markdown(awkward, render):
+    page = Page(render(awkward))
+    assert set(page.tags) <= {"h2", "h3", "p", "strong", "ul", "li", "code"}
+    assert "<script>x</script> @name #12 [l](u) *b*" in page.text
+    assert "@name" not in page.outside_code
+    assert "#12" not in page.outside_code
+
+
+@settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@given(st.text("`*_[]()<>&;#@!|~\\-+=.1a ", min_size=1).filter(str.strip))
+def test_escaped_text_reads_as_it_was_typed(text):
+    for escaped in (prose(text), code(text)):
+        page = Page(escaped)
+        assert set(page.tags) <= {"p", "code"}
+        assert "".join(page.text.split()) == "".join(text.split())
+
+
+def test_the_rules_page_is_current():
+    page = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
+    assert page.endswith(render_rule_reference(load_policy())), "Run: python docs/update_rules.py"
