@@ -44,6 +44,8 @@ def write_default(default: str) -> str:
     """What TensorFlow's generator would record, as near as the model knows."""
     if (value := _literal(default)) is not _NOT_A_LITERAL:
         return value if isinstance(value, str) else default
+    if match := _FLOAT_CALL.fullmatch(default):
+        return match[1]
     if (match := _ENUM.fullmatch(default)) and match[2]:
         return match[2] if _ENUM.fullmatch(match[2]) else default
     return default if read_default(default) == default else f"<{default} instance>"

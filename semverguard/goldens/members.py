@@ -70,7 +70,9 @@ def _with_extras(member: Member, record: Record) -> Member:
         extras["signature"] = Signature(member.signature.parameters, record["returns"])
     if "overload" in record:
         extras["overloads"] = tuple(map(_read_signature, record["overload"]))
-    return replace(member, **extras)
+    return replace(
+        member, shims=tuple(record.get("shim", ())), origin=record.get("target"), **extras
+    )
 
 
 def _read_signature(record: Record) -> Signature:
@@ -104,6 +106,9 @@ def _extras(member: Member, implied: Member) -> Record:
         extras |= _write_signature(member.signature)
         if implied.signature and implied.signature.parameters == member.signature.parameters:
             del extras["parameter"]
+    if member.kind is Kind.MODULE and member.role is not Role.ORDINARY and member.origin:
+        extras["target"] = member.origin  # It has no golden of its own where that one is public.
+    extras["shim"] = member.shims
     extras["overload"] = list(map(_write_signature, member.overloads))
     return extras
 

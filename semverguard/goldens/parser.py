@@ -125,6 +125,7 @@ class Parser:
             bases_complete=form is Form.MODULE or bases[-1:] == ["object"],
             fields=tuple(extras.get("tuple_field", ())),
             hashable=ANSWERS[extras.get("hashable", implied_hashable(form, extended))],
+            sets_attributes=extras.get("sets_attributes", False),
             runtime_checkable=extras.get("runtime_checkable", False),
         )
 
