@@ -15,6 +15,7 @@ from semverguard.cli.diff import diff
 from semverguard.cli.explain import explain
 from semverguard.cli.next import next_version
 from semverguard.cli.output import COULD_NOT_CHECK, complain, emit
+from semverguard.cli.snapshot import snapshot
 from semverguard.errors import SemverguardError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -22,6 +23,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "diff": diff,
     "next": next_version,
     "changelog": changelog,
+    "snapshot": snapshot,
     "explain": explain,
 }
 

@@ -11,6 +11,12 @@ from semverguard.policy.wording import quoted, unknown
 MAX_DEPTH = 20
 _NULLS = ("", "~", "null", "Null", "NULL")
 _QUOTE_PATTERNS = 'Put quotes around a pattern that starts with "*".'
+_CURES = {
+    b"\n<<<<<<< ": "Resolve the merge conflict.",
+    b"\n```": "Remove the Markdown fence.",
+    b"\n\t": "Indent with spaces, not tabs.",
+    "\N{NO-BREAK SPACE}".encode(): "Replace the no-break spaces with plain ones.",
+}
 _Word = TypeVar("_Word", bound=str)
 
 
@@ -74,9 +80,7 @@ def parse(content: bytes, path: str) -> Node:
         ]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        cure = _QUOTE_PATTERNS if "alias" in str(error.context) else "Check quotes and indents."
-        if b"\n<<<<<<< " in b"\n" + content:
-            cure = "Resolve the merge conflict."
+        cure = _QUOTE_PATTERNS if "alias" in str(error.context) else _likely_cure(content)
         raise SemverguardError(f"is not valid YAML: {error.problem}. {cure}", path, line) from error
     except yaml.YAMLError as error:
         raise SemverguardError("is not plain text. Save it as UTF-8.", path) from error
@@ -84,6 +88,11 @@ def parse(content: bytes, path: str) -> Node:
     if len(documents) > 1:
         raise documents[1].error('a second YAML document starts here. Remove the "---" above it.')
     return documents[0] if documents else Node(None, path, 1)
+
+
+def _likely_cure(content: bytes) -> str:
+    cures = (cure for sign, cure in _CURES.items() if sign in b"\n" + content)
+    return next(cures, "Check quotes and indents.")
 
 
 def _node(event: Any, events: Iterator[Any], path: str, depth: int) -> Node:

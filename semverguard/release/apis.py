@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.model import Api
+from semverguard.policy.wording import quoted
 from semverguard.release.context import Context
 from semverguard.release.revision import Revision, is_code
 
 if TYPE_CHECKING:
+    from semverguard.goldens.header import Header
     from semverguard.goldens.reader import Goldens
 
 _NO_API = Api("python", {"": {}})
@@ -44,7 +46,9 @@ def read_apis(context: Context, sides: Sequence[Revision]) -> Reading:
     if apis[0] and not apis[-1]:
         lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
         warnings.append(f"{lost}, so the Python source was compared.")
-    return Reading(_completed(sides, sources, apis), "python", tuple(warnings))
+    completed = _completed(sides, sources, apis)
+    _require_packages(context, completed)
+    return Reading(completed, "python", tuple(warnings))
 
 
 def read_like(context: Context, side: Revision) -> Api | None:
@@ -64,8 +68,10 @@ def _goldens(context: Context, side: Revision) -> "Goldens | None":
     return context.readers.goldens.read(side.tree, folder)
 
 
-def _sources(context: Context, sides: Sequence[Revision]) -> list[Api | None]:
-    return context.readers.source.read([side.tree for side in sides], context.packages)
+def _sources(
+    context: Context, sides: Sequence[Revision], packages: Sequence[str] = ()
+) -> list[Api | None]:
+    return context.readers.source.read([side.tree for side in sides], context.packages or packages)
 
 
 def _from_goldens(
@@ -74,15 +80,36 @@ def _from_goldens(
     goldens: "Sequence[Goldens | None]",
     apis: Sequence[Api],
 ) -> Reading:
-    origins = [found.generated if found else None for found in goldens]
-    if origins[-1]:
-        all_from_source = set(origins) == {"source"}
-        sources = _sources(context, sides if all_from_source else sides[-1:])
-        _verify_fresh(goldens[-1], sides[-1], sources[-1])
+    headers = [_header(found) for found in goldens]
+    old, new = headers[0], headers[-1]
+    marks_deprecation = old is not None and old.dialect != "tensorflow"
+    if new is None:
+        return Reading(apis, "goldens", (), marks_deprecation)
+    are_alike = old and old.method == new.method == "source" and old.packages == new.packages
+    sources = _sources(context, sides if are_alike else sides[-1:], new.packages)
+    _verify_fresh(goldens[-1], sides[-1], sources[-1])
+    if are_alike and all(sources):
         # The source gives the same verdict with real lines, and is never stale at an old tag.
-        if all_from_source and all(sources):
-            apis = [api for api in sources if api]
-    return Reading(apis, "goldens", marks_deprecation=origins[0] is not None)
+        return Reading([api for api in sources if api], "goldens")
+    warnings = []
+    if sources[0] and not sources[-1]:
+        warnings.append(f"{sides[-1].label} has goldens, but has lost the source that they are of.")
+    return Reading(apis, "goldens", tuple(warnings), marks_deprecation)
+
+
+def _header(goldens: "Goldens | None") -> "Header | None":
+    """How `snapshot` made the goldens, if it did. Only some files name the packages."""
+    headers = (file.header for file in goldens.files.values() if file.header) if goldens else ()
+    return max(headers, key=lambda header: header.packages, default=None)
+
+
+def _require_packages(context: Context, apis: Sequence[Api]) -> None:
+    for name in context.packages:
+        if not any(name in surface for api in apis for surface in api.surfaces.values()):
+            raise SemverguardError(
+                f"neither side has a package {quoted(name)}. "
+                "Give its import name to --package, or in [tool.semverguard]."
+            )
 
 
 def _verify_fresh(goldens: "Goldens | None", side: Revision, source: Api | None) -> None:

@@ -1,6 +1,7 @@
 """The gate: from two sides and a proposed version to a verdict."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
 from msgspec.structs import asdict, replace
@@ -18,7 +19,7 @@ from semverguard.release.drift import policy_drift
 from semverguard.release.notice import DeprecationHistory
 from semverguard.release.revision import Revision, resolve
 from semverguard.rules import RULES
-from semverguard.versions import BUMPS, parse_version, release_of, spell
+from semverguard.versions import BUMPS, parse_version, release_of, spell, step
 
 _FIRST_VERSION = Version("0.1.0")
 
@@ -35,7 +36,9 @@ def check_release(
     proposal = parse_proposal(proposed) if proposed is not None else None
     after = resolve(context, new)
     _require_version_file(context, after, proposal)
-    proposal = proposal or after.version
+    if proposal is None:
+        proposal = after.version
+        after.warnings += _mismatched_tag(after)
     if old is not None:
         before: Revision | None = resolve(context, old)
     else:
@@ -86,6 +89,14 @@ def _require_version_file(context: Context, new: Revision, proposal: Proposal) -
     path = context.settings.version_file
     if path and proposal is None and new.is_in_repository and not (context.root / path).is_file():
         raise SemverguardError("no such file. Correct version-file in [tool.semverguard].", path)
+
+
+def _mismatched_tag(new: Revision) -> Iterator[str]:
+    """The tag is what is judged, but a build would carry the declared version."""
+    with suppress(SemverguardError):
+        tag, declared = new.tag, new.tag and new.declared
+        if tag and declared and step(new.version or tag.version, declared.version) != "none":
+            yield f"the tag is {tag.name}, but {declared.path} declares {declared.version}."
 
 
 def _classifier(context: Context, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:

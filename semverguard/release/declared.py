@@ -34,8 +34,10 @@ def declared_version(
     tree: Tree, project: Project, version_file: str | None = None, packages: Sequence[str] = ()
 ) -> Declared | None:
     """None where nothing is declared, the version comes from tags, or only code could tell it."""
-    if version_file and (found := _in_file(tree, version_file)):
-        return _checked(tree, *found)
+    if version_file and posixpath.normpath(version_file) in tree.paths:
+        if found := _in_file(tree, version_file):
+            return _checked(tree, *found)
+        raise tree.error("spells out no version. Correct version-file, or the file.", version_file)
     if _is_derived_from_tags(project):
         return None
     for found in _stated(tree, project):

@@ -10,8 +10,9 @@ from semverguard.rules import RULES, Section
 
 def render_changelog(report: Report, date: str | None = None) -> str:
     """`date` is that of a release that is already out."""
-    is_new = report.new.version not in (None, report.old.version)
-    heading = f"## [{report.new.version if is_new else 'Unreleased'}]"
+    version = report.new.version
+    is_new = version is not None and version != report.old.version and ".dev" not in version
+    heading = f"## [{version if is_new else 'Unreleased'}]"
     blocks = [f"{heading} - {date}" if date and is_new else heading]
     reach = phrases.Reach(report)
     for section in get_args(Section):

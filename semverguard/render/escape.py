@@ -4,7 +4,8 @@ import re
 
 from semverguard.render.plain import one_line
 
-_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]|(?:(?<=^\d)|(?<=^\d\d))[.)] ")
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # GitHub finds mentions, references and addresses in the text that escapes leave, but not in code.
 _LINKED = re.compile(r"(@\w[\w/-]*|#\d+|\b(?:https?://|www\.)[^\s`]*[\w/])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -18,7 +19,7 @@ def prose(text: str) -> str:
             written += _MARKUP.sub(r"\\\g<0>", part).translate(_ENTITIES)
         else:  # Two code spans that touch would run into one.
             written += " " * (index > 1 and not parts[index - 1]) + code(part)
-    return written
+    return _LIST_NUMBER.sub(r"\1\\\2", written)
 
 
 def code(text: str) -> str:

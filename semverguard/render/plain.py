@@ -6,4 +6,8 @@ def one_line(text: str) -> str:
     if text.isprintable():
         return text
     joined = " ".join(line.strip() for line in text.splitlines())
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in joined)
+    return "".join(char if char.isprintable() else _visible(char) for char in joined)
+
+
+def _visible(char: str) -> str:
+    return " " if char.isspace() else ascii(char)[1:-1]

@@ -69,6 +69,11 @@ def test_the_changelog_of_a_tagged_release_has_its_date(broken, monkeypatch):
     assert broken.run("changelog").out.startswith("## [2.0.0] - 2025-03-04\n\n### Added\n")
 
 
+@pytest.mark.parametrize("version", ["1.0.0", "2.0.0.dev0"])
+def test_the_changelog_of_work_in_progress(broken, version):
+    assert broken.run("changelog", "--proposed", version).out.startswith("## [Unreleased]\n")
+
+
 def test_explain(tmp_path):
     listing = run(tmp_path, "explain").out
     assert all(rule in listing for rule in RULES)

@@ -34,6 +34,12 @@ def test_a_changed_tree_at_a_tag_follows_that_release(released, edit):
     assert "still 1.1.0" in report["reason"]
 
 
+def test_a_tag_that_is_not_the_declared_version_warns(released):
+    assert check(released)["warnings"] == []
+    released.commit({}, "v2.0.0")
+    assert check(released)["warnings"] == ["the tag is v2.0.0, but pyproject.toml declares 1.1.0."]
+
+
 def test_the_baseline_is_final_and_not_above_the_proposal(released):
     released.commit({}, "v1.2.0rc1")
     released.commit({}, "v1.1.0.post1")

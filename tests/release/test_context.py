@@ -62,6 +62,7 @@ def test_options_start_at_the_current_folder_and_settings_at_the_root(broken):
         (settings('goldens = "nowhere"'), "nowhere: holds no goldens"),
         (settings('policy = "gone.yaml"'), "gone.yaml cannot be read"),
         (settings('version-file = "gone.txt"'), "gone.txt: no such file"),
+        (settings('version-file = "a.py"') | {"a.py": "V = f()"}, "spells out no version"),
         ({"semverguard.yml": LENIENT}, "Rename it to semverguard.yaml"),
         ({"pyproject.toml": "[project"}, "not valid TOML"),
     ],

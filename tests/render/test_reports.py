@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -132,6 +132,8 @@ def test_users_text_stays_text_in_markdown(awkward, render):
 
 
 @settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@example("123. a")
+@example("1)")
 @given(st.text("`*_[]()<>&;#@!|~\\-+=.1a ", min_size=1).filter(str.strip))
 def test_escaped_text_reads_as_it_was_typed(text):
     for escaped in (prose(text), code(text)):
