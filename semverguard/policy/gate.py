@@ -111,9 +111,8 @@ def _unannounced(classified: Classified) -> list[Finding]:
 def _lowest_passing(old: Version, policy: Policy, classify_for: ClassifyFor) -> Version | None:
     start = release_of(old)
     candidates = {bumped(base, level) for base in (old, start) for level in BUMPS}
-    # A waiver may name a release further on, and be the only way past a removal without notice.
     waived = {Version(waiver.release) for waiver in policy.waivers if waiver.release}
-    for version in sorted(candidates) + sorted(v for v in waived - candidates if v > old):
+    for version in sorted(v for v in candidates | waived if v > old):
         classified = classify_for(version)
         allowed = _allowed(old, _claim(old, version, policy.versioning), policy.versioning)
         if rank(classified.required) <= rank(allowed) and not _unannounced(classified):

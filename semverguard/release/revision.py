@@ -11,6 +11,7 @@ from semverguard.policy.wording import quoted
 from semverguard.python.project import Project
 from semverguard.release.context import Context
 from semverguard.release.declared import Declared, declared_version
+from semverguard.release.settings import PROJECT_FILES
 from semverguard.release.tags import Tag, is_within
 from semverguard.trees.folder import FolderTree, walk
 from semverguard.trees.git import WORKING_TREE
@@ -131,11 +132,15 @@ def _spelling_cure(context: Context, name: str) -> str:
 
 def _working_tree(context: Context) -> Revision:
     repository = context.repository
-    tree, status = repository.working_tree(context.prefix), repository.status(context.prefix)
+    status = repository.status(context.prefix)
+    head = None if status.is_modified else repository.resolve("HEAD")
+    if head and not status.untracked:
+        # The commit has the ids of the files at hand, and those that a sparse checkout leaves out.
+        return at_commit(context, head, WORKING_TREE)
+    tree = repository.working_tree(context.prefix)
     # A stray log or report must not turn a tagged release into its own baseline.
-    has_new_code = any(is_code(path) and path in tree.paths for path in status.untracked)
-    is_clean = not (status.is_modified or has_new_code)
-    return Revision(context, tree, repository.resolve("HEAD") if is_clean else None)
+    matters = (path for path in status.untracked if is_code(path) or path in PROJECT_FILES)
+    return Revision(context, tree, None if any(path in tree.paths for path in matters) else head)
 
 
 def _on_disk(context: Context, path: Path, label: str) -> Revision:

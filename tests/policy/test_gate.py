@@ -47,7 +47,7 @@ def highest_passing(old, proposed, text=""):
         ("1.2.3", "1.2.2", "nothing"),
         ("1.2.3", "1.2.3rc1", "nothing"),
         ("1.2.3", "1.2.3.post1", "patch"),
-        ("1.2.3+b", "1.2.3+a", "patch"),
+        ("1.2.3", "1.2.3+a", "patch"),
         ("1.2.3.4", "1.2.3.5", "patch"),
         ("2024.1", "1!1.0", "major"),
         ("1.2.3", "1.3.0rc1", "minor"),
@@ -69,7 +69,7 @@ def highest_passing(old, proposed, text=""):
     ],
 )
 def test_what_a_proposal_allows(old, proposed, allowed):
-    assert highest_passing(old and old.partition("+")[0], proposed) == allowed
+    assert highest_passing(old, proposed) == allowed
 
 
 @pytest.mark.parametrize(
@@ -117,9 +117,10 @@ def test_a_refusal_says_what_was_proposed_what_is_needed_and_the_ways_out():
     assert verdict.advice == ("Release 0.4.0, undo the change, or waive it in policy.yaml.",)
 
 
-def test_the_next_version_uses_the_waivers_of_that_version():
-    waiver = "waivers: [{symbol: p.a, rule: member-removed, reason: Why., release: 1.3.0}]"
-    assert judged("1.2.3", None, "major", waiver).next_version == Version("1.3.0")
+@pytest.mark.parametrize(("release", "lowest"), [("1.3", "1.3"), ("1.5", "1.5"), ("1.2", "2.0")])
+def test_the_next_version_uses_the_waivers_of_that_version(release, lowest):
+    waiver = f"waivers: [{{symbol: p.a, rule: member-removed, reason: Why., release: {release}}}]"
+    assert judged("1.2.3", None, "major", waiver).next_version == Version(lowest)
 
 
 VERSIONS = st.builds(

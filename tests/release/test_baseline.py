@@ -34,6 +34,12 @@ def test_a_changed_tree_at_a_tag_follows_that_release(released, edit):
     assert "still 1.1.0" in report["reason"]
 
 
+def test_a_sparse_checkout_removes_nothing(released):
+    released.commit(pyproject("1.1.1"))
+    released.git("sparse-checkout", "set", "docs")
+    assert sides(released) == ("v1.1.0", "1.1.1", "pass")
+
+
 def test_a_tag_that_is_not_the_declared_version_warns(released):
     assert check(released)["warnings"] == []
     released.commit({}, "v2.0.0")
