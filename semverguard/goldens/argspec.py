@@ -13,8 +13,8 @@ _ARGSPEC = re.compile(
     r"(?:keywords|varkw)=(?:None\b|'?(\w++)'?),\s*+defaults=(?:None|[\[(](.*)[\])]),?\s*+",
     re.DOTALL,
 )
-_NAMES = re.compile(r"""(?:\s*+u?(?:'[^'\s,]++'|"[^"\s,]++")\s*+(?:,|\Z))*+\s*+""")
-_NAME = re.compile(r"""['"]([^,]++(?<=['"]))""")
+_NAME = re.compile(r"""['"]([^'"\s,]++)['"]""")
+_NAMES = re.compile(r"""(?:\s*+u?['"][^'"\s,]++['"]\s*+(?:,|\Z))*+\s*+""")
 # A quote ends a default only before a comma: some goldens were edited to hold 'float('-inf')'.
 _DEFAULT = re.compile(
     r"""\s*+(?:u?(['"])((?:[^'"\\]++|\\.|(?!\1\s*+(?:,|\Z))['"])*+)\1|([-+.\w]++))\s*+(?:,\s*+|\Z)""",
@@ -34,7 +34,7 @@ def read_argspec(text: str) -> tuple[Parameter, ...]:
     if not match or not _NAMES.fullmatch(match[1]):
         raise MalformedError("the argspec is not `args=[…], varargs=…, keywords=…, defaults=…`")
     arguments, varargs, keywords, listed = match.groups()
-    names = [quoted.strip(" \t\n")[:-1] for quoted in _NAME.findall(arguments)]
+    names = _NAME.findall(arguments)
     defaults = _read_defaults(listed) if listed else ()
     if len(defaults) > len(names):
         raise MalformedError("the argspec has more defaults than arguments")

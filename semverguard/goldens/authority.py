@@ -1,5 +1,6 @@
 """Text format as protobuf itself reads it: every spelling, slowly, with the line of any fault."""
 
+import warnings
 from functools import cache
 from typing import Any
 
@@ -21,7 +22,8 @@ _MAX_CAUSE = 120
 def parse(text: str) -> Record:
     message = _golden_class()()
     try:
-        text_format.Parse(text, message, allow_unknown_field=True)
+        with warnings.catch_warnings(action="ignore"):  # Of unknown escapes.
+            text_format.Parse(text, message, allow_unknown_field=True)
     except text_format.ParseError as error:
         # Protobuf's wording is "line:column : 'the whole line': cause".
         cause = str(error).rpartition("': ")[2].rpartition(" : ")[2].rstrip(".")

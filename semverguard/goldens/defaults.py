@@ -52,7 +52,7 @@ def write_default(default: str) -> str:
 
 
 def _literal(text: str) -> object:
-    if len(text) > _MAX_LITERAL:
+    if len(text) > _MAX_LITERAL or text != text.strip():
         return _NOT_A_LITERAL
     if match := _PYTHON_2_SET.fullmatch(text):
         text = f"{{{match[1]}}}" if match[1] else "set()"

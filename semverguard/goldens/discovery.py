@@ -19,6 +19,7 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _CONVENTIONAL = re.compile(r"(?:^|/)api/goldens?(?:/[^/]+)?$")
+_VERSIONED = re.compile(r"(?:^|/)v\d[^/]*$")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 Folders = dict[str, list[str]]
@@ -81,12 +82,12 @@ def _sets(tree: Tree, folders: Folders) -> list[GoldenSet]:
     expected = {name for name in folders if _CONVENTIONAL.search(name)}
     contents = _contents(tree, folders, expected)
     sure = {name for name in folders if contents[name] is Content.GOLDEN}
-    parents = {posixpath.dirname(name) for name in sure if re.search(r"(?:^|/)v\d[^/]*$", name)}
+    parents = set(map(posixpath.dirname, sure))
     families: dict[str, Folders] = {}
     for name in sorted(folders):
         parent = posixpath.dirname(name)
-        damaged = contents[name] is Content.UNCLEAR and (name in expected or parent in parents)
-        if name in sure or damaged:
+        is_expected = name in expected or (parent in parents and _VERSIONED.search(name))
+        if name in sure or (is_expected and contents[name] is Content.UNCLEAR):
             home = name if name.endswith(DEFAULT_FOLDER) else parent
             families.setdefault(home, {})[name] = folders[name]
     return list(map(_as_set, families.values()))

@@ -9,8 +9,8 @@ FORMAT = 1
 Method = Literal["source", "inspect"]
 Dialect = Literal["semverguard", "tensorflow"]
 
-_MARK = "# semverguard golden, format "
-_FIRST_LINE = re.compile(rf"{_MARK}(\d{{1,9}})(.*)")
+MARK = "# semverguard golden, format "
+_FIRST_LINE = re.compile(rf"{MARK}(\d{{1,9}})(.*)")
 _PACKAGES = re.compile(r"^# packages: (.*)", re.MULTILINE)
 _DIGEST = re.compile(r"^# source digest: (\w+)", re.MULTILINE)
 
@@ -28,7 +28,7 @@ class Header(NamedTuple):
 
     def __str__(self) -> str:
         dialect = ", tensorflow dialect" if self.dialect == "tensorflow" else ""
-        text = f"{_MARK}{FORMAT}, from {self.method}{dialect}. Do not edit.\n"
+        text = f"{MARK}{FORMAT}, from {self.method}{dialect}. Do not edit.\n"
         if self.packages:
             text += f"# packages: {' '.join(self.packages)}\n"
         if self.digest:

@@ -12,6 +12,9 @@ from semverguard.goldens.schema import ENUMS, MAX_DEPTH, MESSAGES, Record
 
 _STRING = r'"((?:[^"\\\n]++|\\[\\\'"nrt]|\\[0-3][0-7][0-7])*+)"'
 _LINE = re.compile(rf" *+(?:(\w++)(?::? (\{{)|: (?:{_STRING}|([-\w]++)))|(\}})|#.*+|) *+", re.ASCII)
+_PLAIN_MEMBER = re.compile(
+    rf'  (member|member_method) \{{\n    name: "(\w++)"\n    (mtype|argspec): {_STRING}'
+)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _FLAGS = {"true": True, "false": False}
 _ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), 127)} | str.maketrans(
@@ -49,6 +52,16 @@ def parse(text: str, message: str = "Golden") -> Record:
     if outer:
         raise UnusualLayoutError
     return record
+
+
+def parse_member(text: str) -> tuple[str, Record]:
+    """The field and record of one member, given without its closing brace."""
+    if match := _PLAIN_MEMBER.fullmatch(text):
+        return match[1], {"name": match[2], match[3]: _unescape(match[4])}
+    match list(parse(text + "\n}", "Scope").items()):
+        case [("member" | "member_method" as key, [record])]:
+            return key, record
+    raise UnusualLayoutError
 
 
 @lru_cache(maxsize=4096)

@@ -56,8 +56,7 @@ def _read_method(record: Record, form: Form, style: CallStyle | None) -> Member:
 
 
 def _refuse_repeats(signature: Signature) -> None:
-    names = [parameter.name for parameter in signature.parameters if not parameter.is_variadic]
-    if len(set(names)) < len(names):
+    if len({parameter.name for parameter in signature.parameters}) < len(signature.parameters):
         raise MalformedError("two parameters have one name")
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from semverguard.goldens.schema import MalformedError, Record
 from semverguard.model import Form, Kind, Member, Scope
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
+_GROUPS = ("member", "member_method")
 _DOTTED_NAME = re.compile(r"[^.\s]++(?:\.[^.\s]++)*+")
 _MAX_PATH = 2000
 _FIRST_MEMBER = "\n  member"
@@ -42,18 +42,12 @@ class _Members(dict[str, Entry]):
         self._interned = interned
 
     def __missing__(self, block: str) -> Entry:
-        body = layout.parse(block + "\n}", "Scope")
-        entries = list(self.of(body))
-        if len(entries) != 1 or len(body) != 1:
-            raise UnusualLayoutError
-        self[block] = entries[0]
-        return entries[0]
+        entry = self[block] = self.entry(*layout.parse_member(block))
+        return entry
 
-    def of(self, body: Record) -> Iterator[Entry]:
-        for key in ("member", "member_method"):
-            for record in body.get(key, ()):
-                member = read_member(record, key == "member_method", self._form, self._extended)
-                yield record["name"], self._interned.setdefault(member, member)
+    def entry(self, key: str, record: Record) -> Entry:
+        member = read_member(record, key == "member_method", self._form, self._extended)
+        return record["name"], self._interned.setdefault(member, member)
 
 
 class Parser:
@@ -66,18 +60,20 @@ class Parser:
     def parse(self, content: bytes) -> Golden:
         """Raises MalformedError, always with a line."""
         text = texts.decode(content)
+        header = read_header(text)
         try:
             try:
-                return self._golden(text, *_split(text))
+                return self._golden(text, header, *_split(text))
             except UnusualLayoutError:
                 record, clean = _parse_unusual(text)
-                return self._golden(clean, record, [])._replace(pasted=clean != text)
+                return self._golden(clean, header, record, [])._replace(pasted=clean != text)
         except MalformedError as error:
             error.line = error.line or _line_of(error.trail, text)
             raise
 
-    def _golden(self, text: str, record: Record, blocks: list[str]) -> Golden:
-        header = read_header(text)
+    def _golden(
+        self, text: str, header: Header | None, record: Record, blocks: list[str]
+    ) -> Golden:
         path, key = _identify(record, text)
         outline = texts.Outline(text, key == "tf_proto")
         if key == "tf_proto":
@@ -110,10 +106,13 @@ class Parser:
         if (form, extended) not in self._members:
             self._members[form, extended] = _Members(form, extended, self._interned)
         known = self._members[form, extended]
+        entries = [
+            known.entry(group, record) for group in _GROUPS for record in body.get(group, ())
+        ]
         origin, *bases = list(map(mtypes.read_type, ancestry)) or [""]
         return Scope(
             form,
-            _by_name([*known.of(body), *map(known.__getitem__, blocks)]),
+            _by_name([*entries, *map(known.__getitem__, blocks)]),
             lines=texts.Lines(outline, ()),
             open_because=extras.get("open_because"),
             has_all=extras.get("has_all", False),

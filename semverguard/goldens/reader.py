@@ -16,6 +16,8 @@ from semverguard.model import Api, Form, Kind, Location, Member, Scope
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.tree import Tree
 
+_BARE = {kind: Member(kind) for kind in (Kind.MODULE, Kind.CLASS)}
+
 
 class Goldens(NamedTuple):
     api: Api
@@ -71,15 +73,11 @@ class GoldenReader:
     def _parse(self, tree: Tree, ids: dict[str, str]) -> None:
         unread = {blob: path for path, blob in ids.items() if blob not in self._parsed}
         for path, content in tree.read_many(unread.values()):
-            if not content.startswith(b"path") and sniff(content) is Content.UNRELATED:
-                self._parsed[ids[path]] = None
-                continue
             try:
-                self._parsed[ids[path]] = self._parser.parse(content)
+                is_unrelated = sniff(content) is Content.UNRELATED
+                self._parsed[ids[path]] = None if is_unrelated else self._parser.parse(content)
             except MalformedError as error:
-                if sniff(content) is not Content.UNRELATED:
-                    raise tree.error(explain(error), path, error.line) from error
-                self._parsed[ids[path]] = None
+                raise tree.error(explain(error), path, error.line) from error
 
     def _surface(
         self, tree: Tree, files: dict[str, Golden], ids: dict[str, str]
@@ -122,9 +120,6 @@ class GoldenReader:
                 self._settled[key] = replace(surface[path], members=members)
             surface[path] = self._settled[key]
         return surface
-
-
-_BARE = {kind: Member(kind) for kind in (Kind.MODULE, Kind.CLASS)}
 
 
 def explain(error: MalformedError) -> str:

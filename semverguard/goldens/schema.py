@@ -118,6 +118,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
     "Enum": {
         "name": _TEXT,
         "value": Field("EnumValue", repeated=True),
+        "options": Field("Options"),
         "reserved_range": Field("Range", repeated=True),
         "reserved_name": _TEXTS,
     },

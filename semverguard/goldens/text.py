@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cached_property
 
+from semverguard.goldens.header import MARK
 from semverguard.goldens.schema import MalformedError
 
 _SNIFFED_BYTES = 2**16
+_USUAL_START = re.compile(rb'path: "[^\n]*+\ntf_(?:module|class|proto) \{')
 _BODY = re.compile(r"\btf_(?:module|class|proto)\s*+:?\s*+[{<]")
 _FIELD = re.compile(r"^[ \t]*+([A-Za-z_]\w*+)[ \t]*+[:{<]", re.MULTILINE)
 _GOLDEN_FIELDS = {"is_instance", "member_method", "mtype", "argspec"}
@@ -24,8 +26,10 @@ class Content(Enum):
 
 
 def sniff(content: bytes) -> Content:
+    if _USUAL_START.match(content):
+        return Content.GOLDEN
     start = content[:_SNIFFED_BYTES].decode("utf-8-sig", errors="replace")
-    if _BODY.search(start) and "path" in start:
+    if MARK in start or (_BODY.search(start) and "path" in start):
         return Content.GOLDEN
     fields = set(_FIELD.findall(start))
     if fields - {"path", "requires_python"} and not (

@@ -22,6 +22,8 @@ _HOUSEKEEPING = re.compile(
     r"getattribute|(get|set)state|getnewargs(_ex)?|reduce(_ex|_cython)?|setstate_cython|replace|"
     r"init_subclass|subclasshook|annotate(_func)?"
 )
+_GENERATED_DOC = re.compile(r"(\w+)\((\*args, \*\*kwargs(?=\)\n)|.*(?=\) -> ))")
+_DOCUMENTED_PARAMETER = re.compile(r"(\*{0,2})(\w+)(?:: .*?(?: = (.*))?)?")
 _MAX_VALUE = 200
 _CLASS_METHODS = (classmethod, types.ClassMethodDescriptorType)
 
@@ -88,7 +90,7 @@ class Describer:
         try:
             signature = inspect.signature(function)
         except Exception:  # Compiled code need not say, and wrappers fail in their own ways.
-            return None
+            return _documented_signature(function, has_receiver)
         parameters = list(signature.parameters.values())
         if has_receiver and parameters and parameters[0].kind < inspect.Parameter.VAR_POSITIONAL:
             del parameters[0]
@@ -154,6 +156,42 @@ def is_public_attribute(name: object, value: object) -> bool:
 
 def is_class(value: object) -> bool:
     return issubclass(type(value), type)
+
+
+def _documented_signature(function: object, has_receiver: bool) -> list[Any] | None:
+    """The signature that binding generators such as pybind11 put on a docstring's first line."""
+    match = _GENERATED_DOC.match(str(peek(function, "__doc__")))
+    if not match or match[1] != peek(function, "__name__"):
+        return None
+    parameters: list[list[Any]] = []
+    kind = "positional-or-keyword"
+    for text in _top_level_parts(match[2]):
+        parts = _DOCUMENTED_PARAMETER.fullmatch(text)
+        if text == "/":
+            parameters = [[name, "positional-only", *rest] for name, _, *rest in parameters]
+        elif text == "*":
+            kind = "keyword-only"
+        elif parts:
+            stars, name, default = parts.groups()
+            is_unnamed = re.fullmatch(r"arg\d+", name)
+            parameters.append([name, stars or ("positional-only" if is_unnamed else kind), default])
+            kind = "keyword-only" if stars else kind
+        else:
+            return None
+    return [
+        parameters[1:] if has_receiver and parameters and parameters[0][0] == "self" else parameters
+    ]
+
+
+def _top_level_parts(text: str) -> list[str]:
+    parts, depth = [""], 0
+    for token in re.findall(r"'[^']*'|->|.", re.sub(r" at 0x\w+", "", text)):
+        depth += (token in ("(", "[", "{", "<")) - (token in (")", "]", "}", ">"))
+        if token == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [part.strip() for part in parts if part.strip()]
 
 
 def _style(function: Any) -> str | None:

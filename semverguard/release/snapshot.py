@@ -1,0 +1,221 @@
+"""Writing a project's goldens, and telling when they are stale."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from semverguard.errors import SemverguardError
+from semverguard.files import write_atomically
+from semverguard.goldens.discovery import DEFAULT_FOLDER, SUFFIX
+from semverguard.goldens.drift import Drift, digest, find_drift
+from semverguard.goldens.header import Dialect, Header, NewerFormatError, read_header
+from semverguard.goldens.reader import Goldens, explain
+from semverguard.goldens.text import decode
+from semverguard.goldens.writer import write_goldens
+from semverguard.model import Api
+from semverguard.python.layout import find_packages
+from semverguard.python.project import Project
+from semverguard.python.reader import SourceReader
+from semverguard.release.context import Context
+from semverguard.trees.folder import FolderTree
+from semverguard.trees.git import WORKING_TREE, GitError
+from semverguard.trees.tree import Tree
+
+
+class Inspection(NamedTuple):
+    """How to import the packages."""
+
+    python: str | None
+    timeout: float
+
+
+class Snapshot(NamedTuple):
+    """The goldens that a folder holds, beside those that it should."""
+
+    folder: Path
+    found: dict[str, str]
+    wanted: dict[str, str]
+    command: str  # What writes them.
+    warnings: tuple[str, ...]
+
+    @property
+    def drift(self) -> list[Drift]:
+        return find_drift(self.found, self.wanted)
+
+    def write(self) -> tuple[int, int]:
+        """Returns how many files were written and removed."""
+        changed = [name for name, text in self.wanted.items() if self.found.get(name) != text]
+        stale = self.found.keys() - self.wanted.keys()
+        for name in changed:
+            write_atomically(self.folder / name, self.wanted[name].encode())
+        for name in stale:
+            try:
+                (self.folder / name).unlink()
+            except OSError as error:
+                message = f"is stale, but cannot be removed ({error.strerror}). Delete it."
+                raise SemverguardError(message, str(self.folder / name)) from error
+        return len(changed), len(stale)
+
+
+def take_snapshot(
+    context: Context, dialect: Dialect | None, inspection: Inspection | None, only_checking: bool
+) -> Snapshot:
+    """Options that are not given are those that the present goldens were made with."""
+    folder = context.goldens or DEFAULT_FOLDER
+    found, foreign = _files_in(context.root / folder, folder)
+    before = _recorded(list(found.values()))
+    packages = context.packages or before.packages
+    tree = _working_tree(context)
+    [source] = context.readers.source.read([tree], packages)
+    header = Header("source", dialect or before.dialect, tuple(sorted(set(packages))))
+    if inspection or before.method == "inspect":
+        header = header._replace(method="inspect", digest=digest(source) if source else None)
+    command = _command(header, folder, dialect_changes=header.dialect != before.dialect)
+    if inspection:
+        api = _inspect(context.root, tree, packages, inspection, source)
+    elif header.method == "inspect":
+        if not only_checking:
+            cure = f"Run `{command}`, or delete them to start again from the source."
+            raise SemverguardError(f"holds goldens that were made by importing. {cure}", folder)
+        return _by_digest(context.root / folder, found, before, header, command)
+    else:
+        absent = [name for name in packages if not source or name not in source.surfaces[""]]
+        if absent or not source:
+            raise _no_package(absent)
+        api = source
+    wanted = write_goldens(api, header)
+    if taken := sorted(foreign & wanted.keys()):
+        raise SemverguardError(
+            "was not written by semverguard, so it is left alone. "
+            "Delete the goldens there, or choose another folder with --goldens.",
+            f"{folder}/{taken[0]}",
+        )
+    return Snapshot(context.root / folder, found, wanted, command, api.warnings)
+
+
+def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api) -> None:
+    """Raise if goldens of ours no longer describe the source in the same tree."""
+    folders: dict[str, dict[str, str]] = {}
+    for path, golden in goldens.files.items():
+        if golden.header:
+            folder, _, name = path.rpartition("/")
+            folders.setdefault(folder or ".", {})[name] = golden.text
+    for folder, found in folders.items():
+        header = _recorded(list(found.values()))
+        source = _source_for(header, tree, source_api)
+        if source is None:
+            continue
+        if header.method == "inspect":
+            stale = None if header.digest == digest(source) else folder
+        else:
+            drift = find_drift(found, write_goldens(source, header))
+            stale = f"{folder}/{drift[0].name}" if drift else None
+        if stale:
+            cure = f"Run `{_command(header, folder)}`, and commit the result."
+            raise tree.error(f"is stale: the source's API has changed since. {cure}", stale)
+
+
+def _source_for(header: Header, tree: Tree, known: Api) -> Api | None:
+    """The API of the packages that the goldens were made from, which `known` need not be."""
+    [surface] = known.surfaces.values()
+    expected = find_packages(Project(tree), header.packages)
+    inside = tuple(f"{name}." for name in expected)
+    if expected.keys() <= surface.keys() and all(f"{p}.".startswith(inside) for p in surface):
+        return known
+    return SourceReader().read([tree], header.packages)[0]
+
+
+def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
+    """The text of each golden of ours, and the names of all others."""
+    names = [path.name for path in folder.glob(f"*{SUFFIX}") if path.is_file()]
+    tree = FolderTree(folder, WORKING_TREE, names, f"{label}/")
+    ours, foreign = {}, set()
+    for name, content in tree.read_many(tree.paths):
+        text = decode(content.decode(errors="replace").encode())
+        try:
+            header = read_header(text)
+        except NewerFormatError as error:
+            raise tree.error(explain(error), name, error.line) from error
+        if header:
+            ours[name] = text
+        elif text.strip():
+            foreign.add(name)
+    return ours, foreign
+
+
+def _recorded(texts: list[str]) -> Header:
+    """How these goldens were made. The header of a top-level package says the most."""
+    headers = filter(None, map(read_header, texts))
+    return max(headers, key=lambda each: bool(each.packages or each.digest), default=Header())
+
+
+def _by_digest(
+    folder: Path, found: dict[str, str], before: Header, now: Header, command: str
+) -> Snapshot:
+    """All that can be checked of inspected goldens without importing anything."""
+    wanted = {name: text.replace(str(before), str(now), 1) for name, text in found.items()}
+    warning = "Only the source was checked. Add --inspect to import the packages too."
+    return Snapshot(folder, found, wanted, command, (warning,))
+
+
+def _working_tree(context: Context) -> Tree:
+    try:
+        repository = context.repository
+    except GitError:
+        raise
+    except SemverguardError:  # Goldens can be written with no git at all.
+        return FolderTree(context.root, WORKING_TREE)
+    return repository.working_tree(context.prefix)
+
+
+def _inspect(
+    root: Path, tree: Tree, packages: Sequence[str], inspection: Inspection, source: Api | None
+) -> Api:
+    from msgspec.structs import replace
+
+    from semverguard.python.inspector import NotImportableError, inspect_packages
+
+    places = find_packages(Project(tree), packages)
+    names = sorted({*packages} or places)
+    if not names:
+        raise _no_package(packages)
+    folders = [
+        root.joinpath(*PurePosixPath(place).parts[: -name.count(".") - 1])
+        for name, place in places.items()
+    ]
+    try:
+        return inspect_packages(names, folders, *inspection, source)
+    except NotImportableError as error:
+        if not folders:
+            raise
+        try:  # A compiled package imports only once it is built.
+            api = inspect_packages(names, (), *inspection, source)
+        except SemverguardError:
+            raise error from None
+    warning = (
+        "The source does not import where it lies, so the installed copy was inspected. "
+        "Make sure that it was built from this source."
+    )
+    return replace(api, warnings=(warning, *api.warnings))
+
+
+def _no_package(packages: Sequence[str]) -> SemverguardError:
+    if packages:
+        cure = "Check the name or, for an installed package, add --inspect."
+        return SemverguardError(f"found no source for {', '.join(packages)}. {cure}")
+    cure = "Run this in the project's folder, or name the package with --package."
+    return SemverguardError(f"found no Python package. {cure}")
+
+
+def _command(header: Header, folder: str, dialect_changes: bool = False) -> str:
+    words = ["semverguard", "snapshot"]
+    if header.method == "inspect":
+        words.append("--inspect")
+    if header.dialect == "tensorflow" or dialect_changes:
+        words += ["--dialect", header.dialect]
+    for package in header.packages:
+        words += ["--package", package]
+    if folder != DEFAULT_FOLDER:
+        words += ["--goldens", folder]
+    return shlex.join(words)

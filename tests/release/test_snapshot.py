@@ -1,0 +1,162 @@
+import pytest
+
+from tests.support import Repo, golden, pyproject, run, write
+
+SOURCE = "import os\nclass Store:\n    def get(self, key, *, or_=0): ...\ndef load(path): ...\n"
+INIT = "lib/__init__.py"
+ROOT, STORE = "api/golden/lib.pbtxt", "api/golden/lib.-store.pbtxt"
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEMVERGUARD_CACHE_DIR", str(tmp_path / "cache"))
+    repo = Repo(tmp_path / "repo")
+    repo.write(pyproject("1.0.0") | {INIT: SOURCE})
+    return repo
+
+
+def release(repo, *options):
+    done = repo.run("snapshot", *options)
+    assert done.code == 0, done.err
+    repo.commit({}, "v1.0.0")
+
+
+def check(repo, *options):
+    return repo.run("check", "--from", "v1.0.0", "--proposed", "minor", *options)
+
+
+def test_writes_once(repo):
+    assert repo.run("snapshot").out == "api/golden holds 2 goldens: 2 written, 0 removed.\n"
+    assert repo.run("snapshot").out == "api/golden holds 2 goldens: 0 written, 0 removed.\n"
+    assert repo.run("snapshot", "--check").code == 0
+
+
+def test_needs_no_repository(tmp_path):
+    write(tmp_path, {INIT: SOURCE})
+    assert run(tmp_path, "snapshot", "--no-cache", "--goldens", "out").code == 0
+    assert (tmp_path / "out/lib.pbtxt").exists()
+
+
+def test_check_shows_the_drift_and_writes_nothing(repo):
+    release(repo)
+    repo.write({INIT: "import os\ndef load(name): ...\nclass Cache: ...\n"})
+    done = repo.run("snapshot", "--check")
+    assert done.code == 1
+    assert f"obsolete: {STORE}" in done.out
+    assert "missing: api/golden/lib.-cache.pbtxt" in done.out
+    assert r"""+    argspec: "args=[\'name\']""" in done.out
+    assert "Run `semverguard snapshot`" in done.out
+    assert repo.git("status", "--porcelain", "api") == ""
+
+
+def test_removes_only_its_own_stale_goldens(repo):
+    release(repo)
+    repo.write(
+        {INIT: "", "api/golden/other.pbtxt": 'path: "other" tf_module {}', "api/golden/BUILD": ""}
+    )
+    assert repo.run("snapshot").code == 0
+    names = {path.name for path in (repo.path / "api/golden").iterdir()}
+    assert names == {"BUILD", "lib.pbtxt", "other.pbtxt"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (golden("load path")[ROOT], "not written by semverguard"),
+        ("# semverguard golden, format 2\n", "Upgrade"),
+    ],
+)
+def test_never_overwrites_what_it_could_not_have_written(repo, text, message):
+    repo.write({ROOT: text})
+    done = repo.run("snapshot")
+    assert (done.code, message in done.err) == (2, True)
+    assert ((repo.path / ROOT).read_text(), (repo.path / STORE).exists()) == (text, False)
+
+
+def test_mends_a_merge_conflict(repo):
+    release(repo)
+    clean = (repo.path / ROOT).read_text()
+    repo.write({ROOT: f"<<<<<<< HEAD\n{clean}=======\n>>>>>>> other\n"})
+    assert (repo.run("snapshot").code, (repo.path / ROOT).read_text()) == (0, clean)
+
+
+def test_line_ends_and_new_imports_are_no_drift(repo):
+    release(repo)
+    crlf = (repo.path / ROOT).read_bytes().replace(b"\n", b"\r\n")
+    repo.write({ROOT: b"\xef\xbb\xbf" + crlf, INIT: "import json\n\n\n" + SOURCE})
+    assert (repo.run("snapshot", "--check").code, check(repo).code) == (0, 0)
+    repo.write({INIT: SOURCE.replace("import os", "")})
+    assert (repo.run("snapshot", "--check").code, check(repo).code) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [[], ["--dialect", "tensorflow"], ["--package", "lib"], ["--inspect"], ["--goldens", "spec"]],
+    ids=" ".join,
+)
+def test_the_gate_refuses_stale_goldens(repo, options):
+    repo.write({"lib/more.py": "", "second/__init__.py": "x = 1\n"})
+    release(repo, *options)
+    assert check(repo).code == 0
+    repo.write({INIT: SOURCE.replace("def load", "def read")})
+    done = check(repo)
+    assert done.code == 2
+    assert f"Run `{' '.join(['semverguard snapshot', *options])}`" in done.err
+    assert repo.run("snapshot", *options).code == 0
+    assert check(repo).code == 1
+
+
+def test_later_runs_keep_the_dialect_and_packages(repo):
+    repo.write({"second/__init__.py": "x = 1\n"})
+    release(repo, "--dialect", "tensorflow", "--package", "second")
+    assert "0 written, 0 removed" in repo.run("snapshot").out
+    assert check(repo).code == 0
+    repo.write({"second/__init__.py": ""})
+    assert check(repo).code == 2
+
+
+def test_inspected_goldens_are_checked_without_importing(repo):
+    repo.write({INIT: SOURCE + "globals()['made'] = 1\n"})
+    release(repo, "--inspect")
+    assert 'name: "made"' in (repo.path / ROOT).read_text()
+    repo.write({INIT: SOURCE + "globals()['made'] = 1 / 0\n"})
+    assert repo.run("snapshot", "--check").code == 0
+    assert "ZeroDivisionError" in repo.run("snapshot", "--check", "--inspect").err
+    assert "--inspect" in repo.run("snapshot").err
+    repo.write({INIT: ""})
+    assert repo.run("snapshot", "--check").code == 1
+
+
+def test_inspection_keeps_what_only_the_source_shows(repo):
+    repo.write({INIT: "class Store:\n    def __init__(self):\n        self.size = 0\n"})
+    release(repo, "--inspect")
+    assert 'name: "size"' in (repo.path / STORE).read_text()
+
+
+def test_inspects_an_installed_package(repo):
+    release(repo, "--inspect", "--package", "packaging")
+    assert (repo.path / "api/golden/packaging.version.-version.pbtxt").exists()
+    assert check(repo).code == 0
+
+
+def test_falls_back_on_the_built_copy(repo, tmp_path, monkeypatch):
+    source = {INIT: "from ._fast import add\n"}
+    repo.write(source)
+    write(tmp_path / "site", source | {"lib/_fast.py": "def add(a, b): ...\n"})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    done = repo.run("snapshot", "--inspect")
+    assert (done.code, "installed copy" in done.err) == (0, True)
+    assert 'name: "add"' in (repo.path / ROOT).read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--package", "absent"], "no source for absent"),
+        (["--package", "lib", "--package", "absent"], "no source for absent"),
+        (["--python", "python3"], "only to --inspect"),
+    ],
+)
+def test_bad_options_write_nothing(repo, options, message):
+    done = repo.run("snapshot", *options)
+    assert (done.code, message in done.err, (repo.path / "api").exists()) == (2, True, False)
