@@ -51,7 +51,7 @@ class Lineages:
             names = ", ".join(gained)
             facts.append(Fact("base-added", f"now derives from {names}", after=names))
         ancestry = Ancestry(tuple(facts), lost_members, gained_members)
-        if not facts and old.bases == new.bases:
+        if old.bases == new.bases and not facts:
             self._known[key] = ancestry
         return ancestry
 
@@ -96,16 +96,16 @@ class _Side:
         members: set[str] = set()
         implied: set[str] = set()
         for origin in scope.bases:
-            names = [
-                name
-                for name in self.public_names.get(origin, ())
-                if name not in held and other_side.has_class(name)
-            ]
-            if names:
-                base = self.surface[names[0]]
+            names = [name for name in self.public_names.get(origin, ()) if name not in held]
+            if not names:
+                continue
+            base = self.surface[names[0]]
+            testable = list(filter(other_side.has_class, names))
+            # A base that is gone altogether matters only for the members that went with it.
+            if testable or (origin not in other.bases and base.members.keys() - other.members):
                 members.update(base.members)
                 if origin not in implied:
-                    missing.append(min(names, key=by_brevity))
+                    missing.append(min(testable or names, key=by_brevity))
                 implied.update(base.bases)
         foreign = [base for base in scope.bases if base not in implied and base not in other.bases]
         missing += self._missing_standard(foreign, other)

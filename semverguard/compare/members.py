@@ -12,8 +12,8 @@ from semverguard.model import Kind, Member, Role, Scope
 def member_facts(name: str, old: Member, new: Member, new_class: Scope | None) -> list[Fact]:
     """`new_class` is what the new member holds, where it is a class."""
     facts = _role_facts(name, old, new)
-    if name.startswith("_") and not name.endswith("__"):
-        return facts  # It is listed only because it is abstract.
+    if Role.ABSTRACT in (old.role, new.role) and name.startswith("_") and name[-2:] != "__":
+        return facts  # A private method is listed only because it is abstract.
     if new.deprecation is not None and old.deprecation is None:
         facts.append(Fact("deprecated", "deprecated", deprecation=new.deprecation))
     if old.kind is new.kind is Kind.FUNCTION:

@@ -4,12 +4,14 @@ import ast
 import configparser
 import re
 import tomllib
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
 from semverguard.trees.tree import Tree
 
 _METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
+_FINDERS = ("find_packages", "find_namespace_packages")
 _POETRY_FLOOR = re.compile(r"(?:\^|~|>=)\s*(\d+(?:\.\d+)*)")
 
 
@@ -49,12 +51,17 @@ class Project:
             module = ast.parse(self.tree.read("setup.py"))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return {}  # It holds no API, and old tags may have it in Python 2.
+        stores = Counter(
+            node.id
+            for node in ast.walk(module)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        )
         constants = {
             target.id: statement.value
             for statement in module.body
             if isinstance(statement, ast.Assign)
             for target in statement.targets
-            if isinstance(target, ast.Name)
+            if isinstance(target, ast.Name) and stores[target.id] == 1
         }
         calls = (node for node in ast.walk(module) if isinstance(node, ast.Call))
         setup = next((call for call in calls if _called_name(call) == "setup"), None)
@@ -120,7 +127,7 @@ def _literal_arguments(
     found: dict[str, Any] = {}
     for name, node in nodes.items():
         value = constants.get(node.id, node) if isinstance(node, ast.Name) else node
-        if isinstance(value, ast.Call) and _called_name(value).endswith("_packages"):
+        if isinstance(value, ast.Call) and _called_name(value) in _FINDERS:
             if not positions:
                 found[name] = _literal_arguments(value, constants, ("where", "exclude", "include"))
             continue

@@ -1,0 +1,87 @@
+"""Code that makes names at run time, where no summary can follow."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from semverguard.python.summarise.syntax import dotted, last_name, nodes_in_scope
+
+# Searching the bytes first spares nearly every module a walk through all its nodes.
+_COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
+_WRITES_DICT = re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )|vars\(self\)\.update")
+_GLOBAL = re.compile(rb"\sglobal +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
+_TRIGGERS = (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
+_READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
+_READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
+_WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
+
+
+class AttributeWrites:
+    """Where attributes are set under computed names."""
+
+    def __init__(self, source: bytes) -> None:
+        found = [(m.start(), m[1].decode()) for m in _COMPUTED_SETATTR.finditer(source)]
+        if b"__dict__" in source or b"vars(self)" in source:
+            found += [(m.start(), "self") for m in _WRITES_DICT.finditer(source)]
+        self._writes: list[tuple[int, str]] = []
+        line, counted = 1, 0
+        for offset, target in sorted(found):
+            line += source.count(b"\n", counted, offset)
+            counted = offset
+            self._writes.append((line, target))
+        self.targets = {target for _, target in found}
+
+    def within(self, node: ast.stmt) -> set[str]:
+        """The objects that are written to within a function or class."""
+        if not self._writes:
+            return set()
+        start = bisect_left(self._writes, (node.lineno, ""))
+        end = bisect_left(self._writes, ((node.end_lineno or node.lineno) + 1, ""))
+        return {target for _, target in self._writes[start:end]}
+
+
+def declared_global(source: bytes) -> Iterator[str]:
+    for match in _GLOBAL.finditer(source) if b"global " in source else ():
+        yield from match[1].decode().replace(",", " ").split()
+
+
+def open_because(module: ast.Module, source: bytes) -> str | None:
+    """Why the module may have names that no statement of it shows."""
+    if not any(trigger in source for trigger in _TRIGGERS):
+        return None
+    at_top = set(nodes_in_scope(module))
+    for statement in module.body:
+        # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
+        if getattr(statement, "name", None) in ("__getattr__", "__dir__"):
+            continue
+        for node in ast.walk(statement):
+            if reason := _reason(node, node in at_top):
+                return reason
+    return None
+
+
+def _reason(node: ast.AST, at_top: bool) -> str | None:
+    written: list[ast.expr] = []
+    match node:
+        case ast.Call(func=ast.Name(id="exec"), args=[_]) if at_top:
+            return "a call of exec"
+        case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
+            return "a global enum"
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            written = [node, node.value]
+        case ast.Attribute(value=owner, attr=attribute) if attribute in _WRITERS:
+            written = [owner]
+        case ast.Assign(value=value):
+            written = [value]
+        case ast.Call(func=callee, args=arguments) if last_name(callee) not in _READERS:
+            written = [*arguments, *(keyword.value for keyword in node.keywords if keyword.arg)]
+    for expression in written:
+        match expression:
+            case ast.Call(func=ast.Name(id=name), args=[]):
+                if name == "globals" or (at_top and name in ("locals", "vars")):
+                    return f"code that writes to {name}()"
+            case ast.Subscript(value=table, slice=ast.Name(id="__name__")):
+                if dotted(table).endswith("modules"):
+                    return "code that alters the module through sys.modules"
+    return None

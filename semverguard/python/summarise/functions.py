@@ -1,0 +1,100 @@
+"""Summarising a `def`."""
+
+import ast
+
+from semverguard.model import CallStyle
+from semverguard.python.summarise.deprecation import deprecation_in
+from semverguard.python.summarise.expressions import Expressions
+from semverguard.python.summarise.summary import Function, InstanceAttribute
+from semverguard.python.summarise.syntax import (
+    FunctionNode,
+    dotted,
+    last_name,
+    leaves,
+    nodes_in_scope,
+    statements,
+    text_of,
+)
+
+_MAKES_CALLABLES = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
+
+
+def summarise_function(node: FunctionNode, expressions: Expressions) -> Function:
+    signature, open_defaults = expressions.signature(node)
+    last = node.body[-1]
+    returned = last.value if isinstance(last, ast.Return) else None
+    return Function(
+        signature,
+        style_of(node, signature.returns),
+        (dotted(returned.func) or None) if isinstance(returned, ast.Call) else None,
+        tuple(map(expressions.call, node.decorator_list)),
+        open_defaults,
+        deprecation_in(node.body),
+    )
+
+
+def style_of(node: FunctionNode, returns: str | None = None) -> CallStyle:
+    if isinstance(node, ast.FunctionDef):
+        return CallStyle.PLAIN
+    may_yield = returns is None or returns.startswith(("Async", "Any"))
+    if may_yield and any(isinstance(inner, ast.Yield) for inner in nodes_in_scope(node)):
+        return CallStyle.ASYNC_GENERATOR
+    return CallStyle.ASYNC
+
+
+def instance_use(
+    method: FunctionNode, expressions: Expressions
+) -> tuple[dict[str, InstanceAttribute], tuple[str, ...]]:
+    """The public attributes that a method assigns on its instance, and the methods it calls."""
+    receivers = {argument.arg for argument in (method.args.posonlyargs or method.args.args)[:1]}
+    assigned: dict[str, InstanceAttribute] = {}
+    called: list[str] = []
+    for statement in statements(method.body):
+        if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
+            continue
+        value = statement.value
+        targets: list[ast.expr] = []
+        if isinstance(statement, ast.Assign):
+            targets = statement.targets
+        elif isinstance(statement, ast.AnnAssign) and value:
+            targets = [statement.target]
+        if isinstance(value, ast.Call):
+            callee = last_name(value.func)
+            if callee in ("setattr", "__setattr__") and len(value.args) > 2:
+                owner, name = value.args[0], text_of(value.args[1])
+                targets = [ast.Attribute(owner, name)] if name else targets
+            elif callee == "__new__":
+                receivers.update(target.id for target in targets if isinstance(target, ast.Name))
+            elif isinstance(value.func, ast.Attribute) and dotted(value.func.value) in receivers:
+                called.append(callee)
+        for target in targets:
+            for leaf in () if isinstance(target, ast.Name) else leaves(target):
+                name = _attribute_of(leaf, receivers)
+                if name and not name.startswith("_") and name not in assigned:
+                    note = getattr(statement, "annotation", None)
+                    annotation = expressions.speller.spell(note) if note else None
+                    may_call = "Callable" in (annotation or "") or _may_be_callable(name, value)
+                    assigned[name] = InstanceAttribute(statement.lineno, annotation, may_call)
+    return assigned, tuple(dict.fromkeys(called))
+
+
+def _attribute_of(target: ast.expr, receivers: set[str]) -> str | None:
+    match target:
+        case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in receivers:
+            return name
+        case ast.Subscript(value=ast.Attribute(value=ast.Name(id=owner), attr="__dict__")):
+            return text_of(target.slice) if owner in receivers else None
+    return None
+
+
+def _may_be_callable(name: str, value: ast.expr | None) -> bool:
+    """`self.write = stream.write` can stand in for a method; `self.size = size` does not."""
+    if isinstance(value, ast.Call):
+        callee = value.func.func if isinstance(value.func, ast.Call) else value.func
+        wraps = any(_may_be_callable(name, argument) for argument in value.args)
+        return wraps or last_name(callee) in _MAKES_CALLABLES
+    if isinstance(value, ast.IfExp):
+        return _may_be_callable(name, value.body) or _may_be_callable(name, value.orelse)
+    return isinstance(value, ast.Lambda) or (
+        isinstance(value, ast.Attribute) and name in value.attr
+    )

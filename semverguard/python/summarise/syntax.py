@@ -1,0 +1,73 @@
+"""Small questions about syntax trees."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_COMPOUND: set[type] = {ast.If, ast.For, ast.While, ast.AsyncFor, ast.With, ast.AsyncWith}
+_COMPOUND |= {ast.Try, ast.TryStar, ast.Match}
+
+
+def parse(source: bytes | str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source)
+
+
+def dotted(node: ast.AST | None) -> str:
+    """`a.b.c` for a chain of attributes, and "" for anything else."""
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):
+        return f"{owner}.{node.attr}"
+    return ""
+
+
+def last_name(node: ast.AST | None) -> str:
+    if isinstance(node, ast.Name):
+        return node.id
+    return node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def text_of(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def inner_blocks(statement: ast.stmt) -> list[list[ast.stmt]]:
+    """The blocks of a compound statement that run in the same scope."""
+    if isinstance(statement, ast.If | ast.For | ast.While | ast.AsyncFor):
+        return [statement.body, statement.orelse]
+    if isinstance(statement, ast.With | ast.AsyncWith):
+        return [statement.body]
+    if isinstance(statement, ast.Try | ast.TryStar):
+        handlers = (handler.body for handler in statement.handlers)
+        return [statement.body, *handlers, statement.orelse, statement.finalbody]
+    return [case.body for case in statement.cases] if isinstance(statement, ast.Match) else []
+
+
+def statements(block: list[ast.stmt]) -> list[ast.stmt]:
+    """Every statement of a scope, outer ones first."""
+    found = list(block)
+    for statement in found:
+        if type(statement) in _COMPOUND:
+            for inner in inner_blocks(statement):
+                found += inner  # The list is its own queue.
+    return found
+
+
+def nodes_in_scope(root: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but without looking into nested functions and classes."""
+    pending = list(ast.iter_child_nodes(root))
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, _SCOPES):
+            pending += ast.iter_child_nodes(node)
+
+
+def leaves(target: ast.expr) -> list[ast.expr]:
+    """The single targets of an assignment, however they are nested."""
+    if isinstance(target, ast.Tuple | ast.List):
+        return [leaf for item in target.elts for leaf in leaves(item)]
+    return leaves(target.value) if isinstance(target, ast.Starred) else [target]
