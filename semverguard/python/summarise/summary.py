@@ -7,20 +7,24 @@ from msgspec import Struct
 from semverguard.model import CallStyle, Parameter, Signature
 
 
-class _Data(Struct, array_like=True, tag_field="tag", tag=False, omit_defaults=True, gc=False):
+class _Data(Struct, array_like=True, omit_defaults=True, gc=False):
     """Summaries are trees, which the garbage collector need not watch."""
 
 
-class Constant(_Data, tag=0):
+class _Value(_Data, tag_field="tag"):
+    """What a name is bound to."""
+
+
+class Constant(_Value, tag=0):
     type: str | None = None
     text: str | None = None  # None where only the type is known.
 
 
-class Reference(_Data, tag=1):
+class Reference(_Value, tag=1):
     name: str  # Dotted.
 
 
-class Call(_Data, tag=2):
+class Call(_Value, tag=2):
     """`callee(...)`. A decorator factory's `callee(a)(b)` is given as `callee(b, a)`."""
 
     callee: str
@@ -28,30 +32,30 @@ class Call(_Data, tag=2):
     keywords: "dict[str, Value]" = {}
 
 
-class TypeExpression(_Data, tag=3):
+class TypeExpression(_Value, tag=3):
     text: str  # Canonical.
     head: str = ""  # The dotted name before the brackets.
 
 
-class Formula(_Data, tag=4):
+class Formula(_Value, tag=4):
     """Arithmetic on names from other modules."""
 
     text: str
 
 
-class Opaque(_Data, tag=5):
+class Opaque(_Value, tag=5):
     pass
 
 
-class Declared(_Data, tag=6):
+class Declared(_Value, tag=6):
     """An annotation with no value."""
 
 
-class Deleted(_Data, tag=7):
+class Deleted(_Value, tag=7):
     pass
 
 
-class Import(_Data, tag=8):
+class Import(_Value, tag=8):
     module: str  # With the leading dots of a relative import.
     name: str | None = None  # None for `import module`.
     explicit: bool = False  # Written `x as x`.
@@ -70,7 +74,7 @@ class Wrapping(_Data):
     deprecation: str | None = None
 
 
-class Function(_Data, tag=9):
+class Function(_Value, tag=9):
     signature: Signature | None  # With the receiver. None for overloads without an implementation.
     style: CallStyle = CallStyle.PLAIN
     result_of: str | None = None  # What it calls in its last statement, to return the result.
@@ -123,7 +127,7 @@ class Fallback(_Data):
     for_all: Served | None = None  # It serves whatever `__all__` lists.
 
 
-class Class(_Data, tag=10):
+class Class(_Value, tag=10):
     names: dict[str, list[Definition]]
     bases: tuple[str, ...] = ()  # Dotted names; "" for one that is computed.
     # What `self` is assigned, and which of its methods are called, in each method.
