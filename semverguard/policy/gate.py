@@ -124,12 +124,16 @@ def _weigh(
     old: Version | None, claim: _Claim, lowest: Version | None, policy: Policy, found: Classified
 ) -> Verdict:
     policy_file = policy.name if policy.files else POLICY_FILE
-    if unannounced := _unannounced(found):
-        return _too_little_notice(unannounced, policy.notice, lowest, policy_file)
     allowed = _allowed(old, claim, policy.versioning)
+    at_fault = [f for f in found.standing if rank(f.level) > rank(allowed)]
+    if unannounced := _unannounced(found):
+        verdict = _too_little_notice(unannounced, policy.notice, lowest, policy_file)
+        if others := [f for f in at_fault if not (f.notice and f.notice.is_short)]:
+            besides = f"{claim.words}, but besides that {_need(others, claim, allowed)}."
+            return verdict._replace(advice=(*verdict.advice, besides))
+        return verdict
     how = ("Set the new version, or name it with --proposed.",) if claim.assumed else ()
-    if rank(found.required) > rank(allowed):
-        at_fault = [f for f in found.standing if rank(f.level) > rank(allowed)]
+    if at_fault:
         them = "the change, or waive it" if len(at_fault) == 1 else "the changes, or waive them"
         release = f"Release {lowest}" if lowest else f"Make a {found.required} release"
         reason = f"{claim.words}, but {_need(at_fault, claim, allowed)}."

@@ -46,6 +46,11 @@ def test_no_version_makes_up_for_too_little_notice(repo):
     assert (result.code, result.out, "lib.Old" in result.err) == (1, "", True)
 
 
+def test_too_little_notice_does_not_hide_another_break(repo):
+    report = history(repo, None, last=GONE.replace("load()", "load(path)"))
+    assert report["advice"][-1].endswith("besides that 1 change needs a major one.")
+
+
 def test_a_member_of_a_deprecated_class_had_notice(repo):
     report = history(repo, "1.2.0", last=PLAIN + MARK + "class Old: ...")
     assert (report["verdict"], report["required"]) == ("pass", "minor")
