@@ -27,12 +27,12 @@ _MISSING = object()
 class Walker:
     """Finds every module and class under each of its public names."""
 
-    def __init__(self, packages: list[str], progress: Path) -> None:
+    def __init__(self, packages: list[str], dunders: list[str], progress: Path) -> None:
         self.scopes: dict[str, Json] = {}
         self.warnings: list[str] = []
         self._packages = packages
         self._describer = Describer(packages)
-        self._classes = Classes(self._describer)
+        self._classes = Classes(self._describer, dunders)
         self._progress = progress
 
     def walk(self) -> None:
@@ -130,8 +130,9 @@ class Walker:
             if isinstance(bound, types.ModuleType) and self._has_scope(bound):
                 yield name, bound
                 continue
-            if not is_own or (dotted in sys.modules and name not in visible):
-                continue  # It is not the package's, or the package took care to hide it.
+            was_deleted = dotted in sys.modules and not (name in visible or name in vars(module))
+            if was_deleted or not is_own:
+                continue
             try:
                 yield name, self._load(dotted)
             except BaseException as error:  # Scripts call sys.exit, and test helpers skip.
@@ -174,7 +175,7 @@ def main() -> None:
     request = json.loads((folder / "request.json").read_bytes())
     sys.path[:0] = request["folders"]
     warnings.simplefilter("ignore")
-    walker = Walker(request["packages"], folder / "progress")
+    walker = Walker(request["packages"], request["dunders"], folder / "progress")
     walker.walk()
     answer = json.dumps({"scopes": walker.scopes, "warnings": walker.warnings}, ensure_ascii=False)
     (folder / "answer.json").write_bytes(answer.encode(errors="replace"))

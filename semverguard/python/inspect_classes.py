@@ -12,7 +12,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from .inspect_members import Describer, Json, is_class, is_public_attribute, literal, peek
+from .inspect_members import Describer, Json, is_class, literal, peek
 
 _MAX_NESTING = 4  # Classes may refer to each other without end.
 _PROTO_TYPES = (
@@ -22,7 +22,8 @@ _PROTO_TYPES = (
 
 
 class Classes:
-    def __init__(self, describer: Describer) -> None:
+    def __init__(self, describer: Describer, dunders: list[str]) -> None:
+        self._dunders = set(dunders)
         self._describer = describer
         # By id, since a metaclass may make its classes unhashable. The entry keeps the id taken.
         self._known: dict[int, tuple[type, Json, dict[str, type]]] = {}
@@ -52,7 +53,7 @@ class Classes:
         namespace = {
             name: raw for each in reversed([cls, *own]) for name, raw in vars(each).items()
         }
-        public = {name: raw for name, raw in namespace.items() if is_public_attribute(name, raw)}
+        public = {name: raw for name, raw in namespace.items() if self._is_public(name, raw)}
         members = {name: self._describer.attribute(raw, cls, name) for name, raw in public.items()}
         scope = {
             "form": "class",
@@ -69,6 +70,11 @@ class Classes:
         return scope, {
             name: raw for name, raw in public.items() if is_class(raw) and not is_standard(raw)
         }
+
+    def _is_public(self, name: object, raw: object) -> bool:
+        if name in self._dunders:
+            return raw is not None  # `__iter__ = None` withdraws a protocol.
+        return isinstance(name, str) and not name.startswith("_")
 
     def _is_kin(self, base: type, cls: type) -> bool:
         """Whether the base comes from the packages, or from the same library as the class."""

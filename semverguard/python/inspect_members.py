@@ -16,12 +16,6 @@ Json = dict[str, Any]
 
 _KINDS = ("positional-only", "positional-or-keyword", "*", "keyword-only", "**")
 _SCALARS = (type(None), bool, int, str, bytes)
-# Special methods that every object has, or that serve the making of classes.
-_HOUSEKEEPING = re.compile(
-    r"(post_|attrs_\w+_?)?init|new|del|repr|str|format|dir|sizeof|hash|ne|(get|set|del)attr|"
-    r"getattribute|(get|set)state|getnewargs(_ex)?|reduce(_ex|_cython)?|setstate_cython|replace|"
-    r"init_subclass|subclasshook|annotate(_func)?"
-)
 _GENERATED_DOC = re.compile(r"(\w+)\((\*args, \*\*kwargs(?=\)\n)|.*(?=\) -> ))")
 _DOCUMENTED_PARAMETER = re.compile(r"(\*{0,2})(\w+)(?:: .*?(?: = (.*))?)?")
 _MAX_VALUE = 200
@@ -145,13 +139,6 @@ def peek(value: object, name: str) -> Any:
         return getattr(value, name, None)
     except Exception:
         return None
-
-
-def is_public_attribute(name: object, value: object) -> bool:
-    if not isinstance(name, str) or not name.startswith("_"):
-        return isinstance(name, str)
-    is_special = name.startswith("__") and name.endswith("__")
-    return is_special and inspect.isroutine(value) and not _HOUSEKEEPING.fullmatch(name[2:-2])
 
 
 def is_class(value: object) -> bool:

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model import Api, Form, Kind, Member, Scope, Signature
 from semverguard.python.annotations import canonical
+from semverguard.python.resolve.bodies import PROTOCOL_DUNDERS
 
 _CHILD_PACKAGE = "_semverguard_inspection"
 _CHILD_MODULES = ("inspect_child.py", "inspect_classes.py", "inspect_members.py")
@@ -48,7 +49,11 @@ def inspect_packages(
         child.mkdir()
         for name in _CHILD_MODULES:
             shutil.copyfile(Path(__file__).with_name(name), child / name)
-        request = {"packages": list(packages), "folders": [str(f.absolute()) for f in folders]}
+        request = {
+            "packages": list(packages),
+            "folders": [str(f.absolute()) for f in folders],
+            "dunders": list(PROTOCOL_DUNDERS),
+        }
         (child / "request.json").write_text(json.dumps(request), encoding="utf-8")
         status = _run(_interpreter(python), child, timeout)
         if status != 0 or not (child / "answer.json").exists():

@@ -148,6 +148,11 @@ def test_a_search_path_that_leads_back_to_the_package_ends(tmp_path):
     assert list(inspect(tmp_path, {"pkg/__init__.py": source}).surfaces[""]) == ["pkg"]
 
 
+def test_a_submodule_counts_although_its_sibling_imported_it_first(tmp_path):
+    files = {"pkg/__init__.py": "", "pkg/a.py": "from . import b\n", "pkg/b.py": ""}
+    assert list(inspect(tmp_path, files).surfaces[""]) == ["pkg", "pkg.a", "pkg.b"]
+
+
 def test_a_lingering_thread_holds_nothing_up(tmp_path):
     source = "import threading\nthreading.Thread(target=threading.Event().wait).start()\nx = 1\n"
     assert list(inspect(tmp_path, {"pkg.py": source}).surfaces[""]["pkg"].members) == ["x"]
