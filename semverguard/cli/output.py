@@ -13,7 +13,7 @@ from semverguard.files import write_atomically
 from semverguard.render.plain import one_line
 
 if TYPE_CHECKING:
-    from semverguard.policy.report import Diff
+    from semverguard.policy.report import Diff, Reports
 
 GATE_FAILS = 1
 COULD_NOT_CHECK = 2
@@ -36,7 +36,9 @@ def emit(text: str, output: Path | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def emit_report(report: "Diff", form: Format, everything: bool, output: Path | None) -> None:
+def emit_report(
+    report: "Diff | Reports", form: Format, everything: bool, output: Path | None
+) -> None:
     if form is Format.JSON:
         from semverguard.render.json import render_json
 
@@ -45,6 +47,14 @@ def emit_report(report: "Diff", form: Format, everything: bool, output: Path | N
         from semverguard.render.markdown import render_markdown
 
         text = render_markdown(report, everything=everything)
+    elif form is Format.GITHUB:
+        from semverguard.render.github import render_github
+
+        text = render_github(report)
+    elif form is Format.SARIF:
+        from semverguard.render.sarif import render_sarif
+
+        text = render_sarif(report)
     else:
         from semverguard.render.text import render_text
 

@@ -1,57 +1,81 @@
 """The report for a pull request or a job's summary."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from semverguard.policy.report import Diff, Finding, Report
+from semverguard.policy.report import Diff, Finding, Report, Reports
 from semverguard.render import phrases
 from semverguard.render.escape import code, prose
 
-_SHOWN = 50  # Of each level, and of the warnings.
+SHOWN = 50  # Of each level, and of the warnings.
 _OPEN_UP_TO = 10  # A longer list of compatible changes starts folded.
+_LONGEST_TEXT = 500
 
 
-def render_markdown(report: Diff, *, everything: bool = False) -> str:
-    limit = max(len(report.changes), len(report.warnings)) if everything else _SHOWN
-    reach = phrases.Reach(report)
-    blocks = list(_opening(report))
-    for title, findings in phrases.groups(report):
-        shown, rest = phrases.weightiest(findings, limit)
-        items = [_item(finding, reach) for finding in shown]
-        if rest:
-            items.append(f"- and {len(rest):,} more: {phrases.by_rule(rest)}")
-        folded = title in ("minor", "patch") and len(findings) > _OPEN_UP_TO
-        blocks.append(_section(f"{title.capitalize()} ({len(findings):,})", items, folded))
-    if warnings := report.warnings:
-        items = [f"- {prose(warning)}" for warning in warnings[:limit]]
-        if len(warnings) > limit:
-            items.append(f"- and {len(warnings) - limit:,} more")
-        blocks.append(_section(f"Warnings ({len(warnings):,})", items, len(items) > _OPEN_UP_TO))
-    return "\n\n".join(blocks) + "\n"
+def render_markdown(report: Diff | Reports, *, everything: bool = False) -> str:
+    if isinstance(report, Reports):
+        pages = [render_markdown(one, everything=everything) for one in report.projects]
+        return "\n".join([f"{overview(report)}\n", *pages])
+    limit = None if everything else SHOWN
+    return "\n\n".join([*opening(report), *changes(report, limit), *warnings(report, limit)]) + "\n"
 
 
-def _opening(report: Diff) -> Iterator[str]:
+def overview(reports: Reports) -> str:
+    return f"# {reports.verdict.upper()}: {prose(phrases.overall(reports))}"
+
+
+def opening(report: Diff) -> Iterator[str]:
+    sides = code(_clipped(phrases.sides(report)))
     if isinstance(report, Report):
-        yield f"## {report.verdict.upper()}: {code(phrases.sides(report))}"
-        yield f"**{prose(report.reason)}** {prose(' '.join(report.advice))}".rstrip()
+        yield f"## {report.verdict.upper()}: {sides}"
+        advice = " ".join(map(_clipped, report.advice))
+        yield f"**{prose(_clipped(report.reason))}** {prose(advice)}".rstrip()
     else:
-        yield f"## API changes: {code(phrases.sides(report))}"
+        yield f"## API changes: {sides}"
     yield prose(f"{phrases.tally(report).capitalize()}. Read from {phrases.basis(report)}.")
 
 
-def _section(title: str, items: list[str], folded: bool) -> str:
+def changes(report: Diff, limit: int | None) -> Iterator[str]:
+    """A section for each level. With a limit, it says what it leaves out, and clips long text."""
+    reach = phrases.Reach(report)
+    for title, findings in phrases.groups(report):
+        shown, rest = phrases.weightiest(findings, len(findings) if limit is None else limit)
+        items = [_item(finding, reach, whole=limit is None) for finding in shown]
+        if rest:
+            items.append(f"- and {len(rest):,} more: {phrases.by_rule(rest)}")
+        is_long = title in ("minor", "patch") and len(findings) > _OPEN_UP_TO
+        yield _section(f"{title.capitalize()} ({len(findings):,})", items, is_long)
+
+
+def warnings(report: Diff, limit: int | None) -> Iterator[str]:
+    if total := len(report.warnings):
+        items = [f"- {prose(_clipped(text, limit is None))}" for text in report.warnings[:limit]]
+        if total > len(items):
+            items.append(f"- and {total - len(items):,} more")
+        yield _section(f"Warnings ({total:,})", items, total > _OPEN_UP_TO)
+
+
+def folded(title: str, body: str) -> str:
+    """`title` is our own text, since it is written as HTML."""
+    return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
+
+
+def _section(title: str, items: Sequence[str], is_folded: bool) -> str:
     body = "\n".join(items)
-    if folded:
-        return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
-    return f"### {title}\n\n{body}"
+    return folded(title, body) if is_folded else f"### {title}\n\n{body}"
 
 
-def _item(finding: Finding, reach: phrases.Reach) -> str:
-    message = prose(finding.message + reach.of(finding))
-    lines = [f"- {code(finding.symbol)}: {message} ({code(finding.rule)})"]
+def _item(finding: Finding, reach: phrases.Reach, whole: bool) -> str:
+    message = prose(_clipped(finding.message, whole) + reach.of(finding))
+    lines = [f"- {code(_clipped(finding.symbol, whole))}: {message} ({code(finding.rule)})"]
     if finding.waiver:
-        lines.append(f"{finding.level.capitalize()}, accepted: {prose(finding.waiver.reason)}")
+        reason = prose(_clipped(finding.waiver.reason, whole))
+        lines.append(f"{finding.level.capitalize()}, accepted: {reason}")
     elif finding.witness and finding.level == "major":
-        lines.append(f"Breaks: {code(finding.witness)}")
+        lines.append(f"Breaks: {code(_clipped(finding.witness, whole))}")
     if notice := phrases.notice(finding):
         lines.append(prose(notice.capitalize()))
     return "\n  - ".join(lines)
+
+
+def _clipped(text: str, whole: bool = False) -> str:
+    return text if whole or len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}..."
