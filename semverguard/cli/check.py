@@ -25,10 +25,10 @@ def check(
     With no options, it compares the working tree with the last release tag, and judges the
     version that the project declares. It exits with 1 if the bump is too small.
     """
-    from semverguard.release.check import check_release
+    from semverguard.release.monorepo import check_projects
 
     with open_project(policy, goldens, packages, no_cache) as context:
-        report = check_release(context, old, new, proposed, first_release)
+        report = check_projects(context, old, new, proposed, first_release)
     emit_report(report, form, everything, output)
     if report.verdict == "fail":
         raise typer.Exit(GATE_FAILS)

@@ -72,6 +72,13 @@ class Report(Diff, frozen=True, kw_only=True):
     advice: tuple[str, ...]
 
 
+class Reports(Struct, frozen=True):
+    """The reports of a monorepo's projects. It fails if any of them does."""
+
+    verdict: Literal["pass", "fail"]
+    projects: tuple[Report, ...]
+
+
 # The changes are kept beside a finding's fields, so they stay out of JSON, `repr` and equality.
 def with_changes(finding: Finding, changes: list[Change]) -> Finding:
     vars(finding)["_changes"] = tuple(changes)

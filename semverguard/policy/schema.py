@@ -24,6 +24,10 @@ LEVEL_WORDS: Mapping[str, Level] = {
 }
 
 
+def is_pattern(text: str) -> bool:
+    return not set(text).isdisjoint("*?[")
+
+
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
 

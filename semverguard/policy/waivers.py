@@ -8,7 +8,7 @@ from packaging.version import Version
 
 from semverguard.compare.change import Change
 from semverguard.policy.report import Finding
-from semverguard.policy.schema import Waiver, any_of
+from semverguard.policy.schema import Waiver, any_of, is_pattern
 from semverguard.policy.wording import some
 from semverguard.versions import release_of
 
@@ -27,7 +27,7 @@ class Waivers:
         self._by_name: dict[tuple[str, str], list[Waiver]] = defaultdict(list)
         self._by_pattern: dict[str, list[tuple[re.Pattern[str], Waiver]]] = defaultdict(list)
         for waiver in self._held:
-            if set(waiver.symbol).isdisjoint("*?["):
+            if not is_pattern(waiver.symbol):
                 self._by_name[waiver.rule, waiver.symbol].append(waiver)
             else:
                 self._by_pattern[waiver.rule].append((any_of([waiver.symbol]), waiver))

@@ -8,6 +8,7 @@ from semverguard.policy.wording import some
 from semverguard.release.context import Context
 from semverguard.release.revision import FETCH_ALL, Revision, at_commit
 from semverguard.release.settings import PROJECT_FILES
+from semverguard.release.shared_tags import tags_of_others
 from semverguard.release.tags import Tag
 from semverguard.versions import release_of
 
@@ -35,7 +36,7 @@ def confirm_first_release(context: Context, new: Revision) -> None:
         raise SemverguardError(f"found no earlier release tag in this shallow clone. {FETCH_ALL}")
     head = _position(context, new)
     later = _tag_names(context, "--contains", new.commit) if new.commit else set()
-    if earlier := sorted(repository.tags.keys() - later):
+    if earlier := sorted(repository.tags.keys() - later - _foreign_tags(context, head)):
         candidates = [tag.name for tag in context.tags.ordered if tag.name in earlier]
         raise SemverguardError(
             f"no tag is an earlier final release of {context.name}: there are {some(earlier)}. "
@@ -54,6 +55,22 @@ def confirm_first_release(context: Context, new: Revision) -> None:
         f"found no earlier release tag, and {doubt}. Run `git fetch --tags`, "
         f"name the baseline with --from, {_FIRST}."
     )
+
+
+def _foreign_tags(context: Context, head: str | None) -> set[str]:
+    """Tags that cannot be this project's: another's by name, or made before it was there."""
+    if head is None or not (context.prefix or context.members):
+        return set()
+    repository, tags = context.repository, context.tags
+    foreign = tags.spelled - {tag.name for tag in tags.ordered} if not tags.named else set()
+    foreign |= tags_of_others(repository, head, context.prefix) - tags.named
+    if context.prefix:
+        touching = repository.run("rev-list", "--reverse", head, "--", context.prefix).split()
+        before = repository.resolve(f"{touching[0]}^") if touching else head
+        if not (before and context.tree(before, before[:12]).paths):  # Else it only moved here.
+            since = _tag_names(context, "--contains", touching[0]) if touching else set()
+            foreign |= repository.tags.keys() - since - tags.spelled
+    return foreign
 
 
 def _baseline_tag(context: Context, new: Revision, proposal: Proposal) -> Tag | None:

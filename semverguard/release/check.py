@@ -11,6 +11,7 @@ from semverguard.errors import SemverguardError
 from semverguard.policy.classify import Classified, NoticeOf, classify
 from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
 from semverguard.policy.report import Report
+from semverguard.policy.schema import Policy, is_pattern
 from semverguard.policy.wording import quoted
 from semverguard.release.baseline import confirm_first_release, find_baseline, version_of_baseline
 from semverguard.release.context import Context
@@ -41,6 +42,8 @@ def check_release(
         after.warnings += _mismatched_tag(after)
     if old is not None:
         before: Revision | None = resolve(context, old)
+        if before and _is_new_since(before, after):
+            return check_revisions(context, None, after, proposal)
     else:
         before = find_baseline(context, after, proposal)
     if before is None and not first_release:
@@ -84,6 +87,11 @@ def parse_proposal(text: str) -> Proposal:
     return version
 
 
+def _is_new_since(old: Revision, new: Revision) -> bool:
+    """Whether a monorepo had no such project yet."""
+    return bool(old.commit and not old.tree.paths and new.context.monorepo)
+
+
 def _require_version_file(context: Context, new: Revision, proposal: Proposal) -> None:
     """An old side may lack the file, but on the new one that is a mistake in the setting."""
     path = context.settings.version_file
@@ -101,17 +109,34 @@ def _mismatched_tag(new: Revision) -> Iterator[str]:
 
 def _classifier(context: Context, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:
     """Classifies once for all the releases that no waiver names."""
-    named = {Version(waiver.release) for waiver in context.policy.waivers if waiver.release}
+    policy = _with_own_waivers(context, compared)
+    named = {Version(waiver.release) for waiver in policy.waivers if waiver.release}
 
     @cache
     def classify_once(release: Version | None) -> Classified:
-        return classify(compared.comparison.causes, context.policy, release, notice_of)
+        return classify(compared.comparison.causes, policy, release, notice_of)
 
     def classify_for(version: Version | None) -> Classified:
         release = version and release_of(version)
         return classify_once(release if release in named else None)
 
     return classify_for
+
+
+def _with_own_waivers(context: Context, compared: Compared) -> Policy:
+    """In a monorepo one file may serve all, and another project's waiver is not an unused one."""
+    policy = context.policy
+    if not (policy.waivers and (context.members or context.monorepo)):
+        return policy
+    surfaces = [surface for api in compared.reading.apis for surface in api.surfaces.values()]
+
+    def may_match(symbol: str) -> bool:
+        names = (symbol, symbol.rpartition(".")[0])
+        return is_pattern(symbol) or any(name in surface for name in names for surface in surfaces)
+
+    named = {change.symbol for cause in compared.comparison.causes for change in cause}
+    own = (w for w in policy.waivers if w.symbol in named or may_match(w.symbol))
+    return replace(policy, waivers=tuple(own))
 
 
 def _notice_source(context: Context, compared: Compared, old: Version | None) -> NoticeOf | None:

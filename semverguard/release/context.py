@@ -7,14 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from packaging.version import Version
+
 from semverguard.errors import SemverguardError
-from semverguard.policy.load import POLICY_FILE, load_from, load_policy
+from semverguard.policy.load import POLICY_FILE, PRESETS, load_from
 from semverguard.policy.schema import Policy
 from semverguard.python.project import Project
-from semverguard.release.settings import PROJECT_FILES, find_root, read_settings
+from semverguard.release.declared import declared_version
+from semverguard.release.members import find_members, find_monorepo
+from semverguard.release.settings import find_root, project_at, read_settings
+from semverguard.release.shared_tags import own_versions, project_tree
 from semverguard.release.tags import ReleaseTags
-from semverguard.trees.folder import FolderTree
-from semverguard.trees.git import WORKING_TREE, Repository
+from semverguard.trees.git import Repository
+from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import GoldenReader
@@ -55,7 +60,7 @@ class Readers:
 
 
 class Context:
-    """The project that holds `folder`. Git is only asked for when a ref is."""
+    """The project at `root`, or the one that holds `folder`. Git is only asked for with a ref."""
 
     def __init__(
         self,
@@ -63,16 +68,32 @@ class Context:
         options: Options | None = None,
         readers: Readers | None = None,
         repository: Repository | None = None,
+        root: Path | None = None,
     ) -> None:
         self.folder = Path(folder).resolve()
-        self.root = find_root(self.folder)
+        self.root = root or find_root(self.folder)
         self.options = options or Options()
         self.readers = readers or Readers()
         self._repository = repository
-        present = [name for name in PROJECT_FILES if (self.root / name).is_file()]
-        self._project = Project(FolderTree(self.root, WORKING_TREE, present))
+        self._project = project_at(self.root)
         self.settings = read_settings(self._project.pyproject)
         self.packages = tuple(self.options.packages) or self.settings.packages
+
+    @cached_property
+    def members(self) -> list[Path]:
+        """The roots of the projects, if this is the root of a monorepo."""
+        return find_members(self.root, self._project)
+
+    def member(self, root: Path) -> "Context":
+        member = Context(self.folder, self.options, self.readers, self.repository, root)
+        member.monorepo = None if root == self.root else self
+        return member
+
+    @cached_property
+    def monorepo(self) -> "Context | None":
+        """The root above, if it counts this project among its own."""
+        root = find_monorepo(self.root)
+        return Context(root, root=root) if root else None
 
     @cached_property
     def repository(self) -> Repository:
@@ -81,7 +102,10 @@ class Context:
     @cached_property
     def prefix(self) -> str:
         """The project's folder within the repository: "" or "libs/core/"."""
-        return "".join(f"{part}/" for part in self.root.relative_to(self.repository.root).parts)
+        return self.prefix_of(self.root)
+
+    def prefix_of(self, root: Path) -> str:
+        return "".join(f"{part}/" for part in root.relative_to(self.repository.root).parts)
 
     @cached_property
     def name(self) -> str:
@@ -89,7 +113,29 @@ class Context:
 
     @cached_property
     def tags(self) -> ReleaseTags:
-        return ReleaseTags(self.repository.tags, self.name, self.prefix, self.settings.tag_pattern)
+        pattern = self.settings.tag_pattern
+        above = None if pattern else self.monorepo
+        if above and above.root not in above.members:  # Else the pattern is the root project's.
+            pattern = above.settings.tag_pattern
+        repository = self.repository
+        tags = ReleaseTags(repository.tags, self.name, self.prefix, pattern, repository.follows)
+        if self.prefix and not (tags.named or self.settings.tag_pattern):
+            versions = own_versions(
+                tags.ordered, lambda tag: self.tree(tag.commit, tag.name), self._declared_in
+            )
+            if versions is not None:
+                tags.reinterpret(versions)
+        return tags
+
+    def tree(self, commit: str, label: str) -> Tree:
+        return project_tree(self.repository, commit, label, self.prefix, self.name)
+
+    def _declared_in(self, tree: Tree) -> Version | None:
+        try:
+            found = declared_version(tree, Project(tree), self.settings.version_file, self.packages)
+        except SemverguardError:
+            return None
+        return found.version if found else None
 
     @cached_property
     def goldens(self) -> str | None:
@@ -103,9 +149,19 @@ class Context:
         given = self.options.policy
         if given is not None:
             return given if isinstance(given, Policy) else load_from(self.folder, given)
+        return load_from(self.root, self.policy_source)
+
+    @cached_property
+    def policy_source(self) -> str:
+        """The preset, or the path from the root, of the policy that holds without an option."""
         if self.settings.policy or os.path.lexists(self.root / POLICY_FILE):
-            return load_from(self.root, self.settings.policy or POLICY_FILE)
+            return self.settings.policy or POLICY_FILE
         for name in _MISNAMED_POLICIES:
             if (self.root / name).exists():
                 raise SemverguardError(f"would not be read. Rename it to {POLICY_FILE}.", name)
-        return load_policy()
+        if self.monorepo is None:
+            return "default"
+        shared = self.monorepo.policy_source
+        if shared.lower() in PRESETS:
+            return shared
+        return Path(os.path.relpath(self.monorepo.root / shared, self.root)).as_posix()

@@ -84,7 +84,7 @@ def is_code(path: str) -> bool:
 
 
 def at_commit(context: Context, commit: str, label: str) -> Revision:
-    return Revision(context, context.repository.tree(commit, label, context.prefix), commit)
+    return Revision(context, context.tree(commit, label), commit)
 
 
 def resolve(context: Context, name: str | None) -> Revision:

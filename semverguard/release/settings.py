@@ -8,10 +8,17 @@ from msgspec import Struct
 from semverguard.errors import SemverguardError
 from semverguard.policy.load import POLICY_FILE
 from semverguard.policy.wording import unknown
+from semverguard.python.project import Project
+from semverguard.trees.folder import FolderTree
+from semverguard.trees.git import WORKING_TREE
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 VERSION_FIELD = "{version}"
-_KEYS = ("goldens", "packages", "tag-pattern", "policy", "version-file", "changelog")
+_KEYS = ("goldens", "packages", "tag-pattern", "policy", "version-file", "changelog", "projects")
+_LISTS = {
+    "packages": 'import names for packages, such as ["pkg"]',
+    "projects": 'folders for projects, such as ["packages/*"]',
+}
 
 
 class Settings(Struct, frozen=True):
@@ -23,6 +30,7 @@ class Settings(Struct, frozen=True):
     policy: str | None = None
     version_file: str | None = None
     changelog: str | None = None
+    projects: tuple[str, ...] = ()
 
 
 def find_root(folder: Path) -> Path:
@@ -37,6 +45,12 @@ def find_root(folder: Path) -> Path:
     return folders[top]
 
 
+def project_at(folder: Path, prefix: str = "") -> Project:
+    """The project files on disk. Errors give their paths after `prefix`."""
+    present = [name for name in PROJECT_FILES if (folder / name).is_file()]
+    return Project(FolderTree(folder, WORKING_TREE, present, prefix))
+
+
 def read_settings(pyproject: dict[str, Any]) -> Settings:
     tools = pyproject.get("tool")
     table = tools.get("semverguard", {}) if isinstance(tools, dict) else {}
@@ -46,9 +60,9 @@ def read_settings(pyproject: dict[str, Any]) -> Settings:
     for key, value in table.items():
         if key not in _KEYS:
             raise _error(f"has the {unknown('key', key, _KEYS)}")
-        if key == "packages":
+        if key in _LISTS:
             if not isinstance(value, list) or not all(map(_is_text, value)):
-                raise _error('needs a list of import names for packages, such as ["pkg"].')
+                raise _error(f"needs a list of {_LISTS[key]}.")
             value = tuple(value)
         elif not _is_text(value):
             raise _error(f"needs some text in quotes for {key}.")

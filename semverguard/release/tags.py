@@ -1,7 +1,7 @@
 """Which tags are releases of a project, and of which versions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -35,17 +35,42 @@ class ReleaseTags:
     """A project's release tags. One that floats, like `v1`, has its commit's exact version."""
 
     def __init__(
-        self, commits: Mapping[str, str], project: str, prefix: str = "", pattern: str | None = None
+        self,
+        commits: Mapping[str, str],
+        project: str,
+        prefix: str = "",
+        pattern: str | None = None,
+        follows: Callable[[str, str], bool] | None = None,
     ) -> None:
+        """`follows` tells whether one tag's commit comes after another's."""
         self._commits = commits
+        own = [] if pattern else self._matching(_named(project, prefix))
+        self.named = {tag.name for tag in own}  # Those that spell out the project's name.
         if pattern:
             before, after = map(re.escape, pattern.split(VERSION_FIELD))
             spelled = self._matching(re.compile(before + _VERSION + after))
         else:
-            spelled = self._matching(_named(project, prefix))
             # In a subfolder, plain tags are the whole repository's unless the project has none.
-            if not (spelled and prefix):
-                spelled += self._matching(_PLAIN)
+            spelled = own if own and prefix else own + self._matching(_PLAIN)
+        self.spelled = {tag.name for tag in spelled}
+        self._index(spelled)
+        if follows and (moved := {t for t in self.ordered if self._has_moved_on(t, follows)}):
+            self._index([tag for tag in spelled if self._by_name[tag.name] not in moved])
+
+    def reinterpret(self, versions: Mapping[str, Version]) -> None:
+        """Keep only these tags, as releases of these versions."""
+        self._index([Tag(name, self._commits[name], version) for name, version in versions.items()])
+
+    def _has_moved_on(self, tag: Tag, follows: Callable[[str, str], bool]) -> bool:
+        """Whether it floats ahead of a release of its series, and so names none itself."""
+        return len(tag.version.release) < 3 and any(
+            is_within(other.version, tag.version)
+            and other.version >= tag.version
+            and follows(tag.name, other.name)
+            for other in self.ordered
+        )
+
+    def _index(self, spelled: list[Tag]) -> None:
         self._at: dict[str, list[Tag]] = {}
         for tag in sorted(spelled, key=lambda tag: (tag.version, len(tag.version.release))):
             self._at.setdefault(tag.commit, []).append(tag)

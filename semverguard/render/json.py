@@ -5,18 +5,21 @@ from typing import Any
 
 import msgspec
 
-from semverguard.policy.report import Diff
+from semverguard.policy.report import Diff, Reports
 
 SCHEMA = 1
 _FIRST_KEYS = ("verdict", "required", "next_version", "bump", "reason", "advice")
 
 
-def as_json(report: Diff) -> dict[str, Any]:
+def as_json(report: Diff | Reports) -> dict[str, Any]:
+    if isinstance(report, Reports):
+        projects = list(map(as_json, report.projects))
+        return {"schema": SCHEMA, "verdict": report.verdict, "projects": projects}
     fields = msgspec.to_builtins(report)
     first = {key: fields[key] for key in _FIRST_KEYS if key in fields}
     return {"schema": SCHEMA, **first, **fields}
 
 
-def render_json(report: Diff) -> str:
+def render_json(report: Diff | Reports) -> str:
     """ASCII only, so that it reads the same whatever the encoding of the output."""
     return json.dumps(as_json(report), indent=2) + "\n"

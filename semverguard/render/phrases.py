@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from semverguard.model import Kind
-from semverguard.policy.report import Diff, Finding, Side, changes_behind
+from semverguard.policy.report import Diff, Finding, Reports, Side, changes_behind
 from semverguard.policy.wording import count, some
 from semverguard.versions import BUMPS
 
@@ -24,6 +24,16 @@ def sides(report: Diff) -> str:
 
 def basis(report: Diff) -> str:
     return f"{report.source}, {count(report.symbols_checked, 'symbol')}, policy {report.policy}"
+
+
+def overall(reports: Reports) -> str:
+    """The verdict on a monorepo, in a sentence."""
+    total = len(reports.projects)
+    failed = [report.project or "" for report in reports.projects if report.verdict == "fail"]
+    if not failed:
+        return "The 1 project passes." if total == 1 else f"All {total:,} projects pass."
+    verb = "fails" if len(failed) == 1 else "fail"
+    return f"{len(failed):,} of {count(total, 'project')} {verb}: {some(failed, 10)}."
 
 
 def groups(report: Diff) -> Iterator[Group]:

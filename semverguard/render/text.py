@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from semverguard.policy.report import Diff, Finding, Report
+from semverguard.policy.report import Diff, Finding, Report, Reports
 from semverguard.render import phrases
 from semverguard.render.plain import one_line
 
@@ -10,6 +10,7 @@ _SHOWN = {"major": 15, "minor": 8, "patch": 4, phrases.WAIVED: 20}
 _WARNINGS_SHOWN = 8
 _LONGEST_TEXT = 240
 _INDENT = " " * 7
+_RULE = "-" * 72
 _COLOURS = {
     "major": "1;31",
     "minor": "33",
@@ -23,7 +24,11 @@ _COLOURS = {
 }
 
 
-def render_text(report: Diff, *, colour: bool = False, everything: bool = False) -> str:
+def render_text(report: Diff | Reports, *, colour: bool = False, everything: bool = False) -> str:
+    if isinstance(report, Reports):
+        pages = [render_text(one, colour=colour, everything=everything) for one in report.projects]
+        label = _Page(report.projects[0], colour, everything).label(report.verdict.upper())
+        return f"\n{_RULE}\n".join([*pages, f"{label}{one_line(phrases.overall(report))}\n"])
     page = _Page(report, colour, everything)
     header = f"{page.paint('bold', phrases.sides(report))}   {one_line(phrases.basis(report))}"
     blocks = [[header], *map(page.group, phrases.groups(report)), page.warnings(), page.ending()]
@@ -47,19 +52,19 @@ class _Page:
             yield from self._finding(group.title, finding)
         if rest:
             more = f"and {len(rest):,} more, which --all shows: {phrases.by_rule(rest)}"
-            yield self._label(group.title) + more
+            yield self.label(group.title) + more
 
     def warnings(self) -> Iterator[str]:
         warnings = self._report.warnings
         shown = warnings if self._everything else warnings[:_WARNINGS_SHOWN]
-        yield from (self._label("warn") + one_line(warning) for warning in shown)
+        yield from (self.label("warn") + one_line(warning) for warning in shown)
         if rest := len(warnings) - len(shown):
-            yield f"{self._label('warn')}and {rest:,} more, which --all shows"
+            yield f"{self.label('warn')}and {rest:,} more, which --all shows"
 
     def ending(self) -> Iterator[str]:
         report = self._report
         if isinstance(report, Report):
-            yield self._label(report.verdict.upper()) + one_line(report.reason)
+            yield self.label(report.verdict.upper()) + one_line(report.reason)
             yield from (_INDENT + one_line(advice) for advice in report.advice)
         else:
             yield f"{phrases.tally(report).capitalize()}."
@@ -67,7 +72,7 @@ class _Page:
     def _finding(self, title: str, finding: Finding) -> Iterator[str]:
         symbol, rule = self.paint("bold", finding.symbol), self.paint("faint", f"[{finding.rule}]")
         message = self._clipped(finding.message) + one_line(self._reach.of(finding))
-        yield f"{self._label(title)}{symbol}   {message}   {rule}"
+        yield f"{self.label(title)}{symbol}   {message}   {rule}"
         if finding.waiver:
             yield f"{_INDENT}{finding.level}, accepted: {self._clipped(finding.waiver.reason)}"
         elif finding.witness and finding.level == "major":
@@ -75,7 +80,7 @@ class _Page:
         if notice := phrases.notice(finding):
             yield _INDENT + notice
 
-    def _label(self, word: str) -> str:
+    def label(self, word: str) -> str:
         return self.paint(word, word) + _INDENT[len(word) :]
 
     def _clipped(self, text: str) -> str:

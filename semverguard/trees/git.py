@@ -17,7 +17,7 @@ from typing import IO, NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.trees.folder import FolderTree, walk
-from semverguard.trees.tree import Tree
+from semverguard.trees.tree import Overlay, Tree
 
 WORKING_TREE = "working tree"
 _LINK_MODE = "120000"
@@ -89,10 +89,30 @@ class Repository:
     @cached_property
     def tags(self) -> dict[str, str]:
         """The commit of each tag."""
-        listing = self.run(
-            "for-each-ref", "--format=%(refname:strip=2) %(objectname) %(*objectname)", "refs/tags"
-        )
-        return {words[0]: words[-1] for words in map(str.split, listing.splitlines())}
+        return {name: words[-1] for name, words in self._tag_fields("objectname").items()}
+
+    def follows(self, tag: str, earlier: str) -> bool:
+        """Whether one tag's commit descends from another's. Dates spare most walks of history."""
+        commit, ancestor = self.tags[tag], self.tags[earlier]
+        if commit == ancestor or self._tag_dates.get(tag, 0) < self._tag_dates.get(earlier, 0):
+            return False
+        try:
+            self.run("merge-base", "--is-ancestor", ancestor, commit)
+        except GitError:
+            return False
+        return True
+
+    @cached_property
+    def _tag_dates(self) -> dict[str, int]:
+        dates = self._tag_fields("committerdate:unix")
+        return {name: int(words[-1]) for name, words in dates.items() if words}
+
+    def _tag_fields(self, field: str) -> dict[str, list[str]]:
+        """A field of each tag's object, then of the one that an annotated tag points at."""
+        form = f"--format=%(refname:strip=2) %({field}) %(*{field})"
+        lines = self.run("for-each-ref", form, "refs/tags").split("\n")
+        rows = (list(filter(None, line.split(" "))) for line in lines if line)
+        return {name: words for name, *words in rows}
 
     def status(self, prefix: str = "") -> Status:
         """How the working tree under `prefix` differs from HEAD."""
@@ -104,7 +124,7 @@ class Repository:
     def tree(self, commit: str, label: str, prefix: str = "") -> "GitTree":
         return GitTree(self, commit, label, prefix)
 
-    def working_tree(self, prefix: str = "") -> FolderTree:
+    def working_tree(self, prefix: str = "") -> Tree:
         """The files that a commit of everything would hold: tracked or not, but not ignored."""
 
         def listed(*options: str) -> set[str]:
@@ -116,17 +136,26 @@ class Repository:
         )
         present = listed("--cached") | {p for p in untracked if not p.startswith(environments)}
         paths = []
+        absent = set()
         for path in present:
             file = f"{self.root}/{path}"
             try:
                 mode = os.lstat(file).st_mode
             except OSError:
-                continue  # Deleted.
+                absent.add(path)
+                continue
             if stat.S_ISREG(mode):
                 paths.append(path.removeprefix(prefix))
             elif stat.S_ISLNK(mode):
                 paths += [name.removeprefix(prefix) for name in self._behind_link(path)]
-        return FolderTree(self.root / prefix, WORKING_TREE, paths, prefix, self._hash_algorithm)
+        tree = FolderTree(self.root / prefix, WORKING_TREE, paths, prefix, self._hash_algorithm)
+        # "S" marks what a sparse checkout leaves out. Any other absent file was deleted.
+        marked = listed("--cached", "-t") if absent else set()
+        left_out = {path for path in absent if f"S {path}" in marked}
+        if left_out and (head := self.resolve("HEAD")):
+            committed = self.tree(head, WORKING_TREE, prefix)
+            return Overlay(tree, committed, {path.removeprefix(prefix) for path in left_out})
+        return tree
 
     def _behind_link(self, link: str) -> list[str]:
         """The files that a link shows, unless it leaves the repository or leads back to itself."""

@@ -3,6 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 
 from semverguard.errors import SemverguardError
 
@@ -50,6 +51,24 @@ class MemoryTree(Tree):
 
     def content_id(self, path: str) -> str:
         return blob_id(self._files[path])
+
+
+class Overlay(Tree):
+    """One tree's files, with some that it lacks taken from another."""
+
+    def __init__(self, top: Tree, beneath: Tree, lacking: Iterable[str]) -> None:
+        self.label = top.label
+        self.prefix = top.prefix
+        holders = {path: beneath for path in lacking if path in beneath.paths}
+        holders.update(dict.fromkeys(top.paths, top))
+        self.paths = self._holders = dict(sorted(holders.items()))
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        for holder, run in groupby(paths, self._holders.__getitem__):
+            yield from holder.read_many(run)
+
+    def content_id(self, path: str) -> str:
+        return self._holders[path].content_id(path)
 
 
 def blob_id(content: bytes, algorithm: str = "sha1") -> str:

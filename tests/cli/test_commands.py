@@ -120,7 +120,7 @@ def test_a_crash_is_never_taken_for_a_verdict(broken, monkeypatch, error):
     def crash(*_):
         raise error
 
-    monkeypatch.setattr("semverguard.release.check.check_release", crash)
+    monkeypatch.setattr("semverguard.release.monorepo.check_release", crash)
     result = broken.run("check")
     assert (result.code, result.err.count("\n"), "crashed" in result.err) == (2, 1, True)
     monkeypatch.setenv("SEMVERGUARD_DEBUG", "1")

@@ -142,3 +142,33 @@ def test_a_shallow_clone(released, tmp_path, options):
     released.git("clone", "-q", "--depth=1", released.path.as_uri(), tmp_path / "shallow")
     result = run(tmp_path / "shallow", "check", *options)
     assert (result.code, "fetch-depth: 0" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("floating", ["v1", "v1.4"])
+def test_a_floating_tag_that_moved_past_a_release_names_no_version(repo, floating):
+    repo.commit(golden("load path"), "v1.0.0")
+    repo.commit(golden("load path", "save path"), "v1.4.0")
+    repo.commit(golden("load path"), floating)
+    report = repo.run("check", "--to", floating, "--format", "json").json
+    assert (report["from"]["ref"], report["to"]["version"]) == ("v1.4.0", None)
+    assert (report["verdict"], report["next_version"]) == ("fail", "2.0.0")
+    repo.commit()
+    assert repo.run("check", "--format", "json").json["from"]["ref"] == "v1.4.0"
+
+
+def test_a_short_tag_before_its_patches_is_a_release(repo):
+    repo.commit(golden("load path"), "1.4")
+    repo.commit(golden("load path"), "1.4.1")
+    report = repo.run("check", "--to", "1.4.1", "--format", "json").json
+    assert report["from"]["ref"] == "1.4"
+
+
+@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
+def test_what_a_sparse_checkout_leaves_out_is_not_removed(repo, index):
+    modules = {f"lib/{name}.py": "def f(): ..." for name in ("__init__", "a", "b", "far/c")}
+    repo.commit(modules | pyproject("1.0.0") | {"lib/near/d.py": ""}, "v1.0.0")
+    repo.git("sparse-checkout", "set", index, "lib/near")
+    assert not (repo.path / "lib/far").exists()
+    repo.write({"lib/a.py": None})
+    changes = repo.run("check", "--format", "json").json["changes"]
+    assert [change["symbol"] for change in changes] == ["lib.a"]
