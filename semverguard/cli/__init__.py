@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -26,6 +28,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "snapshot": snapshot,
     "explain": explain,
 }
+for _name in ("init", "history", "impact"):
+    if find_spec(f"semverguard.cli.{_name}"):
+        _COMMANDS[_name] = getattr(import_module(f"semverguard.cli.{_name}"), _name)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -26,7 +26,7 @@ _METHOD_FOR_STYLE = {
 
 
 def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
-    old, new = _settled(name, old, new), _settled(name, new, old)
+    old, new = settled(name, old, new), settled(name, new, old)
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
     if not only_overloads:
@@ -64,7 +64,7 @@ def example_call(member: Member) -> Call:
     return shortest_call(member.signature) if member.signature else Call()
 
 
-def _settled(name: str, member: Member, other: Member) -> Member:
+def settled(name: str, member: Member, other: Member) -> Member:
     """Decide whether an unmarked method's first parameter is its receiver, by the other side."""
     if member.binding is not Binding.UNMARKED or member.signature is None:
         return member

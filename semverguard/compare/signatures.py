@@ -13,6 +13,7 @@ from semverguard.compare.calls import (
 )
 from semverguard.compare.change import Fact
 from semverguard.compare.matching import Matching, as_callers_see
+from semverguard.compare.successors import are_similar
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.compare.witness import Witness
 from semverguard.model import Parameter, ParameterKind, Signature
@@ -107,7 +108,9 @@ class _Pair:
             if name in self.shims:
                 yield Fact("deprecated", f"parameter {name} deprecated for {new.name}", name)
             else:
-                message = f"{name} renamed to {new.name}"
+                # Two options in one place may have nothing else in common.
+                is_plain = old.is_required or are_similar(name, new.name)
+                message = f"{name} {'renamed to' if is_plain else 'replaced by'} {new.name}"
                 yield Fact("parameter-renamed", message, name, witness=self._by_keyword(name))
         elif old.takes_keyword and not new.takes_keyword:
             message = f"{name} is now positional-only"

@@ -58,7 +58,7 @@ class _Finder:
         candidates = self._siblings.get((parent, shape), [])
         if len(candidates) > _MAX_CANDIDATES:
             return None
-        alike = [name for name in candidates if _similar(name, change.name)]
+        alike = [name for name in candidates if are_similar(name, change.name)]
         return f"{parent}.{alike[0]}" if len(alike) == 1 else None
 
 
@@ -71,6 +71,6 @@ def _shape(symbol: str, member: Member, surface: Surface) -> Hashable:
     return member.value
 
 
-def _similar(one: str, other: str) -> bool:
+def are_similar(one: str, other: str) -> bool:
     matcher = SequenceMatcher(None, one.lower().replace("_", ""), other.lower().replace("_", ""))
     return matcher.ratio() >= _MIN_NAME_SIMILARITY

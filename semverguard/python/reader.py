@@ -1,7 +1,7 @@
 """Reading the API of trees from their Python source."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -37,6 +37,13 @@ class SourceReader:
             self._summaries.prepare([(side.tree, list(side.likely_files())) for side in sides])
             return [side.api() for side in sides]
 
+    def read_part(
+        self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
+    ) -> Api | None:
+        """Only the modules that hold these dotted names. No file is read until it is needed."""
+        with _deep_recursion():
+            return _Side(tree, packages, self._summaries).api(scopes)
+
 
 class _Side:
     def __init__(self, tree: Tree, packages: Sequence[str], summaries: Summaries) -> None:
@@ -57,13 +64,13 @@ class _Side:
             if (self._root_of(name) or name.startswith("_")) and not self._is_in_tests(name):
                 yield from filter(None, (files.source, files.stub))
 
-    def api(self) -> Api | None:
+    def api(self, scopes: Collection[str] | None = None) -> Api | None:
         if not self._roots:
             return None
         modules = {name: self._module(name, files) for name, files in self._files.items()}
         builder = SurfaceBuilder(modules, list(filter(self._may_be_public, modules)))
         try:
-            surface = builder.build()
+            surface = builder.build(scopes)
         except RecursionError:
             raise SemverguardError(
                 f"{self.tree.label} has a chain of imports or base classes that is over the limit "

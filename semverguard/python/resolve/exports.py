@@ -56,7 +56,7 @@ class Exports:
             return
         is_open = self._names.open_because(module) is not None
         yield from self._by_convention(module, is_open)
-        if module.stub and is_open:
+        if module.stub and (is_open or (fallback and fallback.for_stub)):
             yield from self.public_names(module.stub)
 
     def bound_names(self, module: Module) -> Iterator[str]:

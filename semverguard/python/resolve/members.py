@@ -10,6 +10,7 @@ from semverguard.python.resolve.targets import Bound, Entity, External, Module, 
 from semverguard.python.resolve.values import Values
 from semverguard.python.summarise.literals import is_version_name
 from semverguard.python.summarise.summary import (
+    SUPER,
     Call,
     Class,
     Declared,
@@ -19,6 +20,7 @@ from semverguard.python.summarise.summary import (
     Value,
 )
 
+_UNKNOWN = Member(Kind.UNKNOWN)
 _IMPLICITLY_BOUND = {"__class_getitem__": Binding.CLASS, "__new__": Binding.CLASS}
 # Called with a function, these give back something that is called, or read, in its place.
 _WRAPPERS = {"staticmethod", "classmethod", "property", "cached_property", "abstractmethod"}
@@ -57,10 +59,11 @@ class Members:
         """The member as its definition has it, with any receiver still among the parameters."""
         member = self._unbound.get(entity)
         if member is None:
-            if isinstance(entity.value, Function):
-                member = self._function(entity, entity.value)
+            self._unbound[entity] = _UNKNOWN  # For wrappers that wrap each other.
+            value = entity.value
+            if isinstance(value, Function):
+                member = self._function(entity, value)
             else:
-                self._unbound[entity] = Member(Kind.UNKNOWN)  # For wrappers that wrap each other.
                 member = self._other(entity)
             self._unbound[entity] = member
         return member
@@ -80,11 +83,26 @@ class Members:
             origin=entity.origin,
             location=entity.location,
         )
+        if function.forwards_to:
+            member = self._forwarding(entity, function.forwards_to, member)
         if entity.module.stub:
             member = self._annotated_by_stub(entity, member)
         for decorator in reversed(function.decorators):
             member = self.decorators.apply(site, decorator, member)
         return replace(member, writable=True) if function.has_setter else member
+
+    def _forwarding(self, entity: Entity, callee: str, member: Member) -> Member:
+        """A function that hands on all its arguments takes what their receiver takes."""
+        target = self._names.callee_in(entity, callee)
+        is_method = callee.startswith(("self.", "cls.", SUPER))
+        inner = self.of(target, is_method, None) if isinstance(target, Entity | Bound) else None
+        if not (inner and inner.signature and member.signature) or entity.name == "__new__":
+            return member
+        receiver = tuple(p for p in member.signature.parameters if not p.is_variadic)
+        if bool(receiver) != bool(entity.owner):
+            return member
+        signature = Signature(receiver + inner.signature.parameters, member.signature.returns)
+        return replace(member, signature=signature, shims=inner.shims)
 
     def _annotated_by_stub(self, entity: Entity, member: Member) -> Member:
         stub = entity.module.stub

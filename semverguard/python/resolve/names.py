@@ -17,6 +17,7 @@ from semverguard.python.resolve.targets import (
     Target,
 )
 from semverguard.python.summarise.summary import (
+    SUPER,
     Call,
     Class,
     Declared,
@@ -58,6 +59,22 @@ class Names:
             return self.find(site, dotted)
         except SemverguardError:
             return None
+
+    def callee_in(self, function: Entity, dotted: str) -> Target | None:
+        """What a call in a function's body reaches: by `self.name`, `super().name` or a path."""
+        head, _, rest = dotted.partition(".")
+        if head not in ("self", "cls", SUPER):
+            return self.find_quietly(Site(function.module), dotted)
+        if function.owner is None or not rest.isidentifier():
+            return None
+        if head != SUPER:
+            return self.class_attribute(function.owner, rest)
+        for ancestor in self.hierarchy.order(function.owner)[1:]:
+            if isinstance(ancestor, External) or getattr(ancestor.value, "decorators", ()):
+                return None  # It may have a method that no statement of ours shows.
+            if isinstance(ancestor.value, Class) and rest in ancestor.value.names:
+                return self.class_attribute(ancestor, rest)
+        return None
 
     def attribute(self, owner: Target, name: str) -> Target | None:
         if isinstance(owner, Module):
@@ -117,6 +134,8 @@ class Names:
         fallback = module.summary.fallback
         if fallback is None or name in fallback.served:
             return fallback.served[name] if fallback else None
+        if fallback.for_stub:
+            return Served(1) if module.stub and name in module.stub.summary.names else None
         listed = self.stars.listed(module)
         return fallback.for_all if listed and name in listed.names else None
 

@@ -2,7 +2,7 @@
 
 from semverguard.model import CallStyle
 from semverguard.python.resolve.names import Names
-from semverguard.python.resolve.targets import Entity, External, Site
+from semverguard.python.resolve.targets import Entity, External
 from semverguard.python.summarise.summary import Class, Function
 
 _AWAITABLE = ("Awaitable", "Coroutine", "Future", "Task", "AsyncItera", "AsyncGenerator")
@@ -30,12 +30,7 @@ def style_of_result(names: Names, entity: Entity, function: Function) -> CallSty
 
 
 def _style_of_callee(names: Names, entity: Entity, callee: str) -> CallStyle | None:
-    head, _, rest = callee.partition(".")
-    if head in ("self", "cls"):
-        is_own = entity.owner is not None and rest.isidentifier()
-        target = names.class_attribute(entity.owner, rest) if is_own and entity.owner else None
-    else:
-        target = names.find_quietly(Site(entity.module), callee)
+    target = names.callee_in(entity, callee)
     if isinstance(target, External):
         if target.name.startswith("asyncio.") and target.name != "asyncio.run":
             return None

@@ -39,9 +39,12 @@ class SurfaceBuilder:
         self._nested: dict[Scope, list[tuple[str, str]]] = {}
         self._surface: dict[str, Scope] = {}
 
-    def build(self) -> dict[str, Scope]:
+    def build(self, scopes: Collection[str] | None = None) -> dict[str, Scope]:
+        """Every public module, or only those that hold `scopes`."""
+        wanted = self._public if scopes is None else set(map(self._module_holding, scopes))
         for name, module in self._public.items():
-            self._add_module(name, module, follow_aliases=True)
+            if name in wanted:
+                self._add_module(name, module, follow_aliases=True)
         return dict(sorted(self._surface.items()))
 
     @property
@@ -51,6 +54,11 @@ class SurfaceBuilder:
             lambda: known,
             lambda origin: self._classes.scope(known[origin]) if origin in known else None,
         )
+
+    def _module_holding(self, name: str) -> str:
+        while name and name not in self._public:
+            name = name.rpartition(".")[0]
+        return name
 
     def _add_module(self, path: str, module: Module, follow_aliases: bool) -> None:
         scope = self._module_scope(module)

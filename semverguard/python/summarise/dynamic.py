@@ -51,32 +51,50 @@ def open_because(module: ast.Module, source: bytes) -> str | None:
     if not any(trigger in source for trigger in _TRIGGERS):
         return None
     at_top = set(nodes_in_scope(module))
+    readers = _READERS | {
+        function.name
+        for function in module.body
+        if isinstance(function, ast.FunctionDef) and _only_reads_arguments(function)
+    }
     for statement in module.body:
         # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
         if getattr(statement, "name", None) in ("__getattr__", "__dir__"):
             continue
         for node in ast.walk(statement):
-            if reason := _reason(node, node in at_top):
+            if reason := _reason(node, node in at_top, readers):
                 return reason
     return None
 
 
-def _reason(node: ast.AST, at_top: bool) -> str | None:
-    written: list[ast.expr] = []
+def _only_reads_arguments(function: ast.FunctionDef) -> bool:
+    parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    exposed = (each for node in ast.walk(function) for each in _exposed(node, _READERS))
+    return not (function.args.vararg or function.args.kwarg) and parameters.isdisjoint(
+        map(dotted, exposed)
+    )
+
+
+def _exposed(node: ast.AST, readers: set[str]) -> list[ast.expr]:
+    """The objects that a node writes to, or hands to code that might."""
+    match node:
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            return [node, node.value]
+        case ast.Attribute(value=owner, attr=attribute) if attribute in _WRITERS:
+            return [owner]
+        case ast.Assign(value=value) | ast.AugAssign(target=value):
+            return [value]
+        case ast.Call(func=callee, args=arguments) if last_name(callee) not in readers:
+            return [*arguments, *(keyword.value for keyword in node.keywords if keyword.arg)]
+    return []
+
+
+def _reason(node: ast.AST, at_top: bool, readers: set[str]) -> str | None:
     match node:
         case ast.Call(func=ast.Name(id="exec"), args=[_]) if at_top:
             return "a call of exec"
         case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
             return "a global enum"
-        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-            written = [node, node.value]
-        case ast.Attribute(value=owner, attr=attribute) if attribute in _WRITERS:
-            written = [owner]
-        case ast.Assign(value=value):
-            written = [value]
-        case ast.Call(func=callee, args=arguments) if last_name(callee) not in _READERS:
-            written = [*arguments, *(keyword.value for keyword in node.keywords if keyword.arg)]
-    for expression in written:
+    for expression in _exposed(node, readers):
         match expression:
             case ast.Call(func=ast.Name(id=name), args=[]):
                 if name == "globals" or (at_top and name in ("locals", "vars")):

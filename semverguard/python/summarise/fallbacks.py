@@ -37,6 +37,8 @@ def read_fallback(node: FunctionNode, constants: Mapping[str, Known], is_method:
 
 def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:
     """`__getattr__, ... = attach(__name__, submod_attrs={...})`, Scientific Python's SPEC 1."""
+    if last_name(call.func) == "attach_stub":
+        return Fallback(for_stub=True)
     table = next((k.value for k in call.keywords if k.arg == "submod_attrs"), None)
     table = table or next(iter(call.args[2:3]), None)
     known = evaluate(table, constants.get) if table else None

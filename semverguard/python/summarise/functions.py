@@ -5,7 +5,7 @@ import ast
 from semverguard.model import CallStyle
 from semverguard.python.summarise.deprecation import deprecation_in
 from semverguard.python.summarise.expressions import Expressions
-from semverguard.python.summarise.summary import Function, InstanceAttribute
+from semverguard.python.summarise.summary import SUPER, Function, InstanceAttribute
 from semverguard.python.summarise.syntax import (
     FunctionNode,
     dotted,
@@ -30,7 +30,29 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         tuple(map(expressions.call, node.decorator_list)),
         open_defaults,
         deprecation_in(node.body),
+        forwards_to=_forwards_to(node),
     )
+
+
+def _forwards_to(node: FunctionNode) -> str | None:
+    """The one call to which a function hands all its arguments, without looking at them."""
+    given = node.args
+    named = [argument.arg for argument in (*given.posonlyargs, *given.args)]
+    if not given.vararg or not given.kwarg or given.kwonlyargs or named[1:]:
+        return None
+    stars = (given.vararg.arg, given.kwarg.arg)
+    nodes = [inner for statement in node.body for inner in ast.walk(statement)]
+    if sum(isinstance(inner, ast.Name) and inner.id in stars for inner in nodes) != len(stars):
+        return None
+    for inner in nodes:
+        match inner:
+            case ast.Call(args=[ast.Starred(value=rest)], keywords=[ast.keyword(arg=None) as more]):
+                if (dotted(rest), dotted(more.value)) == stars and named in ([], ["self"], ["cls"]):
+                    match inner.func:
+                        case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=name):
+                            return f"{SUPER}.{name}"
+                    return dotted(inner.func) or None
+    return None
 
 
 def style_of(node: FunctionNode, returns: str | None = None) -> CallStyle:

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from semverguard.model import CallStyle, Parameter, Signature
 
+SUPER = "super()"
+
 
 class _Data(Struct, array_like=True, omit_defaults=True, gc=False):
     """Summaries are trees, which the garbage collector need not watch."""
@@ -85,6 +87,7 @@ class Function(_Value, tag=9):
     has_setter: bool = False
     wrapping: Wrapping | None = None
     sets_attributes: bool = False
+    forwards_to: str | None = None  # What gets its bare `*args, **kwargs`; perhaps `super().name`.
 
 
 class Standing(IntEnum):
@@ -125,6 +128,7 @@ class Fallback(_Data):
     served: dict[str, Served] = {}
     opaque: bool = False
     for_all: Served | None = None  # It serves whatever `__all__` lists.
+    for_stub: bool = False  # It serves whatever the module's stub imports.
 
 
 class Class(_Value, tag=10):

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+
+from semverguard import load_policy
+from semverguard.compare.apis import compare
+from semverguard.rules import RULES
+from tests.cases import api_of, changes_between, parameters, read_cases
+
+CASES = Path(__file__).parent / "cases"
+
+
+@pytest.mark.parametrize("case", list(parameters(CASES)))
+def test_case(case):
+    old, new = api_of(case.old), api_of(case.new)
+    assert changes_between(old, new) == case.changes
+    assert changes_between(old, api_of(case.old)) == []
+    assert changes_between(new, api_of(case.new)) == []
+
+
+@pytest.mark.parametrize("case", list(parameters(CASES)))
+def test_a_major_change_has_a_witness_that_compiles(case):
+    levels = load_policy("default").levels
+    for lead, *_ in compare(api_of(case.old), api_of(case.new)).causes:
+        if levels[lead.fact.rule] == "major":
+            frame = "{}" if " import *" in lead.witness else "async def caller():\n    {}"
+            assert compile(frame.format(lead.witness), "witness", "exec")
+
+
+def test_catalogue_policy_and_case_files_name_the_same_rules():
+    assert {path.stem for path in CASES.iterdir()} == set(RULES)
+    assert set(load_policy("default").levels) == set(RULES)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_has_a_hit_and_a_near_miss(rule):
+    fires = {
+        any(line.split()[0] == rule for line in case.changes)
+        for case in read_cases(CASES / f"{rule}.txt")
+    }
+    assert fires == {True, False}
