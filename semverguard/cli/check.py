@@ -1,9 +1,11 @@
 """`semverguard check`."""
 
+from typing import Annotated
+
 import typer
 
 from semverguard.cli import options
-from semverguard.cli.output import GATE_FAILS, emit_report
+from semverguard.cli.output import GATE_FAILS, complain, emit_report
 from semverguard.cli.project import open_project
 
 
@@ -12,6 +14,14 @@ def check(
     new: options.To = None,
     proposed: options.Proposed = None,
     first_release: options.FirstRelease = False,
+    reason: Annotated[
+        str | None,
+        typer.Option(
+            "--waive",
+            metavar="REASON",
+            help="Add a waiver to the policy for each change that fails the gate, and check again.",
+        ),
+    ] = None,
     policy: options.PolicyName = None,
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
@@ -27,6 +37,16 @@ def check(
     """
     from semverguard.release.monorepo import check_projects
 
+    if reason is not None:
+        from semverguard.policy.wording import count
+        from semverguard.release.waive import waive_blocking
+
+        with open_project(policy, goldens, packages, no_cache) as context:
+            added = waive_blocking(context, reason, old, new, proposed, first_release)
+        for file, number in added.items():
+            complain(f"Added {count(number, 'waiver')} to {file}.")
+        if not added:
+            complain("No change fails the gate, so no waiver was added.")
     with open_project(policy, goldens, packages, no_cache) as context:
         report = check_projects(context, old, new, proposed, first_release)
     emit_report(report, form, everything, output)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.policy.classify import Classified
 from semverguard.policy.load import POLICY_FILE
-from semverguard.policy.report import Finding
+from semverguard.policy.report import Finding, changes_behind, with_changes
 from semverguard.policy.schema import Policy, Versioning
 from semverguard.policy.wording import count, some
 from semverguard.versions import (
@@ -32,6 +33,7 @@ class Verdict(NamedTuple):
     reason: str
     advice: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    blocking: tuple[Finding, ...] = ()
 
 
 class Judgement(NamedTuple):
@@ -65,6 +67,7 @@ def judge(
         verdict = Verdict(False, reason, (cure,))
     else:
         verdict = _weigh(old, claim, lowest, policy, classified)
+    classified = _marked(classified, verdict.blocking)
     shown = claim.version if isinstance(proposal, str) else proposal
     return Judgement(verdict, claim.bump, shown, lowest, classified)
 
@@ -72,6 +75,15 @@ def judge(
 def is_frozen(old: Version, versioning: Versioning) -> bool:
     """Whether `old` is a release candidate whose API may no longer change."""
     return versioning.prerelease == "frozen" and old.pre is not None and old.pre[0] == "rc"
+
+
+def _marked(classified: Classified, blocking: tuple[Finding, ...]) -> Classified:
+    ids = set(map(id, blocking))
+    findings = (
+        with_changes(replace(f, blocking=True), changes_behind(f)) if id(f) in ids else f
+        for f in classified.findings
+    )
+    return classified._replace(findings=tuple(findings))
 
 
 def _claim(old: Version | None, proposal: Proposal, versioning: Versioning) -> _Claim:
@@ -128,7 +140,9 @@ def _weigh(
     at_fault = [f for f in found.standing if rank(f.level) > rank(allowed)]
     if unannounced := _unannounced(found):
         verdict = _too_little_notice(unannounced, policy.notice, lowest, policy_file)
-        if others := [f for f in at_fault if not (f.notice and f.notice.is_short)]:
+        others = [f for f in at_fault if not (f.notice and f.notice.is_short)]
+        verdict = verdict._replace(blocking=(*unannounced, *others))
+        if others:
             besides = f"{claim.words}, but besides that {_need(others, claim, allowed)}."
             return verdict._replace(advice=(*verdict.advice, besides))
         return verdict
@@ -137,7 +151,8 @@ def _weigh(
         them = "the change, or waive it" if len(at_fault) == 1 else "the changes, or waive them"
         release = f"Release {lowest}" if lowest else f"Make a {found.required} release"
         reason = f"{claim.words}, but {_need(at_fault, claim, allowed)}."
-        return Verdict(False, reason, (f"{release}, undo {them} in {policy_file}.", *how))
+        cure = f"{release}, undo {them} in {policy_file}."
+        return Verdict(False, reason, (cure, *how), blocking=tuple(at_fault))
     if policy.versioning.overbump != "allow" and _is_overbump(old, claim.version, lowest):
         reason = f"{claim.words}, but {lowest} would be enough."
         if policy.versioning.overbump == "fail":

@@ -1,5 +1,6 @@
 """The results. Their fields are the keys of the JSON report, so each one is a promise."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, field
@@ -46,6 +47,7 @@ class Finding(Struct, frozen=True, dict=True):
     location: Location | None
     waiver: Waiver | None
     notice: Notice | None
+    blocking: bool = False  # Whether it fails the gate. A diff has no gate.
 
 
 class Diff(Struct, frozen=True, kw_only=True):
@@ -80,7 +82,7 @@ class Reports(Struct, frozen=True):
 
 
 # The changes are kept beside a finding's fields, so they stay out of JSON, `repr` and equality.
-def with_changes(finding: Finding, changes: list[Change]) -> Finding:
+def with_changes(finding: Finding, changes: Iterable[Change]) -> Finding:
     vars(finding)["_changes"] = tuple(changes)
     return finding
 

@@ -65,13 +65,20 @@ def _goldens(context: Context, side: Revision) -> "Goldens | None":
     folder = context.goldens
     if folder and not side.is_in_repository:
         folder = folder if any(p.startswith(f"{folder}/") for p in side.tree.paths) else None
-    return context.readers.goldens.read(side.tree, folder)
+    if folder not in side.goldens:
+        side.goldens[folder] = context.readers.goldens.read(side.tree, folder)
+    return side.goldens[folder]
 
 
 def _sources(
     context: Context, sides: Sequence[Revision], packages: Sequence[str] = ()
 ) -> list[Api | None]:
-    return context.readers.source.read([side.tree for side in sides], context.packages or packages)
+    names = tuple(context.packages or packages)
+    unread = [side for side in sides if names not in side.sources]
+    apis = context.readers.source.read([side.tree for side in unread], names)
+    for side, api in zip(unread, apis, strict=True):
+        side.sources[names] = api
+    return [side.sources[names] for side in sides]
 
 
 def _from_goldens(

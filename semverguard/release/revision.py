@@ -2,10 +2,12 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
+from semverguard.model import Api
 from semverguard.policy.report import Side
 from semverguard.policy.wording import quoted
 from semverguard.python.project import Project
@@ -17,6 +19,9 @@ from semverguard.trees.folder import FolderTree, walk
 from semverguard.trees.git import WORKING_TREE
 from semverguard.trees.tree import MemoryTree, Tree
 from semverguard.versions import parse_version, spell
+
+if TYPE_CHECKING:
+    from semverguard.goldens.reader import Goldens
 
 FETCH_ALL = (
     "Fetch all history and tags: `fetch-depth: 0` for actions/checkout, "
@@ -40,6 +45,9 @@ class Revision:
         self.golden_file = golden_file
         self.project = Project(tree)
         self.warnings: list[str] = []
+        # What was read, by folder and by packages: in a history each side serves twice.
+        self.goldens: dict[str | None, Goldens | None] = {}
+        self.sources: dict[tuple[str, ...], Api | None] = {}
 
     @property
     def label(self) -> str:

@@ -22,4 +22,5 @@ def as_json(report: Diff | Reports) -> dict[str, Any]:
 
 def render_json(report: Diff | Reports) -> str:
     """ASCII only, so that it reads the same whatever the encoding of the output."""
-    return json.dumps(as_json(report), indent=2) + "\n"
+    # CI runners obey "##[" anywhere in a line of the log.
+    return json.dumps(as_json(report), indent=2).replace("##[", "#\\u0023[") + "\n"

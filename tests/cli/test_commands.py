@@ -47,7 +47,7 @@ def test_the_json_report(broken):
     assert addition["location"]["path"] == GOLDEN
     assert " ".join(addition) == (
         "rule level symbol parameter also surfaces message before after witness location "
-        "waiver notice"
+        "waiver notice blocking"
     )
 
 
