@@ -1,32 +1,111 @@
 """`semverguard changelog`."""
 
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
 from semverguard.cli import options
-from semverguard.cli.output import complain, emit
-from semverguard.cli.project import open_project
+from semverguard.cli.output import complain, emit, progress
+from semverguard.errors import SemverguardError
+
+if TYPE_CHECKING:
+    from semverguard.release.context import Context, Progress
+    from semverguard.render.changelog.notes import Notes
+
+_File = Annotated[
+    Path | None,
+    Argument(
+        metavar="[FILE]",
+        help="For --write: a .md or .rst file. By default, the project's changelog.",
+        show_default=False,
+    ),
+]
+_Write = Annotated[
+    bool, Option("--write", help="Put the changes into FILE, under the release's heading.")
+]
+_All = Annotated[bool, Option("--all", help="Every tagged release, and any work since the last.")]
+_NoCommits = Annotated[
+    bool, Option("--no-commits", help="Do not look for each change's commit and pull request.")
+]
 
 
 def changelog(
+    file: _File = None,
+    write: _Write = False,
+    everything: _All = False,
     old: options.From = None,
     new: options.To = None,
     proposed: options.Proposed = None,
     first_release: options.FirstRelease = False,
+    no_commits: _NoCommits = False,
     policy: options.PolicyName = None,
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
     output: options.Output = None,
     no_cache: options.NoCache = False,
 ) -> None:
-    """Print the API changes as a Keep a Changelog section.
+    """Print the API changes as a Keep a Changelog section, or write them into the changelog.
 
-    Breaking entries are marked, and come first under each heading.
+    Breaking entries are marked, and come first under each heading. Writing again replaces the
+    section, and changes nothing else in the file.
     """
-    from semverguard.release.changelog import release_date
+    from semverguard.release.changelog import all_notes, release_notes
+    from semverguard.release.changelog.file import ChangelogFile
     from semverguard.release.check import check_release
-    from semverguard.render.changelog import render_changelog
+    from semverguard.release.context import Context, Options, Readers
+    from semverguard.release.monorepo import naming, open_projects
+    from semverguard.render.changelog import render_notes
+    from semverguard.render.escape import prose
 
-    with open_project(policy, goldens, packages, no_cache) as context:
-        report = check_release(context, old, new, proposed, first_release)
-        date = release_date(context, report)
-    emit(render_changelog(report, date), output)
-    if report.verdict == "fail" and report.new.version not in (None, report.old.version):
-        complain(f"This release would not pass the gate. {report.reason}")
+    if file and not write:
+        raise SemverguardError("a file is only for --write. Add that, or use --output.", str(file))
+    if write and output:
+        raise SemverguardError("--write and --output both say where the text goes. Give one.")
+    if everything and (old is not None or new is not None or first_release):
+        raise SemverguardError("--all takes every release. Drop --from, --to and --first-release.")
+    warnings: list[str] = []
+
+    def gather(project: "Context", advance: "Progress | None") -> "Iterator[Notes]":
+        if everything:
+            for notes in all_notes(project, proposed, not no_commits, advance):
+                if isinstance(notes, str):
+                    warnings.append(notes)
+                else:
+                    yield notes
+            return
+        report = check_release(project, old, new, proposed, first_release)
+        if report.verdict == "fail" and report.new.version not in (None, report.old.version):
+            warnings.append(f"This release would not pass the gate. {report.reason}")
+        yield release_notes(project, report, not no_commits, advance)
+
+    with progress("Reading the history") as advance:
+        readers = Readers(not no_cache, None if everything else advance)
+        context = Context(".", Options(policy, goldens, packages or ()), readers)
+        projects = open_projects(context)
+        are_several = len(projects) > 1
+        if file and are_several:
+            raise SemverguardError(
+                "is one file, and this is the root of several projects. Leave it out to write "
+                "each project's own, or run this in one project's folder.",
+                str(file),
+            )
+        files = [ChangelogFile(project, file) for project in projects if write]
+        histories = []
+        for project in projects:
+            with naming(project) if are_several else nullcontext():
+                histories.append(list(gather(project, advance)))
+    if write:
+        for own, history in zip(files, histories, strict=True):
+            for message in own.write(history, skip_quiet=everything):
+                complain(message)
+    else:
+        sections = []
+        for project, history in zip(projects, histories, strict=True):
+            sections += [f"# {prose(project.name)}\n"] * are_several
+            sections += map(render_notes, reversed(history))
+        emit("\n".join(sections), output)
+    for warning in warnings:
+        complain(warning)

@@ -1,0 +1,70 @@
+"""The changelog: of one release or of all, as text or in the project's file."""
+
+from collections.abc import Iterator
+
+from semverguard.errors import SemverguardError
+from semverguard.policy.report import Report
+from semverguard.release.changelog.credits import find_credits
+from semverguard.release.check import check_release
+from semverguard.release.context import Context, Progress
+from semverguard.release.pairs import check_pairs, release_tags
+from semverguard.release.revision import FETCH_ALL
+from semverguard.render.changelog import render_notes
+from semverguard.render.changelog.notes import FIRST_RELEASE, Notes, notes_on
+from semverguard.versions import spell
+
+
+def changelog_section(context: Context, report: Report) -> str:
+    """The release's section in Markdown, with its heading."""
+    return render_notes(release_notes(context, report))
+
+
+def release_notes(
+    context: Context, report: Report, commits: bool = True, progress: Progress | None = None
+) -> Notes:
+    credits = find_credits(context, report, progress) if commits else None
+    return notes_on(report, release_date(context, report), credits)
+
+
+def all_notes(
+    context: Context,
+    proposed: str | None = None,
+    commits: bool = True,
+    progress: Progress | None = None,
+) -> Iterator[Notes | str]:
+    """Each tagged release, lowest first, and then any later work. Text tells of one left out."""
+    tags = release_tags(context)
+    if context.repository.is_shallow:
+        raise SemverguardError(f"--all needs every release, and this clone is shallow. {FETCH_ALL}")
+    if not tags:
+        raise SemverguardError(
+            "--all found no release tags. Run `git fetch --tags`, or set tag-pattern in "
+            "[tool.semverguard]."
+        )
+    for checked in check_pairs(context, progress):
+        tag = checked.tag
+        if checked.report:
+            yield release_notes(context, checked.report, commits)
+        elif tag == tags[0] and not checked.problem:
+            yield Notes(tag.version, None, _tag_date(context, tag.name), {}, FIRST_RELEASE)
+        else:
+            yield f"{tag.name} is left out: {checked.problem or 'no earlier release can be read.'}"
+    report = check_release(context, proposed=proposed)
+    notes = release_notes(context, report, commits)
+    is_told = report.new.commit in {tag.commit for tag in tags} or notes.version in {
+        tag.version for tag in tags
+    }
+    if not is_told and (notes.sections or notes.release):
+        yield notes
+
+
+def release_date(context: Context, report: Report) -> str | None:
+    """The ISO date of the new side's tag. A release that is not tagged yet has none."""
+    new = report.new
+    tag = context.tags.find(new.ref, new.commit) if new.commit else None
+    return _tag_date(context, tag.name) if tag and spell(tag.version) == new.version else None
+
+
+def _tag_date(context: Context, name: str) -> str:
+    fields = "--format=%(creatordate:short)"
+    return context.repository.run("for-each-ref", "--count=1", fields, f"refs/tags/{name}")
