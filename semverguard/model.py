@@ -118,6 +118,7 @@ class Role(StrEnum):
     ORDINARY = "ordinary"
     ABSTRACT = "abstract"  # Subclasses, or a protocol's implementers, must supply it.
     DECLARED = "declared"  # Only annotated, or set by some later method: it may never exist.
+    CONDITIONAL = "conditional"  # Only on some Pythons or platforms, or where an import fails.
     ENUM_VALUE = "enum value"
     REQUIRED_KEY = "required key"  # Of a TypedDict; also a required proto field.
     OPTIONAL_KEY = "optional key"

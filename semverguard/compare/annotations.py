@@ -3,6 +3,7 @@
 from semverguard.compare.change import Fact
 from semverguard.python.annotations import union_members
 
+_MAX_SPELLED = 100
 _SCALARS = {"None", "bool", "int", "float", "complex", "str", "bytes"}
 _CONCRETE = _SCALARS | {"list", "tuple", "dict", "set", "frozenset"}
 # What a type checker takes for each type, besides the type itself.
@@ -30,7 +31,16 @@ def annotation_facts(
     if old is None or new is None or old == new:
         return []
     rule = "annotation-incompatible" if incompatible else "annotation-changed"
+    if len(old) + len(new) > _MAX_SPELLED:
+        old, new = _abridged(old, new), _abridged(new, old)
     return [Fact(rule, f"{what} changed from {old} to {new}", parameter)]
+
+
+def _abridged(annotation: str, other: str) -> str:
+    """Without the members of a union that the other has too."""
+    members, shared = union_members(annotation), set(union_members(other))
+    own = [member for member in members if member not in shared]
+    return " | ".join(own + ["..."] * (len(own) < len(members)))
 
 
 def _excludes(kept: str, lost: str, stood_beside_it: bool) -> bool:

@@ -39,6 +39,11 @@ class Lineages:
         lost, lost_members = self._old.bases_missing_from(self._new, old, new)
         gained, gained_members = self._new.bases_missing_from(self._old, new, old)
         facts = []
+        gained = [base for base in gained if not _is_unproven(base, new)]
+        if lost and all(_is_unproven(base, old) for base in lost):
+            message = f"no longer derives from {lost[0]}, but may still have its methods"
+            facts.append(Fact("unverifiable", message))
+            lost = []
         newly_foreign = self._new.third_party(new).keys() - self._old.third_party(old).keys()
         if lost and newly_foreign:
             through = f"unless {min(newly_foreign)} brings it in"
@@ -153,6 +158,12 @@ def _derives(cls: type, base: type) -> bool:
         return issubclass(cls, base)
     except TypeError:  # A protocol that is not runtime-checkable.
         return base in cls.__mro__
+
+
+def _is_unproven(name: str, scope: Scope) -> bool:
+    """Whether a base goes by special methods alone, and the reader did not record those."""
+    base = find_class(name)
+    return base is not None and "__subclasshook__" in vars(base) and not _conforms(scope, base)
 
 
 def _conforms(scope: Scope, base: type) -> bool:

@@ -74,6 +74,10 @@ class _Evidence:
             return
         essence = _essence(change.fact)
         yield "symbol", essence, change.symbol
+        if change.fact.rule == "base-removed":
+            old, new = self._surfaces[change.surface]
+            if change.fact.before in old and change.fact.before not in new:
+                yield "removed base", essence
         member = change.old or change.new
         if member and member.origin:
             yield "definition", essence, member.origin

@@ -3,10 +3,10 @@
 from semverguard.compare.annotations import annotation_facts, is_narrower
 from semverguard.compare.change import Fact
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
-from semverguard.compare.signatures import HIDDEN, REVEALED
+from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
 from semverguard.compare.witness import Reach, Witness
-from semverguard.model import Kind, Member, Role, Scope
+from semverguard.model import Binding, Kind, Member, Role, Scope
 
 
 def member_facts(name: str, old: Member, new: Member, new_class: Scope | None) -> list[Fact]:
@@ -43,6 +43,8 @@ def required_key_fact(name: str, member: Member) -> Fact:
 def _role_facts(name: str, old: Member, new: Member) -> list[Fact]:
     if old.role is new.role or new.kind is Kind.PROTO_FIELD:
         return []
+    if new.role is Role.CONDITIONAL and old.role is not Role.DECLARED:
+        return [Fact("unverifiable", "now exists only on some Pythons, platforms or set-ups")]
     if new.role is Role.ABSTRACT:
         return [abstract_fact(name, is_new=False)]
     if (old.role, new.role) == (Role.OPTIONAL_KEY, Role.REQUIRED_KEY):
@@ -59,7 +61,7 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
     if old.kind is new.kind or Role.DECLARED in (old.role, new.role):
         return []
     if old.kind is Kind.UNKNOWN:
-        return [REVEALED] if new.signature else []
+        return [REVEALED] if is_telling(new.signature) else []
     if new.kind is Kind.UNKNOWN:
         if old.kind is Kind.FUNCTION:
             return [HIDDEN]
@@ -72,7 +74,7 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
         witness = Witness("vars(", ")", Reach.DOTTED)
     else:
         witness = Witness("value = ")
-    message = f"was {_with_article(old.kind)}, and is now {_with_article(new.kind)}"
+    message = f"was {_described(old)}, and is now {_described(new)}"
     return [Fact("kind-changed", message, None, str(old.kind), str(new.kind), witness)]
 
 
@@ -114,5 +116,7 @@ def _field_facts(old: Member, new: Member) -> list[Fact]:
     return [Fact("proto-field-changed", message, None, before, after, Witness("value = "))]
 
 
-def _with_article(kind: Kind) -> str:
-    return f"an {kind}" if kind is Kind.ATTRIBUTE else f"a {kind}"
+def _described(member: Member) -> str:
+    if member.kind is Kind.ATTRIBUTE:
+        return "a property" if member.writable is False else "an attribute"
+    return f"a {member.kind if member.binding is Binding.STATIC else 'method'}"

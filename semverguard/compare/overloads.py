@@ -7,6 +7,7 @@ from semverguard.compare.calls import Call, bind, call_by_keyword, shortest_call
 from semverguard.compare.change import Fact
 from semverguard.compare.matching import as_callers_see
 from semverguard.model import Member, ParameterKind, Signature
+from semverguard.python.annotations import union_members
 
 
 def overload_facts(old: Member, new: Member) -> list[Fact]:
@@ -57,16 +58,22 @@ def _unmatched(
         calls = [shortest_call(form), shortest_call(form, len(form.parameters))]
         calls += [call_by_keyword(form, p.name) for p in form.parameters if p.takes_keyword]
         for call in calls:
-            if not any(_accepts(other, form, call) for other in others):
+            if not _accepted(call, form, others):
                 return declared, call
     return None
 
 
-def _accepts(other: Signature, form: Signature, call: Call) -> bool:
-    before, after = bind(form, call), bind(other, call)
-    if before is None or after is None:
-        return before is None
-    return not any(is_narrower(before[key].annotation, after[key].annotation) for key in before)
+def _accepted(call: Call, form: Signature, others: tuple[Signature, ...]) -> bool:
+    """A form may have been split, so each type of a union may go to another of `others`."""
+    before = bind(form, call)
+    if before is None:
+        return True
+    afters = [bound for other in others if (bound := bind(other, call)) is not None]
+    return bool(afters) and all(
+        any(not is_narrower(member, after[key].annotation) for after in afters)
+        for key, parameter in before.items()
+        for member in union_members(parameter.annotation or "Any")
+    )
 
 
 def _without_result(signature: Signature) -> Signature:

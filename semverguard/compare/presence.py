@@ -3,7 +3,7 @@
 from semverguard.compare.change import Fact
 from semverguard.compare.functions import example_call
 from semverguard.compare.members import abstract_fact, required_key_fact
-from semverguard.compare.signatures import HIDDEN, REVEALED, spelled
+from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling, spelled
 from semverguard.compare.witness import Reach, Witness
 from semverguard.model import CONSTRUCTOR, Form, Kind, Member, Role, Scope
 from semverguard.python.stdlib import find_class
@@ -22,7 +22,7 @@ def removal_fact(name: str, member: Member, old: Scope, new: Scope) -> Fact | No
     if _is_no_api(name, new):
         return None
     if name == CONSTRUCTOR:
-        return HIDDEN if member.signature else None
+        return HIDDEN if is_telling(member.signature) else None
     if doubt := _doubt(name, member, old, new):
         return Fact("unverifiable", f"is no longer visible, but {doubt}")
     if old.form is not Form.MODULE:
@@ -32,6 +32,15 @@ def removal_fact(name: str, member: Member, old: Scope, new: Scope) -> Fact | No
         witness = Witness("from ", f" import *; {name}", Reach.OWNER)
         return removed(member, witness, "removed from __all__")
     return removed(member, Witness(reach=Reach.IMPORT))
+
+
+def lost_value_fact(name: str, old: Scope, new: Scope) -> Fact:
+    """`size = 0` became `size: int`, which makes no attribute."""
+    member = old.members[name]
+    set_later = "a method may still set it" if new.members[name].writable else None
+    if doubt := _doubt(name, member, old, new) or set_later:
+        return Fact("unverifiable", f"is no longer set from the start, but {doubt}")
+    return removed(member, Witness(), "is only annotated now, and has no value")
 
 
 def removed(member: Member, witness: Witness, message: str = "removed") -> Fact:
@@ -48,7 +57,9 @@ def addition_fact(name: str, member: Member, old: Scope) -> Fact | None:
     if _is_no_api(name, old) or member.role is Role.DECLARED:
         return None
     if name == CONSTRUCTOR:
-        return REVEALED if member.signature else None
+        return REVEALED if is_telling(member.signature) else None
+    if name == "__class_getitem__":
+        return Fact("annotation-changed", "added, so the class can be subscripted in annotations")
     if member.role is Role.REQUIRED_KEY:
         return required_key_fact(name, member)
     return added(member)

@@ -6,7 +6,13 @@ from typing import NamedTuple
 from semverguard.compare.change import Change, Fact
 from semverguard.compare.classes import Ancestry, Lineages, class_facts
 from semverguard.compare.members import member_facts
-from semverguard.compare.presence import added, addition_fact, removal_fact, removed
+from semverguard.compare.presence import (
+    added,
+    addition_fact,
+    lost_value_fact,
+    removal_fact,
+    removed,
+)
 from semverguard.compare.witness import Reach, Witness
 from semverguard.model import Form, Kind, Member, Role, Scope, Surface
 
@@ -66,6 +72,8 @@ class SurfaceWalk:
                 follows = by_rule.get("base-removed") if name in ancestry.lost_members else None
                 for fact in self._no_longer_public(path, name, old, new):
                     yield _Found(name, fact, follows)
+            elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
+                yield _Found(name, lost_value_fact(name, old, new))
             elif after is not before:
                 for fact in self._member_facts(path, name, before, after):
                     yield _Found(name, fact)

@@ -51,9 +51,12 @@ def is_bare(signature: Signature) -> bool:
     return tuple(parameter.kind for parameter in signature.parameters) == _STARS
 
 
+def is_telling(signature: Signature | None) -> bool:
+    return signature is not None and not is_bare(signature)
+
+
 def _visibility_facts(old: Signature | None, new: Signature | None) -> list[Fact]:
-    old_known = old is not None and not is_bare(old)
-    new_known = new is not None and not is_bare(new)
+    old_known, new_known = is_telling(old), is_telling(new)
     if new_known and not old_known:
         return [REVEALED]
     if old and old_known and not new_known:
@@ -104,7 +107,7 @@ class _Pair:
 
     def _name_and_kind(self, old: Parameter, new: Parameter) -> Iterator[Fact]:
         name = old.name
-        if old.takes_keyword and new.takes_keyword and name != new.name:
+        if old.takes_keyword and name != new.name and (new.takes_keyword or new.name[0] == "_"):
             if name in self.shims:
                 yield Fact("deprecated", f"parameter {name} deprecated for {new.name}", name)
             else:

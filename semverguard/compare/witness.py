@@ -1,5 +1,6 @@
 """Witnesses: one line of caller code that a change breaks."""
 
+import builtins
 import keyword
 import re
 from enum import Enum
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from semverguard.model import CONSTRUCTOR, Binding, Form, Kind, Member, Role, Scope
 
-_WORD_START = re.compile(r"(?<=[A-Za-z0-9])(?=[A-Z][a-z])")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
 
 
 class Reach(Enum):
@@ -59,4 +60,6 @@ def _needs_instance(scope: Scope, member: Member) -> bool:
 
 def _instance_of(class_path: str) -> str:
     variable = _WORD_START.sub("_", class_path.rpartition(".")[2]).lower()
-    return f"{variable}_" if keyword.iskeyword(variable) else variable
+    is_package = variable == class_path.partition(".")[0]
+    is_taken = is_package or keyword.iskeyword(variable) or hasattr(builtins, variable)
+    return f"my_{variable}" if is_taken else variable

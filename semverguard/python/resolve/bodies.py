@@ -91,7 +91,11 @@ class Bodies:
             if form is Form.TYPED_DICT:
                 defined[name] = replace(member, role=self._key_role(cls, summary, definition))
             elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
-                declared[name] = replace(member, role=Role.DECLARED)
+                # Nothing shows that a bare annotation's name is ever assigned.
+                writable = True if name in declared or not is_hint else None
+                declared[name] = replace(member, role=Role.DECLARED, writable=writable)
+            elif definition.standing is Standing.FALLBACK and member.role is Role.ORDINARY:
+                defined[name] = replace(member, role=Role.CONDITIONAL)
             else:
                 (assigned if is_hint else defined)[name] = member
                 abstract += [name] * (member.role is Role.ABSTRACT)
@@ -196,7 +200,7 @@ def _generated_method(cls: Entity, name: str) -> Member:
         signature=_ONE_OPERAND,
         binding=Binding.CLASS if name == "__class_getitem__" else Binding.INSTANCE,
         style=CallStyle.PLAIN,
-        origin=f"{cls.origin}.{name}",
+        origin=f"{cls.origin}.{_ORDERING[0] if name in _ORDERING else name}",  # Made in one go.
         location=cls.location,
     )
 

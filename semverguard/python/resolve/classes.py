@@ -117,6 +117,8 @@ class Classes:
         if methods:
             member = (telling or methods)[0]
             signature = member.signature and Signature(member.signature.parameters)
+            if signature and len(telling) == 2 and (other := telling[1].signature):
+                signature = _within_positions(signature, other)
             return _constructor(
                 member, signature, tuple(Signature(o.parameters) for o in member.overloads)
             )
@@ -213,6 +215,19 @@ def _constructor(
         origin=method.origin,
         location=method.location,
     )
+
+
+def _within_positions(signature: Signature, other: Signature) -> Signature:
+    """What `other` takes through `**kwargs` alone cannot be passed by position."""
+    if [p.kind for p in other.parameters if p.is_variadic] != [ParameterKind.VAR_KEYWORD]:
+        return signature
+    places = sum(parameter.takes_position for parameter in other.parameters)
+    later = (
+        replace(p, kind=ParameterKind.KEYWORD_ONLY) if p.takes_position else p
+        for p in signature.parameters[places:]
+        if p.kind is not ParameterKind.VAR_POSITIONAL
+    )
+    return Signature((*signature.parameters[:places], *later))
 
 
 def _demanded(name: str, member: Member) -> Member:

@@ -62,6 +62,8 @@ class Exports:
     def bound_names(self, module: Module) -> Iterator[str]:
         yield from module.summary.names
         yield from self._names.stars.starred(module).sources
+        for package in self._names.packages_above(module):
+            yield from package.summary.attachments
 
     def _by_convention(self, module: Module, is_open: bool) -> Iterator[str]:
         for name in module.summary.names:

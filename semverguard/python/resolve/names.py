@@ -70,10 +70,24 @@ class Names:
         if head != SUPER:
             return self.class_attribute(function.owner, rest)
         for ancestor in self.hierarchy.order(function.owner)[1:]:
-            if isinstance(ancestor, External) or getattr(ancestor.value, "decorators", ()):
+            summary = ancestor.value if isinstance(ancestor, Entity) else None
+            if not isinstance(summary, Class) or summary.decorators:
                 return None  # It may have a method that no statement of ours shows.
-            if isinstance(ancestor.value, Class) and rest in ancestor.value.names:
+            if isinstance(ancestor, Entity) and rest in summary.names:
                 return self.class_attribute(ancestor, rest)
+        return None
+
+    def packages_above(self, module: Module) -> Iterator[Module]:
+        name = module.name
+        while (name := name.rpartition(".")[0]) in self.modules:
+            yield self.modules[name]
+
+    def attached(self, module: Module, name: str) -> Target | None:
+        """What a package above the module assigns to it, as in `utils.config = config`."""
+        for package in self.packages_above(module):
+            for owner, definition in package.summary.attachments.get(name, ()):
+                if self.find(Site(package, definition.at), owner) is module:
+                    return self.follow(package, name, definition)
         return None
 
     def attribute(self, owner: Target, name: str) -> Target | None:

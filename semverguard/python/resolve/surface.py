@@ -16,6 +16,7 @@ from semverguard.python.resolve.members import Members
 from semverguard.python.resolve.names import Names, leading
 from semverguard.python.resolve.targets import Module, Target
 from semverguard.python.resolve.values import Values
+from semverguard.python.summarise.summary import Standing
 
 _MAX_CLASS_NESTING = 4
 _Value = TypeVar("_Value")
@@ -103,6 +104,7 @@ class SurfaceBuilder:
         def unlisted(name: str) -> Member | None:
             is_bound = name not in members and self._names.bound(module, name) is not None
             target = self._names.attribute(module, name) if is_bound else None
+            target = target or (None if name in members else self._names.attached(module, name))
             return self._member(module, name, target) if target else None
 
         scope = self._module_scopes[module] = Scope(
@@ -131,7 +133,8 @@ class SurfaceBuilder:
             listed = self._names.stars.listed(module)
             role = Role.ORDINARY if listed and name in listed.names else Role.SERVED
             return replace(member, role=role, deprecation=message)
-        return member
+        is_conditional = definition and definition.standing is Standing.FALLBACK
+        return replace(member, role=Role.CONDITIONAL) if is_conditional else member
 
 
 def _is_test(module: Module) -> bool:

@@ -36,6 +36,7 @@ class Context:
 
     def __init__(self, source: bytes) -> None:
         self.order = count()
+        self.has_walrus = b":=" in source
         self.real_names: dict[str, str] = {}
         self.speller = Speller(self.real_names)
         self.flags: dict[str, ast.expr] = {}
@@ -221,6 +222,9 @@ class Block:
             self.bind(name, value, alias.lineno)
 
     def _if(self, node: ast.If) -> None:
+        for inner in ast.walk(node.test) if self.context.has_walrus else ():
+            if isinstance(inner, ast.NamedExpr):
+                self.bind(inner.target.id, Opaque(), inner.lineno).standing = Standing.INCIDENTAL
         holds, certain = conditions.outcome(node.test, self.context.flags, self.context.constants)
         leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
         if not certain:

@@ -9,6 +9,8 @@ from semverguard.python.summarise.records import class_from_call
 from semverguard.python.summarise.summary import Call, Class, Function, Reference, Standing
 from semverguard.python.summarise.syntax import FunctionNode, dotted, last_name
 
+_RECEIVERS = ("self", "cls", "self.__class__")
+
 
 def define_class(node: ast.ClassDef, outer: Block) -> None:
     """Summarise a class, and bind it in the scope around it."""
@@ -32,8 +34,12 @@ def define_class(node: ast.ClassDef, outer: Block) -> None:
         summary.slots = tuple(sorted(name for name in names if isinstance(name, str)))
     summary.fallback = body.fallback()
     written = outer.context.attribute_writes.within(node)
-    summary.sets_attributes = bool(written)
-    summary.is_patched = node.name in outer.context.attribute_writes.targets or "cls" in written
+    summary.sets_attributes = not written.isdisjoint(_RECEIVERS) or bool(
+        written and "__new__" in body.names
+    )
+    summary.is_patched = node.name in outer.context.attribute_writes.targets or (
+        "cls" in written and "__init_subclass__" in body.names
+    )
     outer.bind(node.name, summary, node.lineno)
 
 

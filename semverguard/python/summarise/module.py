@@ -79,6 +79,7 @@ def _summarise(module: ast.Module, source: bytes) -> Summary:
         block.attached or block.fallback(),
         open_because(module, source),
         deprecation_in(module.body),
+        block.attachments,
     )
 
 
@@ -100,6 +101,7 @@ class _ModuleBlock(Block):
         super().__init__(context)
         self.listing: Listing | None = None
         self.attached: Fallback | None = None
+        self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
     def statement(self, node: ast.stmt) -> None:
         if isinstance(node, ast.ClassDef):
@@ -125,7 +127,7 @@ class _ModuleBlock(Block):
         match target:
             case ast.Name(id="__all__"):
                 self._assign_all(node)
-            case ast.Attribute(value=ast.Name(id=owner), attr=name):
+            case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
                 self._attach(owner, name, node)
             case ast.Subscript(value=ast.Name(id=table), slice=key):
                 self.change_constant(table, "__setitem__", [key, node])
@@ -141,16 +143,20 @@ class _ModuleBlock(Block):
 
     def _attach(self, owner: str, name: str, node: ast.expr) -> None:
         """`Table.open = open_table` adds to a class after its statement."""
+        at = next(self.context.order)
+        definition = Definition(self.expressions.value(node), at, node.lineno, self.standing)
         if isinstance(cls := self.latest(owner), Class):
-            at = next(self.context.order)
-            definition = Definition(self.expressions.value(node), at, node.lineno, self.standing)
             cls.names.setdefault(name, []).append(definition)
+        elif not name.startswith("_"):
+            self.attachments.setdefault(name, []).append((owner, definition))
 
     def _call(self, call: ast.Call) -> None:
         callee = dotted(call.func)
         owner, _, method = callee.rpartition(".")
         if owner == _ALL and self.listing:
             listing.call_method(self.listing, call, next(self.context.order), self.expressions)
+        elif isinstance(cls := self.latest(owner), Class):
+            cls.is_patched |= cls.sets_attributes  # The class method may be the one that does.
         elif owner:
             self.change_constant(owner, method, call.args)
         match callee, call.args:

@@ -186,4 +186,6 @@ class Summary(_Data):
     fallback: Fallback | None = None
     open_because: str | None = None
     deprecation: str | None = None
+    # By name, what it assigns to the attributes of other objects, with each one's dotted name.
+    attachments: dict[str, list[tuple[str, Definition]]] = {}
     problem: Problem | None = None

@@ -1,0 +1,129 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from semverguard.errors import SemverguardError
+from semverguard.python import summaries
+from semverguard.python.summarise import module
+from tests.cases import api_of, changes_between, read_cases
+from tests.support import pyproject
+
+PLAIN = 'def greet(name="é"): ...\n'
+INIT = "lib/__init__.py"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PLAIN.replace("\n", "\r\n").encode(),
+        PLAIN.encode("utf-8-sig"),
+        f"# -*- coding: latin-1 -*-\n{PLAIN}".encode("latin-1"),
+        f"\n\n\f{PLAIN}".rstrip().encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(saved):
+    api = api_of({INIT: saved})
+    assert str(api.surfaces[""]["lib"].members["greet"].signature) == "(name='é')"
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("x = 1\ndef f(:\n", 2),
+        ("x = 1\n<<<<<<< HEAD\n", 2),
+        (b"x = '\xff'\n", 1),
+        (b"x = 1\0\n", 1),
+        ("x = " + "(" * 500 + ")" * 500, 1),
+    ],
+)
+@pytest.mark.parametrize("path", ["lib/io.py", "lib/_impl.py"])
+def test_a_broken_file_that_holds_api_is_a_located_error(path, content, line):
+    with pytest.raises(SemverguardError, match=rf"^{path}:{line}: .*cannot be parsed"):
+        api_of({INIT: "from ._impl import x", "lib/_impl.py": "x = 1", path: content})
+
+
+def test_newer_syntax_names_the_command_for_a_newer_python():
+    newer = f"3.{sys.version_info.minor + 1}"
+    settings = f'[project]\nname = "lib"\nrequires-python = ">={newer}"'
+    with pytest.raises(SemverguardError, match=f"looks newer .* uvx --python {newer} "):
+        api_of({INIT: "def f(a => 1): ...", "pyproject.toml": settings})
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads it")
+def test_newer_syntax_is_known_by_its_look():
+    with pytest.raises(SemverguardError, match=r"uvx --python 3\.12 "):
+        api_of({INIT: "def first[T](items: list[T]) -> T: ..."})
+
+
+def test_no_code_of_the_project_is_run(tmp_path):
+    trace = tmp_path / "trace"
+    api_of({INIT: f"def f(a=open({str(trace)!r}, 'w')): ...\nX = open({str(trace)!r}, 'w')"})
+    assert not trace.exists()
+
+
+def test_long_chains_of_bases_and_stars_are_followed():
+    def package(parameters):
+        classes = "".join(f"class _C{n + 1}(_C{n}): ...\n" for n in range(900))
+        last = f"class _C0:\n def f({parameters}): ...\n{classes}class A(_C900): ..."
+        chain = {f"lib/_m{n}.py": f"from ._m{n + 1} import *" for n in range(900)}
+        return api_of({INIT: "from ._m0 import *", **chain, "lib/_m900.py": last})
+
+    assert changes_between(package("self, a"), package("self")) == ["parameter-removed lib.A.f a"]
+
+
+def test_a_chain_past_the_limit_is_refused():
+    aliases = "".join(f"_a{n + 1} = _a{n}\n" for n in range(20_000))
+    with pytest.raises(SemverguardError, match="over the limit of 1,000 links"):
+        api_of({INIT: f"def _a0(): ...\n{aliases}f = _a20000"})
+
+
+def test_a_constant_that_would_be_huge_is_left_unknown():
+    members = api_of({INIT: "A = 9**9**9\nB = 'x' * 10**12"}).surfaces[""]["lib"].members
+    assert (members["A"].value, members["B"].value) == (None, None)
+
+
+@pytest.fixture
+def varied(repo):
+    """A repository whose two releases differ by every one-file case."""
+    files = sorted(Path(__file__).parents[1].glob("*/cases/*.txt"))
+    cases = [case for file in files for case in read_cases(file) if "[3." not in case.title]
+    cases = [case for case in cases if case.old.keys() == case.new.keys() == {INIT}]
+    for side, version in (("old", "1.0.0"), ("new", "1.0.1")):
+        modules = {f"lib/m{n}.py": getattr(case, side)[INIT] for n, case in enumerate(cases)}
+        repo.commit({INIT: "", **modules, **pyproject(version)}, f"v{version}")
+    return repo
+
+
+def test_reports_are_identical_cold_warm_serial_and_parallel(varied, monkeypatch):
+    def report(*options):
+        return varied.run("check", "--format", "json", *options)
+
+    serial, cold = report("--no-cache"), report()
+    assert len(serial.json["changes"]) > 100
+    with monkeypatch.context() as patch:
+        patch.setattr(summaries, "_BYTES_PER_WORKER", 1)
+        patch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+        parallel = report("--no-cache")
+    monkeypatch.setattr(module, "summarise", None)  # A warm run summarises nothing.
+    assert serial == cold == parallel == report()
+
+
+def test_another_extractor_shares_no_entries(varied, monkeypatch):
+    assert varied.run("check").code == 1
+    monkeypatch.setattr(summaries, "_extractor_id", lambda: "another")
+    monkeypatch.setattr(module, "summarise", None)
+    assert "crashed" in varied.run("check").err
+
+
+def test_a_report_does_not_depend_on_the_hash_seed(varied):
+    command = [sys.executable, "-m", "semverguard", "check", "--format", "json", "--no-cache"]
+    first, second = (
+        subprocess.run(
+            command, cwd=varied.path, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True
+        ).stdout
+        for seed in "12"
+    )
+    assert first == second != b""
