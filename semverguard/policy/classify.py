@@ -145,7 +145,7 @@ def _doubts(findings: Sequence[Finding]) -> Iterator[str]:
             by_rule[finding.rule].append(finding)
     for rule, found in sorted(by_rule.items()):
         if len(found) <= _DOUBTS_TOLD_SINGLY:
-            yield from (f"cannot tell whether {f.symbol} breaks: {f.message}" for f in found)
+            yield from (f"cannot tell whether this breaks. {f.symbol}: {f.message}" for f in found)
         else:
             names = some(list(dict.fromkeys(finding.symbol for finding in found)))
-            yield f"cannot tell whether {count(len(found), 'change')} break ({rule}): {names}"
+            yield f"cannot tell whether {count(len(found), 'change')} to {names} break ({rule})"

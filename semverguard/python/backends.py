@@ -1,11 +1,14 @@
 """Where the build back ends' settings say that the packages are."""
 
 import posixpath
+from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
 
 from semverguard.python.project import Project
+
+SOURCE_ROOTS = ("src", "lib", "python")
 
 
 class Declared(Struct):
@@ -16,32 +19,70 @@ class Declared(Struct):
     places: dict[str, str] = {}  # Import names whose path is given outright.
     include: list[str] = []  # Patterns of dotted package names.
     exclude: list[str] = []
+    omitted: list[str] = []  # Patterns of paths that are left out of the wheel.
+    ships_no_code: bool = False
 
 
 def declared_layout(project: Project) -> Declared:
     declared = Declared()
     _setuptools(project, declared)
     _poetry(project, declared)
+    _hatch(project, declared)
 
-    def tool(key: str) -> list[str]:
-        return _texts(project.setting("tool", *key.split(".")))
+    def tool(*keys: str) -> list[str]:
+        return [text for key in keys for text in _texts(project.setting("tool", *key.split(".")))]
 
-    for path in (
-        *(tool("hatch.build.targets.wheel.packages") or tool("hatch.build.packages")),
-        *tool("scikit-build.wheel.packages"),
-        *tool("pdm.build.includes"),
-    ):
-        declared.places[posixpath.basename(_folder(path)).removesuffix(".py")] = _folder(path)
-    for key in (
-        "hatch.build.targets.wheel.sources",
-        "hatch.build.sources",
-        "pdm.build.package-dir",
-        "maturin.python-source",
-        "uv.build-backend.module-root",
-    ):
-        declared.roots += map(_folder, tool(key))
-    declared.names += tool("flit.module.name") + tool("uv.build-backend.module-name")
+    declared.roots += map(
+        _folder,
+        tool("pdm.build.package-dir", "maturin.python-source", "uv.build-backend.module-root"),
+    )
+    _add_packages(declared, tool("scikit-build.wheel.packages"))
+    _add_paths(declared, tool("pdm.build.includes"))
+    declared.omitted += (f"/{path}" for path in tool("poetry.exclude", "pdm.build.excludes"))
+    declared.names += tool(
+        "flit.module.name",
+        "flit.metadata.module",
+        "uv.build-backend.module-name",
+        "maturin.python-packages",
+    )
+    declared.names += (name.partition(".")[0] for name in tool("maturin.module-name"))
+    for name in _texts(project.setting("project", "import-names")):
+        declared.names.append(name.partition(";")[0].strip())
     return declared
+
+
+def _hatch(project: Project, declared: Declared) -> None:
+    def setting(key: str) -> Any:
+        wheel = project.setting("tool", "hatch", "build", "targets", "wheel", key)
+        return project.setting("tool", "hatch", "build", key) if wheel is None else wheel
+
+    sources = setting("sources")
+    if isinstance(sources, dict):
+        for path, name in sources.items():
+            if folder := _folder(str(name)):
+                declared.places[folder.replace("/", ".")] = _folder(path)
+            else:
+                declared.roots.append(_folder(path))
+    declared.roots += map(_folder, _texts(sources))
+    _add_packages(declared, _texts(setting("packages")))
+    _add_paths(declared, _texts(setting("only-include")) or _texts(setting("include")))
+    declared.omitted += _texts(setting("exclude"))
+    declared.ships_no_code = setting("bypass-selection") is True and not declared.places
+
+
+def _add_packages(declared: Declared, paths: list[str]) -> None:
+    """Paths to ship. Each is imported by its last part."""
+    for path in map(_folder, paths):
+        declared.places[posixpath.basename(path).removesuffix(".py")] = path
+
+
+def _add_paths(declared: Declared, patterns: list[str]) -> None:
+    """Paths to ship. Each is imported by what follows its root."""
+    for path in filter(None, map(_before_wildcard, patterns)):
+        roots = [root for root in (*declared.roots, *SOURCE_ROOTS) if path.startswith(f"{root}/")]
+        name = path.removeprefix(f"{roots[0]}/") if roots else path
+        if path not in (*declared.roots, *declared.places.values()):
+            declared.places[name.removesuffix(".py").replace("/", ".")] = path
 
 
 def _setuptools(project: Project, declared: Declared) -> None:
@@ -82,9 +123,18 @@ def _poetry(project: Project, declared: Declared) -> None:
     packages = project.setting("tool", "poetry", "packages")
     for entry in packages if isinstance(packages, list) else ():
         if isinstance(entry, dict) and entry.get("format") not in ("sdist", ["sdist"]):
-            included = _folder(str(entry.get("include", "")).partition("*")[0])
-            path = _folder(posixpath.join(str(entry.get("from", "")), included))
-            declared.places[included.removesuffix(".py").replace("/", ".")] = path
+            root = _folder(str(entry.get("from", "")))
+            included = _before_wildcard(str(entry.get("include", "")))
+            if name := _folder(posixpath.join(str(entry.get("to", "")), included)):
+                path = _folder(posixpath.join(root, included))
+                declared.places[name.removesuffix(".py").replace("/", ".")] = path
+            else:
+                declared.roots.append(root)
+
+
+def _before_wildcard(pattern: str) -> str:
+    """The folder that holds all that the pattern matches, or the plain path that it is."""
+    return _folder("/".join(takewhile(lambda part: "*" not in part, pattern.split("/"))))
 
 
 def _texts(value: Any) -> list[str]:

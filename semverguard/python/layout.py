@@ -1,17 +1,17 @@
 """Finding a project's packages, and the modules in them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from semverguard.python.backends import Declared, declared_layout
+from semverguard.python.backends import SOURCE_ROOTS, Declared, declared_layout
 from semverguard.python.project import Project
 
 _COMPILED = (".so", ".pyd", ".pyx")
 _SUFFIXES = (".py", ".pyi", *_COMPILED)
-_SOURCE_ROOTS = ("src", "lib", "python")
+_NAMESAKE_BACKENDS = ("hatchling", "flit", "poetry", "uv_build", "maturin", "mesonpy", "scikit")
 # What sits beside a flat layout's package without being shipped.
 _NOT_SHIPPED = re.compile(
     r"(.*_)?(tests?|testing|docs?|examples?|benchmarks?)|tests?_.*|.*tests|testsuite|documentation"
@@ -35,8 +35,10 @@ def find_packages(project: Project, names: Sequence[str] = ()) -> dict[str, str]
     """The folder or file of each top-level package, or of those in `names` that exist."""
     files = _Files(project.tree.paths)
     declared = declared_layout(project)
-    roots = list(dict.fromkeys([*declared.roots, *_SOURCE_ROOTS, ""]))
-    found = _as_declared(files, declared, roots) or _by_convention(files, project, roots)
+    roots = list(dict.fromkeys([*declared.roots, *SOURCE_ROOTS, ""]))
+    found = _as_declared(files, declared, roots)
+    if not (found or declared.ships_no_code):
+        found = _by_convention(files, project, roots)
     if not names:
         return found
     return dict(place for name in names if (place := _named(files, name, found, roots)))
@@ -45,7 +47,9 @@ def find_packages(project: Project, names: Sequence[str] = ()) -> dict[str, str]
 def find_modules(project: Project, packages: dict[str, str]) -> dict[str, ModuleFiles]:
     """Every importable module of the packages, by dotted name."""
     modules: dict[str, ModuleFiles] = {}
-    candidates = [path for path in project.tree.paths if path.endswith(_SUFFIXES)]
+    declared = declared_layout(project)
+    is_omitted = _path_matcher(declared.omitted)
+    candidates = [p for p in project.tree.paths if p.endswith(_SUFFIXES) and not is_omitted(p)]
     for package, place in packages.items():
         folder = f"{place}/" if place else ""
         for path in candidates:
@@ -55,13 +59,18 @@ def find_modules(project: Project, packages: dict[str, str]) -> dict[str, Module
                 _add_module(
                     modules, [*package.split("."), *_stem(path)[len(folder) :].split("/")], path
                 )
-    excluded = declared_layout(project).exclude
+    excluded = declared.exclude
     return {
         name: files
         for name, files in sorted(modules.items())
         if not _matches(name if files.is_package else name.rpartition(".")[0] or name, excluded)
         or name in packages
     }
+
+
+def is_unshipped(name: str) -> bool:
+    """Whether a folder or module of that name usually serves the project and not its users."""
+    return _NOT_SHIPPED.fullmatch(name) is not None
 
 
 def _add_module(modules: dict[str, ModuleFiles], parts: list[str], path: str) -> None:
@@ -84,9 +93,16 @@ def _add_module(modules: dict[str, ModuleFiles], parts: list[str], path: str) ->
 class _Files:
     """The Python files of a tree, by folder."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Collection[str]) -> None:
         self.modules: dict[str, str] = {}  # Path without suffix -> path.
         self.folders: set[str] = set()
+        # Other distributions of the same repository, and the folders above them.
+        self.projects = {
+            path[: slash.start()]
+            for path in paths
+            if path.endswith(("/pyproject.toml", "/setup.py", "/setup.cfg"))
+            for slash in re.finditer("/", path)
+        }
         for path in sorted((path for path in paths if path.endswith(_SUFFIXES)), key=len):
             self.modules.setdefault(_stem(path), path)
             folder = path.rpartition("/")[0]
@@ -116,7 +132,12 @@ class _Files:
 def _as_declared(files: _Files, declared: Declared, roots: list[str]) -> dict[str, str]:
     found = {name: at for name, path in declared.places.items() if (at := files.locate(path))}
     found |= {name: "" for name, path in declared.places.items() if name and not path}
-    found = {name: at for name, at in found.items() if at not in _SOURCE_ROOTS or name != at}
+    found = {
+        name: at
+        for name, at in found.items()
+        if all(map(str.isidentifier, name.split(".")))
+        and (name != at or at not in SOURCE_ROOTS or (at != "src" and files.is_regular_package(at)))
+    }
     for name in sorted(declared.names):
         if not any(name.startswith(f"{known}.") for known in found):
             found.update([place] if (place := _named(files, name, found, roots)) else [])
@@ -130,25 +151,32 @@ def _as_declared(files: _Files, declared: Declared, roots: list[str]) -> dict[st
     shipped = {
         name: path
         for name, path in found.items()
-        if not _matches(name, declared.exclude) and not _NOT_SHIPPED.fullmatch(name)
+        if not _matches(name, declared.exclude) and not is_unshipped(name)
     }
     return shipped or {name: path for name, path in found.items() if name in declared.names}
 
 
 def _by_convention(files: _Files, project: Project, roots: list[str]) -> dict[str, str]:
     own_name = re.sub(r"[-.]", "_", project.name or "").lower()
-    is_wheel = any(".dist-info/" in path for path in project.tree.paths)
+    own_path = re.sub(r"[-.]", "/", project.name or "").lower()  # Within a namespace package.
+    top = own_path.partition("/")[0]
+    is_wheel = any(path.partition("/")[0].endswith(".dist-info") for path in project.tree.paths)
     choices = []
     for root in [""] if is_wheel else roots:
         if root and files.is_regular_package(root) and root != "src":
             continue  # A package that happens to be called `lib`.
-        everything = files.under(root)
+        everything = {
+            name: path
+            for name, path in files.under(root).items()
+            if path not in files.projects or files.is_regular_package(path)
+        }
         shipped = {
             name: path
             for name, path in everything.items()
-            if name.lower() == own_name or not _NOT_SHIPPED.fullmatch(name)
+            if name.lower() == own_name or not is_unshipped(name)
         }
         named = {name for name in shipped if name.lower().lstrip("_") == own_name}
+        named |= {name for name in shipped if files.locate(_join(root, own_path)) and name == top}
         regular = {name for name, path in shipped.items() if files.is_regular_package(path)}
         if is_wheel or root == "src":
             chosen = set(shipped)
@@ -156,7 +184,7 @@ def _by_convention(files: _Files, project: Project, roots: list[str]) -> dict[st
             chosen = named
         else:
             folders = {name for name, path in shipped.items() if path in files.folders}
-            chosen = named | regular or folders - set(_SOURCE_ROOTS) or set(shipped)
+            chosen = named | regular or folders - set(SOURCE_ROOTS) or set(shipped)
         evidence = (bool(named), bool(regular), bool(chosen))
         choices.append((evidence, {name: shipped[name] for name in sorted(chosen)}))
     return max(choices, key=lambda choice: choice[0])[1]
@@ -164,7 +192,7 @@ def _by_convention(files: _Files, project: Project, roots: list[str]) -> dict[st
 
 def _ships_only_its_namesake(project: Project) -> bool:
     backend = str(project.setting("build-system", "build-backend"))
-    return backend.startswith(("hatchling", "flit", "poetry", "uv_build", "maturin"))
+    return backend.startswith(_NAMESAKE_BACKENDS)
 
 
 def _named(
@@ -186,6 +214,19 @@ def _named(
 
 def _matches(name: str, patterns: list[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _path_matcher(patterns: list[str]) -> Callable[[str], object]:
+    """Matches in the manner of .gitignore. With an exception among the patterns, nothing does."""
+    if not patterns or any(pattern.startswith("!") for pattern in patterns):
+        return lambda path: False
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    spelled = []
+    for pattern in patterns:
+        pieces = re.split(r"(\*\*/|\*\*|\*|\?)", pattern.strip("/"))
+        anywhere = "" if "/" in pattern.rstrip("/") else wildcards["**/"]
+        spelled.append(anywhere + "".join(wildcards.get(p) or re.escape(p) for p in pieces))
+    return re.compile(rf"(?:{'|'.join(spelled)})(?:/|$)").match
 
 
 def _stem(path: str) -> str:

@@ -4,6 +4,7 @@ import ast
 import configparser
 import re
 import tomllib
+import warnings
 from collections import Counter
 from functools import cached_property
 from typing import Any
@@ -29,6 +30,8 @@ class Project:
             line = re.search(r"at line (\d+)", str(error))
             message = f"is not valid TOML: {error}. Mend it."
             raise self.tree.error(message, "pyproject.toml", line and int(line[1])) from error
+        except RecursionError:
+            raise self.tree.error("is nested too deeply. Flatten it.", "pyproject.toml") from None
 
     @cached_property
     def setup_cfg(self) -> dict[str, dict[str, str]]:
@@ -48,7 +51,8 @@ class Project:
         if "setup.py" not in self.tree.paths:
             return {}
         try:
-            module = ast.parse(self.tree.read("setup.py"))
+            with warnings.catch_warnings(action="ignore"):
+                module = ast.parse(self.tree.read("setup.py"))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return {}  # It holds no API, and old tags may have it in Python 2.
         stores = Counter(
@@ -58,7 +62,7 @@ class Project:
         )
         constants = {
             target.id: statement.value
-            for statement in module.body
+            for statement in ast.walk(module)
             if isinstance(statement, ast.Assign)
             for target in statement.targets
             if isinstance(target, ast.Name) and stores[target.id] == 1
@@ -119,11 +123,24 @@ def _called_name(call: ast.Call) -> str:
     return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
 
 
+def _spread(keyword: ast.keyword, constants: dict[str, ast.expr]) -> dict[str, ast.expr]:
+    """The arguments that `**settings` stands for."""
+    node = keyword.value
+    match constants.get(node.id) if isinstance(node, ast.Name) else node:
+        case ast.Call(ast.Name("dict"), _, keywords):
+            return {inner.arg: inner.value for inner in keywords if inner.arg}
+        case ast.Dict(keys, values):
+            pairs = zip(keys, values, strict=True)
+            return {str(key.value): value for key, value in pairs if isinstance(key, ast.Constant)}
+    return {}
+
+
 def _literal_arguments(
     call: ast.Call, constants: dict[str, ast.expr], positions: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     nodes = dict(zip(positions, call.args, strict=False))
-    nodes.update((keyword.arg, keyword.value) for keyword in call.keywords if keyword.arg)
+    for keyword in call.keywords:
+        nodes.update({keyword.arg: keyword.value} if keyword.arg else _spread(keyword, constants))
     found: dict[str, Any] = {}
     for name, node in nodes.items():
         value = constants.get(node.id, node) if isinstance(node, ast.Name) else node

@@ -41,7 +41,7 @@ def read_apis(context: Context, sides: Sequence[Revision]) -> Reading:
     if all(apis):
         return _from_goldens(context, sides, goldens, [api for api in apis if api])
     sources = _sources(context, sides)
-    _verify_fresh(goldens[-1], sides[-1], sources[-1])
+    _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=False)
     warnings = []
     if apis[0] and not apis[-1]:
         lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
@@ -94,8 +94,9 @@ def _from_goldens(
         return Reading(apis, "goldens", (), marks_deprecation)
     are_alike = old and old.method == new.method == "source" and old.packages == new.packages
     sources = _sources(context, sides if are_alike else sides[-1:], new.packages)
-    _verify_fresh(goldens[-1], sides[-1], sources[-1])
-    if are_alike and all(sources):
+    is_from_source = bool(are_alike) and all(sources)
+    _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
+    if is_from_source:
         # The source gives the same verdict with real lines, and is never stale at an old tag.
         return Reading([api for api in sources if api], "goldens")
     warnings = []
@@ -119,11 +120,13 @@ def _require_packages(context: Context, apis: Sequence[Api]) -> None:
             )
 
 
-def _verify_fresh(goldens: "Goldens | None", side: Revision, source: Api | None) -> None:
+def _verify_fresh(
+    goldens: "Goldens | None", side: Revision, source: Api | None, are_compared: bool
+) -> None:
     if goldens and goldens.generated and source:
         from semverguard.release.snapshot import verify_fresh
 
-        verify_fresh(goldens, side.tree, source)
+        verify_fresh(goldens, side.tree, source, are_compared)
 
 
 def _completed(
@@ -147,6 +150,6 @@ def _completed(
             raise SemverguardError(
                 f"found no goldens and no Python package in {where}. Run this in the project's "
                 "folder, name the package with --package or the goldens with --goldens, "
-                "or choose other sides."
+                "or choose other sides. For a monorepo, see `semverguard init`."
             )
     return [source or _NO_API for source in sources]

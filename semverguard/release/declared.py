@@ -19,6 +19,14 @@ _NAMES = ("__version__", "VERSION", "version")
 _MODULES = ("__init__.py", "_version.py", "__version__.py", "__about__.py", "version.py")
 _FILES = ("VERSION", "VERSION.txt", "version.txt")
 _ASSIGNMENT = re.compile(r"""(?im)^[ \t]*_*version_*[ \t]*[=:][ \t]*["']?([^\s"']+)""")
+# Back ends that take the version from the build file of the compiled code.
+_NATIVE = {
+    "maturin": (
+        "Cargo.toml",
+        re.compile(r'(?m)^\[package\].*\n(?:[^\[\n].*\n|\n)*?version *= *"([^"]+)"'),
+    ),
+    "mesonpy": ("meson.build", re.compile(r"\bproject\([^()]*?\bversion *: *'([^']+)'")),
+}
 _TAG_TOOLS = ("setuptools_scm", "versioneer", "versioningit", "setuptools-git-versioning")
 _TAG_REQUIREMENT = re.compile(r"(?i)setuptools[-_]scm|flit[-_]scm|dynamic[-_]versioning")
 
@@ -38,7 +46,7 @@ def declared_version(
         if found := _in_file(tree, version_file):
             return _checked(tree, *found)
         raise tree.error("spells out no version. Correct version-file, or the file.", version_file)
-    if _is_derived_from_tags(project):
+    if is_derived_from_tags(project):
         return None
     for found in _stated(tree, project):
         if found:
@@ -56,17 +64,19 @@ def _checked(tree: Tree, text: str, path: str) -> Declared:
     return Declared(version, path)
 
 
-def _is_derived_from_tags(project: Project) -> bool:
+def is_derived_from_tags(project: Project) -> bool:
     """Then any version in the files is a placeholder."""
     tool = partial(project.setting, "tool")
     if tool("poetry-dynamic-versioning", "enable"):
         return True
     stated = project.setting("project", "version") or project.setup_keywords.get("version")
+    if isinstance(stated, dict):  # As early PDM had it.
+        return bool(stated.get("use_scm"))
     if stated or project.setup_cfg.get("metadata", {}).get("version"):
         return False
     return bool(
         any(tool(name) is not None for name in _TAG_TOOLS)
-        or tool("hatch", "version", "source") in ("vcs", "versioningit")
+        or tool("hatch", "version", "source") in ("vcs", "versioningit", "uv-dynamic-versioning")
         or tool("pdm", "version", "source") == "scm"
         or _TAG_REQUIREMENT.search(str(project.setting("build-system", "requires")))
         or project.setup_keywords.get("use_scm_version")
@@ -78,7 +88,7 @@ def _stated(tree: Tree, project: Project) -> Iterator[_Found]:
     """Where the build settings say that the version is."""
     tool = partial(project.setting, "tool")
     for text in (project.setting("project", "version"), tool("poetry", "version")):
-        yield None if text is None else (str(text), "pyproject.toml")
+        yield None if text is None or isinstance(text, dict) else (str(text), "pyproject.toml")
     dynamic = partial(tool, "setuptools", "dynamic", "version")
     yield _in_attribute(tree, project, str(dynamic("attr") or ""))
     files = dynamic("file")
@@ -93,6 +103,11 @@ def _stated(tree: Tree, project: Project) -> Iterator[_Found]:
             yield _in_file(tree, target) if directive == "file" else (text, "setup.cfg")
     if (text := project.setup_keywords.get("version")) and isinstance(text, str):
         yield text, "setup.py"
+    backend = str(project.setting("build-system", "build-backend"))
+    for tool_name, (path, spelling) in _NATIVE.items():
+        if backend == tool_name and path in tree.paths:
+            match = spelling.search(tree.read(path).decode("utf-8-sig", "replace"))
+            yield (match[1], path) if match and parse_version(match[1]) else None
 
 
 def _customary(tree: Tree, project: Project, packages: Sequence[str]) -> Iterator[_Found]:

@@ -1,12 +1,15 @@
 """Which folders are the projects of a monorepo."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from semverguard.errors import SemverguardError
 from semverguard.policy.wording import quoted
+from semverguard.python.layout import is_unshipped
 from semverguard.python.project import Project
 from semverguard.release.settings import PROJECT_FILES, project_at, read_settings
+from semverguard.trees.git import Repository
 
 
 def find_members(root: Path, project: Project) -> list[Path]:
@@ -42,7 +45,21 @@ def find_monorepo(member: Path) -> Path | None:
     return None
 
 
-def is_published(project: Project) -> bool:
+def unlisted_projects(repository: Repository, prefix: str) -> list[str]:
+    """The folders beneath `prefix` that look like distributions of their own."""
+    paths = repository.run("ls-files", "-z", "--", prefix or ".").split("\0")
+    files = (PurePosixPath(path.removeprefix(prefix)) for path in paths)
+    folders = {file.parent for file in files if file.name in PROJECT_FILES and file.parent.parts}
+    found = []
+    for folder in sorted(folders):
+        if not any(part.startswith((".", "_")) or is_unshipped(part) for part in folder.parts):
+            with suppress(SemverguardError):
+                if _is_published(project_at(repository.root / prefix / folder)):
+                    found.append(str(folder))
+    return found
+
+
+def _is_published(project: Project) -> bool:
     """Whether nothing says that it is only an application, or only holds dependencies."""
     classifiers = project.setting("project", "classifiers")
     return not (
@@ -65,7 +82,7 @@ def _workspace(root: Path, project: Project) -> list[Path]:
     prefixes = {
         path: "".join(f"{part}/" for part in path.relative_to(root).parts) for path in members
     }
-    return sorted(path for path in members if is_published(project_at(path, prefixes[path])))
+    return sorted(path for path in members if _is_published(project_at(path, prefixes[path])))
 
 
 def _matching(root: Path, patterns: Iterable[str]) -> set[Path]:

@@ -6,9 +6,11 @@ from contextlib import AbstractContextManager, contextmanager
 
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report, Reports
+from semverguard.python.layout import find_packages
 from semverguard.release.check import check_release
 from semverguard.release.context import Context
 from semverguard.release.members import require_matches
+from semverguard.release.revision import resolve
 
 
 def open_projects(context: Context) -> list[Context]:
@@ -18,8 +20,17 @@ def open_projects(context: Context) -> list[Context]:
     members = []
     for root in context.members:
         with _placed(context.prefix_of(root), root.name):
-            members.append(context.member(root))
-    return members
+            member = context.member(root)
+            if context.settings.projects or _has_api(member):
+                members.append(member)
+    return members or [context]
+
+
+def _has_api(member: Context) -> bool:
+    """A workspace often has a distribution that only depends on the others."""
+    if member.packages or member.goldens:
+        return True
+    return bool(find_packages(resolve(member, None).project))
 
 
 def is_monorepo(context: Context) -> bool:

@@ -44,7 +44,11 @@ class ReleaseTags:
     ) -> None:
         """`follows` tells whether one tag's commit comes after another's."""
         self._commits = commits
-        own = [] if pattern else self._matching(_named(project, prefix))
+        self.finals: list[Tag] = []
+        folder = prefix.rstrip("/")
+        own = [] if pattern else self._matching(_named(project, folder, folder.split("/")[-1]))
+        if prefix and not (own or pattern):  # Within "pkg", the tags of pkg-core may say "core".
+            own = self._matching(_named(re.split(r"[-_.]", project, maxsplit=1)[-1]))
         self.named = {tag.name for tag in own}  # Those that spell out the project's name.
         if pattern:
             before, after = map(re.escape, pattern.split(VERSION_FIELD))
@@ -59,7 +63,10 @@ class ReleaseTags:
 
     def reinterpret(self, versions: Mapping[str, Version]) -> None:
         """Keep only these tags, as releases of these versions."""
+        finals = {tag.name for tag in self.finals}
         self._index([Tag(name, self._commits[name], version) for name, version in versions.items()])
+        # A project may stay in beta over many of the repository's releases.
+        self.finals = [t for t in self.ordered if t.name in finals or not t.version.is_prerelease]
 
     def _has_moved_on(self, tag: Tag, follows: Callable[[str, str], bool]) -> bool:
         """Whether it floats ahead of a release of its series, and so names none itself."""
@@ -110,8 +117,6 @@ def _version(tag: Tag) -> Version:
     return tag.version
 
 
-def _named(project: str, prefix: str) -> re.Pattern[str]:
-    folder = prefix.rstrip("/")
-    names = {project, folder, folder.rpartition("/")[2]} - {""}
-    spellings = ("[-_.]".join(map(re.escape, re.split(r"[-_.]", name))) for name in sorted(names))
+def _named(*names: str) -> re.Pattern[str]:
+    spellings = ("[-_.]".join(map(re.escape, re.split(r"[-_.]", name))) for name in names if name)
     return re.compile(rf"(?:{'|'.join(spellings)})(?:[-_/@]v?|==){_VERSION}", re.IGNORECASE)

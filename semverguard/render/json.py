@@ -21,6 +21,10 @@ def as_json(report: Diff | Reports) -> dict[str, Any]:
 
 
 def render_json(report: Diff | Reports) -> str:
+    return dumped(as_json(report))
+
+
+def dumped(document: object) -> str:
     """ASCII only, so that it reads the same whatever the encoding of the output."""
     # CI runners obey "##[" anywhere in a line of the log.
-    return json.dumps(as_json(report), indent=2).replace("##[", "#\\u0023[") + "\n"
+    return json.dumps(document, indent=2).replace("##[", "#\\u0023[") + "\n"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from semverguard.model import Kind
 from semverguard.policy.report import Diff, Finding, Reports, Side, changes_behind
 from semverguard.policy.wording import count, some
+from semverguard.rules import RULES
 from semverguard.versions import BUMPS
 
 WAIVED = "waived"
@@ -18,8 +19,8 @@ class Group(NamedTuple):
 
 
 def sides(report: Diff) -> str:
-    old = _side(report.old) if report.old.ref else "nothing"
-    return f"{report.project or ''} {old} -> {_side(report.new)}".lstrip()
+    old = side(report.old) if report.old.ref else "nothing"
+    return f"{report.project or ''} {old} -> {side(report.new)}".lstrip()
 
 
 def basis(report: Diff) -> str:
@@ -54,15 +55,17 @@ def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list
         kin = _kin(findings[index])
         repeats[index] = max(seen[key] for key in kin)
         seen.update(kin)
-    chosen = set(sorted(repeats, key=lambda i: (not _is_early(findings[i]), repeats[i]))[:limit])
+    chosen = set(sorted(repeats, key=lambda i: (*_urgency(findings[i]), repeats[i]))[:limit])
     return (
         [finding for index, finding in enumerate(findings) if index in chosen],
         [finding for index, finding in enumerate(findings) if index not in chosen],
     )
 
 
-def _is_early(finding: Finding) -> bool:
-    return finding.notice is not None and finding.notice.is_short
+def _urgency(finding: Finding) -> tuple[bool, bool]:
+    """Lowest for a lack of notice. A break that the policy lets by still comes before additions."""
+    is_early = finding.notice is not None and finding.notice.is_short
+    return not is_early, RULES[finding.rule].section == "Added"
 
 
 def _weight(finding: Finding) -> tuple[bool, int, int]:
@@ -114,6 +117,6 @@ def notice(finding: Finding) -> str | None:
     return f"deprecated since {given.since}: {count(given.releases, 'minor release')}{needed}"
 
 
-def _side(side: Side) -> str:
+def side(side: Side) -> str:
     ref = side.ref or ""
     return ref if side.version is None or side.version in ref else f"{ref} ({side.version})"

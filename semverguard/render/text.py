@@ -35,6 +35,10 @@ def render_text(report: Diff | Reports, *, colour: bool = False, everything: boo
     return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
 
 
+def painted(style: str, text: str) -> str:
+    return f"\x1b[{_COLOURS[style]}m{one_line(text)}\x1b[0m"
+
+
 class _Page:
     def __init__(self, report: Diff, colour: bool, everything: bool) -> None:
         self._report = report
@@ -43,7 +47,7 @@ class _Page:
         self._reach = phrases.Reach(report)
 
     def paint(self, style: str, text: str) -> str:
-        return f"\x1b[{_COLOURS[style]}m{one_line(text)}\x1b[0m" if self._colour else one_line(text)
+        return painted(style, text) if self._colour else one_line(text)
 
     def group(self, group: phrases.Group) -> Iterator[str]:
         limit = len(group.findings) if self._everything else _SHOWN[group.title]
@@ -85,4 +89,5 @@ class _Page:
 
     def _clipped(self, text: str) -> str:
         fits = self._everything or len(text) <= _LONGEST_TEXT
-        return one_line(text if fits else f"{text[:_LONGEST_TEXT]}...")
+        half = _LONGEST_TEXT // 2  # A call's last argument is often the one that breaks.
+        return one_line(text if fits else f"{text[:half]} ... {text[-half:]}")

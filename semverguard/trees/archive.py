@@ -1,6 +1,7 @@
 """Wheels and sdists, read in memory."""
 
 import lzma
+import re
 import tarfile
 import zipfile
 import zlib
@@ -19,6 +20,7 @@ _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 # Other files are listed but not unpacked: a compiled module matters by its name alone.
 _TEXT_SUFFIXES = (".py", ".pyi", ".pbtxt", ".toml", ".cfg", ".yaml", "METADATA", "PKG-INFO")
 _VERSION_FILES = ("version", "version.txt")
+_LIBRARY_FOLDER = re.compile(r"^[^/]+\.data/(?:pure|plat)lib/")
 
 _Entry = tuple[str, int, Callable[[], bytes]]
 
@@ -60,7 +62,12 @@ def read_archive(path: Path) -> MemoryTree:
         raise SemverguardError(
             f"is not a whole wheel or sdist ({reason}). Build or download it again.", str(path)
         ) from error
-    return MemoryTree(files if path.suffix == ".whl" else _without_top_folder(files), path.name)
+    is_wheel = path.suffix.lower() == ".whl"
+    return MemoryTree((_as_installed if is_wheel else _without_top_folder)(files), path.name)
+
+
+def _as_installed(files: dict[str, bytes]) -> dict[str, bytes]:
+    return {_LIBRARY_FOLDER.sub("", name): content for name, content in files.items()}
 
 
 def _without_top_folder(files: dict[str, bytes]) -> dict[str, bytes]:

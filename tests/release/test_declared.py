@@ -43,6 +43,11 @@ def dynamic(table):
         {INIT: "from lib.meta import __version__", "lib/meta.py": "__version__ = '1.2.3'"},
         {INIT: "VERSION = '4.0'", "lib/_version.py": "version = '1.2.3'"},
         {INIT: "version = '1.2.3'"},
+        dynamic('[build-system]\nbuild-backend = "maturin"')
+        | {"Cargo.toml": '[a]\nversion = "9"\n[package]\r\nname = "a"\r\n\r\nversion = "1.2.3"'},
+        dynamic('[build-system]\nbuild-backend = "mesonpy"')
+        | {"meson.build": "project('lib', 'c',\n  meson_version: '1.1',\n  version : '1.2.3')"},
+        {"pyproject.toml": '[project]\nversion = {from = "x"}', INIT: "__version__ = '1.2.3'"},
         {INIT: "V = (1, 2, 3)\n__version__ = '.'.join(map(str, V))"},
         {INIT: "V = (1, 2, 3)\n__version__ = '%d.%d.%d' % V"},
         {INIT: "V = (1, 2, 3, 'final', 0)\n__version__ = get_version(V)"},

@@ -89,6 +89,24 @@ def test_a_project_with_versions_of_its_own_starts_at_the_first_tag_that_held_on
     )
 
 
+def test_a_project_may_stay_in_beta_over_the_repositorys_releases(repo):
+    repo.commit(ROOT | member("a", "0.45b0"), "v1.24.0")
+    repo.commit(member("a", "0.46b0.dev0", ONE))
+    assert verdicts(repo) == {"a": ("v1.24.0", "pass")}
+
+
+def test_tags_may_leave_out_the_name_that_the_projects_share(repo):
+    repo.commit(ROOT | member("top_core", "2.0.0"), "core-v2.0.0")
+    repo.commit(member("top_core", "2.1.0", ONE), "v7.0.0")
+    assert verdicts(repo) == {"top_core": ("core-v2.0.0", "fail")}
+
+
+def test_a_workspace_member_that_ships_no_code_is_left_out(mono):
+    meta = {"libs/all/pyproject.toml": pyproject("1.0.0", "all")["pyproject.toml"]}
+    mono.write({"pyproject.toml": WORKSPACE} | meta)
+    assert list(verdicts(mono)) == ["a", "b"]
+
+
 @pytest.mark.parametrize("tag", ["v1.0.0", "a-v1.0.0"])
 @pytest.mark.parametrize("before", [".", "old/a"])
 def test_a_project_is_followed_to_the_folder_that_it_had(repo, tag, before):

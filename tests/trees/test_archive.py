@@ -22,6 +22,11 @@ def test_an_sdist_loses_its_top_folder_and_binaries_keep_only_their_names(tmp_pa
     assert dict(tree.read_many(tree.paths)) == FILES | {"lib/fast.so": b""}
 
 
+def test_a_wheel_is_read_as_it_would_be_installed(tmp_path):
+    wheel = pack(tmp_path, "zip", {"purelib/lib.py": ""}, top="lib-1.0.data")
+    assert list(archive.read_archive(wheel.rename(tmp_path / "lib.WHL")).paths) == ["lib.py"]
+
+
 def test_a_zipped_package_keeps_its_folder(tmp_path):
     tree = archive.read_archive(pack(tmp_path, "zip", {"__init__.py": ""}, top="lib"))
     assert list(tree.paths) == ["lib/__init__.py"]

@@ -1,0 +1,17 @@
+"""`semverguard init`."""
+
+from semverguard.cli.output import emit
+from semverguard.cli.project import open_project
+
+
+def init() -> None:
+    """Show what was found, and write a policy and a GitHub workflow.
+
+    It finds the packages, the spelling of the tags and the version. It replaces no file.
+    """
+    from semverguard.release.init import set_up
+    from semverguard.render.setup import render_setup
+
+    with open_project() as context:
+        setup = set_up(context)
+    emit(render_setup(setup))
