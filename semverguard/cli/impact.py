@@ -1,0 +1,92 @@
+"""`semverguard impact`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from semverguard.cli import options
+from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain, emit
+from semverguard.cli.project import open_project
+from semverguard.errors import SemverguardError
+
+if TYPE_CHECKING:
+    from semverguard.impact.report import Impact
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+
+
+_SIDE = "a git ref, wheel, sdist, folder or golden folder"
+
+
+def impact(
+    path: Annotated[
+        str,
+        typer.Argument(metavar="PATH", help="The code that uses the library: a folder or file."),
+    ],
+    old: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="SIDE",
+            help=f"The library's old side: {_SIDE}. By default, the last release tag.",
+        ),
+    ] = None,
+    new: Annotated[
+        str | None,
+        typer.Option("--to", metavar="SIDE", help="Its new side. By default, the working tree."),
+    ] = None,
+    excluded: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--exclude", metavar="GLOB", help="Files or folders of PATH to leave out. Repeatable."
+        ),
+    ] = None,
+    goldens: options.GoldensFolder = None,
+    packages: options.Packages = None,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="The report's format.")
+    ] = Format.TEXT,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every doubtful, guarded and unresolved use too.")
+    ] = False,
+    output: options.Output = None,
+    no_cache: options.NoCache = False,
+) -> None:
+    """List the lines under PATH that a library's API changes break.
+
+    The code is read, and never run. It exits with 1 if a line breaks, and with 2 if none does
+    but a file could not be read.
+    """
+    from semverguard.release.impact import assess_impact
+
+    with open_project(None, goldens, packages, no_cache) as context:
+        report = assess_impact(context, path, old, new, excluded or ())
+    emit(_rendered(report, form, everything, output), output)
+    if report.verdict == "incomplete":
+        first = report.unread[0]
+        complain(str(SemverguardError(first.message, first.path, first.line)))
+    if report.verdict != "pass":
+        raise typer.Exit(GATE_FAILS if report.verdict == "fail" else COULD_NOT_CHECK)
+
+
+def _rendered(report: "Impact", form: Format, everything: bool, output: Path | None) -> str:
+    if form is Format.TEXT:
+        from semverguard.cli.output import wants_colour
+        from semverguard.render.impact_text import render_text
+
+        return render_text(report, colour=wants_colour(output), everything=everything)
+    from semverguard.render import impact
+
+    renderers = {
+        Format.JSON: impact.render_json,
+        Format.GITHUB: impact.render_github,
+        Format.SARIF: impact.render_sarif,
+    }
+    return renderers[form](report)

@@ -1,0 +1,97 @@
+"""Walking whatever gives a value to a name or an attribute."""
+
+import ast
+
+from semverguard.impact import uses
+from semverguard.impact.annotations import annotated
+from semverguard.impact.binding import Arguments
+from semverguard.impact.expressions import Expressions
+from semverguard.impact.ledger import Issue, Status
+from semverguard.impact.uses import Way
+from semverguard.impact.values import (
+    OTHER,
+    VAGUE,
+    ClientFunction,
+    Instance,
+    Probe,
+    Symbol,
+    Value,
+    is_of_library,
+)
+from semverguard.model import Form
+from semverguard.python.summarise.syntax import FunctionNode
+
+
+def assign_all(expressions: Expressions, statement: ast.Assign) -> None:
+    match statement:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(items)) if len(targets) == len(items):
+            values = [expressions.value(item) for item in items]
+        case _:
+            targets = statement.targets
+            values = [expressions.value(statement.value)] * len(targets)
+    for target, value in zip(targets, values, strict=True):
+        assign(expressions, target, value)
+
+
+def assign_annotated(expressions: Expressions, statement: ast.AnnAssign) -> None:
+    is_evaluated = not isinstance(expressions.frame.node, FunctionNode)
+    declared = annotated(expressions, statement.annotation, is_evaluated)
+    value = expressions.value(statement.value) if statement.value else None
+    if (
+        value is None
+        and not isinstance(declared, Instance)
+        and not isinstance(expressions.frame.node, ast.ClassDef)
+    ):
+        return
+    is_better_known = isinstance(value, Instance | Probe) or not isinstance(declared, Instance)
+    assign(expressions, statement.target, value if value and is_better_known else declared)
+
+
+def assign(expressions: Expressions, target: ast.expr, value: Value) -> None:
+    access = expressions.access
+    match target:
+        case ast.Name():
+            expressions.frame.bind(target.id, value, target.lineno)
+        case ast.Attribute():
+            access.write(expressions.value(target.value), target.attr, value, target)
+        case ast.Subscript():
+            access.operator(expressions.value(target.value), "__setitem__", target)
+            expressions.value(target.slice)
+        case ast.Starred():
+            assign(expressions, target.value, OTHER)
+        case ast.Tuple() | ast.List():
+            if issue := _unpacking_issue(value, target.elts):
+                access.report(issue, target)
+            item = value if isinstance(value, Probe) else VAGUE if is_of_library(value) else OTHER
+            for each in target.elts:
+                assign(expressions, each, item)
+
+
+def enter(expressions: Expressions, item: ast.withitem, is_async: bool) -> None:
+    manager = expressions.value(item.context_expr, Way.ENTERED)
+    name = "__aenter__" if is_async else "__enter__"
+    method = expressions.access.operator(manager, name, item.context_expr)
+    if item.optional_vars is None:
+        return
+    entered = uses.result_of(method, is_call=True) if isinstance(method, Symbol) else VAGUE
+    if isinstance(method, ClientFunction):
+        entered = expressions.access.call(method, Arguments(), item.context_expr, Way.AWAITED)
+    elif entered is VAGUE and isinstance(manager, Instance) and is_of_library(manager):
+        entered = manager  # Where nothing says otherwise, a manager gives itself.
+    elif not is_of_library(manager):
+        entered = OTHER
+    assign(expressions, item.optional_vars, entered)
+
+
+def _unpacking_issue(value: Value, targets: list[ast.expr]) -> Issue | None:
+    cls = value.cls if isinstance(value, Instance) else None
+    if not (isinstance(cls, Symbol) and cls.old and cls.old.scope and cls.new.scope):
+        return None
+    old, new = cls.old.scope, cls.new.scope
+    has_rest = any(isinstance(target, ast.Starred) for target in targets)
+    if has_rest or new.form is not Form.NAMED_TUPLE:
+        return None
+    if len(old.fields) != len(targets) or len(new.fields) == len(targets):
+        return None
+    message = f"has {len(new.fields)} fields where it had {len(old.fields)}"
+    return Issue(Status.BREAK, "record-changed", cls.name, message, ValueError)

@@ -1,0 +1,243 @@
+"""Walking an expression, to judge its uses and to learn what it stands for."""
+
+import ast
+import builtins
+from collections.abc import Sequence
+
+from semverguard.impact import guards, uses
+from semverguard.impact.access import Access
+from semverguard.impact.binding import Arguments
+from semverguard.impact.frames import Frame, Layer
+from semverguard.impact.imports import import_module
+from semverguard.impact.uses import Way
+from semverguard.impact.values import (
+    OTHER,
+    VAGUE,
+    ClientClass,
+    Foreign,
+    Instance,
+    Mark,
+    Probe,
+    Super,
+    Symbol,
+    Value,
+    instance_of,
+    is_of_library,
+    join,
+)
+from semverguard.python.summarise.syntax import dotted, leaves, text_of
+
+CLASS_CELL = "__class__"
+_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_METHODS_BEHIND = {"len": "__len__", "next": "__next__", "iter": "__iter__"}
+
+
+class Expressions:
+    def __init__(self, access: Access, frame: Frame, home: Frame | None = None) -> None:
+        """`home` is where `:=` binds, if that is not `frame`."""
+        self.access = access
+        self.frame = frame
+        self._home = home or frame
+        self._world = access.world
+
+    def value(self, node: ast.expr, way: Way = Way.READ) -> Value:
+        access = self.access
+        match node:
+            case ast.Constant():
+                is_flag = isinstance(node.value, bool)
+                return Mark.NONE if node.value is None else Mark.FLAG if is_flag else OTHER
+            case ast.Name():
+                return access.read(self._name(node), node, way)
+            case ast.Attribute():
+                return access.read(
+                    access.attribute(self.value(node.value), node.attr, node), node, way
+                )
+            case ast.Call():
+                return self._call(node, way)
+            case ast.Await():
+                return self.value(node.value, Way.AWAITED)
+            case ast.Subscript():
+                return self._subscript(node, way)
+            case ast.NamedExpr():
+                value = self.value(node.value)
+                self._home.bind(node.target.id, value, node.lineno)
+                return value
+            case ast.BoolOp():
+                return self._either(node)
+            case ast.IfExp():
+                test = self.test(node.test)
+                with self.frame.assuming(self.shown_by(node.test)):
+                    first = self._if(node.body, test, True)
+                return join(first, self._if(node.orelse, test, False))
+            case ast.UnaryOp(op=ast.Not()):
+                test = self.test(node.operand)
+                is_known = isinstance(test, Probe) and test.truth is not None
+                return Probe(test == Probe(False)) if is_known else _derived([test], OTHER)
+            case ast.Lambda():
+                self._lambda(node)
+                return OTHER
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                return self._comprehension(node)
+        parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+        values = [self.value(part, way if way is Way.AS_CLASS else Way.READ) for part in parts]
+        is_computed = isinstance(node, ast.BinOp | ast.UnaryOp) and any(map(is_of_library, values))
+        if not isinstance(node, ast.Compare):
+            values = [value for value in values if isinstance(value, Probe) and value.is_version]
+        return _derived(values, VAGUE if is_computed else OTHER)
+
+    def test(self, node: ast.expr) -> Value:
+        value = self.value(node)
+        return Foreign(".TYPE_CHECKING") if dotted(node) == "TYPE_CHECKING" else value
+
+    def iterate(self, node: ast.expr, method: str = "__iter__") -> Value:
+        """What stands for each item."""
+        value = self.value(node, Way.ITERATED)
+        self.access.operator(value, method, node)
+        return value if isinstance(value, Probe) else VAGUE if is_of_library(value) else OTHER
+
+    def shown_by(self, test: ast.expr) -> Layer:
+        """The classes that `isinstance` shows, where the test holds."""
+        match test:
+            case ast.BoolOp(op=ast.And()):
+                return {n: v for each in test.values for n, v in self.shown_by(each).items()}
+            case ast.Call(func=ast.Name(id="isinstance"), args=[ast.Name(id=name), cls]):
+                with self._world.ledger.muted():
+                    return {name: instance_of(self.value(cls))}
+        return {}
+
+    def _name(self, node: ast.Name) -> Value:
+        value = self.frame.read(node.id)
+        if value is None:
+            return Foreign(node.id) if hasattr(builtins, node.id) else OTHER
+        if isinstance(value, Foreign) and guards.names_a_version(node.id, self._world.old.packages):
+            return Probe(is_version=True)
+        return self.access.settle(value, node)
+
+    def _if(self, node: ast.expr, test: Value, outcome: bool) -> Value:
+        ledger = self._world.ledger
+        with ledger.under(guards.within(ledger.guard, test, outcome)):
+            return self.value(node)
+
+    def _either(self, node: ast.BoolOp) -> Value:
+        ledger, goes_on = self._world.ledger, isinstance(node.op, ast.And)
+        guard, values = ledger.guard, []
+        shown: Layer = {}
+        for operand in node.values:
+            with ledger.under(guard), self.frame.assuming(shown):
+                values.append(self.test(operand))
+            shown |= self.shown_by(operand) if goes_on else {}
+            guard = guards.within(guard, values[-1], goes_on)
+        truths = {value.truth for value in values if isinstance(value, Probe)}
+        if (not goes_on) in truths:
+            return Probe(not goes_on)
+        if None in truths:
+            return Probe()
+        result: Value | None = None
+        for value in values:
+            result = result if isinstance(value, Probe) else join(result, value)
+        return result or Probe(goes_on)
+
+    def _subscript(self, node: ast.Subscript, way: Way) -> Value:
+        holder = self.value(node.value, way if way is Way.AS_CLASS else Way.READ)
+        self.value(node.slice)
+        if isinstance(holder, Foreign | ClientClass) or getattr(holder, "is_class", False):
+            return holder  # A generic class.
+        method = self.access.operator(holder, "__getitem__", node)
+        if isinstance(method, Symbol):
+            return uses.result_of(method, is_call=True)
+        return _derived([holder], VAGUE if is_of_library(holder) else OTHER)
+
+    def _call(self, node: ast.Call, way: Way) -> Value:
+        callee = self.value(node.func, Way.CALLED)
+        name = callee.name if isinstance(callee, Foreign) else ""
+        ways = [Way.READ, Way.AS_CLASS] if name in ("isinstance", "issubclass") else []
+        values = [
+            self.value(argument, ways[index] if index < len(ways) else Way.READ)
+            for index, argument in enumerate(node.args)
+        ]
+        for keyword in node.keywords:
+            self.value(keyword.value)
+        if name and (value := self._built_in(name, node, values)):
+            return value
+        result = self.access.call(callee, _arguments(node), node, way)
+        is_probe = result is OTHER and guards.tells_releases_apart(callee, values)
+        return Probe(is_version=True) if is_probe else result
+
+    def _built_in(self, name: str, node: ast.Call, values: Sequence[Value]) -> Value | None:
+        texts = [text_of(argument) for argument in node.args]
+        match name, values:
+            case "super", []:
+                cls = self.frame.read(CLASS_CELL)
+                return Super(cls) if isinstance(cls, ClientClass) else OTHER
+            case "super", [ClientClass() as cls, _]:
+                return Super(cls)
+            case "type", [Instance(cls)]:
+                return cls
+            case "hasattr", [holder, _]:
+                return guards.presence(self.access, holder, texts[1])
+            case "getattr", [holder, _] if texts[1]:
+                return self.access.attribute(holder, texts[1], node)
+            case "getattr", [holder, _, _] if texts[1]:
+                found = self.access.find(holder, texts[1])
+                if isinstance(found, Symbol) and found.old:
+                    return self.access.attribute(holder, texts[1], node)
+                return guards.presence(self.access, holder, texts[1]) and Probe()
+            case "getattr", [holder, *_] if is_of_library(holder):
+                return self.access.attribute(VAGUE, "(computed)", node)
+            case "importlib.import_module" | "pytest.importorskip", [_, *_] if texts[0]:
+                return import_module(self.access, texts[0], node) if texts[0][0] != "." else None
+            case "typing.cast", [cls, _]:
+                return instance_of(cls)
+            case _, [value] if name in _METHODS_BEHIND:
+                self.access.operator(value, _METHODS_BEHIND[name], node)
+        asked = f"{name}({texts[0]})" if texts and texts[0] else ""
+        is_probe = guards.names_a_version(asked, self._world.old.packages)
+        return Probe(is_version=True) if is_probe else None
+
+    def _lambda(self, node: ast.Lambda) -> None:
+        for default in filter(None, (*node.args.defaults, *node.args.kw_defaults)):
+            self.value(default)
+        frame = Frame(node, self.frame, self._world.memory)
+        for parameter in parameters_of(node.args):
+            frame.bind(parameter.arg, OTHER, node.lineno)
+        body = Expressions(self.access, frame)
+        self._world.defer(
+            self.access.source, self._world.ledger.guard, lambda: body.value(node.body)
+        )
+
+    def _comprehension(self, node: _Comprehension) -> Value:
+        inner = Expressions(self.access, Frame(node, self.frame, self._world.memory), self._home)
+        ledger, items = self._world.ledger, []
+        guard = ledger.guard
+        for index, loop in enumerate(node.generators):
+            with ledger.under(guard):
+                method = "__aiter__" if loop.is_async else "__iter__"
+                items.append((inner if index else self).iterate(loop.iter, method))
+                for target in leaves(loop.target):
+                    if isinstance(target, ast.Name):
+                        inner.frame.bind(target.id, items[-1], node.lineno)
+            for condition in loop.ifs:
+                with ledger.under(guard):
+                    guard = guards.within(guard, inner.test(condition), True)
+                inner.frame.suppose(inner.shown_by(condition))
+        with ledger.under(guard):
+            for part in (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,):
+                inner.value(part)
+        return _derived(items, OTHER)
+
+
+def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
+    stars = filter(None, (arguments.vararg, arguments.kwarg))
+    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *stars]
+
+
+def _arguments(call: ast.Call) -> Arguments:
+    stars = [index for index, each in enumerate(call.args) if isinstance(each, ast.Starred)]
+    keywords = tuple(keyword.arg for keyword in call.keywords if keyword.arg)
+    count = stars[0] if stars else len(call.args)
+    return Arguments(count, keywords, bool(stars), len(keywords) < len(call.keywords))
+
+
+def _derived(operands: Sequence[Value], otherwise: Value) -> Value:
+    probes = [operand for operand in operands if isinstance(operand, Probe)]
+    return Probe(is_version=any(probe.is_version for probe in probes)) if probes else otherwise

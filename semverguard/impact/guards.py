@@ -1,0 +1,82 @@
+"""Recognising the code that keeps a client working across releases."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterable, Sequence
+
+from semverguard.impact.access import Access
+from semverguard.impact.ledger import Guard, Issue, Status
+from semverguard.impact.values import Foreign, Probe, Symbol, Value, is_of_library
+from semverguard.python.summarise.syntax import last_name
+
+_COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
+_ASKS_FOR_A_VERSION = re.compile(r"version|get_distribution|^distribution$", re.IGNORECASE)
+_INSPECTORS = ("signature", "getfullargspec", "getargspec", "dir", "vars", "iscoroutinefunction")
+_CATCHERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
+
+
+def within(guard: Guard, test: Value, outcome: bool) -> Guard:
+    """The guard over the code that runs where `test` comes out so."""
+    if isinstance(test, Probe) and test.truth is not outcome:
+        return guard._replace(is_avoided=True)
+    if isinstance(test, Foreign) and test.name.endswith(".TYPE_CHECKING") and outcome:
+        return guard._replace(is_for_typing=True)
+    return guard
+
+
+def presence(access: Access, holder: Value, name: str | None) -> Probe | None:
+    """What `hasattr` tells, where it is asked of the library."""
+    if not is_of_library(holder):
+        return None
+    found = access.find(holder, name) if name else None
+    if isinstance(found, Symbol):
+        return Probe(True)
+    if isinstance(found, Issue):
+        return Probe(False if found.status is Status.BREAK else None)
+    return Probe() if found is None else None
+
+
+def tells_releases_apart(callee: Value, arguments: Sequence[Value]) -> bool:
+    """Whether a call's result depends on the library's version, or on its shape."""
+    if any(isinstance(value, Probe) and value.is_version for value in (callee, *arguments)):
+        return True
+    name = callee.name.rpartition(".")[2] if isinstance(callee, Foreign) else ""
+    if name in _INSPECTORS:
+        return any(isinstance(value, Symbol) for value in arguments)
+    return bool(_ASKS_FOR_A_VERSION.search(name)) and any(map(is_of_library, arguments))
+
+
+def names_a_version(text: str, packages: Iterable[str]) -> bool:
+    """As `WERKZEUG_VERSION`, `is_numpy_2` and `version("numpy")` do."""
+    text = text.lower().replace("-", "_")
+    mentions = any(package.lower() in text for package in packages)
+    return mentions and re.search(r"version|distribution|find_spec|\d$", text) is not None
+
+
+def caught_by(types: ast.expr | None, body: Sequence[ast.stmt]) -> tuple[type[BaseException], ...]:
+    """The errors that a handler takes for a difference between releases.
+
+    `except Exception` around real work is there for other failures, and is no such guard.
+    """
+    nodes = types.elts if isinstance(types, ast.Tuple) else [types]
+    classes = [getattr(builtins, last_name(node), None) if node else Exception for node in nodes]
+    caught = [c for c in classes if isinstance(c, type) and issubclass(c, _COMPATIBILITY_ERRORS)]
+    if Exception in classes or BaseException in classes:
+        works = any(isinstance(node, ast.Call) for each in body for node in ast.walk(each))
+        caught += [ImportError] if works else [ImportError, AttributeError, NameError]
+    return tuple(caught)
+
+
+def is_fallback(handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
+    """Whether the handler runs only for a release that lacks something."""
+    caught = caught_by(handler.type, body)
+    is_broad = handler.type is None or last_name(handler.type) in ("Exception", "BaseException")
+    return AttributeError in caught if is_broad else bool(caught)
+
+
+def caught_by_manager(item: ast.withitem, body: Sequence[ast.stmt]) -> list[type[BaseException]]:
+    call = item.context_expr
+    if not isinstance(call, ast.Call) or last_name(call.func) not in _CATCHERS:
+        return []
+    return [error for types in call.args for error in caught_by(types, body)]

@@ -1,0 +1,146 @@
+"""Looking names up in one release of the library, the way that Python would."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from semverguard.compare.apis import compare
+from semverguard.compare.classes import by_brevity
+from semverguard.model import Api, Form, Kind, Member, Role, Scope
+from semverguard.python.annotations import union_members
+
+_MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
+
+
+class Release:
+    """One surface of one side."""
+
+    def __init__(self, api: Api, label: str, siblings: dict[str, "Release"]) -> None:
+        self.api = api
+        self.label = label
+        self.surface = api.surfaces[label]
+        self.siblings = siblings
+        self._successors: dict[Release, dict[str, str]] = {}
+
+    def module(self, path: str) -> "Place | None":
+        """A package may be known only as the parent of others, as with a namespace package."""
+        scope = self.surface.get(path)
+        if scope:
+            return Place(self, path, _MODULE if scope.form is Form.MODULE else _CLASS, scope)
+        return Place(self, path, _MODULE, None) if path in self._parents else None
+
+    def classes_called(self, name: str) -> list["Place"]:
+        """Each distinct public class with that short name."""
+        paths = self._classes.get(name, {}).values()
+        return [Place(self, path, _CLASS, self.surface[path]) for path in paths]
+
+    def successors(self, new: "Release") -> dict[str, str]:
+        """Where the names that `new` lacks have probably gone."""
+        if new not in self._successors:
+            causes = compare(
+                *(replace(r.api, surfaces={"": r.surface}) for r in (self, new))
+            ).causes
+            self._successors[new] = {
+                change.symbol: change.successor
+                for cause in causes
+                for change in cause
+                if change.successor
+            }
+        return self._successors[new]
+
+    @cached_property
+    def packages(self) -> frozenset[str]:
+        return frozenset(path.partition(".")[0] for path in self.surface)
+
+    @cached_property
+    def _parents(self) -> set[str]:
+        parents = set()
+        for path in self.surface:
+            while (path := path.rpartition(".")[0]) and path not in parents:
+                parents.add(path)
+        return parents
+
+    @cached_property
+    def _classes(self) -> dict[str, dict[str | None, str]]:
+        found: dict[str, dict[str | None, str]] = defaultdict(dict)
+        for path in sorted(self.surface, key=by_brevity):
+            if self.surface[path].form is not Form.MODULE:
+                found[path.rpartition(".")[2]].setdefault(self.surface[path].origin, path)
+        return found
+
+
+class Place(NamedTuple):
+    """What a name leads to. The scope is None where what it holds is not known."""
+
+    release: Release
+    path: str
+    member: Member
+    scope: Scope | None
+
+    def __hash__(self) -> int:
+        return hash(self.path)
+
+    def child(self, name: str) -> "Place | None":
+        release, scope, path = self.release, self.scope, f"{self.path}.{name}"
+        member = scope and (scope.members.get(name) or scope.importable.get(name))
+        if not member:
+            return release.module(path) or self._other_surface(name)
+        if member.kind not in (Kind.MODULE, Kind.CLASS):
+            return Place(release, path, member, None)
+        held = release.surface.get(path)
+        if not held and member.origin and member.kind is Kind.MODULE:
+            held = release.surface.get(member.origin)
+            path = member.origin if held else path
+        elif not held and member.origin:
+            held = release.api.unlisted_classes.get(member.origin)
+        return Place(release, path, member, held)
+
+    def submodule(self, name: str) -> "Place | None":
+        """What `import` finds, which is not always the attribute of that name."""
+        child, own = self.child(name), self.release.module(f"{self.path}.{name}")
+        if child is None or child.member.role is Role.MODULE_ALIAS:
+            return None
+        if child.member.kind is Kind.MODULE:
+            return child
+        if own and own.member.kind is Kind.MODULE:
+            return own
+        # As after `from .Parser import Parser`, where the class hides its module.
+        is_hidden = (child.member.origin or "").startswith(f"{child.path}.")
+        return Place(self.release, child.path, _MODULE, None) if is_hidden else None
+
+    def annotated(self, annotation: str | None) -> "Place | None":
+        """The one class of the library that an annotation of this member's names, if any."""
+        names = [name for name in union_members(annotation or "") if name != "None"]
+        name = names[0].partition("[")[0] if len(names) == 1 else ""
+        if not name.isidentifier():
+            return None
+        home = self._home()
+        if home and (bound := home.child(name)):
+            return bound if bound.member.kind is Kind.CLASS else None
+        candidates = self.release.classes_called(name)
+        return candidates[0] if len(candidates) == 1 else None
+
+    def _home(self) -> "Place | None":
+        """The public module that defines the member."""
+        path = self.member.origin or ""
+        while (path := path.rpartition(".")[0]) and not path.rpartition(".")[2].startswith("_"):
+            scope = self.release.surface.get(path)
+            if scope and scope.form is Form.MODULE:
+                return self.release.module(path)
+        return None
+
+    def _other_surface(self, name: str) -> "Place | None":
+        """A module that is named after a surface, as `pkg.compat.v1` is, has no golden."""
+        sibling = self.release.siblings.get(name)
+        is_module = self.member.kind is Kind.MODULE
+        return sibling.module(self.path.partition(".")[0]) if sibling and is_module else None
+
+
+def main_release(api: Api, major: int | None = None) -> Release:
+    """The surface that a plain import gives: that of the major version, or else the last."""
+    releases: dict[str, Release] = {}
+    for label in api.surfaces:
+        releases[label] = Release(api, label, releases)
+    return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]

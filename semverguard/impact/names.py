@@ -1,0 +1,132 @@
+"""One name of the library's, looked up in both releases."""
+
+from semverguard.compare.presence import removal_fact
+from semverguard.impact.ledger import Issue, Status, unresolved
+from semverguard.impact.library import Place, Release
+from semverguard.impact.values import Symbol, Value
+from semverguard.model import Form, Kind, Role
+from semverguard.python.stdlib import find_class
+
+# None: Python itself, or the standard library, supplies the name.
+Found = Symbol | Issue | None
+
+
+def attribute(
+    holder: Symbol,
+    name: str,
+    owner: Value | None = None,
+    raises: type[Exception] = AttributeError,
+) -> Found:
+    old, new = holder.old and holder.old.child(name), holder.new.child(name)
+    symbol = f"{holder.name}.{name}"
+    if new:
+        return Symbol(symbol, old, new, owner)
+    if old and holder.old:
+        return _lost(symbol, name, old, holder.old, holder.new, raises)
+    if _is_standard(holder.new, name):
+        return None
+    if holder.new.scope is None:
+        return unresolved(symbol, f"what {holder.name} holds is not known")
+    if name.startswith("_"):
+        return unresolved(symbol, "is private, and so not tracked")
+    return unresolved(symbol, "is not seen in either release")
+
+
+def submodule(package: Symbol, name: str) -> Symbol | Issue:
+    old, new = package.old and package.old.submodule(name), package.new.submodule(name)
+    symbol = f"{package.name}.{name}"
+    if new:
+        return Symbol(symbol, old, new)
+    if old is None or (package.new.scope is None and package.old and package.old.scope):
+        # An alias may have been put into `sys.modules`, where `import` finds it too.
+        found = attribute(package, name, raises=ModuleNotFoundError)
+        return found or unresolved(symbol, "is not seen in either release")
+    if package.new.child(name):
+        message = "is only an attribute now, so `import` cannot find it"
+        return Issue(Status.BREAK, "kind-changed", symbol, message, ModuleNotFoundError)
+    return removal(symbol, old, package.new.release, ModuleNotFoundError)
+
+
+def starred(module: Symbol, name: str) -> Found:
+    found = attribute(module, name, raises=NameError)
+    scope = module.new.scope
+    is_unlisted = scope and scope.has_all and name not in scope.members
+    if isinstance(found, Symbol) and found.old and is_unlisted:
+        message = "removed from __all__, so `import *` no longer brings it"
+        cure = f"from {module.name} import {name}"
+        return Issue(Status.BREAK, "member-removed", found.name, message, NameError, None, cure)
+    return found
+
+
+def starred_names(module: Symbol) -> list[str]:
+    """What `import *` may bring from either release."""
+    scopes = [place.scope for place in (module.old, module.new) if place and place.scope]
+    return [
+        name
+        for scope in scopes
+        for name in (*scope.members, *(() if scope.has_all else scope.importable))
+    ]
+
+
+def removal(symbol: str, old: Place, new: Release, raises: type[Exception] | None) -> Issue:
+    member = old.member
+    rule = "member-removed" if member.deprecation is None else "deprecated-member-removed"
+    message = f"{member.kind} removed" if member.kind in (Kind.MODULE, Kind.CLASS) else "removed"
+    replacement = _replacement(old, new)
+    return Issue(Status.BREAK, rule, symbol, message, raises, None, replacement, member.deprecation)
+
+
+def _lost(
+    symbol: str, name: str, old: Place, before: Place, after: Place, raises: type[Exception]
+) -> Issue | None:
+    issue = removal(symbol, old, after.release, raises)
+    if after.scope is None or before.scope is None:
+        if after.member.kind is Kind.FUNCTION and before.member.kind is not Kind.FUNCTION:
+            message = f"is gone: its {before.member.kind} is now a function"
+            return issue._replace(rule="kind-changed", message=message)
+        if after.member.kind is Kind.MODULE and before.scope is None:
+            return issue
+        return unresolved(symbol, f"what {symbol.rpartition('.')[0]} now holds is not known")
+    if after.scope.form is Form.MODULE:
+        why = after.scope.open_because
+        doubt = why and f"is no longer visible, but {why} may still supply it"
+        if before.scope.members.get(name) is None and before.scope.importable.get(name):
+            issue = issue._replace(message=f"{issue.message}, and was never public here")
+    elif name.startswith("_") and not name.endswith("__"):
+        return unresolved(symbol, "is private, and so not tracked")
+    elif fact := removal_fact(name, old.member, before.scope, after.scope):
+        doubt = None if fact.rule.endswith("member-removed") else fact.message
+    else:
+        return None
+    return (
+        issue._replace(status=Status.DOUBT, rule="unverifiable", message=doubt) if doubt else issue
+    )
+
+
+def _is_standard(place: Place, name: str) -> bool:
+    if name.startswith("__") and name.endswith("__"):
+        return True
+    bases = place.scope.bases if place.scope else ()
+    if place.member.role is Role.ENUM_VALUE or (place.scope and place.scope.form is Form.ENUM):
+        return name in ("name", "value")
+    classes = map(find_class, (*bases, place.member.type or "object"))
+    return any(hasattr(cls, name) for cls in classes if cls)
+
+
+def _replacement(old: Place, new: Release) -> str | None:
+    if successor := old.release.successors(new).get(old.path):
+        return successor
+    origin = old.member.origin or ""
+    if origin and origin.partition(".")[0] not in old.release.packages:
+        is_private = any(part.startswith("_") for part in origin.split("."))
+        return None if is_private else origin  # It was another distribution's all along.
+    if origin != old.path and _has(new, origin) and origin.rpartition(".")[2] in old.path:
+        return origin if old.release.surface.get(origin.rpartition(".")[0]) else None
+    others = (each.label for each in new.siblings.values() if _has(each, old.path))
+    return next((f"{old.path} in the surface {label}" for label in others), None)
+
+
+def _has(release: Release, path: str) -> bool:
+    parent, _, name = path.rpartition(".")
+    scope = release.surface.get(parent)
+    return scope is not None and scope.form is Form.MODULE and name in scope.members
