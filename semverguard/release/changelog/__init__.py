@@ -8,7 +8,7 @@ from semverguard.release.changelog.credits import find_credits
 from semverguard.release.check import check_release
 from semverguard.release.context import Context, Progress
 from semverguard.release.pairs import check_pairs, release_tags
-from semverguard.release.revision import FETCH_ALL
+from semverguard.release.revision import FETCH_ALL, resolve
 from semverguard.render.changelog import render_notes
 from semverguard.render.changelog.notes import FIRST_RELEASE, Notes, notes_on
 from semverguard.versions import spell
@@ -49,12 +49,12 @@ def all_notes(
             yield Notes(tag.version, None, _tag_date(context, tag.name), {}, FIRST_RELEASE)
         else:
             yield f"{tag.name} is left out: {checked.problem or 'no earlier release can be read.'}"
-    report = check_release(context, proposed=proposed)
-    notes = release_notes(context, report, commits)
-    is_told = report.new.commit in {tag.commit for tag in tags} or notes.version in {
-        tag.version for tag in tags
-    }
-    if not is_told and (notes.sections or notes.release):
+    if proposed is None and resolve(context, None).commit in {tag.commit for tag in tags}:
+        return
+    notes = release_notes(context, check_release(context, proposed=proposed), commits)
+    if notes.version in {tag.version for tag in tags}:
+        notes = notes._replace(version=None)  # The work after a tag is not that release.
+    if notes.sections or notes.release:
         yield notes
 
 

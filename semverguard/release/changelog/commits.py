@@ -8,7 +8,7 @@ from typing import NamedTuple
 from semverguard.trees.git import Repository
 
 # Whatever the user's settings, a log has to hold what we ask for and no more.
-_LOG = ("log", "-z", "--topo-order", "--no-show-signature", "--no-follow", "--no-color")
+_LOG = ("log", "-z", "--topo-order", "--encoding=UTF-8", "--no-show-signature", "--no-follow")
 _IN_SUBJECT = re.compile(r"^Merge pull request (#\d+) |\((?:pull request )?([#!]\d+)\)$")
 _IN_BODY = re.compile(r"^See merge request [\w./-]*(!\d+)$", re.MULTILINE)
 _SQUASHER = "noreply@github.com"

@@ -49,7 +49,11 @@ class ChangelogFile:
             if skip_quiet and not notes.sections and home and not document.block_under(home):
                 continue
             dated = notes._replace(date=notes.date or date.today().isoformat())
-            written = write_notes(document, dated, released)
+            try:
+                written = write_notes(document, dated, released)
+            except SemverguardError:
+                write_notes(original, dated, released)  # Its lines are those of the file on disk.
+                raise
             changed += written.document.text != document.text
             document, line = written.document, written.line
             told += [

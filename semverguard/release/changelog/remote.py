@@ -13,7 +13,7 @@ _SHORT_HASH = 8
 _URL = re.compile(
     r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/]*@)?(?:ssh\.|altssh\.|www\.)?"
     r"(?P<host>(?P<forge>github|gitlab)(?:\.[a-z0-9-]+)*\.[a-z]+)"
-    r"(?(scheme)(?P<port>:\d+)?/|:/?)(?P<path>[\w.-]+(?:/[\w.-]+)+?)(?:\.git)?/?",
+    r"(?(scheme)(?P<port>:\d+)?/|:/?)(?P<path>[\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?",
     re.IGNORECASE | re.ASCII,
 )
 

@@ -48,12 +48,15 @@ class Document:
         outline = syntax.outline(self._lines)
         self.blocks = list(self._blocks(outline.comments))
         self._ours = {at for block in self.blocks for at in range(block.start, block.end)}
+        self._styles = outline.headings
         self._headings = [h for h in outline.headings if h.start not in self._ours]
         self.releases = releases_among(self._headings, project)
         self._release_starts = [release.heading.start for release in self.releases]
         self._numbered = [release for release in self.releases if release.version]
 
     def edited(self, text: str) -> "Document":
+        if text == self.text:
+            return self
         return Document(text, self._syntax, self._path, self._project)
 
     def error(self, message: str, index: int) -> SemverguardError:
@@ -96,6 +99,9 @@ class Document:
 
     def with_release(self, notes: Notes) -> str:
         """With a new heading in its place, and the notes under it."""
+        if not any(self._lines):
+            title = self._syntax.heading("Changelog", 1, [])
+            return self.edited(self._inserted(0, title)).with_release(notes)
         version = notes.release
         place, model = self._place_for(version)
         depth = model.heading.depth if model else self._depth_of_first_release()
@@ -108,10 +114,8 @@ class Document:
             text = f"[{version}]" if self._syntax is MARKDOWN else str(version)
             text += f" - {notes.date}" if notes.date else ""
         models = [model.heading] if model else []
-        parts = [self._syntax.heading(text, depth, models + self._headings)]
-        if not any(self._lines):
-            parts.insert(0, self._syntax.heading("Changelog", 1, []))
-        written = self._inserted(place, "\n\n".join([*parts, self._block(notes, depth)]))
+        heading = self._syntax.heading(text, depth, models + self._styles)
+        written = self._inserted(place, f"{heading}\n\n{self._block(notes, depth)}")
         if version and model and self._definition(model):
             return self.edited(written)._with_definition(model, version, notes.baseline)
         return written
@@ -151,8 +155,8 @@ class Document:
         if not numbered:
             self._refuse_unknown_style()
             if self.releases:
-                return self._end_of(self.releases[-1]), None
-            return self._before_footer(0, len(self._lines)), None
+                return self._end_of(self.releases[-1], past_signposts=True), None
+            return self._before_footer(0, len(self._lines), past_signposts=True), None
         versions = [release.version for release in numbered if release.version]
         rises = sum((a < b) - (a > b) for a, b in pairwise(versions)) > 0
         for release, other in zip(numbered, versions, strict=True):
@@ -172,26 +176,26 @@ class Document:
         if self.releases:
             return self.releases[0].heading.depth
         depths = [heading.depth for heading in self._headings if heading.depth != BOLD]
-        has_title = depths or self._syntax is MARKDOWN or not any(self._lines)
-        return min(depths, default=1) + bool(has_title)
+        return min(depths) + 1 if depths else 1 + (self._syntax is MARKDOWN)
 
-    def _end_of(self, release: Release) -> int:
+    def _end_of(self, release: Release, past_signposts: bool = False) -> int:
         own = release.heading
         starts = set(self._release_starts)
         later = (heading for heading in self._headings if heading.start > own.start)
         ends = (h.start for h in later if h.start in starts or h.depth <= min(own.depth, BOLD - 1))
-        return self._before_footer(own.end, next(ends, len(self._lines)))
+        return self._before_footer(own.end, next(ends, len(self._lines)), past_signposts)
 
-    def _before_footer(self, start: int, end: int) -> int:
+    def _before_footer(self, start: int, end: int, past_signposts: bool) -> int:
         """Where the text in these lines ends, and link targets, anchors and rules begin."""
-        footer, anchor = self._syntax.footer, self._syntax.anchor
+        syntax = self._syntax
+        patterns = [syntax.footer, syntax.anchor, *[syntax.signpost] * (not past_signposts)]
         underlines = {heading.end for heading in self._headings}
         place = end
         for at in reversed(range(start, end)):
             line = self._lines[at]
             if at + 1 in underlines or at in self._ours:
                 break
-            if line and not (footer.fullmatch(line) or anchor.fullmatch(line)):
+            if line and not any(pattern.fullmatch(line) for pattern in patterns):
                 break
             # Without a blank line above it, it may be a part of the text.
             place = at if not line or at == start else place
@@ -207,12 +211,12 @@ class Document:
         return place
 
     def _block(self, notes: Notes, parent: int) -> str:
-        syntax, others = self._syntax, self._headings
+        syntax, others = self._syntax, self._styles
         depth = parent + 1
         if syntax is MARKDOWN:  # Where a release's topics skip a depth, ours does too.
             starts = set(self._release_starts)
-            topics = (h.depth for h in others if parent < h.depth < BOLD and h.start not in starts)
-            depth = min(topics, default=depth)
+            topics = (h.depth for h in self._headings if h.start not in starts)
+            depth = min((topic for topic in topics if parent < topic < BOLD), default=depth)
         theirs = (line for at, line in enumerate(self._lines) if at not in self._ours)
         bullets = Counter(match[0] for match in map(_BULLET.match, theirs) if match)
         bullet = max(bullets, key=bullets.__getitem__, default="- ")

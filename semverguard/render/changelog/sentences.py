@@ -20,7 +20,8 @@ _SHAPES = tuple(
     for shape in (
         rf"(?:\w+ )?(?:parameter|keyword) {_NAME} (?:added|removed|deprecated)(?: for {_NAME})?",
         rf"(?:(?:default|type) of {_NAME}|[\w ]+?) changed from {_VALUE} to (.+)",
-        rf"{_NAME} (?:renamed to|replaced by|was inserted before|went into|and) {_NAME}(?: changed places)?",
+        rf"{_NAME} (?:renamed to|replaced by|was inserted before|went into) {_NAME}",
+        rf"{_NAME} and {_NAME} changed places",
         rf"(?:passing )?{_NAME} (?:is now|can now be|moved from|by position) .+",
         r"(\*+\w+) (?:added|removed)",
         r"(?:no longer|now) derives from ([\w.]+(?:, [\w.]+)*)",
@@ -32,7 +33,7 @@ _SHAPES = tuple(
 # Code as docstrings and warnings mark it: `a`, ``a`` or :func:`~a`.
 _QUOTED = re.compile(r"(?::[\w:]{1,30}:)?`{1,2}~?([^`\s][^`]{0,200})`{1,2}")
 _VERB = re.compile(
-    r"(is (now|no|only|left)|was an?|can now|no longer|now derives|requires Python) "
+    r"(is (now|no|only|left)|was (an?|async,)|has \d+|can now|no longer|now derives|requires) "
 )
 _NOUNS = {Role.ENUM_VALUE: "Enum member", Role.REQUIRED_KEY: "Key", Role.OPTIONAL_KEY: "Key"}
 

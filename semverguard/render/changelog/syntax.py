@@ -11,7 +11,7 @@ from semverguard.render.changelog.markup import Line, as_markdown, as_rst
 BOLD = 100  # The depth of a bold line, where a file has those in the place of headings.
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*.{0,40}")
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_SPARE_ADORNMENTS = "=-~^\"'+*#"
+_LOW_ADORNMENTS = "~^\"'+:"
 
 
 class Heading(NamedTuple):
@@ -33,6 +33,7 @@ class Syntax(ABC):
 
     anchor: re.Pattern[str]  # A line that gives the next heading a name.
     footer: re.Pattern[str]  # A line that stays last in a section.
+    signpost: re.Pattern[str]  # A comment that tells another tool where releases begin or end.
 
     @abstractmethod
     def outline(self, lines: Sequence[str]) -> Outline: ...
@@ -54,10 +55,8 @@ class Syntax(ABC):
 
 class Markdown(Syntax):
     anchor = re.compile(r"""<(a|span|div) (id|name)=[^>]*>(</\1>)?|\([\w.-]+\)=""")
-    footer = re.compile(
-        r" {0,3}\[[^\]^][^\]]*\]:.*|([-*_] ?){3,}"
-        r"|<!--(?=.*(insert|marker|notes start)).{0,80}-->"
-    )
+    footer = re.compile(r" {0,3}\[[^\]^][^\]]*\]:.*|([-*_] ?){3,}")
+    signpost = re.compile(r"<!--(?=.*(insert|marker|start|follows)).{0,40}-->")
 
     def outline(self, lines: Sequence[str]) -> Outline:
         from markdown_it import MarkdownIt
@@ -96,10 +95,8 @@ class Markdown(Syntax):
 
 class Rst(Syntax):
     anchor = re.compile(r"\.\. _(`[^`]+`|[^:`]+):")
-    footer = re.compile(
-        r"\.\. _.+|(\.\. )?__:? .+|([!-/:-@\[-`{-~])\2{3,}"
-        r"|\.\. (?=.*(insert|marker|notes start|end-here))[^:]{0,80}"
-    )
+    footer = re.compile(r"\.\. _.+|(\.\. )?__:? .+|([!-/:-@\[-`{-~])\2{3,}")
+    signpost = re.compile(r"\.\. [\w -]{1,40}")
 
     def outline(self, lines: Sequence[str]) -> Outline:
         depths: dict[tuple[str, bool], int] = {}  # A style's depth is the order it first comes in.
@@ -122,7 +119,9 @@ class Rst(Syntax):
     def heading(self, text: str, depth: int, others: Sequence[Heading]) -> str:
         used = {other.depth: other for other in reversed(others) if other.depth != BOLD}
         taken = {other.rule for other in used.values()}
-        spare = [rule for rule in _SPARE_ADORNMENTS if rule not in taken]
+        # A page that includes this file may have a title of its own, in one of the high styles.
+        high = "=" * (not taken) + "-" * (taken <= set("#*="))
+        spare = [rule for rule in high + _LOW_ADORNMENTS if rule not in taken]
         if depth > len(used) + len(spare):
             return _bold(text)
         model = used.get(depth)

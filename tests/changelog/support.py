@@ -1,0 +1,67 @@
+"""Reports from two pieces of source, and changelogs from text."""
+
+import io
+import re
+
+from docutils.core import publish_doctree
+from packaging.version import Version
+
+from semverguard.compare.apis import compare
+from semverguard.goldens.reader import GoldenReader
+from semverguard.policy.classify import classify
+from semverguard.policy.load import load_policy
+from semverguard.policy.report import Diff, Side
+from semverguard.python.reader import SourceReader
+from semverguard.render.changelog.document import Document
+from semverguard.render.changelog.entries import Entry
+from semverguard.render.changelog.markup import Code
+from semverguard.render.changelog.notes import Notes
+from semverguard.render.changelog.syntax import MARKDOWN
+from semverguard.render.changelog.writer import write_notes
+from tests.cases import tree_of
+
+_BLOCK = re.compile(r"(<!--|\.\.) semverguard start.*?semverguard end( -->)?", re.DOTALL)
+
+
+def diff_of(old, new, policy=None):
+    """Each side is the text of `lib/__init__.py`, or a mapping of files."""
+    sides = [{"lib/__init__.py": side} if isinstance(side, str) else side for side in (old, new)]
+    trees = [tree_of(side) for side in sides]
+    apis = SourceReader().read(trees)
+    if not all(apis):
+        apis = [GoldenReader().read(tree).api for tree in trees]
+    found = classify(compare(*apis).causes, policy or load_policy())
+    return Diff(
+        project="lib",
+        old=Side("v1.1.0", None, "1.1.0"),
+        new=Side("HEAD", None, "1.2.0"),
+        source="python",
+        symbols_checked=1,
+        policy="default",
+        required=found.required,
+        warnings=(),
+        changes=found.findings,
+    )
+
+
+def notes(version="1.2.0", baseline="1.1.0", name="lib.new"):
+    sections = {"Added": [Entry([Code(name), "."])]}
+    return Notes(version and Version(version), Version(baseline), "2025-03-02", sections, "")
+
+
+def written(text, what=None, syntax=MARKDOWN, released=("1.0.0", "1.1.0")):
+    document = Document(text, syntax, "CHANGES", "lib")
+    return write_notes(document, what or notes(), set(map(Version, released))).document.text
+
+
+def folded(text):
+    """With @ in the place of each of our sections."""
+    return _BLOCK.sub("@", text)
+
+
+def parsed_rst(text):
+    """The document's tree. Any complaint from docutils fails the test."""
+    complaints = io.StringIO()
+    tree = publish_doctree(text, settings_overrides={"warning_stream": complaints})
+    assert not complaints.getvalue()
+    return tree
