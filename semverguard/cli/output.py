@@ -58,9 +58,12 @@ def emit_report(
     else:
         from semverguard.render.text import render_text
 
-        colour = output is None and _is_terminal(sys.stdout) and not os.getenv("NO_COLOR")
-        text = render_text(report, colour=colour, everything=everything)
+        text = render_text(report, colour=wants_colour(output), everything=everything)
     emit(text, output)
+
+
+def wants_colour(output: Path | None) -> bool:
+    return output is None and _is_terminal(sys.stdout) and not os.getenv("NO_COLOR")
 
 
 def complain(message: str) -> None:

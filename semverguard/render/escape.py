@@ -25,6 +25,16 @@ def prose(text: str) -> str:
 def code(text: str) -> str:
     """A code span. It is not safe in a table's cell, where `|` ends it."""
     line = one_line(text)
-    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    fence = "`" * (_longest_run(line) + 1)
     padding = " " if "`" in line or not line else ""
     return f"{fence}{padding}{line}{padding}{fence}"
+
+
+def fenced(text: str, language: str) -> str:
+    """A code block, for text of several lines."""
+    fence = "`" * max(3, _longest_run(text) + 1)
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def _longest_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

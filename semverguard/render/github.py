@@ -8,7 +8,6 @@ from semverguard.model import Location
 from semverguard.policy.report import Diff, Finding, Report, Reports
 from semverguard.render import phrases
 from semverguard.render.plain import one_line
-from semverguard.versions import rank
 
 Severity = Literal["error", "warning", "notice"]
 
@@ -70,15 +69,11 @@ def annotations_for(reports: Iterable[Diff]) -> list[Annotation]:
     return [note for *_, note in sorted(ranked, key=lambda entry: entry[:2])]
 
 
-def severity_of(report: Diff, finding: Finding) -> Severity:
+def severity_of(finding: Finding) -> Severity:
     """An error fails the gate, and a warning is a break that does not."""
-    if finding.waiver:
-        return "notice"
-    if isinstance(report, Report) and report.verdict == "fail":
-        is_early = finding.notice is not None and finding.notice.is_short
-        if is_early or rank(finding.level) > rank(report.bump):
-            return "error"
-    return "warning" if finding.level == "major" else "notice"
+    if finding.blocking:
+        return "error"
+    return "warning" if finding.level == "major" and not finding.waiver else "notice"
 
 
 def sentences(finding: Finding, reach: phrases.Reach) -> list[str]:
@@ -111,7 +106,7 @@ def _notes(report: Diff, findings: list[Finding]) -> list[Annotation]:
     first, rest = phrases.weightiest(findings, _PER_SEVERITY - 2)
     return [
         Annotation(
-            severity_of(report, finding),
+            severity_of(finding),
             "\n".join(sentences(finding, reach)),
             f"{finding.level.capitalize()} API change: {finding.rule}",
             finding.location,

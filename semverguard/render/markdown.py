@@ -34,7 +34,7 @@ def opening(report: Diff) -> Iterator[str]:
     yield prose(f"{phrases.tally(report).capitalize()}. Read from {phrases.basis(report)}.")
 
 
-def changes(report: Diff, limit: int | None) -> Iterator[str]:
+def changes(report: Diff, limit: int | None, origin: str = "") -> Iterator[str]:
     """A section for each level. With a limit, it says what it leaves out, and clips long text."""
     reach = phrases.Reach(report)
     for title, findings in phrases.groups(report):
@@ -43,7 +43,7 @@ def changes(report: Diff, limit: int | None) -> Iterator[str]:
         if rest:
             items.append(f"- and {len(rest):,} more: {phrases.by_rule(rest)}")
         is_long = title in ("minor", "patch") and len(findings) > _OPEN_UP_TO
-        yield _section(f"{title.capitalize()} ({len(findings):,})", items, is_long)
+        yield _section(f"{title.capitalize()} ({len(findings):,}){origin}", items, is_long)
 
 
 def warnings(report: Diff, limit: int | None) -> Iterator[str]:

@@ -63,7 +63,7 @@ def _results(report: Diff) -> list[Result]:
     reach, project = phrases.Reach(report), report.project or ""
     results = []
     for finding in report.changes:
-        severity = severity_of(report, finding)
+        severity = severity_of(finding)
         results.append(
             Result(
                 finding.rule,

@@ -1,0 +1,1 @@
+"""The GitHub Action. `action.yml` only starts `install.py` and then this package."""

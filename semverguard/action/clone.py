@@ -1,0 +1,99 @@
+"""Completing the job's clone, which by default is one commit without tags."""
+
+import base64
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from semverguard.action.job import PullRequest
+from semverguard.errors import SemverguardError
+from semverguard.trees.git import GitError, Repository
+
+_COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_BRANCHES = "+refs/heads/*:refs/remotes/origin/*"
+_TAGS = "+refs/tags/*:refs/tags/*"
+_FETCH_SECONDS = 1800
+
+
+class Clone:
+    """It gains history and refs. Its working tree, HEAD and configuration stay as they are."""
+
+    def __init__(self, folder: Path, server: str, token: str | None) -> None:
+        self.warnings: list[str] = []
+        self._folder = folder
+        self._repository = Repository(folder)
+        self._environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+        header = f"http.{server}/.extraheader"
+        # Where the checkout left its credentials, GitHub would refuse a second header.
+        if token and not self._succeeds("config", "--get-all", header):
+            secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+            index = int(self._environment.get("GIT_CONFIG_COUNT") or 0)
+            self._environment |= {
+                "GIT_CONFIG_COUNT": str(index + 1),
+                f"GIT_CONFIG_KEY_{index}": header,
+                f"GIT_CONFIG_VALUE_{index}": f"Authorization: Basic {secret}",
+            }
+
+    def fetch_releases(self) -> None:
+        """All tags, with history: finding the baseline asks which tags a commit descends from."""
+        if self._repository.is_shallow:
+            # Asking for HEAD makes git deepen the clone even where there are no tags.
+            self._fetch(_TAGS, "HEAD", unshallow=True)
+            return
+        try:
+            self._fetch(_TAGS, "HEAD")
+        except SemverguardError as error:
+            self.warnings.append(f"Only the tags that were here already are used: {error}")
+
+    def side(self, name: str | None) -> str | None:
+        """The name under which a side is here, after fetching it if it was not."""
+        if name is None or self._has(name) or os.path.lexists(self._folder / name):
+            return name
+        if _COMMIT_ID.fullmatch(name):
+            self._fetch(name)
+        elif name.startswith("refs/pull/") and self._succeeds("check-ref-format", name):
+            self._fetch(f"+{name}:{name}")
+        else:
+            self._fetch(_BRANCHES)
+        remote = f"origin/{name.removeprefix('refs/heads/')}"
+        return remote if not self._has(name) and self._has(remote) else name
+
+    def base_of(self, pull: PullRequest, side: str | None) -> str | None:
+        """The commit that `side` would be without the pull request. None if it does not hold it."""
+        commit = self._repository.resolve(side or "HEAD")
+        if commit is None or not self._succeeds("merge-base", "--is-ancestor", pull.head, commit):
+            return None
+        # GitHub's test merge. The event's own `base.sha` can be older than its first parent.
+        if self._repository.resolve(f"{commit}^2") == pull.head:
+            return self._repository.resolve(f"{commit}^1")
+        self._fetch(pull.base)
+        return self._repository.run("merge-base", "FETCH_HEAD", commit)
+
+    def _has(self, name: str) -> bool:
+        return self._repository.resolve(name) is not None
+
+    def _succeeds(self, *arguments: str) -> bool:
+        try:
+            self._repository.run(*arguments)
+        except GitError:
+            return False
+        return True
+
+    def _fetch(self, *wanted: str, unshallow: bool = False) -> None:
+        options = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules"]
+        done = subprocess.run(
+            ["git", "fetch", *options, *["--unshallow"] * unshallow, "--", "origin", *wanted],
+            cwd=self._repository.root,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_FETCH_SECONDS,
+        )
+        if done.returncode:
+            raise SemverguardError(
+                f"git could not fetch {wanted[0]} ({' '.join(done.stderr.split())}). Give the job "
+                "the permission `contents: read`, or check out with `fetch-depth: 0`."
+            )

@@ -1,0 +1,73 @@
+"""The Markdown of the comments and of the job's summary, within GitHub's limits of size."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from semverguard.action.verdicts import Outcome
+from semverguard.release.monorepo import together
+from semverguard.render import markdown, phrases
+from semverguard.render.escape import fenced, prose
+
+# Each leaves some room, for the marker and the overview. Bytes are never fewer than characters.
+_COMMENT_BYTES = 65_000
+_SUMMARY_BYTES = 1_040_000
+_LIMITS = (1000, 200, markdown.SHOWN, 20, 8, 3, 0)
+_LONGEST_ERROR = 4000
+
+
+def comment_page(outcome: Outcome, run_url: str) -> str:
+    limits = [limit for limit in _LIMITS if limit <= markdown.SHOWN]
+    return _fitted(outcome, limits, _COMMENT_BYTES, f"[The job's summary]({run_url}) has more.")
+
+
+def summary_page(outcomes: Sequence[Outcome]) -> str:
+    room = _SUMMARY_BYTES // len(outcomes)
+    pages = [_fitted(outcome, _LIMITS, room, "The job's log has all.") for outcome in outcomes]
+    if len(outcomes) > 1:
+        pages.insert(0, markdown.overview(together([o.report for o in outcomes])) + "\n")
+    return "\n".join(pages)
+
+
+def error_page(message: str) -> str:
+    return f"## semverguard could not check\n\n{prose(message[:_LONGEST_ERROR])}\n"
+
+
+def _fitted(outcome: Outcome, limits: Sequence[int], room: int, more: str) -> str:
+    """The page with the longest lists that fit."""
+    lengths = [len(group.findings) for group in phrases.groups(outcome.report)]
+    longest = max([*lengths, len(outcome.report.warnings)])
+    for limit in limits:
+        blocks = [*_findings(outcome, limit), *_changelog(outcome, room // 3)]
+        if longest > limit:
+            blocks.append(f"Lists are cut to {limit:,} entries. {more}")
+        page = "\n\n".join(blocks) + "\n"
+        if len(page.encode()) <= room:
+            break
+    return page
+
+
+def _findings(outcome: Outcome, limit: int) -> Iterator[str]:
+    report = outcome.report
+    if outcome.added is None:
+        yield from markdown.opening(report)
+        yield from markdown.changes(report, limit)
+    else:
+        yield from markdown.opening(replace(report, new=replace(report.new, ref="this PR")))
+        added, earlier = (replace(report, changes=c) for c in (outcome.added, outcome.earlier))
+        yield from markdown.changes(added, limit, ", added by this pull request")
+        if outcome.is_release:
+            yield from markdown.changes(earlier, limit, ", merged earlier")
+        elif outcome.earlier:
+            title = f"Merged earlier, since the last release: {phrases.tally(earlier)}"
+            yield markdown.folded(title, "\n\n".join(markdown.changes(earlier, limit)))
+    yield from markdown.warnings(report, limit)
+
+
+def _changelog(outcome: Outcome, room: int) -> Iterator[str]:
+    if outcome.is_release and outcome.report.changes:
+        block = fenced(outcome.changelog, "markdown")
+        if len(block.encode()) <= room:
+            yield markdown.folded("Changelog", block)
+        else:
+            yield "The changelog is too long to show here. `semverguard changelog` prints it."

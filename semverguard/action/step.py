@@ -1,0 +1,124 @@
+"""The check step, from the runner's environment to an exit code."""
+
+import os
+import secrets
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from semverguard.action import outputs, pages
+from semverguard.action.clone import Clone
+from semverguard.action.comments import Comment, Thread
+from semverguard.action.job import Environment, Inputs, PullRequest, read_inputs, read_pull_request
+from semverguard.action.rest import Api
+from semverguard.action.verdicts import Outcome, judge_projects
+from semverguard.errors import SemverguardError
+from semverguard.release.context import Context, Options
+from semverguard.release.monorepo import is_monorepo
+from semverguard.render.github import Annotation, annotations_for, render_annotations
+from semverguard.render.text import render_text
+from semverguard.trees.cache import cache_folder
+
+_GATE_FAILS = 1
+_COULD_NOT_CHECK = 2
+_NOT_THE_PULL_REQUEST = (
+    "What is checked does not hold this pull request, so it is judged as a release, and gets no "
+    "comment. To judge the pull request, leave out `ref` in actions/checkout."
+)
+
+
+def run_step(environment: Environment) -> int:
+    step = _Step(environment)
+    try:
+        return step.check()
+    except SemverguardError as error:
+        step.give_up(str(error))
+    except Exception as error:  # Python's own exit code would read as the gate's.
+        with _verbatim():
+            print(traceback.format_exc())
+        step.give_up(f"semverguard crashed ({type(error).__name__}: {error}). Please report it.")
+    return _COULD_NOT_CHECK
+
+
+class _Step:
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+        self._thread: Thread | None = None
+        self._warnings: list[str | None] = []
+
+    def check(self) -> int:
+        inputs, pull = read_inputs(self._environment), read_pull_request(self._environment)
+        self._thread = self._open_thread(inputs, pull)
+        inputs, base = self._fetch(inputs, pull)
+        context = Context(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
+        outcomes = list(judge_projects(context, inputs, base))
+        with _verbatim():
+            print(*(render_text(o.report, everything=True) for o in outcomes), sep="\n")
+        temporary = Path(self._environment["RUNNER_TEMP"])
+        values = outputs.outputs_of(outcomes, is_monorepo(context), temporary)
+        values["new-cache-key"] = outputs.new_cache_key(
+            cache_folder(),
+            self._environment["RUNNER_OS"],
+            self._environment.get("RESTORED_CACHE_KEY"),
+        )
+        self._write(values, pages.summary_page(outcomes))
+        if self._thread:
+            self._warnings.append(self._thread.publish(list(map(self._comment, outcomes))))
+        self._annotate(annotations_for(outcome.judged for outcome in outcomes))
+        return _GATE_FAILS if inputs.fail and values["verdict"] == "fail" else 0
+
+    def give_up(self, message: str) -> None:
+        page = pages.error_page(message)
+        self._write({"verdict": "error"}, page)
+        if self._thread:
+            self._warnings.append(self._thread.withdraw(page))
+        self._annotate([Annotation("error", message, "semverguard could not check")])
+
+    def _fetch(self, inputs: Inputs, pull: PullRequest | None) -> tuple[Inputs, str | None]:
+        """The inputs with the sides' local names, and the commit that a pull request builds on."""
+        clone = Clone(inputs.folder, self._environment["GITHUB_SERVER_URL"], inputs.token)
+        clone.fetch_releases()
+        self._warnings += clone.warnings
+        new = inputs.new or (pull.head if pull and not pull.is_checked_out else None)
+        inputs = inputs._replace(old=clone.side(inputs.old), new=clone.side(new))
+        base = clone.base_of(pull, inputs.new) if pull else None
+        if pull and base is None and new is None:
+            self._warnings.append(_NOT_THE_PULL_REQUEST)
+            self._thread = None
+        return inputs, base
+
+    def _open_thread(self, inputs: Inputs, pull: PullRequest | None) -> Thread | None:
+        if not (inputs.comment and pull and pull.number):
+            return None
+        if inputs.token is None:
+            self._warnings.append("Could not comment: the input token is empty.")
+            return None
+        folder = Path(os.path.relpath(inputs.folder, self._environment["GITHUB_WORKSPACE"]))
+        scope = repr((folder.as_posix(), sorted(inputs.packages), inputs.goldens))
+        api = Api(self._environment["GITHUB_API_URL"], inputs.token)
+        return Thread(api, self._environment["GITHUB_REPOSITORY"], pull.number, scope)
+
+    def _comment(self, outcome: Outcome) -> Comment:
+        run = "{GITHUB_SERVER_URL}/{GITHUB_REPOSITORY}/actions/runs/{GITHUB_RUN_ID}"
+        text = pages.comment_page(outcome, run.format_map(self._environment))
+        return Comment(outcome.folder, text, is_news=outcome.is_release or bool(outcome.added))
+
+    def _write(self, values: dict[str, str], summary: str) -> None:
+        outputs.write_outputs(Path(self._environment["GITHUB_OUTPUT"]), values)
+        outputs.append(Path(self._environment["GITHUB_STEP_SUMMARY"]), summary)
+
+    def _annotate(self, notes: Sequence[Annotation]) -> None:
+        own = [Annotation("warning", text, "semverguard") for text in self._warnings if text]
+        print(render_annotations([*own, *notes]), end="")
+
+
+@contextmanager
+def _verbatim() -> Iterator[None]:
+    """The runner takes nothing that is printed in this block as a command."""
+    token = secrets.token_hex(16)
+    print(f"::stop-commands::{token}")
+    try:
+        yield
+    finally:
+        print(f"::{token}::", flush=True)
