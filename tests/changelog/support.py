@@ -62,6 +62,7 @@ def folded(text):
 def parsed_rst(text):
     """The document's tree. Any complaint from docutils fails the test."""
     complaints = io.StringIO()
-    tree = publish_doctree(text, settings_overrides={"warning_stream": complaints})
+    settings = {"warning_stream": complaints, "doctitle_xform": False}
+    tree = publish_doctree(text, settings_overrides=settings)
     assert not complaints.getvalue()
     return tree

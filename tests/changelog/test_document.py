@@ -38,6 +38,8 @@ def test_the_section_in_rst():
         ("## lib 1.1.0 (5th January, 2024)", "## lib 1.2.0 (2nd March, 2025)"),
         ("## 1.1.0, released Jan 05, 2024", "## 1.2.0, released Mar 02, 2025"),
         ("## 2024-01-05: 1.1.0", "## 2025-03-02: 1.2.0"),
+        ("## v1", "## v1.2.0"),
+        ("## 0!1.1.0", "## 1.2.0"),
         ("## 1.1.0-rc.1 ##", "## 1.2.0"),
         ("1.1.0 (2024-01-05)\n===", "1.2.0 (2025-03-02)\n=================="),
         ("**1.1.0** (2024-01-05)", "**1.2.0** (2025-03-02)"),
@@ -112,6 +114,8 @@ def check_place(expected, syntax):
 def test_unreleased_work():
     assert folded(written(KEPT, notes(None))) == KEPT.replace("d]\n", "d]\n\n@\n")
     assert folded(written("## 1.1.0\n", notes(None))) == "## Unreleased\n\n@\n\n## 1.1.0\n"
+    oldest_first = "## 1.0.0\n## 1.1.0\n"
+    assert folded(written(oldest_first, notes(None))) == f"{oldest_first}\n## Unreleased\n\n@\n"
 
 
 @pytest.mark.parametrize("version", [None, "1.2.0.dev0", "1.2.0rc1"])

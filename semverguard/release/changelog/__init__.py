@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from packaging.version import Version
+
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report
 from semverguard.release.changelog.credits import find_credits
@@ -46,7 +48,8 @@ def all_notes(
         if checked.report:
             yield release_notes(context, checked.report, commits)
         elif tag == tags[0] and not checked.problem:
-            yield Notes(tag.version, None, _tag_date(context, tag.name), {}, FIRST_RELEASE)
+            version = Version(spell(tag.version))
+            yield Notes(version, None, _tag_date(context, tag.name), {}, FIRST_RELEASE)
         else:
             yield f"{tag.name} is left out: {checked.problem or 'no earlier release can be read.'}"
     if proposed is None and resolve(context, None).commit in {tag.commit for tag in tags}:

@@ -11,9 +11,11 @@ from semverguard.render.changelog.syntax import BOLD, Heading
 from semverguard.versions import parse_version
 
 _MAX_HEADING = 500
+_STAGE = r"[-._ ]?(?:a|b|c|rc|alpha|beta|pre|dev|post)[-._ ]?\d{0,3}\b"
+# A lone number is a version only where something says so: it may be a year.
 _VERSION = re.compile(
-    r"(?<![\d.])\d+(?:\.\d+)+(?:[-._ ]?(?:a|b|c|rc|alpha|beta|pre|dev|post)[-._ ]?\d{0,3}\b)*"
-    r"(?![\w.]*\w)",
+    rf"(?<![\d.])(?:\d+!)?(?:\d+(?:\.\d+)+|(?:(?<=\bv)|(?<=version ))\d+|\d+(?={_STAGE}))"
+    rf"(?:{_STAGE})*(?!\.?\w)",
     re.IGNORECASE,
 )
 _UNRELEASED = re.compile(
@@ -70,7 +72,8 @@ def releases_among(headings: Sequence[Heading], project: str) -> list[Release]:
     # "Development" or "Next" within a release is one of its topics.
     kept: list[Release] = []
     for release in found:
-        if release.version or not kept or release.heading.depth < kept[-1].heading.depth:
+        is_plain = release.version or "released" in release.heading.text.lower()
+        if is_plain or not kept or release.heading.depth < kept[-1].heading.depth:
             kept.append(release)
     return kept
 

@@ -3,10 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import east_asian_width
 
 from semverguard.render.changelog.markup import Line, as_markdown, as_rst
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 BOLD = 100  # The depth of a bold line, where a file has those in the place of headings.
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*.{0,40}")
@@ -58,13 +62,16 @@ class Markdown(Syntax):
     footer = re.compile(r" {0,3}\[[^\]^][^\]]*\]:.*|([-*_] ?){3,}")
     signpost = re.compile(r"<!--(?=.*(insert|marker|start|follows)).{0,40}-->")
 
-    def outline(self, lines: Sequence[str]) -> Outline:
+    @cached_property
+    def _parser(self) -> "MarkdownIt":
         from markdown_it import MarkdownIt
 
         # Inline markup has no say in the outline, and is most of the work.
-        parser = MarkdownIt("commonmark").disable(["inline", "text_join"])
+        return MarkdownIt("commonmark").disable(["inline", "text_join"])
+
+    def outline(self, lines: Sequence[str]) -> Outline:
         skipped = _front_matter(lines)
-        tokens = parser.parse("\n" * skipped + "\n".join(lines[skipped:]))
+        tokens = self._parser.parse("\n" * skipped + "\n".join(lines[skipped:]))
         outline = Outline([], [])
         for index, token in enumerate(tokens):
             if token.level or token.map is None:
