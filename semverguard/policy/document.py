@@ -83,7 +83,9 @@ def parse(content: bytes, path: str) -> Node:
         cure = _QUOTE_PATTERNS if "alias" in str(error.context) else _likely_cure(content)
         raise SemverguardError(f"is not valid YAML: {error.problem}. {cure}", path, line) from error
     except yaml.YAMLError as error:
-        raise SemverguardError("is not plain text. Save it as UTF-8.", path) from error
+        line = content.count(b"\n", 0, getattr(error, "position", 0)) + 1
+        message = "is not plain text. Save it as UTF-8, without control characters."
+        raise SemverguardError(message, path, line) from error
     documents = [document for document in documents if document.value is not None]
     if len(documents) > 1:
         raise documents[1].error('a second YAML document starts here. Remove the "---" above it.')

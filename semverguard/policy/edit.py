@@ -52,7 +52,8 @@ class _Editor:
         self._flow = ", ".join(f"{{{', '.join(row)}}}" for row in self._rows)
 
     def edited(self) -> str:
-        top = yaml.compose(self._text, yaml.SafeLoader)
+        # This loader counts characters, but takes no tab where the faster one does.
+        top = yaml.compose(self._text.replace("\t", " "), yaml.SafeLoader)
         if not isinstance(top, yaml.MappingNode):
             return self._lines_at(len(self._text), ["waivers:", *self._block(2)])
         for key, value in top.value:
@@ -73,7 +74,7 @@ class _Editor:
                 return self._replaced(start, end, f" [{self._flow}]")
             is_one_line = value.start_mark.line == value.end_mark.line
             if is_one_line:
-                start = len(self._text[:start].rstrip(" "))
+                start = len(self._text[:start].rstrip(" \t"))
                 self._text = self._replaced(start, end, "")
                 lines = self._block(key.start_mark.column + 2)
                 return self._lines_at(self._line_after(start), lines)

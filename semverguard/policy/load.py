@@ -56,6 +56,9 @@ def _load(
 ) -> Policy:
     is_preset = isinstance(source, str) and source.lower() in PRESETS
     name = str(source).lower() if is_preset else (beside / source).as_posix()
+    if "\0" in name:
+        message = f"{quoted(name)} is no path. Check it."
+        raise named_by.error(message) if named_by else SemverguardError(message)
     file = presets_folder() / f"{name}.yaml" if is_preset else Path(os.path.realpath(folder / name))
     if named_by and (file in chain or len(chain) > MAX_EXTENDS):
         raise named_by.error(
@@ -75,7 +78,7 @@ def _read(file: Path, name: str, named_by: Node | None) -> bytes:
         with file.open("rb") as stream:
             content = stream.read(MAX_POLICY_BYTES + 1)
     except OSError as error:
-        if Path(name).suffix or file.exists():
+        if Path(name).suffix or os.path.lexists(file):
             message = f"the policy {name} cannot be read ({error.strerror}). Check the path."
         else:
             message = unknown("preset", Path(name).name, PRESETS)

@@ -8,6 +8,7 @@ from semverguard.compare.change import Comparison
 from semverguard.policy.classify import Classified, classify
 from semverguard.policy.report import Diff, Side
 from semverguard.release.apis import Reading, read_apis
+from semverguard.release.built import without_built_modules
 from semverguard.release.context import Context
 from semverguard.release.revision import Revision, resolve
 
@@ -33,7 +34,9 @@ def compare_revisions(context: Context, old: Revision | None, new: Revision) -> 
     from semverguard.compare.apis import compare
 
     reading = read_apis(context, [old, new] if old else [new])
-    comparison = compare(reading.apis[0], reading.apis[1]) if old else Comparison(())
+    if old is None:
+        return Compared(old, new, reading, Comparison(()))
+    comparison = without_built_modules(compare(reading.apis[0], reading.apis[1]), old, new)
     return Compared(old, new, reading, comparison)
 
 

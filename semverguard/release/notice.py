@@ -1,5 +1,7 @@
 """How long a removed name had been deprecated, from the APIs at earlier release tags."""
 
+from bisect import bisect_left
+
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
@@ -39,6 +41,7 @@ class DeprecationHistory:
         for tag in self._tags:
             api = self._api(tag, needed=releases < self._needed)
             if api is None or not is_deprecated(api, symbol):
+                since = self._first_patch(tag, symbol, since) if api else since
                 break
             since, releases = tag.version, releases + 1
         else:
@@ -47,6 +50,22 @@ class DeprecationHistory:
                     f"this shallow clone cannot tell since when {symbol} is deprecated. {FETCH_ALL}"
                 )
         return Notice(spell(since), releases, self._needed)
+
+    def _first_patch(self, first: Tag, symbol: str, later: Version) -> Version:
+        """The patch release after `first` that deprecated the name, if any did before `later`."""
+
+        def has_it(tag: Tag) -> bool:
+            api = self._api(tag, needed=False)
+            return api is not None and is_deprecated(api, symbol)
+
+        patches = [
+            tag
+            for tag in self._context.tags.finals
+            if series_of(tag.version) == series_of(first.version) and tag.version < later
+        ]
+        if not patches or not has_it(patches[-1]):
+            return later
+        return patches[bisect_left(patches, True, key=has_it)].version
 
     def _api(self, tag: Tag, needed: bool) -> Api | None:
         if tag not in self._apis:

@@ -71,7 +71,8 @@ class _Page:
             yield self.label(report.verdict.upper()) + one_line(report.reason)
             yield from (_INDENT + one_line(advice) for advice in report.advice)
         else:
-            yield f"{phrases.tally(report).capitalize()}."
+            tally = phrases.tally(report)
+            yield f"{tally[0].upper()}{tally[1:]}."
 
     def _finding(self, title: str, finding: Finding) -> Iterator[str]:
         symbol, rule = self.paint("bold", finding.symbol), self.paint("faint", f"[{finding.rule}]")

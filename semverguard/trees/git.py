@@ -121,6 +121,13 @@ class Repository:
         untracked = [entry[3 + len(prefix) :] for entry in entries if entry.startswith("??")]
         return Status(len(untracked) < len(entries), untracked)
 
+    def ignores(self, path: str) -> bool:
+        try:
+            self.run("--no-literal-pathspecs", "check-ignore", "-q", "--", f"./{path}")
+        except GitError:
+            return False
+        return True
+
     def tree(self, commit: str, label: str, prefix: str = "") -> "GitTree":
         return GitTree(self, commit, label, prefix)
 

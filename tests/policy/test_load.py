@@ -151,3 +151,12 @@ def test_the_schema_knows_what_the_loader_knows():
 def test_the_schema_refuses_what_the_loader_refuses(text):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(yaml.safe_load(text), SCHEMA)
+
+
+@pytest.mark.parametrize(
+    "line", [b"extends: " + b"a" * 5000, b'extends: "a\\0"', b"ignore: caf\xe9", b"ignore: \x1b"]
+)
+def test_an_impossible_path_or_byte_is_a_located_error(tmp_path, line):
+    (tmp_path / "p.yaml").write_bytes(b"# One\n" + line + b"\n# Three\n")
+    with pytest.raises(SemverguardError, match=r"p\.yaml:2: "):
+        load_policy(tmp_path / "p.yaml")

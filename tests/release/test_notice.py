@@ -85,3 +85,14 @@ def test_goldens_that_record_no_deprecation_need_a_major_and_say_why(repo):
     report = repo.run("check", "--policy", "scientific", "--format", "json").json
     assert report["next_version"] == "2.0.0"
     assert "deprecation.notice was not checked" in report["warnings"][0]
+
+
+def test_since_names_the_patch_release_that_deprecated_it(repo):
+    plain = {"lib.py": "def old(): ...\n"}
+    marked = {"lib.py": "import warnings\n@warnings.deprecated('No')\ndef old(): ...\n"}
+    for version, files in (("1.0", plain), ("1.0.1", plain), ("1.0.2", marked), ("1.0.3", marked)):
+        repo.commit(files, f"v{version}")
+    repo.commit(marked, "v1.1.0")
+    repo.commit({"lib.py": ""})
+    [change] = repo.run("check", "--policy", "scientific", "--format", "json").json["changes"]
+    assert change["notice"] == {"since": "1.0.2", "releases": 1, "needed": 2}
