@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import repeat
 
 from semverguard.goldens.defaults import read_default, write_default
 from semverguard.goldens.schema import MalformedError
@@ -12,6 +13,10 @@ _ARGSPEC = re.compile(
     r"\s*+args=\[([^\]]*+)\],\s*+varargs=(?:None\b|'?(\w++)'?),\s*+"
     r"(?:keywords|varkw)=(?:None\b|'?(\w++)'?),\s*+defaults=(?:None|[\[(](.*)[\])]),?\s*+",
     re.DOTALL,
+)
+_USUAL_ARGSPEC = re.compile(
+    r"args=\['(\w++(?:', '\w++)*+)'\], varargs=(?:None|(\w++)), keywords=(?:None|(\w++)), "
+    r"defaults=(?:None|\[(.*)\], )"
 )
 _NAME = re.compile(r"""['"]([^'"\s,]++)['"]""")
 _NAMES = re.compile(r"""(?:\s*+u?['"][^'"\s,]++['"]\s*+(?:,|\Z))*+\s*+""")
@@ -25,26 +30,27 @@ _ESCAPE = re.compile(
 )
 _REQUIRED_KEYWORD = "<required keyword instance>"
 _PARAMETER = re.compile(r"(\*{0,2})([^*:=]++)(?:=(.*)|: (.*?)(?: = (.*))?)?", re.DOTALL)
-
-_shared = lru_cache(maxsize=8192)(Parameter)
+_ALL_ORDINARY = repeat(ParameterKind.ORDINARY)
 
 
 def read_argspec(text: str) -> tuple[Parameter, ...]:
-    match = _ARGSPEC.fullmatch(text)
-    if not match or not _NAMES.fullmatch(match[1]):
+    if match := _USUAL_ARGSPEC.fullmatch(text):
+        names = match[1].split("', '")
+    elif (match := _ARGSPEC.fullmatch(text)) and _NAMES.fullmatch(match[1]):
+        names = _NAME.findall(match[1])
+    else:
         raise MalformedError("the argspec is not `args=[…], varargs=…, keywords=…, defaults=…`")
-    arguments, varargs, keywords, listed = match.groups()
-    names = _NAME.findall(arguments)
+    _, varargs, keywords, listed = match.groups()
     defaults = _read_defaults(listed) if listed else ()
     if len(defaults) > len(names):
         raise MalformedError("the argspec has more defaults than arguments")
     padded = (None,) * (len(names) - len(defaults)) + defaults
-    parameters = list(map(_shared, names, (ParameterKind.ORDINARY,) * len(names), padded))
+    parameters = tuple(map(Parameter, names, _ALL_ORDINARY, padded))
     if varargs:
-        parameters.append(_shared(varargs, ParameterKind.VAR_POSITIONAL))
+        parameters += (Parameter(varargs, ParameterKind.VAR_POSITIONAL),)
     if keywords:
-        parameters.append(_shared(keywords, ParameterKind.VAR_KEYWORD))
-    return tuple(parameters)
+        parameters += (Parameter(keywords, ParameterKind.VAR_KEYWORD),)
+    return parameters
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +96,7 @@ def read_parameters(lines: Iterable[str]) -> tuple[Parameter, ...]:
     for line in lines:
         if line == "/" and kind is ParameterKind.ORDINARY and _all_ordinary(parameters):
             only = ParameterKind.POSITIONAL_ONLY
-            parameters = [_shared(p.name, only, p.default, p.annotation) for p in parameters]
+            parameters = [Parameter(p.name, only, p.default, p.annotation) for p in parameters]
         elif line == "*":
             kind = ParameterKind.KEYWORD_ONLY
         elif line != "/" and (match := _PARAMETER.fullmatch(line)):
@@ -99,7 +105,7 @@ def read_parameters(lines: Iterable[str]) -> tuple[Parameter, ...]:
                 annotation = re.sub(r"( \\*)\\=", r"\1=", annotation)
             own_kind = ParameterKind(stars) if stars else kind
             default = bare_default if annotation is None else default
-            parameters.append(_shared(name, own_kind, default, annotation))
+            parameters.append(Parameter(name, own_kind, default, annotation))
             kind = ParameterKind.KEYWORD_ONLY if stars else kind
         else:
             raise MalformedError("a parameter is not spelled `name: annotation = default`")

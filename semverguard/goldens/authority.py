@@ -27,7 +27,10 @@ def parse(text: str) -> Record:
     except text_format.ParseError as error:
         # Protobuf's wording is "line:column : 'the whole line': cause".
         cause = str(error).rpartition("': ")[2].rpartition(" : ")[2].rstrip(".")
-        line = error.GetLine() or text.rstrip().count("\n") + 1
+        last = text.rstrip().count("\n") + 1
+        line = error.GetLine() or last
+        if line >= last and text.count("{") > text.count("}"):
+            raise MalformedError("the file is cut short, or lacks a closing brace", last) from error
         raise MalformedError(f"not valid text format ({cause[:_MAX_CAUSE]!a})", line) from error
     except RecursionError as error:
         raise MalformedError(_TOO_DEEP) from error

@@ -9,7 +9,7 @@ from semverguard.goldens.header import Header
 from semverguard.goldens.writer import write_goldens
 from semverguard.model import Api
 
-_IMPORTABLE = re.compile(r"  importable: .*\n")
+_IMPORTABLE = re.compile(r"\n  importable(?:: .*|_\w++ \{(?:\n    .*)*+\n  \})")
 
 
 class Drift(NamedTuple):
@@ -18,27 +18,25 @@ class Drift(NamedTuple):
     wanted: str | None  # None: what it describes is gone.
 
 
-def find_drift(found: Mapping[str, str], wanted: Mapping[str, str]) -> list[Drift]:
-    pairs = (Drift(name, found.get(name), wanted.get(name)) for name in sorted({*found, *wanted}))
-    return [pair for pair in pairs if not _agree(pair.found, pair.wanted)]
+def find_drift(
+    found: Mapping[str, str], wanted: Mapping[str, str], with_importable: bool = False
+) -> list[Drift]:
+    """What is only importable is no API. It counts where the goldens stand in for the source."""
 
+    def essence(text: str | None) -> str | None:
+        if text is None:
+            return None
+        text = "\n".join(filter(None, map(str.rstrip, text.split("\n"))))
+        return text if with_importable else _IMPORTABLE.sub("", text)
 
-def _agree(found: str | None, wanted: str | None) -> bool:
-    if found == wanted or found is None or wanted is None:
-        return found == wanted
-    # A new import is no change of API. One that is listed, yet gone, could hide a removal.
-    if not set(_IMPORTABLE.findall(found)) <= set(_IMPORTABLE.findall(wanted)):
-        return False
-    return _essence(found) == _essence(wanted)
-
-
-def _essence(text: str) -> list[str]:
-    return list(filter(None, map(str.rstrip, _IMPORTABLE.sub("", text).split("\n"))))
+    names = (name for name in sorted({*found, *wanted}) if found.get(name) != wanted.get(name))
+    pairs = (Drift(name, essence(found.get(name)), essence(wanted.get(name))) for name in names)
+    return [pair for pair in pairs if pair.found != pair.wanted]
 
 
 def digest(api: Api) -> str:
-    """Changes whenever the API's goldens would, imports aside."""
+    """Changes whenever the API's goldens would drift."""
     total = hashlib.sha256()
-    for text in write_goldens(api, Header()).values():
-        total.update(_IMPORTABLE.sub("", text).encode())
+    for text in write_goldens(api, Header(), with_importable=False).values():
+        total.update(text.encode())
     return total.hexdigest()[:32]

@@ -13,7 +13,7 @@ from semverguard.goldens.schema import ENUMS, MAX_DEPTH, MESSAGES, Record
 _STRING = r'"((?:[^"\\\n]++|\\[\\\'"nrt]|\\[0-3][0-7][0-7])*+)"'
 _LINE = re.compile(rf" *+(?:(\w++)(?::? (\{{)|: (?:{_STRING}|([-\w]++)))|(\}})|#.*+|) *+", re.ASCII)
 _PLAIN_MEMBER = re.compile(
-    rf'  (member|member_method) \{{\n    name: "(\w++)"\n    (mtype|argspec): {_STRING}'
+    r'  (member|member_method) \{\n    name: "(\w++)"\n    (mtype|argspec): "([^"]*+)"'
 )
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _FLAGS = {"true": True, "false": False}
@@ -57,7 +57,10 @@ def parse(text: str, message: str = "Golden") -> Record:
 def parse_member(text: str) -> tuple[str, Record]:
     """The field and record of one member, given without its closing brace."""
     if match := _PLAIN_MEMBER.fullmatch(text):
-        return match[1], {"name": match[2], match[3]: _unescape(match[4])}
+        key, name, field, string = match.groups()
+        string = string.replace("\\'", "'")
+        if "\\" not in string and "\n" not in string:
+            return key, {"name": name, field: string}
     match list(parse(text + "\n}", "Scope").items()):
         case [("member" | "member_method" as key, [record])]:
             return key, record
@@ -90,8 +93,8 @@ def _step(line: str, message: str) -> tuple[int, str, Any, bool]:
 
 
 def _unescape(string: str) -> str:
-    if "\\" not in string:
-        return string
+    if "\\" not in (plain := string.replace("\\'", "'")):
+        return plain
     try:
         # Escapes stand for bytes of UTF-8.
         return string.encode().decode("unicode_escape").encode("latin-1").decode()

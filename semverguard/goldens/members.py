@@ -1,12 +1,13 @@
 """One `member` or `member_method`: from its record to the model, and back."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from semverguard.goldens import argspec, mtypes
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model import Binding, CallStyle, Form, Kind, Member, Role, Signature
+from semverguard.model import Binding, CallStyle, Form, Kind, Member, Parameter, Role, Signature
 
 ANSWERS = {"YES": True, "NO": False, "UNKNOWN": None}
 _RECEIVERS = {"self": Binding.INSTANCE, "cls": Binding.CLASS}
@@ -27,37 +28,37 @@ def read_member(record: Record, is_method: bool, form: Form, extended: bool) -> 
         raise MalformedError("a member has no name")
     try:
         if is_method:
-            member = _read_method(record, form, CallStyle.PLAIN if extended else None)
+            spec, marked = record.get("argspec"), record.get("method_kind")
+            member = _read_method(spec, marked, form, extended)
         else:
             member = mtypes.read_mtype(name, record.get("mtype"), form)
-        if extended:
-            member = _with_extras(member, record)
-        for signature in (member.signature, *member.overloads):
-            if signature:
-                _refuse_repeats(signature)
+        return _with_extras(member, record) if extended else member
     except MalformedError as error:
         raise MalformedError(f"in {name!r}, {error.cause}", trail=(name,)) from error
-    return member
 
 
-def _read_method(record: Record, form: Form, style: CallStyle | None) -> Member:
-    parameters = argspec.read_argspec(record["argspec"]) if record.get("argspec") else None
-    first = parameters[0] if parameters and parameters[0].takes_position else None
-    if record.get("method_kind", "UNKNOWN") != "UNKNOWN":
-        binding = Binding[record["method_kind"]]
+@lru_cache(maxsize=8192)
+def _read_method(spec: str | None, marked: str | None, form: Form, extended: bool) -> Member:
+    parameters = argspec.read_argspec(spec) if spec else ()
+    if marked and marked != "UNKNOWN":
+        binding = Binding[marked]
     elif form is Form.MODULE:
         binding = Binding.STATIC
+    elif parameters and parameters[0].takes_position:
+        binding = _RECEIVERS.get(parameters[0].name, Binding.UNMARKED)
     else:
-        binding = _RECEIVERS.get(first.name if first else "", Binding.UNMARKED)
-    if parameters and first and binding in _RECEIVER_NAMES:
+        binding = Binding.UNMARKED
+    if binding in _RECEIVER_NAMES and parameters and parameters[0].takes_position:
         parameters = parameters[1:]
-    signature = None if parameters is None else Signature(parameters)
+    signature = _signature(parameters) if spec else None
+    style = CallStyle.PLAIN if extended else None
     return Member(Kind.FUNCTION, signature=signature, binding=binding, style=style)
 
 
-def _refuse_repeats(signature: Signature) -> None:
-    if len({parameter.name for parameter in signature.parameters}) < len(signature.parameters):
+def _signature(parameters: tuple[Parameter, ...], returns: str | None = None) -> Signature:
+    if len({parameter.name for parameter in parameters}) < len(parameters):
         raise MalformedError("two parameters have one name")
+    return Signature(parameters, returns)
 
 
 def _with_extras(member: Member, record: Record) -> Member:
@@ -75,7 +76,7 @@ def _with_extras(member: Member, record: Record) -> Member:
 
 
 def _read_signature(record: Record) -> Signature:
-    return Signature(argspec.read_parameters(record.get("parameter", ())), record.get("returns"))
+    return _signature(argspec.read_parameters(record.get("parameter", ())), record.get("returns"))
 
 
 def write_member(name: str, member: Member, form: Form, owner: str, extended: bool) -> Record:
@@ -86,11 +87,12 @@ def write_member(name: str, member: Member, form: Form, owner: str, extended: bo
         if mtype := mtypes.write_mtype(member, form, owner):
             record["mtype"] = mtype
     elif member.signature:
-        receiver = _RECEIVER_NAMES.get(member.binding)
+        receiver = None if form is Form.MODULE else _RECEIVER_NAMES.get(member.binding)
         record["argspec"] = argspec.write_argspec(member.signature, receiver)
     if not extended:
         return record
-    if is_method and _read_method(record, form, None).binding is not member.binding:
+    spec = record.get("argspec")
+    if is_method and _read_method(spec, None, form, extended).binding is not member.binding:
         record["method_kind"] = member.binding.name
     return record | _extras(member, read_member(record, is_method, form, extended))
 

@@ -2,16 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from semverguard.goldens import layout, mtypes, protos
 from semverguard.goldens import text as texts
 from semverguard.goldens.header import Header, read_header
+from semverguard.goldens.importable import read_lines
 from semverguard.goldens.layout import UnusualLayoutError
 from semverguard.goldens.members import ANSWERS, read_member
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model import Form, Kind, Member, Scope
+from semverguard.model import Form, Member, Scope
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
 _GROUPS = ("member", "member_method")
@@ -19,7 +23,6 @@ _DOTTED_NAME = re.compile(r"[^.\s]++(?:\.[^.\s]++)*+")
 _MAX_PATH = 2000
 _FIRST_MEMBER = "\n  member"
 _MEMBER_END = "\n  }\n"
-_UNKNOWN = Member(Kind.UNKNOWN)
 
 Entry = tuple[str, Member]
 
@@ -27,6 +30,7 @@ Entry = tuple[str, Member]
 class Golden(NamedTuple):
     path: str
     scopes: dict[str, Scope]  # Its own, and those of nested protos. They have no location yet.
+    unlisted_classes: dict[str, Scope]
     text: str
     header: Header | None
     requires_python: str | None
@@ -36,10 +40,9 @@ class Golden(NamedTuple):
 class _Members(dict[str, Entry]):
     """Members by their text. Most are inherited, and so recur in file after file."""
 
-    def __init__(self, form: Form, extended: bool, interned: dict[Member, Member]) -> None:
+    def __init__(self, form: Form, extended: bool) -> None:
         self._form = form
         self._extended = extended
-        self._interned = interned
 
     def __missing__(self, block: str) -> Entry:
         entry = self[block] = self.entry(*layout.parse_member(block))
@@ -47,14 +50,13 @@ class _Members(dict[str, Entry]):
 
     def entry(self, key: str, record: Record) -> Entry:
         member = read_member(record, key == "member_method", self._form, self._extended)
-        return record["name"], self._interned.setdefault(member, member)
+        return record["name"], member
 
 
 class Parser:
     """Parses goldens, and makes one object of each distinct member."""
 
     def __init__(self) -> None:
-        self._interned: dict[Member, Member] = {}
         self._members: dict[tuple[Form, bool], _Members] = {}
 
     def parse(self, content: bytes) -> Golden:
@@ -76,35 +78,41 @@ class Parser:
     ) -> Golden:
         path, key = _identify(record, text)
         outline = texts.Outline(text, key == "tf_proto")
+        unlisted: dict[str, Scope] = {}
         if key == "tf_proto":
             if blocks:
                 raise UnusualLayoutError
-            scopes = self._proto_scopes(path, record[key], outline)
+            scopes = _proto_scopes(path, record[key], outline)
         else:
             extended = header is not None and header.dialect == "semverguard"
-            scopes = {path: self._scope(record[key], key, blocks, extended, outline)}
-        return Golden(path, scopes, text, header, record.get("requires_python"), pasted=False)
+            scope = self._scope(record[key], key, blocks, extended, texts.Lines(outline, ()))
+            if extended and key == "tf_module":
+                importable, unlisted = self._importable(path, record[key])
+                scope = replace(scope, importable=importable)
+            scopes = {path: scope}
+        requires_python = record.get("requires_python")
+        return Golden(path, scopes, unlisted, text, header, requires_python, pasted=False)
 
-    def _proto_scopes(self, path: str, body: Record, outline: texts.Outline) -> dict[str, Scope]:
-        if "descriptor" not in body:
-            raise MalformedError("tf_proto has no descriptor")
-        return {
-            ".".join((path, *trail)): Scope(
-                Form.PROTO,
-                {name: self._interned.setdefault(each, each) for name, each in members.items()},
-                lines=texts.Lines(outline, trail),
-            )
-            for trail, members in protos.read_message(body["descriptor"])
-        }
+    def _importable(self, path: str, body: Record) -> tuple[dict[str, Member], dict[str, Scope]]:
+        members, classes = read_lines(body.get("importable", ())), {}
+        for group in ("importable_member", "importable_method"):
+            for record in body.get(group, ()):
+                member = read_member(record, group == "importable_method", Form.MODULE, True)
+                if "tf_class" in record:
+                    home = f"{path}.{record['name']}"
+                    classes[home] = self._scope(record["tf_class"], "tf_class", [], True, {})
+                    member = replace(member, origin=home)
+                members[record["name"]] = member
+        return members, classes
 
     def _scope(
-        self, body: Record, key: str, blocks: list[str], extended: bool, outline: texts.Outline
+        self, body: Record, key: str, blocks: list[str], extended: bool, lines: Mapping[str, int]
     ) -> Scope:
         ancestry = body.get("is_instance", [])
         extras = body if extended else {}
         form = Form[extras["form"]] if "form" in extras else implied_form(key, ancestry)
         if (form, extended) not in self._members:
-            self._members[form, extended] = _Members(form, extended, self._interned)
+            self._members[form, extended] = _Members(form, extended)
         known = self._members[form, extended]
         entries = [
             known.entry(group, record) for group in _GROUPS for record in body.get(group, ())
@@ -113,10 +121,9 @@ class Parser:
         return Scope(
             form,
             _by_name([*entries, *map(known.__getitem__, blocks)]),
-            lines=texts.Lines(outline, ()),
+            lines=lines,
             open_because=extras.get("open_because"),
             has_all=extras.get("has_all", False),
-            importable=dict.fromkeys(extras.get("importable", ()), _UNKNOWN),
             origin=origin or None,
             bases=tuple(
                 base for base in dict.fromkeys(bases) if base and base not in ("object", origin)
@@ -127,6 +134,15 @@ class Parser:
             sets_attributes=extras.get("sets_attributes", False),
             runtime_checkable=extras.get("runtime_checkable", False),
         )
+
+
+def _proto_scopes(path: str, body: Record, outline: texts.Outline) -> dict[str, Scope]:
+    if "descriptor" not in body:
+        raise MalformedError("tf_proto has no descriptor")
+    return {
+        ".".join((path, *trail)): Scope(Form.PROTO, members, lines=texts.Lines(outline, trail))
+        for trail, members in protos.read_message(body["descriptor"])
+    }
 
 
 def implied_form(key: str, ancestry: list[str]) -> Form:

@@ -1,5 +1,6 @@
 """From a tree's goldens to an Api."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.goldens.discovery import GoldenSet, discover
 from semverguard.goldens.header import Method, NewerFormatError
+from semverguard.goldens.importable import with_homes
 from semverguard.goldens.parser import Golden, Parser
 from semverguard.goldens.schema import MalformedError
 from semverguard.goldens.text import Content, path_line, sniff
@@ -66,7 +68,13 @@ class GoldenReader:
         requires_python = next(
             filter(None, (each.requires_python for each in files.values())), None
         )
-        api = Api("goldens", surfaces, requires_python, (*found.warnings, *pasted))
+        unlisted = {
+            home: replace(scope, location=Location(tree.prefix + path))
+            for path, golden in files.items()
+            for home, scope in golden.unlisted_classes.items()
+        }
+        classes = ChainMap(unlisted, *surfaces.values())  # An importable class's home is either.
+        api = Api("goldens", surfaces, requires_python, (*found.warnings, *pasted), classes)
         generated = next((each.header.method for each in files.values() if each.header), None)
         return Goldens(api, found.folder, generated, files)
 
@@ -94,7 +102,8 @@ class GoldenReader:
                 # A nested message may have a file of its own too, and that one counts.
                 if path == golden.path or path not in surface:
                     surface[path] = scope
-        return self._settle_kinds(surface, {g.path for g in files.values() if not g.header})
+        self._settle_kinds(surface, {each.path for each in files.values() if not each.header})
+        return {path: with_homes(scope, surface) for path, scope in surface.items()}
 
     def _locate(self, golden: Golden, blob: str, file: str) -> dict[str, Scope]:
         if (blob, file) not in self._located:
@@ -104,7 +113,7 @@ class GoldenReader:
             }
         return self._located[blob, file]
 
-    def _settle_kinds(self, surface: dict[str, Scope], foreign: set[str]) -> dict[str, Scope]:
+    def _settle_kinds(self, surface: dict[str, Scope], foreign: set[str]) -> None:
         """A member with a golden of its own is a class or module, whatever its type is called."""
         corrections: dict[str, list[tuple[str, Kind]]] = {}
         for path, scope in surface.items():
@@ -119,7 +128,6 @@ class GoldenReader:
                 members = {**surface[path].members, **{name: _BARE[kind] for name, kind in kinds}}
                 self._settled[key] = replace(surface[path], members=members)
             surface[path] = self._settled[key]
-        return surface
 
 
 def explain(error: MalformedError) -> str:

@@ -68,9 +68,12 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "hashable": Field("Answer"),
         "runtime_checkable": _FLAG,
         "sets_attributes": _FLAG,
-        "importable": _TEXTS,
         "member": Field("Member", repeated=True),
         "member_method": Field("Member", repeated=True),
+        # Ours
+        "importable": _TEXTS,
+        "importable_member": Field("Member", repeated=True),
+        "importable_method": Field("Member", repeated=True),
     },
     "Member": {
         "name": _TEXT,
@@ -91,6 +94,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "annotation": _TEXT,
         "value": _TEXT,
         "deprecation": _TEXT,
+        "tf_class": Field("Scope"),  # What an importable class holds.
     },
     "Overload": {"parameter": _TEXTS, "returns": _TEXT},
     # What goldens use of protobuf's DescriptorProto

@@ -16,7 +16,8 @@ _GOLDEN_FIELDS = {"is_instance", "member_method", "mtype", "argspec"}
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _GUTTER = re.compile(r"^(?:[^\S\n]*+(?:\d++[:.]?|\||```\w*+))++|\|[^\S\n]*+$", re.MULTILINE)
 _PATH_LINE = re.compile(r"^[^\S\n]*+path *+: *+[\"']", re.MULTILINE)
-_TOKEN = re.compile(r"""\bname *+: *+["']([^"'\n]*+)["']|"(?:[^"\\\n]|\\.)*+"?|#.*|[{}\n]""")
+_NAME = re.compile(r"""name(?<![\w"]name) *+: *+["']([^"'\n]*+)["']""")
+_TOKEN = re.compile(_NAME.pattern + r"""|"(?:[^"\\\n]|\\.)*+"?|#.*|[{}\n]""")
 
 
 class Content(Enum):
@@ -77,10 +78,21 @@ class Outline:
 
     def __init__(self, text: str, is_proto: bool) -> None:
         self._text = text
-        self._skipped = int(is_proto)  # The message's own name leads to none of its members.
+        self._is_proto = is_proto
 
     @cached_property
     def lines(self) -> dict[tuple[str, ...], dict[str, int]]:
+        return self._nested_lines() if self._is_proto else {(): self._flat_lines()}
+
+    def _flat_lines(self) -> dict[str, int]:
+        found = {}
+        line, position = 1, 0
+        for match in _NAME.finditer(self._text.partition("\n  importable_")[0]):
+            line += self._text.count("\n", position, match.start())
+            found[match[1]], position = line, match.start()
+        return found
+
+    def _nested_lines(self) -> dict[tuple[str, ...], dict[str, int]]:
         found: dict[tuple[str, ...], dict[str, int]] = {}
         names: list[str] = []
         depths: list[int] = []
@@ -94,7 +106,8 @@ class Outline:
                 del names[depths.pop() :]
             elif token[1] is not None and depths:
                 names[depths[-1] :] = [token[1]]
-                found.setdefault(tuple(names[self._skipped : -1]), {})[token[1]] = line
+                # The message's own name leads to none of its members.
+                found.setdefault(tuple(names[1:-1]), {})[token[1]] = line
         return found
 
 

@@ -37,7 +37,7 @@ class Walker:
 
     def walk(self) -> None:
         """Each module is described once: under its own name, or else its shortest alias."""
-        queue = deque((package, self._load(package)) for package in self._packages)
+        queue = deque((package, self._named(package)) for package in self._packages)
         aliases: deque[tuple[str, types.ModuleType]] = deque()
         homes: dict[types.ModuleType, str] = {}
         while queue or aliases:
@@ -56,6 +56,17 @@ class Walker:
                     aliases.append((f"{path}.{name}", child))
                 else:
                     queue.append((f"{path}.{name}", child))
+
+    def _named(self, name: str) -> types.ModuleType:
+        """A module that the user named, which may be a mere attribute of its parent."""
+        parent, _, last = name.rpartition(".")
+        try:
+            return self._load(name)
+        except ModuleNotFoundError:
+            bound = peek(sys.modules.get(parent), last)
+            if not isinstance(bound, types.ModuleType):
+                raise
+            return bound
 
     def _load(self, name: str) -> types.ModuleType:
         self._progress.write_text(name, encoding="utf-8")  # For the driver, should this crash.
@@ -94,13 +105,13 @@ class Walker:
         except (OSError, TypeError, ValueError, SyntaxError):  # It is compiled, or generated.
             return set()
         names = set()
+        library = module.__name__.partition(".")[0]  # Not among the packages, if this is an alias.
         for node in _top_level(tree):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                source = getattr(node, "module", None)
+                is_relative = getattr(node, "level", 0)
                 for alias in node.names:
-                    is_ours = getattr(node, "level", 0) or self._describer.is_ours(
-                        source or alias.name
-                    )
+                    top = (getattr(node, "module", None) or alias.name).partition(".")[0]
+                    is_ours = is_relative or top == library or self._describer.is_ours(top)
                     if alias.asname != alias.name and not (is_ours and peek(module, "__path__")):
                         names.add(alias.asname or alias.name.partition(".")[0])
         # An import may have failed, or been replaced by a definition.

@@ -61,7 +61,7 @@ def inspect_packages(
         answer = msgspec.json.decode((child / "answer.json").read_bytes(), type=_Answer)
     known = static.surfaces[""] if static else {}
     surface = {path: _finished(scope, known.get(path)) for path, scope in answer.scopes.items()}
-    return Api("python", {"": surface}, static.requires_python if static else None, answer.warnings)
+    return replace(static or Api("python", {}), surfaces={"": surface}, warnings=answer.warnings)
 
 
 def _interpreter(python: str | None) -> Path:
@@ -140,7 +140,9 @@ def _finished(scope: Scope, static: Scope | None) -> Scope:
             members[name] = _enriched(members[name], written)
         elif scope.form is not Form.MODULE and written.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN):
             members[name] = written  # Only instances have it.
-    return replace(scope, members=members)
+    known = static.importable if static else {}
+    importable = {name: known.get(name, each) for name, each in scope.importable.items()}
+    return replace(scope, members=members, importable=importable)
 
 
 def _enriched(live: Member, written: Member) -> Member:
@@ -155,6 +157,7 @@ def _enriched(live: Member, written: Member) -> Member:
         shims=written.shims,
         value=live.value or written.value,
         annotation=written.annotation,
+        origin=live.origin if live.kind is Kind.MODULE else written.origin,
     )
 
 

@@ -12,7 +12,7 @@ from semverguard.goldens.drift import Drift, digest, find_drift
 from semverguard.goldens.header import Dialect, Header, NewerFormatError, read_header
 from semverguard.goldens.reader import Goldens, explain
 from semverguard.goldens.text import decode
-from semverguard.goldens.writer import write_goldens
+from semverguard.goldens.writer import file_name, write_goldens
 from semverguard.model import Api
 from semverguard.python.layout import find_packages
 from semverguard.python.project import Project
@@ -47,14 +47,15 @@ class Snapshot(NamedTuple):
         """Returns how many files were written and removed."""
         changed = [name for name, text in self.wanted.items() if self.found.get(name) != text]
         stale = self.found.keys() - self.wanted.keys()
-        for name in changed:
-            write_atomically(self.folder / name, self.wanted[name].encode())
+        # Removal comes first: where letter case is ignored, a stale name may be a wanted file's.
         for name in stale:
             try:
                 (self.folder / name).unlink()
             except OSError as error:
                 message = f"is stale, but cannot be removed ({error.strerror}). Delete it."
                 raise SemverguardError(message, str(self.folder / name)) from error
+        for name in changed:
+            write_atomically(self.folder / name, self.wanted[name].encode())
         return len(changed), len(stale)
 
 
@@ -65,8 +66,9 @@ def take_snapshot(
     folder = context.goldens or DEFAULT_FOLDER
     found, foreign = _files_in(context.root / folder, folder)
     before = _recorded(list(found.values()))
-    packages = context.packages or before.packages
     tree = _working_tree(context)
+    kept = _kept_packages(tree, context.packages, before, found) if context.packages else []
+    packages = (*context.packages, *kept) or before.packages
     [source] = context.readers.source.read([tree], packages)
     header = Header("source", dialect or before.dialect, tuple(sorted(set(packages))))
     if inspection or before.method == "inspect":
@@ -85,17 +87,31 @@ def take_snapshot(
             raise _no_package(absent)
         api = source
     wanted = write_goldens(api, header)
-    if taken := sorted(foreign & wanted.keys()):
+    if taken := sorted(name for name in foreign if name.lower() in wanted):
         raise SemverguardError(
             "was not written by semverguard, so it is left alone. "
             "Delete the goldens there, or choose another folder with --goldens.",
             f"{folder}/{taken[0]}",
         )
-    return Snapshot(context.root / folder, found, wanted, command, api.warnings)
+    notes = (f"{folder} also holds {name}. To leave it out, delete its goldens." for name in kept)
+    return Snapshot(context.root / folder, found, wanted, command, (*notes, *api.warnings))
 
 
-def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api) -> None:
-    """Raise if goldens of ours no longer describe the source in the same tree."""
+def _kept_packages(
+    tree: Tree, asked: Sequence[str], before: Header, found: dict[str, str]
+) -> list[str]:
+    """Other packages that have goldens here. Naming one package makes no other's goldens stale."""
+    present = find_packages(Project(tree), before.packages)
+    held = {*present, *(before.packages if before.method == "inspect" else ())}
+    inside = tuple(f"{name}." for name in asked)
+    return sorted(n for n in held if file_name(n) in found and not f"{n}.".startswith(inside))
+
+
+def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api, are_compared: bool) -> None:
+    """Raise if goldens of ours no longer describe the source in the same tree.
+
+    `are_compared` says that the verdict will come from the goldens, and not from that source.
+    """
     folders: dict[str, dict[str, str]] = {}
     for path, golden in goldens.files.items():
         if golden.header:
@@ -109,11 +125,11 @@ def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api) -> None:
         if header.method == "inspect":
             stale = None if header.digest == digest(source) else folder
         else:
-            drift = find_drift(found, write_goldens(source, header))
+            drift = find_drift(found, write_goldens(source, header, are_compared), are_compared)
             stale = f"{folder}/{drift[0].name}" if drift else None
         if stale:
             cure = f"Run `{_command(header, folder)}`, and commit the result."
-            raise tree.error(f"is stale: the source's API has changed since. {cure}", stale)
+            raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", stale)
 
 
 def _source_for(header: Header, tree: Tree, known: Api) -> Api | None:
@@ -128,7 +144,8 @@ def _source_for(header: Header, tree: Tree, known: Api) -> Api | None:
 
 def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
     """The text of each golden of ours, and the names of all others."""
-    names = [path.name for path in folder.glob(f"*{SUFFIX}") if path.is_file()]
+    files = (path for path in folder.glob("*") if path.suffix.lower() == SUFFIX)
+    names = [path.name for path in files if path.is_file()]
     tree = FolderTree(folder, WORKING_TREE, names, f"{label}/")
     ours, foreign = {}, set()
     for name, content in tree.read_many(tree.paths):

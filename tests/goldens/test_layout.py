@@ -8,6 +8,7 @@ import pytest
 from semverguard.goldens import authority, layout
 from semverguard.goldens.parser import Parser
 from semverguard.goldens.schema import MalformedError
+from tests.goldens.test_format import MODULE
 from tests.goldens.test_reader import LIB, PROTO
 
 OURS = r"""# semverguard golden, format 1, from source. Do not edit.
@@ -37,7 +38,7 @@ PIECES += ["  }\n", "  member {\n", "tf_class {\n", "true", "None", "\\\\u12", "
 
 
 def damaged(chance):
-    text = chance.choice([LIB, PROTO, OURS])
+    text = chance.choice([LIB, PROTO, OURS, MODULE])
     for _ in range(chance.randint(1, 3)):
         parts = chance.choice([list(text), text.splitlines(True), re.split(r"(\W)", text)]) or [""]
         at = chance.randrange(len(parts))
@@ -55,7 +56,14 @@ def outcome(text):
         assert error.line >= 1
         return None
     return {
-        path: (scope.form, scope.members, scope.origin, scope.bases, scope.hashable)
+        path: (
+            scope.form,
+            scope.members,
+            scope.origin,
+            scope.bases,
+            scope.importable,
+            scope.hashable,
+        )
         for path, scope in golden.scopes.items()
     }
 

@@ -218,8 +218,8 @@ def test_a_pasted_golden_reads_with_a_warning(text, tmp_path):
     ("text", "line", "cause"),
     [
         ("", 1, "empty"),
-        (LIB[:-30], 9, "not valid text format"),
-        (LIB[:-2], 10, "not valid text format"),
+        (LIB[:-30], 9, "cut short"),
+        (LIB[:-2], 10, "cut short"),
         ('path: "lib"\n', 1, "exactly one"),
         (LIB.partition("\n")[2], 1, "`path`"),
         (LIB + LIB, 12, "not valid text format"),

@@ -1,6 +1,7 @@
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
 from hypothesis import HealthCheck, given, settings
-from msgspec.structs import asdict
+from msgspec import Struct
+from msgspec.structs import asdict, fields
 
 from semverguard.compare.apis import compare
 from semverguard.goldens import authority, layout
@@ -56,8 +57,24 @@ def test_round_trip(api):
 
 
 def test_the_format_keeps_up_with_the_model():
-    """A new field needs a place in goldens, and in `strategies`."""
-    assert (len(Member.__struct_fields__), len(Scope.__struct_fields__)) == (14, 14)
+    """A new field must be drawn in `strategies`, so that the round trip shows it to be written."""
+    places = {"location", "lines", "origin"}
+    varied = {kind: set() for kind in (Parameter, Signature, Member, Scope, Api)}
+
+    def note(value):
+        if isinstance(value, Struct):
+            for field in fields(value):
+                if getattr(value, field.name) != field.default:
+                    varied[type(value)].add(field.name)
+                note(getattr(value, field.name))
+        elif isinstance(value, dict | tuple):
+            for item in value.values() if isinstance(value, dict) else value:
+                note(item)
+
+    seeded(given(strategies.apis)(lambda api: note(api)))()
+    not_recorded = places | {"warnings", "unlisted_classes"}
+    for kind, names in varied.items():
+        assert set(kind.__struct_fields__) - names - not_recorded == set()
 
 
 def tensorflow_schema():
@@ -71,9 +88,9 @@ def tensorflow_schema():
         "Object": {"path": None, "tf_module": "Module", "tf_class": "Class"},
     }
     file = descriptor_pb2.FileDescriptorProto(name="api.proto")
-    for name, fields in messages.items():
+    for name, declared in messages.items():
         message = file.message_type.add(name=name)
-        for number, (key, inner) in enumerate(fields.items(), 1):
+        for number, (key, inner) in enumerate(declared.items(), 1):
             message.field.add(
                 name=key.lstrip("*"),
                 number=number,

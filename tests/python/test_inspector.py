@@ -153,6 +153,13 @@ def test_a_submodule_counts_although_its_sibling_imported_it_first(tmp_path):
     assert list(inspect(tmp_path, files).surfaces[""]) == ["pkg", "pkg.a", "pkg.b"]
 
 
+def test_another_librarys_module_is_entered_when_it_is_named(tmp_path):
+    other = {"other/__init__.py": "from other._a import run", "other/_a.py": "def run(job): ..."}
+    write(tmp_path, other | {"pkg.py": "import other as plugin"})
+    surface = inspect_packages(["pkg", "pkg.plugin"], [tmp_path], None, 60).surfaces[""]
+    assert str(surface["pkg.plugin"].members["run"].signature) == "(job)"
+
+
 def test_a_lingering_thread_holds_nothing_up(tmp_path):
     source = "import threading\nthreading.Thread(target=threading.Event().wait).start()\nx = 1\n"
     assert list(inspect(tmp_path, {"pkg.py": source}).surfaces[""]["pkg"].members) == ["x"]

@@ -80,13 +80,73 @@ def test_mends_a_merge_conflict(repo):
     assert (repo.run("snapshot").code, (repo.path / ROOT).read_text()) == (0, clean)
 
 
-def test_line_ends_and_new_imports_are_no_drift(repo):
+def test_line_ends_and_imports_are_no_drift(repo):
     release(repo)
     crlf = (repo.path / ROOT).read_bytes().replace(b"\n", b"\r\n")
     repo.write({ROOT: b"\xef\xbb\xbf" + crlf, INIT: "import json\n\n\n" + SOURCE})
     assert (repo.run("snapshot", "--check").code, check(repo).code) == (0, 0)
     repo.write({INIT: SOURCE.replace("import os", "")})
-    assert (repo.run("snapshot", "--check").code, check(repo).code) == (1, 2)
+    assert (repo.run("snapshot", "--check").code, check(repo).code) == (0, 0)
+
+
+def test_a_lost_import_is_stale_where_the_goldens_give_the_verdict(repo):
+    repo.commit({INIT: None} | golden("load path"), "v1.0.0")
+    repo.write({ROOT: None, INIT: "from json import load\n"})
+    assert (repo.run("snapshot").code, check(repo).code) == (0, 0)
+    repo.write({INIT: ""})
+    assert check(repo).code == 2
+    assert (repo.run("snapshot").code, check(repo).code) == (0, 1)
+
+
+@pytest.mark.parametrize("options", [[], ["--inspect"]], ids=" ".join)
+@pytest.mark.parametrize("home", ["new", "_new"])
+def test_goldens_follow_a_name_that_is_now_only_imported(repo, options, home):
+    repo.write({INIT: "", "lib/old.py": SOURCE})
+    assert repo.run("snapshot", "--goldens", "before", *options).code == 0
+    moved = SOURCE.replace("path", "name").replace("def get", "def put")
+    imports = f"from .{home} import Store, load\n"
+    repo.write({f"lib/{home}.py": moved, "lib/old.py": imports, "lib/a.py": imports})
+    assert repo.run("snapshot", "--goldens", "after", *options).code == 0
+    changes = repo.run("diff", "before", "after", "--format", "json").json["changes"]
+    assert {(each["symbol"], each["rule"]) for each in changes if each["level"] == "major"} == {
+        ("lib.old.Store.get", "member-removed"),
+        ("lib.old.load", "parameter-renamed"),
+    }
+
+
+def test_private_changes_are_no_drift(repo):
+    repo.write({INIT: "__all__ = []\n" + SOURCE})
+    release(repo)
+    repo.write({INIT: "__all__ = []\n" + SOURCE.replace("key", "name").replace("path", "file")})
+    assert (repo.run("snapshot", "--check").code, check(repo).code) == (0, 0)
+
+
+def test_a_broken_private_file_blocks_nothing(repo):
+    helper = "from ._broken import Base, f\nclass Helper(Base): ...\n"
+    repo.write({"lib/a.py": "__all__ = []\n" + helper, "lib/_broken.py": "def ("})
+    release(repo)
+    assert check(repo).code == 0
+
+
+def test_naming_one_package_keeps_the_goldens_of_another(repo):
+    repo.write({"second/__init__.py": "x = 1\n"})
+    release(repo, "--package", "second")
+    done = repo.run("snapshot", "--package", "lib")
+    assert ("0 removed" in done.out, "also holds second" in done.err) == (True, True)
+    repo.write({"api/golden/second.pbtxt": None})
+    assert "holds 2 goldens" in repo.run("snapshot", "--package", "lib").out
+
+
+def test_letter_case_in_file_names_loses_nothing(repo):
+    release(repo)
+    (repo.path / ROOT).rename(repo.path / "api/golden/LIB.PBTXT")
+    assert repo.run("snapshot").code == 0
+    assert {path.name for path in (repo.path / "api/golden").iterdir()} == {
+        "lib.pbtxt",
+        "lib.-store.pbtxt",
+    }
+    repo.write({ROOT: None, "api/golden/Lib.pbtxt": golden("load path")[ROOT]})
+    assert "Lib.pbtxt: was not written by semverguard" in repo.run("snapshot").err
 
 
 @pytest.mark.parametrize(
