@@ -20,18 +20,26 @@ def next_version(
 ) -> None:
     """Print the lowest version that would pass the gate.
 
-    If none would, because a name was removed without due notice, it exits with 1.
+    If none would, because a name was removed without due notice, it exits with 1. In a monorepo's
+    root it prints a line for each project: its name and that version.
     """
-    from semverguard.release.check import check_release
+    from semverguard.policy.report import Reports
+    from semverguard.release.monorepo import check_projects
+    from semverguard.render.plain import one_line
 
     with open_project(policy, goldens, packages, no_cache) as context:
-        report = check_release(context, old, new, first_release=first_release)
-    if report.next_version:
-        emit(f"{report.next_version}\n", output)
-    elif report.old.version is None:
-        raise SemverguardError(
-            f"{report.old.ref} has no version to count from. Name a release tag with --from."
-        )
-    else:
-        complain(" ".join((report.reason, *report.advice)))
-        raise typer.Exit(GATE_FAILS)
+        result = check_projects(context, old, new, first_release=first_release)
+    lines = []
+    for report in result.projects if isinstance(result, Reports) else [result]:
+        name = "" if report is result else one_line(f"{report.project} ")
+        if report.next_version:
+            lines.append(f"{name}{report.next_version}\n")
+        elif report.old.version is None:
+            raise SemverguardError(
+                f"{name}{report.old.ref} has no version to count from. "
+                "Name a release tag with --from."
+            )
+        else:
+            complain(" ".join((report.reason, *report.advice)))
+            raise typer.Exit(GATE_FAILS)
+    emit("".join(lines), output)

@@ -25,6 +25,10 @@ class Compared(NamedTuple):
 def diff_sides(context: Context, old: str, new: str) -> Diff:
     policy = context.policy
     before, after = resolve(context, old), resolve(context, new)
+    if context.members and after.is_in_repository:
+        after.warnings.append(
+            "this is the root's project alone. For another, run diff in its folder."
+        )
     compared = compare_revisions(context, before, after)
     classified = classify(compared.comparison.causes, policy, after.version)
     return describe(context, compared, classified, before.version, after.version)

@@ -41,6 +41,11 @@ def test_one_run_has_one_exit_code(mono):
     assert (result.code, result.out.splitlines()[-1]) == (0, "PASS   All 2 projects pass.")
 
 
+def test_next_gives_a_line_for_each_project(mono):
+    assert mono.run("next") == (0, "a 2.0.0\nb 5.0.0\n", "")
+    assert run(mono.path / "libs/b", "next").out == "5.0.0\n"
+
+
 def test_a_project_without_a_policy_has_the_roots_wherever_it_is_run(mono):
     mono.write({"semverguard.yaml": LENIENT})
     assert (mono.run("check").code, run(mono.path / "libs/a", "check").code) == (0, 0)

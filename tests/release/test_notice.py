@@ -26,7 +26,7 @@ def history(repo, deprecated_in, last=GONE, policy="extends: scientific", propos
     [
         ("1.1.0", "1.1.0", 3, "pass"),
         ("1.2.0", "1.2.0", 2, "pass"),
-        ("1.2.1", "1.3.0", 1, "fail"),
+        ("1.2.1", "1.2.1", 1, "fail"),
         ("1.3.1", "1.3.1", 0, "fail"),
         (None, None, 0, "fail"),
     ],
