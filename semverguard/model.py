@@ -126,7 +126,7 @@ class Role(StrEnum):
     SERVED = "served"  # Supplied by the module's `__getattr__`, and so not in need of `__all__`.
 
 
-class Member(Struct, frozen=True):
+class Member(Struct, frozen=True, omit_defaults=True):
     """One name in a module or class. What a module or class holds is in its own `Scope`."""
 
     kind: Kind
@@ -172,11 +172,11 @@ class Scope(Struct, frozen=True, eq=False):
     lines: Mapping[str, int] = MappingProxyType({})
     # Why names may exist that `members` lacks: "an opaque __getattr__", "the base class x.Y".
     open_because: str | None = None
+    origin: str | None = None  # The implementation's dotted name, which `bases` refer to.
     # Modules
     has_all: bool = False
     importable: Mapping[str, Member] = MappingProxyType({})  # Bound here, yet not public.
     # Classes
-    origin: str | None = None  # The implementation's dotted name, which `bases` refer to.
     bases: tuple[str, ...] = ()  # In resolution order, without `object`. Built-ins are bare.
     # A TensorFlow golden stops at the first foreign class, so later bases may be missing.
     bases_complete: bool = True

@@ -1,6 +1,7 @@
 """Walking two surfaces side by side."""
 
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from semverguard.compare.change import Change, Fact
@@ -17,6 +18,8 @@ from semverguard.compare.witness import Reach, Witness
 from semverguard.model import Form, Kind, Member, Role, Scope, Surface
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
+# Most members of an edited file differ only in their lines.
+_meaning = attrgetter(*(set(Member.__struct_fields__) - {"origin", "location"}))
 
 
 class _Found(NamedTuple):
@@ -72,12 +75,14 @@ class SurfaceWalk:
                 follows = by_rule.get("base-removed") if name in ancestry.lost_members else None
                 for fact in self._no_longer_public(path, name, old, new):
                     yield _Found(name, fact, follows)
+            elif _meaning(after) == _meaning(before):
+                continue
             elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
                 yield _Found(name, lost_value_fact(name, old, new))
-            elif after is not before:
+            else:
                 for fact in self._member_facts(path, name, before, after):
                     yield _Found(name, fact)
-        for name in new.members.keys() - old.members.keys():
+        for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):
                 with_base = name in ancestry.gained_members and gain.rule == "member-added"
                 yield _Found(name, gain, by_rule.get("base-added") if with_base else None)
@@ -87,10 +92,9 @@ class SurfaceWalk:
             holds = self._new.get(f"{path}.{name}") or self._stand_in(f"{path}.{name}")
             return member_facts(name, old, new, holds)
         key = (name, id(old), id(new))
-        facts = self._by_members.get(key)
-        if facts is None:
-            facts = self._by_members[key] = [] if old == new else member_facts(name, old, new, None)
-        return facts
+        if key not in self._by_members:
+            self._by_members[key] = member_facts(name, old, new, None)
+        return self._by_members[key]
 
     def _no_longer_public(self, path: str, name: str, old: Scope, new: Scope) -> list[Fact]:
         before = old.members[name]
@@ -110,7 +114,7 @@ class SurfaceWalk:
     def _newly_public(self, path: str, name: str, old: Scope, new: Scope) -> Fact | None:
         member = new.members[name]
         # Respelling an import, or dropping `__all__`, promises nothing new. Listing a name does.
-        if name in old.importable and not new.has_all:
+        if not new.has_all and name in old.importable:
             return None
         if member.kind is Kind.MODULE and f"{path}.{name}" in self._old:
             return None

@@ -7,6 +7,7 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 TYPE_VARIABLE = "T"
 _MAX_LENGTH = 2000
@@ -26,6 +27,7 @@ _STRUCTURE = re.compile(rf"{_STRING}|[\[\]]| \| ")
 _NAMES = re.compile(rf"{_STRING}|([^\W\d]\w*)")
 
 
+@lru_cache(maxsize=4096)
 def canonical(text: str) -> str:
     return Speller({}).spell(ast.Constant(text))
 

@@ -1,25 +1,26 @@
 """Reading the API of trees from their Python source."""
 
-import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+import hashlib
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from semverguard.errors import SemverguardError
-from semverguard.model import Api
+from semverguard.model import Api, Surface
+from semverguard.python import stored
+from semverguard.python.depth import long_chains
 from semverguard.python.layout import ModuleFiles, find_modules, find_packages
 from semverguard.python.problems import problem_message
 from semverguard.python.project import Project
 from semverguard.python.resolve.exports import test_packages
-from semverguard.python.resolve.surface import SurfaceBuilder
 from semverguard.python.resolve.targets import Module
 from semverguard.python.summaries import Summaries
 from semverguard.python.summarise.summary import Summary
+from semverguard.python.unlisted import Unlisted
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 
-# Enough for chains of a thousand imports or base classes.
-_RECURSION_LIMIT = 8000
+if TYPE_CHECKING:
+    from semverguard.python.resolve.surface import SurfaceBuilder
 
 
 class SourceReader:
@@ -29,20 +30,37 @@ class SourceReader:
         self, cache: Cache | None = None, progress: Callable[[int, int], None] | None = None
     ) -> None:
         self._summaries = Summaries(cache, progress)
+        self._surfaces = cache and cache.sibling("surfaces")
 
     def read(self, trees: Sequence[Tree], packages: Sequence[str] = ()) -> list[Api | None]:
         """The API of each tree, or None where it holds no package."""
         sides = [_Side(tree, packages, self._summaries) for tree in trees]
-        with _deep_recursion():
-            self._summaries.prepare([(side.tree, list(side.likely_files())) for side in sides])
-            return [side.api() for side in sides]
+        surfaces = {side: self._recall(side) for side in sides if side.roots}
+        unknown = [side for side, surface in surfaces.items() if surface is None]
+        wanted = [(side.tree, side.likely_files) for side in unknown]
+        with self._summaries.expecting(wanted):
+            surfaces |= {side: self._resolve(side) for side in unknown}
+        return [side.api(surfaces.get(side)) for side in sides]
 
     def read_part(
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
     ) -> Api | None:
         """Only the modules that hold these dotted names. No file is read until it is needed."""
-        with _deep_recursion():
-            return _Side(tree, packages, self._summaries).api(scopes)
+        side = _Side(tree, packages, self._summaries)
+        return side.api(side.surface(scopes) if side.roots else None)
+
+    def _recall(self, side: "_Side") -> Surface | None:
+        if self._surfaces is None:
+            return None
+        found = self._surfaces.get_many(stored.extractor_id(), [side.key])
+        return stored.decode_surface(found[side.key]) if found else None
+
+    def _resolve(self, side: "_Side") -> Surface:
+        surface = side.surface()
+        if self._surfaces and side.files_read.issubset(side.likely_files):
+            encoded = stored.encode_surface(surface)
+            self._surfaces.put_many(stored.extractor_id(), {side.key: encoded})
+        return surface
 
 
 class _Side:
@@ -53,31 +71,46 @@ class _Side:
         found = find_packages(self._project)
         named = find_packages(self._project, packages) if packages else None
         offered = {name: path for name, path in found.items() if not name.startswith("_")}
-        self._roots = list((offered or found) if named is None else named)
+        self.roots = list((offered or found) if named is None else named)
         # The other packages are not checked, but the public ones may take their names from them.
         self._files = find_modules(self._project, found | (named or {}))
-        self._tests = test_packages(set(self._files)) - set(self._roots)
+        self._tests = test_packages(set(self._files)) - set(self.roots)
+        self.files_read: set[str] = set()
 
-    def likely_files(self) -> Iterator[str]:
+    @cached_property
+    def likely_files(self) -> list[str]:
         """All but tests and other public packages, which are read only if something needs them."""
-        for name, files in self._files.items():
-            if (self._root_of(name) or name.startswith("_")) and not self._is_in_tests(name):
-                yield from filter(None, (files.source, files.stub))
+        return [
+            path
+            for name, files in self._files.items()
+            if (self._root_of(name) or name.startswith("_")) and not self._is_in_tests(name)
+            for path in (files.source, files.stub)
+            if path
+        ]
 
-    def api(self, scopes: Collection[str] | None = None) -> Api | None:
-        if not self._roots:
+    @cached_property
+    def key(self) -> str:
+        """Stands for all that the surface is made from, so long as only likely files are read."""
+        contents = list(map(self.tree.content_id, self.likely_files))
+        inputs = ascii((self.tree.prefix, self.roots, self._files, contents))
+        return hashlib.sha256(inputs.encode()).hexdigest()
+
+    def surface(self, scopes: Collection[str] | None = None) -> Surface:
+        with long_chains(self.tree.label):
+            return self._builder().build(scopes)
+
+    def api(self, surface: Surface | None) -> Api | None:
+        if surface is None:
             return None
-        modules = {name: self._module(name, files) for name, files in self._files.items()}
-        builder = SurfaceBuilder(modules, list(filter(self._may_be_public, modules)))
-        try:
-            surface = builder.build(scopes)
-        except RecursionError:
-            raise SemverguardError(
-                f"{self.tree.label} has a chain of imports or base classes that is over the limit "
-                "of 1,000 links. Shorten it, or leave its package out with --package."
-            ) from None
+        unlisted = Unlisted(surface, self._builder, self.tree.label)
         requires_python = self._project.requires_python
-        return Api("python", {"": surface}, requires_python, (), builder.classes_by_origin)
+        return Api("python", {"": unlisted.surface}, requires_python, (), unlisted.classes)
+
+    def _builder(self) -> "SurfaceBuilder":
+        from semverguard.python.resolve.surface import SurfaceBuilder
+
+        modules = {name: self._module(name, files) for name, files in self._files.items()}
+        return SurfaceBuilder(modules, list(filter(self._may_be_public, modules)))
 
     def _module(self, name: str, files: ModuleFiles) -> Module:
         def module(path: str | None, stub: Module | None = None) -> Module:
@@ -91,6 +124,7 @@ class _Side:
     def _summary(self, path: str | None, is_compiled: bool) -> Summary:
         if path is None:
             return Summary(open_because="its compiled code" if is_compiled else None)
+        self.files_read.add(path)
         summary = self._summaries.get(self.tree, path)
         if problem := summary.problem:
             message = problem_message(problem, self._project.requires_python)
@@ -98,7 +132,7 @@ class _Side:
         return summary
 
     def _root_of(self, name: str) -> str | None:
-        return next((root for root in self._roots if f"{name}.".startswith(f"{root}.")), None)
+        return next((root for root in self.roots if f"{name}.".startswith(f"{root}.")), None)
 
     def _is_in_tests(self, name: str) -> bool:
         while name and name not in self._tests:
@@ -108,13 +142,3 @@ class _Side:
     def _may_be_public(self, name: str) -> bool:
         root = self._root_of(name)
         return root is not None and "._" not in name[len(root) :] and not self._is_in_tests(name)
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)

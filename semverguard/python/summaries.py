@@ -1,14 +1,13 @@
 """Getting each distinct file summarised once: from the cache, here, or in worker processes."""
 
-import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 import msgspec
 
+from semverguard.python import stored
 from semverguard.python.summarise.summary import Summary
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
@@ -18,45 +17,59 @@ _BYTES_PER_WORKER = 400_000
 _MAX_WORKERS = 8
 _CHUNKS_PER_WORKER = 16
 
+Wanted = Sequence[tuple[Tree, Sequence[str]]]
+
 
 class Summaries:
     def __init__(self, store: Cache | None, progress: Callable[[int, int], None] | None) -> None:
         self._store = store
         self._progress = progress
         self._known: dict[str, Summary] = {}
+        self._arrivals: Iterator[str] = iter(())
         self._decoder = msgspec.msgpack.Decoder(Summary)
 
     def get(self, tree: Tree, path: str) -> Summary:
         content_id = tree.content_id(path)
-        if content_id not in self._known:
-            self.prepare([(tree, [path])])
+        if content_id not in self._known and content_id not in self._arrivals:
+            list(self._summarise([(tree, [path])]))
         return self._known[content_id]
 
-    def prepare(self, wanted: Sequence[tuple[Tree, Sequence[str]]]) -> None:
-        """Summarise many files in one go."""
-        places = {tree.content_id(path): (tree, path) for tree, paths in wanted for path in paths}
+    @contextmanager
+    def expecting(self, wanted: Wanted) -> Iterator[None]:
+        """Summarise many files in one go. Workers go on with later ones while `get` serves."""
+        with closing(self._summarise(wanted)) as self._arrivals:
+            yield
+            list(self._arrivals)
+
+    def _summarise(self, wanted: Wanted) -> Generator[str, None, None]:
+        """Yields each content id once its summary is known."""
+        places: dict[str, tuple[Tree, str]] = {}
+        for tree, paths in wanted:
+            for path in paths:
+                places.setdefault(tree.content_id(path), (tree, path))
         missing = [content_id for content_id in places if content_id not in self._known]
         if self._store and missing:
-            for content_id, encoded in self._store.get_many(_extractor_id(), missing).items():
-                self._known[content_id] = self._decoder.decode(encoded)
+            found = self._store.get_many(stored.extractor_id(), missing)
+            self._known.update(zip(found, map(self._decoder.decode, found.values()), strict=True))
+            yield from found
         sources: dict[str, bytes] = {}
         for tree, _ in wanted:
             ids = [i for i in missing if i not in self._known and places[i][0] is tree]
             contents = tree.read_many([places[content_id][1] for content_id in ids])
             sources.update(zip(ids, (content for _, content in contents), strict=True))
         fresh: dict[str, bytes] = {}
-        for content_id, encoded in zip(
-            sources, _summarise_all(list(sources.values())), strict=True
-        ):
-            fresh[content_id] = encoded
-            self._known[content_id] = self._decoder.decode(encoded)
-            if self._progress:
-                self._progress(len(fresh), len(sources))
+        with closing(_summarise_all(list(sources.values()))) as results:
+            for content_id, encoded in zip(sources, results, strict=True):
+                fresh[content_id] = encoded
+                self._known[content_id] = self._decoder.decode(encoded)
+                if self._progress:
+                    self._progress(len(fresh), len(sources))
+                yield content_id
         if self._store and fresh:
-            self._store.put_many(_extractor_id(), fresh)
+            self._store.put_many(stored.extractor_id(), fresh)
 
 
-def _summarise_all(sources: list[bytes]) -> Iterator[bytes]:
+def _summarise_all(sources: list[bytes]) -> Generator[bytes, None, None]:
     if not sources:
         return
     from semverguard.python.summarise.module import encoded_summary
@@ -78,17 +91,3 @@ def _summarise_all(sources: list[bytes]) -> Iterator[bytes]:
         except (OSError, NotImplementedError, BrokenProcessPool):
             pass  # A sandbox may allow no processes or semaphores; the work is then done here.
     yield from map(encoded_summary, sources[done:])
-
-
-@cache
-def _extractor_id() -> str:
-    """Changes with the Python, and with any edit to the code that makes a summary."""
-    folder = Path(__file__).parent
-    digest = hashlib.sha256(f"{sys.version} {msgspec.__version__}".encode())
-    for file in (
-        folder.parent / "model.py",
-        folder / "annotations.py",
-        *sorted(folder.glob("summarise/*.py")),
-    ):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]

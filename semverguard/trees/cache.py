@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-MAX_BYTES = 128 * 2**20
+MAX_BYTES = 64 * 2**20
 _KEYS_PER_QUERY = 500
 _BUSY_SECONDS = 2.0
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
@@ -40,9 +40,15 @@ def cache_folder() -> Path:
 
 
 class Cache:
-    def __init__(self, folder: Path | None = None, max_bytes: int = MAX_BYTES) -> None:
-        self._file = (folder or cache_folder()) / "summaries-1.sqlite"
+    def __init__(
+        self, folder: Path | None = None, max_bytes: int = MAX_BYTES, name: str = "summaries"
+    ) -> None:
+        self._file = (folder or cache_folder()) / f"{name}-1.sqlite"
         self._max_bytes = max_bytes
+
+    def sibling(self, name: str) -> "Cache":
+        """Another store in the same folder, whose entries do not push this one's out."""
+        return Cache(self._file.parent, self._max_bytes, name)
 
     def get_many(self, namespace: str, ids: Sequence[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}

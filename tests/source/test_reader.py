@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from semverguard.errors import SemverguardError
-from semverguard.python import summaries
+from semverguard.python import stored, summaries
 from semverguard.python.summarise import module
 from tests.cases import api_of, changes_between, read_cases
 from tests.support import pyproject
@@ -108,12 +108,36 @@ def test_reports_are_identical_cold_warm_serial_and_parallel(varied, monkeypatch
         patch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
         parallel = report("--no-cache")
     monkeypatch.setattr(module, "summarise", None)  # A warm run summarises nothing.
-    assert serial == cold == parallel == report()
+    warm = report()
+    Path(os.environ["SEMVERGUARD_CACHE_DIR"], "surfaces-1.sqlite").unlink()
+    assert serial == cold == parallel == warm == report()
 
 
-def test_another_extractor_shares_no_entries(varied, monkeypatch):
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"lib/_impl.py": "def f(): ..."},
+        {"lib/tests/tools.py": "def g(): ..."},
+        {"lib/io.py": None, "lib/_io.py": ""},
+    ],
+)
+def test_a_cached_surface_is_not_used_after_an_edit(repo, edit):
+    files = {
+        "lib/_impl.py": "def f(a): ...",
+        "lib/tests/tools.py": "def g(a): ...",
+        "lib/io.py": "",
+    }
+    repo.commit({INIT: "from ._impl import f\nfrom .tests.tools import g", **files}, "v1.0.0")
+    repo.commit()
+    assert repo.run("check").code == 0
+    repo.write(edit)
+    assert repo.run("check").code == 1
+
+
+def test_another_python_shares_no_entries(varied, monkeypatch):
     assert varied.run("check").code == 1
-    monkeypatch.setattr(summaries, "_extractor_id", lambda: "another")
+    monkeypatch.setattr(sys, "version", "another")
+    monkeypatch.setattr(stored, "extractor_id", stored.extractor_id.__wrapped__)
     monkeypatch.setattr(module, "summarise", None)
     assert "crashed" in varied.run("check").err
 

@@ -91,9 +91,8 @@ class Bodies:
             if form is Form.TYPED_DICT:
                 defined[name] = replace(member, role=self._key_role(cls, summary, definition))
             elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
-                # Nothing shows that a bare annotation's name is ever assigned.
-                writable = True if name in declared or not is_hint else None
-                declared[name] = replace(member, role=Role.DECLARED, writable=writable)
+                may_be_set = name in declared or not is_hint or self._is_reworked(cls)
+                declared[name] = replace(member, role=Role.DECLARED, writable=may_be_set or None)
             elif definition.standing is Standing.FALLBACK and member.role is Role.ORDINARY:
                 defined[name] = replace(member, role=Role.CONDITIONAL)
             else:
@@ -111,6 +110,15 @@ class Bodies:
     def _models(self, cls: Entity) -> bool:
         """Whether another project's base class may turn bare annotations into attributes."""
         return unseen_base(foreign_ancestors(self._names.hierarchy, cls)) is not None
+
+    def _is_reworked(self, cls: Entity) -> bool:
+        """Whether a decorator, a metaclass or a hook gets to see the class's annotations."""
+        summaries = (ancestor.value for ancestor in self._names.hierarchy.own_classes(cls))
+        return any(
+            summary.decorators or summary.keywords or "__init_subclass__" in summary.names
+            for summary in summaries
+            if isinstance(summary, Class)
+        )
 
     def _attribute(self, entity: Entity, writable: bool) -> Member:
         annotation = self._values.annotation(entity.module, entity.definition.annotation)

@@ -85,7 +85,7 @@ class Classes:
         bodies = [self._bodies.of(ancestor) for ancestor in reversed(ancestors)]
         members: dict[str, Member] = {}
         for body in bodies:
-            members |= body.declared
+            members |= {n: m for n, m in body.declared.items() if m.writable or n not in members}
         for body in bodies:
             members |= body.assigned
         for body in bodies:

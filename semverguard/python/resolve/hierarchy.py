@@ -11,6 +11,7 @@ from semverguard.python.summarise.summary import Call, Class, Reference, TypeExp
 Ancestor = Entity | External
 COMPUTED = External("<computed>")  # A base that only running the code would reveal.
 NAMED_TUPLE = External("typing.NamedTuple")
+_OBJECT = External("object")
 _MAX_ALIAS_STEPS = 10
 
 
@@ -18,6 +19,7 @@ class Hierarchy:
     def __init__(self, find: Callable[[Site, str], Target | None]) -> None:
         self._find = find
         self._orders: dict[Entity, tuple[Ancestor, ...]] = {}
+        self._bases: dict[Entity, list[Ancestor]] = {}
 
     def order(self, cls: Entity) -> tuple[Ancestor, ...]:
         """The C3 order, without `object`. A foreign class other than a built-in is a leaf."""
@@ -34,8 +36,10 @@ class Hierarchy:
 
     def bases(self, cls: Entity) -> list[Ancestor]:
         assert isinstance(cls.value, Class)
-        found = (self._base(cls.site, name) for name in cls.value.bases)
-        return list(dict.fromkeys(base for base in found if base != External("object")))
+        if cls not in self._bases:
+            found = (self._base(cls.site, name) for name in cls.value.bases)
+            self._bases[cls] = list(dict.fromkeys(base for base in found if base != _OBJECT))
+        return self._bases[cls]
 
     def _base(self, site: Site, name: str) -> Ancestor:
         if name == NAMED_TUPLE_BASE:

@@ -43,7 +43,7 @@ class Names:
         self.hierarchy = Hierarchy(self.find)
         self._packages = {name.partition(".")[0] for name in modules}
         self._attributes: dict[tuple[Module, str], Target | None] = {}
-        self._following: set[tuple[Module, int]] = set()
+        self._followed: dict[tuple[Module, int], Target | None] = {}
 
     def find(self, site: Site, dotted: str) -> Target | None:
         """What a dotted name means at a place in the source."""
@@ -134,15 +134,19 @@ class Names:
         if not isinstance(value, Import | Reference):
             return None if isinstance(value, Deleted) else module.entity(name, definition, owner)
         key = (module, definition.at)
-        if key in self._following:
-            return None
-        self._following.add(key)
+        if key in self._followed:
+            return self._followed[key]
+        self._followed[key] = None  # Met again on a cycle, it binds nothing.
         try:
             if isinstance(value, Import):
-                return self._imported(Site(module, definition.at), value)
-            return self.find(Site(module, definition.at, owner), value.name) or UNKNOWN
+                target = self._imported(Site(module, definition.at), value)
+            else:
+                target = self.find(Site(module, definition.at, owner), value.name) or UNKNOWN
         finally:
-            self._following.discard(key)
+            del self._followed[key]
+        if target is not None and target is not UNKNOWN:  # A cycle may have cut the search short.
+            self._followed[key] = target
+        return target
 
     def served(self, module: Module, name: str) -> Served | None:
         fallback = module.summary.fallback

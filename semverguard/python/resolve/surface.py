@@ -1,9 +1,7 @@
 """The public API of one tree: every module and class, under each of its public names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import Generic, TypeVar
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -19,7 +17,6 @@ from semverguard.python.resolve.values import Values
 from semverguard.python.summarise.summary import Standing
 
 _MAX_CLASS_NESTING = 4
-_Value = TypeVar("_Value")
 
 
 class SurfaceBuilder:
@@ -48,13 +45,26 @@ class SurfaceBuilder:
                 self._add_module(name, module, follow_aliases=True)
         return dict(sorted(self._surface.items()))
 
+    def bound_names(self, module: str) -> Iterable[str]:
+        names = self._exports.bound_names(self._names.modules[module])
+        return (name for name in names if name[0] != "_")
+
+    def bound(self, module_name: str, name: str) -> Member | None:
+        """A name that can be imported from a module, whether or not it is public."""
+        names, module = self._names, self._names.modules[module_name]
+        is_bound = names.bound(module, name) is not None
+        target = names.attribute(module, name) if is_bound else names.attached(module, name)
+        return self._member(module, name, target) if target else None
+
     @property
-    def classes_by_origin(self) -> Mapping[str, Scope]:
-        known = self._members.classes
-        return _Lazy(
-            lambda: known,
-            lambda origin: self._classes.scope(known[origin]) if origin in known else None,
-        )
+    def classes_met(self) -> Collection[str]:
+        return self._members.classes
+
+    def class_at(self, origin: str) -> Scope | None:
+        if origin not in self._members.classes and not self._surface:
+            self.build()
+        cls = self._members.classes.get(origin)
+        return self._classes.scope(cls) if cls else None
 
     def _module_holding(self, name: str) -> str:
         while name and name not in self._public:
@@ -100,22 +110,13 @@ class SurfaceBuilder:
             target = self._names.attribute(module, name)
             if target and (is_api(target) or (listed and name in listed.names)):
                 members[name] = self._member(module, name, target)
-
-        def unlisted(name: str) -> Member | None:
-            is_bound = name not in members and self._names.bound(module, name) is not None
-            target = self._names.attribute(module, name) if is_bound else None
-            target = target or (None if name in members else self._names.attached(module, name))
-            return self._member(module, name, target) if target else None
-
         scope = self._module_scopes[module] = Scope(
             Form.MODULE,
             members,
             Location(module.path) if module.path else None,
             open_because=self._names.open_because(module),
             has_all=bool(listed and listed.complete),
-            importable=_Lazy(
-                lambda: (n for n in self._exports.bound_names(module) if n[0] != "_"), unlisted
-            ),
+            origin=module.name,
         )
         return scope
 
@@ -143,35 +144,3 @@ def _is_test(module: Module) -> bool:
         return is_named_like_a_test(module.name) and holds_tests(module)
     except SemverguardError:
         return True
-
-
-class _Lazy(Mapping[str, _Value], Generic[_Value]):
-    """What is rarely asked for, worked out only then."""
-
-    def __init__(
-        self, candidates: Callable[[], Iterable[str]], find: Callable[[str], _Value | None]
-    ) -> None:
-        self._candidates = candidates
-        self._find = find
-
-    def __getitem__(self, key: str) -> _Value:
-        found = self._find(key)
-        if found is None:
-            raise KeyError(key)
-        return found
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._keys)
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [key for key in dict.fromkeys(list(self._candidates())) if self._is_readable(key)]
-
-    def _is_readable(self, key: str) -> bool:
-        try:
-            return key in self
-        except SemverguardError:
-            return False  # It comes from a broken file that holds no API.

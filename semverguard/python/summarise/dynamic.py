@@ -5,13 +5,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from semverguard.python.summarise.syntax import dotted, last_name, nodes_in_scope
+from semverguard.python.summarise.syntax import SCOPES, dotted, last_name
 
 # Searching the bytes first spares nearly every module a walk through all its nodes.
 _COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
 _WRITES_DICT = re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )|vars\(self\)\.update")
 _GLOBAL = re.compile(rb"\sglobal +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
 _TRIGGERS = (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
+_ANY_TRIGGER = re.compile(b"|".join(map(re.escape, _TRIGGERS)))
 _READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
 _READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
@@ -50,31 +51,44 @@ def open_because(module: ast.Module, source: bytes) -> str | None:
     """Why the module may have names that no statement of it shows."""
     if not any(trigger in source for trigger in _TRIGGERS):
         return None
-    at_top = set(nodes_in_scope(module))
-    readers = _READERS | {
-        function.name
-        for function in module.body
-        if isinstance(function, ast.FunctionDef) and _only_reads_arguments(function)
-    }
-    for statement in module.body:
+    numbered = enumerate(source.splitlines(), 1)
+    lines = [number for number, line in numbered if _ANY_TRIGGER.search(line)]
+    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+    pending: list[tuple[ast.AST, bool]] = [
+        (statement, True)
+        for statement in reversed(module.body)
         # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
-        if getattr(statement, "name", None) in ("__getattr__", "__dir__"):
+        if getattr(statement, "name", None) not in ("__getattr__", "__dir__")
+    ]
+    while pending:
+        node, at_top = pending.pop()
+        if not _spans_any(node, lines):
             continue
-        for node in ast.walk(statement):
-            if reason := _reason(node, node in at_top, readers):
+        if reason := _reason(node, at_top):
+            callee = functions.get(dotted(node.func)) if isinstance(node, ast.Call) else None
+            if not (callee and _only_reads_arguments(callee)):
                 return reason
+        at_top = at_top and not isinstance(node, SCOPES)
+        pending += ((child, at_top) for child in ast.iter_child_nodes(node))
     return None
+
+
+def _spans_any(node: ast.AST, lines: list[int]) -> bool:
+    if not isinstance(node, ast.stmt):
+        return True
+    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    return bisect_left(lines, first) < bisect_left(lines, (node.end_lineno or first) + 1)
 
 
 def _only_reads_arguments(function: ast.FunctionDef) -> bool:
     parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
-    exposed = (each for node in ast.walk(function) for each in _exposed(node, _READERS))
+    exposed = (each for node in ast.walk(function) for each in _exposed(node))
     return not (function.args.vararg or function.args.kwarg) and parameters.isdisjoint(
         map(dotted, exposed)
     )
 
 
-def _exposed(node: ast.AST, readers: set[str]) -> list[ast.expr]:
+def _exposed(node: ast.AST) -> list[ast.expr]:
     """The objects that a node writes to, or hands to code that might."""
     match node:
         case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
@@ -83,18 +97,18 @@ def _exposed(node: ast.AST, readers: set[str]) -> list[ast.expr]:
             return [owner]
         case ast.Assign(value=value) | ast.AugAssign(target=value):
             return [value]
-        case ast.Call(func=callee, args=arguments) if last_name(callee) not in readers:
+        case ast.Call(func=callee, args=arguments) if last_name(callee) not in _READERS:
             return [*arguments, *(keyword.value for keyword in node.keywords if keyword.arg)]
     return []
 
 
-def _reason(node: ast.AST, at_top: bool, readers: set[str]) -> str | None:
+def _reason(node: ast.AST, at_top: bool) -> str | None:
     match node:
         case ast.Call(func=ast.Name(id="exec"), args=[_]) if at_top:
             return "a call of exec"
         case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
             return "a global enum"
-    for expression in _exposed(node, readers):
+    for expression in _exposed(node):
         match expression:
             case ast.Call(func=ast.Name(id=name), args=[]):
                 if name == "globals" or (at_top and name in ("locals", "vars")):

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _COMPOUND: set[type] = {ast.If, ast.For, ast.While, ast.AsyncFor, ast.With, ast.AsyncWith}
 _COMPOUND |= {ast.Try, ast.TryStar, ast.Match}
 
@@ -62,7 +62,7 @@ def nodes_in_scope(root: ast.AST) -> Iterator[ast.AST]:
     while pending:
         node = pending.pop()
         yield node
-        if not isinstance(node, _SCOPES):
+        if not isinstance(node, SCOPES):
             pending += ast.iter_child_nodes(node)
 
 
