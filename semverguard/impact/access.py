@@ -27,6 +27,7 @@ from semverguard.impact.values import (
 )
 from semverguard.impact.world import World
 from semverguard.model import CONSTRUCTOR, Form, Kind
+from semverguard.python.summarise.syntax import dotted
 
 RESULT = "return"  # The name under which a function's result is remembered.
 _VERSION = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
@@ -62,6 +63,8 @@ class Access:
             if isinstance(found, Issue) and found.status is Status.BREAK:
                 self.settle(found, node)
             return Probe(is_version=True)
+        if holder is VAGUE:
+            return self.report(unresolved(dotted(node) or name, _UNKNOWN_CLASS), node)
         return self.settle(self.find(holder, name), node)
 
     def find(self, holder: Value, name: str) -> Value | Issue | None:
@@ -91,7 +94,7 @@ class Access:
                 return member
             case Super(cls):
                 return inherited(cls, name, holder, None, skip_own=True)
-        return unresolved(f"?.{name}", _UNKNOWN_CLASS) if holder is VAGUE else None
+        return unresolved(name, _UNKNOWN_CLASS) if holder is VAGUE else None
 
     def export(self, stem: str, name: str) -> Value | None:
         modules = self.world.modules

@@ -11,6 +11,7 @@ from semverguard.impact.uses import Way
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
+    ClientClass,
     ClientFunction,
     Instance,
     Probe,
@@ -43,8 +44,11 @@ def assign_annotated(expressions: Expressions, statement: ast.AnnAssign) -> None
         and not isinstance(expressions.frame.node, ast.ClassDef)
     ):
         return
-    is_better_known = isinstance(value, Instance | Probe) or not isinstance(declared, Instance)
-    assign(expressions, statement.target, value if value and is_better_known else declared)
+    is_known = isinstance(value, Probe) or not isinstance(declared, Instance)
+    is_narrower = isinstance(value, Instance) and _derives(value, declared)
+    assign(
+        expressions, statement.target, value if value and (is_known or is_narrower) else declared
+    )
 
 
 def assign(expressions: Expressions, target: ast.expr, value: Value) -> None:
@@ -81,6 +85,14 @@ def enter(expressions: Expressions, item: ast.withitem, is_async: bool) -> None:
     elif not is_of_library(manager):
         entered = OTHER
     assign(expressions, item.optional_vars, entered)
+
+
+def _derives(value: Instance, declared: Value) -> bool:
+    """A value of another class, such as a proxy, is taken for what it is declared to be."""
+    cls, base = value.cls, getattr(declared, "cls", None)
+    if isinstance(cls, ClientClass) or not (isinstance(base, Symbol) and base.new.scope):
+        return isinstance(cls, ClientClass)
+    return cls.new.scope is not None and base.new.scope.origin in cls.new.scope.bases
 
 
 def _unpacking_issue(value: Value, targets: list[ast.expr]) -> Issue | None:

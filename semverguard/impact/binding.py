@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from semverguard.compare.calls import Call, bind, positional_parameters
 from semverguard.compare.matching import Matching
+from semverguard.compare.signatures import is_bare
 from semverguard.compare.successors import are_similar
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.impact.ledger import Issue, Status, unresolved
@@ -36,6 +37,10 @@ def landings(signature: Signature, arguments: Arguments) -> dict[int | str, Para
     return bind(Signature(lenient), Call(("_",) * arguments.positional, arguments.keywords))
 
 
+def takes_keyword(signature: Signature, name: str) -> bool:
+    return landings(signature, Arguments(0, (name,), True, True)) is not None
+
+
 class Rebinding:
     """A call that suited the old signature. `shims` are the new function's."""
 
@@ -61,7 +66,8 @@ class Rebinding:
         by_position = [self._position(i, p) for i, p in before.items() if isinstance(i, int)]
         by_keyword = [self._keyword(k, p) for k, p in before.items() if isinstance(k, str)]
         # Once one argument has shifted, those after it have too.
-        issues = [*list(filter(None, by_position))[:1], *filter(None, by_keyword)]
+        shifts = sorted(filter(None, by_position), key=lambda i: i.status is not Status.BREAK)
+        issues = [*shifts[:1], *filter(None, by_keyword)]
         if not any(issue.status is Status.BREAK for issue in issues):
             issues += self._unfilled()
         breaks = [issue for issue in issues if issue.status is Status.BREAK]
@@ -72,12 +78,7 @@ class Rebinding:
         argument, heir = f"argument {index + 1}", self._pairs.get(old.name)
         cure = f"{heir.name}=" if heir and heir.takes_keyword else None
         if old.is_variadic:
-            name = f"*{old.name}"
-            if new is None:
-                return self._break("variadic-removed", name, f"no longer takes an {argument}")
-            if new.is_variadic or not self._new.variadic(_REST) or self._old.variadic(_OPTIONS):
-                return None  # Spelling out what `*args` took, or was passed on to.
-            return self._break("parameter-moved", name, f"{argument} now lands in {new.name}")
+            return self._surplus(argument, old, new)
         if new and heir is new:
             message = f"{argument} was {old.name}, and is now {new.name}"
             is_same = _is_same(old, new)
@@ -105,6 +106,17 @@ class Rebinding:
         else:
             message = f"{argument} was {old.name}, and now lands in {new.name}"
         return self._break("parameter-moved", old.name, message, cure)
+
+    def _surplus(self, argument: str, old: Parameter, new: Parameter | None) -> Issue | None:
+        name = f"*{old.name}"
+        if new is None:
+            return self._break("variadic-removed", name, f"no longer takes an {argument}")
+        is_nameless = not new.takes_keyword or new.name.startswith("_")
+        if is_nameless or not self._new.variadic(_REST) or is_bare(self._old):
+            return None  # It only spells out what `*args` took, or was passed on to.
+        # So may a required parameter, as in `(*items)` to `(first, *items)`.
+        verdict = self._doubt if new.is_required else self._break
+        return verdict("parameter-moved", name, f"{argument} now lands in {new.name}")
 
     def _keyword(self, name: str, old: Parameter) -> Issue | None:
         if name in self._by_keyword or name in self._shims:
@@ -183,7 +195,7 @@ class Rebinding:
         return Issue(Status.BREAK, rule, self._symbol, message, self._raises, parameter, cure)
 
     def _doubt(self, rule: str, parameter: str, message: str) -> Issue:
-        return Issue(Status.DOUBT, rule, self._symbol, message, TypeError, parameter)
+        return Issue(Status.DOUBT, rule, self._symbol, message, None, parameter)
 
 
 def _is_same(old: Parameter, new: Parameter) -> bool:

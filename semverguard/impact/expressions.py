@@ -9,6 +9,7 @@ from semverguard.impact.access import Access
 from semverguard.impact.binding import Arguments
 from semverguard.impact.frames import Frame, Layer
 from semverguard.impact.imports import import_module
+from semverguard.impact.ledger import unresolved
 from semverguard.impact.uses import Way
 from semverguard.impact.values import (
     OTHER,
@@ -183,7 +184,7 @@ class Expressions:
                     return self.access.attribute(holder, texts[1], node)
                 return guards.presence(self.access, holder, texts[1]) and Probe()
             case "getattr", [holder, *_] if is_of_library(holder):
-                return self.access.attribute(VAGUE, "(computed)", node)
+                return self.access.report(unresolved(name, "the name is computed"), node)
             case "importlib.import_module" | "pytest.importorskip", [_, *_] if texts[0]:
                 return import_module(self.access, texts[0], node) if texts[0][0] != "." else None
             case "typing.cast", [cls, _]:

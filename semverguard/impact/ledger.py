@@ -83,28 +83,21 @@ class Ledger:
         status, message = self._status(issue), issue.message
         if status is Status.DOUBT and issue.status is Status.BREAK:
             message += ", which only a type checker meets here"
-        self.uncertain += status is Status.UNRESOLVED
+        self.uncertain += issue.status is not Status.BREAK
         line, column, code = source.locate(node)
         details = issue.parameter, message, issue.replacement, issue.deprecation or None
         use = Use(source.path, line, column, code, issue.rule, issue.symbol, *details)
-        if status:
-            self._uses[status][use] = None
+        self._uses[status][use] = None
         return Probe() if status is Status.GUARDED else OTHER
 
-    def _status(self, issue: Issue) -> Status | None:
+    def _status(self, issue: Issue) -> Status:
         guard = self.guard
         if issue.status is Status.UNRESOLVED:
             return issue.status
-        is_avoided = guard.is_avoided or any(catch.has_failed for catch in guard.catches)
-        if issue.status is Status.DOUBT:
-            is_caught = issue.raises and any(
-                issubclass(issue.raises, c.caught) for c in guard.catches
-            )
-            return None if is_avoided or is_caught else issue.status
-        if is_avoided:
+        if guard.is_avoided or any(catch.has_failed for catch in guard.catches):
             return Status.GUARDED
         for catch in reversed(guard.catches):
             if issue.raises and issubclass(issue.raises, catch.caught):
-                catch.has_failed = True
+                catch.has_failed = issue.status is Status.BREAK
                 return Status.GUARDED
-        return Status.DOUBT if guard.is_for_typing else Status.BREAK
+        return Status.DOUBT if guard.is_for_typing else issue.status

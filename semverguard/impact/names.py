@@ -89,8 +89,11 @@ def _lost(
         return unresolved(symbol, f"what {symbol.rpartition('.')[0]} now holds is not known")
     if after.scope.form is Form.MODULE:
         why = after.scope.open_because
+        # Only the public names that a `__getattr__` serves are listed.
+        if name.startswith("_") and after.child("__getattr__"):
+            return unresolved(symbol, "the module's __getattr__ may serve it")
         doubt = why and f"is no longer visible, but {why} may still supply it"
-        if before.scope.members.get(name) is None and before.scope.importable.get(name):
+        if name not in before.scope.members and not name.endswith("__"):
             issue = issue._replace(message=f"{issue.message}, and was never public here")
     elif name.startswith("_") and not name.endswith("__"):
         return unresolved(symbol, "is private, and so not tracked")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from semverguard.compare.calls import positional_parameters
 from semverguard.compare.functions import settled
 from semverguard.compare.signatures import is_bare
-from semverguard.impact.binding import Arguments, landings
+from semverguard.impact.binding import Arguments, landings, takes_keyword
 from semverguard.impact.ledger import Issue, Status
 from semverguard.impact.lineage import inherited, is_opaque
 from semverguard.impact.uses import facts_about, from_fact
@@ -115,7 +115,7 @@ def _misfits(symbol: str, own: Signature, old: Signature, new: Signature) -> Ite
             status = Status.BREAK if after[now].is_required else Status.DOUBT
             yield issue(status, "parameter-moved", mine, message)
     for parameter in gained:
-        if landings(own, Arguments(0, (parameter.name,), True, True)) is None:
+        if not takes_keyword(own, parameter.name):
             is_renamed = parameter.takes_position and len(places[0]) >= len(places[2])
             if not is_renamed and not parameter.name.startswith("_"):
                 message = f"may now pass {parameter.name}, which this override does not take"

@@ -35,7 +35,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     uses_checked: int
     breaks: tuple[Use, ...]
     doubts: tuple[Use, ...]  # A change reaches them, but they may well survive it.
-    guarded: tuple[Use, ...]  # They would break, were it not for a check around them.
+    guarded: tuple[Use, ...]  # A change reaches them, but a check stands around them.
     unresolved: tuple[Use, ...]
     unread: tuple[Unread, ...]
 

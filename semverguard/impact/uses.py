@@ -6,7 +6,7 @@ from semverguard.compare.change import Fact
 from semverguard.compare.functions import settled
 from semverguard.compare.members import member_facts
 from semverguard.compare.signatures import is_bare
-from semverguard.impact.binding import Arguments, Rebinding, landings
+from semverguard.impact.binding import Arguments, Rebinding, landings, takes_keyword
 from semverguard.impact.ledger import Issue, Status, unresolved
 from semverguard.impact.library import Place
 from semverguard.impact.values import (
@@ -175,16 +175,19 @@ def _signature_issues(name: str, old: Member, new: Member, arguments: Arguments)
 
 
 def _with_shims(name: str, old: Member, new: Member, arguments: Arguments) -> list[Issue]:
-    """A keyword that only a decorator took is judged apart from the signature."""
+    """What only a deprecation decorator took is judged apart from the signature."""
     assert old.signature and new.signature
     declared = {parameter.name for parameter in old.signature.parameters}
     former = [key for key in arguments.keywords if key in old.shims and key not in declared]
+    is_loose = "*" in old.shims and landings(old.signature, arguments) is None
+    if is_loose and "*" not in new.shims and landings(new.signature, arguments) is None:
+        message = "no longer takes its keyword-only parameters by position"
+        return [Issue(Status.BREAK, "parameter-kind-narrowed", name, message, TypeError)]
     if not former:
         return Rebinding(name, old.signature, new.signature, new.shims, arguments).issues()
+    message = "deprecated keyword {} removed"
     return [
-        Issue(Status.BREAK, "parameter-removed", name, message, TypeError, key)
+        Issue(Status.BREAK, "parameter-removed", name, message.format(key), TypeError, key)
         for key in former
-        if key not in new.shims
-        and landings(new.signature, Arguments(0, (key,), True, True)) is None
-        and (message := f"deprecated keyword {key} removed")
+        if key not in new.shims and not takes_keyword(new.signature, key)
     ]

@@ -1,0 +1,1 @@
+"""Whether the lines that `impact` reports truly break."""

@@ -1,0 +1,63 @@
+"""The verdict on a call, held against what CPython does with it."""
+
+import inspect
+import random
+
+from semverguard.impact.binding import Arguments, Rebinding
+from semverguard.impact.ledger import Status
+from semverguard.model import Parameter, ParameterKind, Signature
+
+_KINDS = dict(zip(sorted(type(inspect.Parameter.KEYWORD_ONLY)), ParameterKind, strict=True))
+
+
+def _function(dice):
+    names = dice.sample("abcd", dice.randint(0, 4))
+    cut = dice.randint(0, len(names))
+    optional = dice.randint(0, cut)
+    parts = [name + "=0" * (index >= optional) for index, name in enumerate(names[:cut])]
+    if parts and dice.random() < 0.2:
+        parts.insert(dice.randint(1, cut), "/")
+    parts += ["*rest"] if dice.random() < 0.2 else ["*"] if names[cut:] else []
+    parts += [name + dice.choice(["", "=0"]) for name in names[cut:]]
+    parts += ["**options"] * (dice.random() < 0.2)
+    return eval(f"lambda {', '.join(parts)}: locals()")
+
+
+def _signature(function):
+    return Signature(
+        tuple(
+            Parameter(p.name, _KINDS[p.kind], None if p.default is p.empty else "0")
+            for p in inspect.signature(function).parameters.values()
+        )
+    )
+
+
+def _received(function, arguments):
+    values = range(1, arguments.positional + 1)
+    try:
+        return function(*values, **{name: name for name in arguments.keywords})
+    except TypeError:
+        return None
+
+
+def test_a_call_breaks_if_it_now_raises_and_not_if_it_is_received_as_before():
+    dice, raised, alike = random.Random(6), 0, 0
+    for _ in range(800):
+        old, new = _function(dice), _function(dice)
+        for _ in range(12):
+            keywords = tuple(dice.sample("abcd", dice.randint(0, 2)))
+            arguments = Arguments(dice.randint(0, 3), keywords)
+            before, after = _received(old, arguments), _received(new, arguments)
+            if before is None:
+                continue
+            issues = Rebinding("f", _signature(old), _signature(new), (), arguments).issues()
+            breaks = [issue for issue in issues if issue.status is Status.BREAK]
+            case = inspect.signature(old), inspect.signature(new), arguments
+            if after is None:
+                raised += 1
+                assert breaks, case
+                assert breaks[0].raises is TypeError, case
+            elif all(after.get(name) == value for name, value in before.items() if value):
+                alike += 1
+                assert not breaks, case
+    assert min(raised, alike) > 100
