@@ -99,7 +99,7 @@ def changelog(
                 histories.append(list(gather(project, advance)))
     if write:
         for own, history in zip(files, histories, strict=True):
-            for message in own.write(history, skip_quiet=everything):
+            for message in own.write(history, is_history=everything):
                 complain(message)
     else:
         sections = []

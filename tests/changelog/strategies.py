@@ -48,7 +48,7 @@ def _is_one_insertion(text, result):
 
 
 def _without_new_link(text, result):
-    for link in re.findall(r"\[[^\]]+\]: \S+", result):
+    for link in re.findall(r"\[[\w.!]+\]: \S+", result):
         if link not in text:
             return re.sub(rf"{re.escape(link)}(\r\n?|\n)|(\r\n?|\n){re.escape(link)}\Z", "", result)
     return result

@@ -83,6 +83,10 @@ def test_the_whole_history_fills_the_gaps_in_a_file(lib):
     expected = "## v2.0.0\n\n@\n\n## v1.1.1\n\n- A fix.\n\n## v1.1.0\n\n@\n\n## v1.0.0\n"
     assert folded(read(lib)) == expected
     assert "up to date" in lib.run("changelog", "--all", "--write").err
+    edited = read(lib).replace("Function", "The function")
+    lib.write({"CHANGELOG.md": edited})
+    assert "left 1.1.0" in lib.run("changelog", "--all", "--write", "--no-commits").err
+    assert "The function" in read(lib)
 
 
 def test_a_release_that_cannot_be_read_is_left_out(lib):

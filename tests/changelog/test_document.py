@@ -15,7 +15,7 @@ def test_the_section_in_markdown():
         "# Changelog\n\n## 1.2.0\n\n* Faster.\n\n"
         "<!-- semverguard start, since 1.1.0 -->\n\n"
         "### API changes\n\n#### Added\n\n* `lib.new`.\n\n"
-        "<!-- semverguard end -->\n\n## 1.1.0\n"
+        "<!-- semverguard end, sum a2a02ec6 -->\n\n## 1.1.0\n"
     )
 
 
@@ -24,7 +24,7 @@ def test_the_section_in_rst():
         "Version 1.2.0\n-------------\n\n"
         ".. semverguard start, since 1.1.0\n\n"
         "API changes\n~~~~~~~~~~~\n\nAdded\n^^^^^\n\n-   ``lib.new``.\n\n"
-        ".. semverguard end\n\nVersion 1.1.0\n-------------\n\n-   Old.\n"
+        ".. semverguard end, sum a2a02ec6\n\nVersion 1.1.0\n-------------\n\n-   Old.\n"
     )
 
 
@@ -139,8 +139,27 @@ def test_a_tagged_release_keeps_its_section_though_another_has_the_same_baseline
 
 
 def test_what_people_write_around_the_section_stays():
-    text = written(KEPT).replace("end -->\n", "end -->\n\nThanks to all.\n")
-    assert written(text, notes(name="lib.other")) == text.replace("lib.new", "lib.other")
+    text = written(KEPT).replace("## [1.1.0]", "Thanks to all.\n\n## [1.1.0]")
+    result = written(text, notes(name="lib.other"))
+    assert (folded(result), "lib.new" in result) == (folded(text), False)
+
+
+def test_what_people_write_within_the_section_is_never_lost():
+    text = written(KEPT, notes(None)).replace("`lib.new`.", "`lib.new`, at last.")
+    assert written(text, notes(None)) == text
+    for other in (notes(None, name="lib.other"), notes("1.2.0")):
+        with pytest.raises(SemverguardError, match=r"^CHANGES:5: .*edited by hand"):
+            written(text, other)
+
+
+def test_a_formatter_is_no_editor():
+    text = written(KEPT).replace("* `lib.new`.", "-   `lib.new`\n    \\.").replace("\n", "\r\n")
+    assert "lib.other" in written(text, notes(name="lib.other"))
+
+
+def test_a_section_under_a_heading_of_no_release_is_not_taken_for_the_one_above():
+    text = "## 1.2.0\n\n" + written("## 1.1.0\n", notes("1.1.0", "1.0.0")).replace("1.1.0", "Owl")
+    assert folded(written(text)) == "## 1.2.0\n\n@\n\n## Owl\n\n@\n"
 
 
 def test_markers_in_an_example_are_not_ours():
@@ -153,6 +172,7 @@ def test_markers_in_an_example_are_not_ours():
     [
         ("## 1.2.0\n\n<!-- semverguard start -->\n\nMine.\n", 3, "only one of the markers"),
         ("## 1.2.0\n<!-- semverguard end -->\n", 2, "only one of the markers"),
+        ("## 1.2.0\n" + "<!-- semverguard start -->\n<!-- semverguard end -->\n" * 2, 4, "second"),
         ("# News\n<<<<<<< HEAD\n1.2.0\n=======\n>>>>>>> main\n", 2, "merge conflict"),
         ("## 1.2.0\n\n```\ncode\n", 4, "Close any code fence"),
         ("# News\n\n1.1.0 (2024-01-05)\n- Old.\n", 3, "no heading"),

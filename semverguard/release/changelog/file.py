@@ -10,6 +10,7 @@ from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
 from semverguard.policy.wording import count
 from semverguard.release.context import Context
+from semverguard.render.changelog.blocks import EditedError
 from semverguard.render.changelog.document import Document
 from semverguard.render.changelog.notes import Notes
 from semverguard.render.changelog.syntax import MARKDOWN, RST, Syntax
@@ -35,10 +36,11 @@ class ChangelogFile:
             raise SemverguardError(f"is not Markdown or reStructuredText. {cure}", self._name)
         self._read()  # What is wrong with it is told before any slow work.
 
-    def write(self, releases: Sequence[Notes], skip_quiet: bool = False) -> Iterator[str]:
+    def write(self, releases: Sequence[Notes], is_history: bool = False) -> Iterator[str]:
         """Save the notes all at once, and tell what happened.
 
-        With `skip_quiet`, a release that has a heading and no changes to tell is left alone.
+        Of a whole history, a release is left alone if it has a heading and no changes to tell,
+        or if a person has edited its section.
         """
         original = document = self._read()
         released = {tag.version for tag in self._context.tags.ordered}
@@ -46,12 +48,15 @@ class ChangelogFile:
         told = []
         for notes in releases:
             home = document.home(notes, released)
-            if skip_quiet and not notes.sections and home and not document.block_under(home):
+            if is_history and not notes.sections and home and not document.block_under(home):
                 continue
             dated = notes._replace(date=notes.date or date.today().isoformat())
             try:
                 written = write_notes(document, dated, released)
-            except SemverguardError:
+            except SemverguardError as error:
+                if is_history and isinstance(error, EditedError):
+                    told.append(f"{self._name}: left {_title(notes)}, which was edited by hand.")
+                    continue
                 write_notes(original, dated, released)  # Its lines are those of the file on disk.
                 raise
             changed += written.document.text != document.text
@@ -63,7 +68,7 @@ class ChangelogFile:
                 if release.version
             ]
         if document.text == original.text:
-            yield f"{self._name}: already up to date."
+            yield from told or [f"{self._name}: already up to date."]
             return
         write_atomically(self._path, document.text.encode(*_ENCODING))
         if len(releases) == 1:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from semverguard.render.changelog.document import Block, Document
+from semverguard.render.changelog.blocks import Block
+from semverguard.render.changelog.document import Document
 from semverguard.render.changelog.headings import Release
 from semverguard.render.changelog.notes import Notes
 
@@ -18,10 +19,10 @@ class Written(NamedTuple):
 
 def write_notes(document: Document, notes: Notes, released: Collection[Version]) -> Written:
     """`released` has the versions that are tagged. Writing the same notes again changes nothing."""
-    left = []
+    left: list[Release] = []
     while stale := _stale_block(document, notes, released):
-        left.append(stale[1])
-        document = document.edited(document.without(stale[0]))
+        left += filter(None, [document.release_holding(stale)])
+        document = document.edited(document.without(stale))
     home = document.home(notes, released)
     text = document.with_block(notes, home) if home else document.with_release(notes)
     result = document.edited(text)
@@ -39,14 +40,12 @@ def write_notes(document: Document, notes: Notes, released: Collection[Version])
     return Written(result, block.start + 1, tuple(left))
 
 
-def _stale_block(
-    document: Document, notes: Notes, released: Collection[Version]
-) -> tuple[Block, Release] | None:
+def _stale_block(document: Document, notes: Notes, released: Collection[Version]) -> Block | None:
     """The same changes, told earlier as unreleased or under a version that never came out."""
     home = document.home(notes, released)
     for block in document.blocks:
         holder = document.release_holding(block)
-        is_elsewhere = holder and holder != home and holder.version not in released
-        if holder and is_elsewhere and block.baseline == notes.baseline:
-            return block, holder
+        is_elsewhere = holder is None or (holder != home and holder.version not in released)
+        if is_elsewhere and block.baseline == notes.baseline:
+            return block
     return None
