@@ -149,19 +149,19 @@ class Context:
         given = self.options.policy
         if given is not None:
             return given if isinstance(given, Policy) else load_from(self.folder, given)
-        return load_from(self.root, self.policy_source)
+        top = self.monorepo or self
+        return load_from(top.root, self._policy_source(top.root))
 
-    @cached_property
-    def policy_source(self) -> str:
-        """The preset, or the path from the root, of the policy that holds without an option."""
-        if self.settings.policy or os.path.lexists(self.root / POLICY_FILE):
-            return self.settings.policy or POLICY_FILE
+    def _policy_source(self, top: Path) -> str:
+        """A preset, or a path from `top`. A project with none of its own has its monorepo's."""
+        folder = Path(os.path.relpath(self.root, top))
+        named = self.settings.policy
+        if named and named.lower() in PRESETS:
+            return named
+        if named or os.path.lexists(self.root / POLICY_FILE):
+            return (folder / (named or POLICY_FILE)).as_posix()
         for name in _MISNAMED_POLICIES:
             if (self.root / name).exists():
-                raise SemverguardError(f"would not be read. Rename it to {POLICY_FILE}.", name)
-        if self.monorepo is None:
-            return "default"
-        shared = self.monorepo.policy_source
-        if shared.lower() in PRESETS:
-            return shared
-        return Path(os.path.relpath(self.monorepo.root / shared, self.root)).as_posix()
+                cure = f"Rename it to {POLICY_FILE}."
+                raise SemverguardError(f"would not be read. {cure}", (folder / name).as_posix())
+        return self.monorepo._policy_source(top) if self.monorepo else "default"

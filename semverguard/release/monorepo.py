@@ -30,7 +30,8 @@ def _has_api(member: Context) -> bool:
     """A workspace often has a distribution that only depends on the others."""
     if member.packages or member.goldens:
         return True
-    return bool(find_packages(resolve(member, None).project))
+    project = resolve(member, None).project
+    return bool(find_packages(project)) or any(p.endswith(".pbtxt") for p in project.tree.paths)
 
 
 def is_monorepo(context: Context) -> bool:
@@ -63,8 +64,6 @@ def check_projects(
                 "Give a git ref, or run this in that project's folder.",
                 side,
             )
-    if context.options.policy is not None:
-        _ = context.policy  # Its faults are no one project's.
     reports = []
     for member in open_projects(context):
         with naming(member):
@@ -79,6 +78,7 @@ def together(reports: list[Report]) -> Reports:
 
 def naming(member: Context) -> AbstractContextManager[None]:
     """Makes an error say which project it is about."""
+    _ = member.policy  # Its faults come with their whole path, and may be no one project's.
     return _placed(member.prefix, member.name)
 
 
