@@ -178,7 +178,9 @@ def test_the_python_api(broken):
     report = semverguard.check(broken.path, old="v1.0.0", policy=semverguard.load_policy("strict"))
     assert isinstance(report, semverguard.Report)
     assert (report.verdict, report.next_version, report.policy) == ("fail", "2.0.0", "strict")
-    assert semverguard.diff("v1.0.0", "HEAD", folder=broken.path).changes == report.changes
+    listed = semverguard.diff("v1.0.0", "HEAD", folder=broken.path).changes
+    assert [(c.symbol, c.blocking) for c in listed] == [("lib.save", False), ("lib.dump", False)]
+    assert [c.blocking for c in report.changes] == [True, False]
     with pytest.raises(semverguard.SemverguardError):
         semverguard.check(broken.path, proposed="soon")
     assert [getattr(semverguard, name).__name__ for name in dir(semverguard)] == semverguard.__all__
