@@ -1,7 +1,7 @@
 """When one annotation provably accepts less than another."""
 
 from semverguard.compare.change import Fact
-from semverguard.python.annotations import union_members
+from semverguard.python.annotations import union, union_members
 
 _MAX_SPELLED = 100
 _SCALARS = {"None", "bool", "int", "float", "complex", "str", "bytes"}
@@ -31,16 +31,16 @@ def annotation_facts(
     if old is None or new is None or old == new:
         return []
     rule = "annotation-incompatible" if incompatible else "annotation-changed"
-    if len(old) + len(new) > _MAX_SPELLED:
-        old, new = _abridged(old, new), _abridged(new, old)
-    return [Fact(rule, f"{what} changed from {old} to {new}", parameter)]
+    return [Fact(rule, f"{what} {_difference(old, new)}", parameter)]
 
 
-def _abridged(annotation: str, other: str) -> str:
-    """Without the members of a union that the other has too."""
-    members, shared = union_members(annotation), set(union_members(other))
-    own = [member for member in members if member not in shared]
-    return " | ".join(own + ["..."] * (len(own) < len(members)))
+def _difference(old: str, new: str) -> str:
+    """Of two long unions, only the members that differ."""
+    before, after = set(union_members(old)), set(union_members(new))
+    if len(old) + len(new) <= _MAX_SPELLED or not before & after or before == after:
+        return f"changed from {old} to {new}"
+    sides = {"lost": before - after, "gained": after - before}
+    return " and ".join(f"{verb} {union(members)}" for verb, members in sides.items() if members)
 
 
 def _excludes(kept: str, lost: str, stood_beside_it: bool) -> bool:

@@ -50,7 +50,10 @@ class Decorators:
         member = _by_name(name, decorator, member)
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
-            return _wrapped(member, wrapping, name) if wrapping else member
+            # `@when(test)` calls `test`, but not as a wrapper calls its subject.
+            if wrapping and (wrapping.by_factory or not decorator.arguments):
+                return _wrapped(member, wrapping, name)
+            return member
         if isinstance(target, Entity) and isinstance(target.value, Class):
             return self._described(target, member)
         return member

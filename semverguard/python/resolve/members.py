@@ -183,7 +183,7 @@ class Members:
         if member is None:
             mark = self.decorators.deprecation(site, call)
             return Member(Kind.UNKNOWN, deprecation=mark) if is_deprecation else None
-        return self.decorators.apply(site, call, member)
+        return self.decorators.apply(site, replace(call, arguments=call.arguments[1:]), member)
 
     def _argument(self, site: Site, value: Value) -> Member | None:
         if isinstance(value, Function) and value.signature:

@@ -52,7 +52,7 @@ class SurfaceBuilder:
     def bound(self, module_name: str, name: str) -> Member | None:
         """A name that can be imported from a module, whether or not it is public."""
         names, module = self._names, self._names.modules[module_name]
-        is_bound = names.bound(module, name) is not None
+        is_bound = names.bound(module, name) is not None or names.served(module, name)
         target = names.attribute(module, name) if is_bound else names.attached(module, name)
         return self._member(module, name, target) if target else None
 

@@ -74,6 +74,7 @@ class Wrapping(_Data):
     style: CallStyle | None = None
     becomes: str | None = None  # What the result is handed to: `property`, say.
     deprecation: str | None = None
+    by_factory: bool = False  # The function takes options, and returns the real decorator.
 
 
 class Function(_Value, tag=9):

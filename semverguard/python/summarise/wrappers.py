@@ -2,6 +2,8 @@
 
 import ast
 
+from msgspec.structs import replace
+
 from semverguard.model import CallStyle, ParameterKind, Signature
 from semverguard.python.summarise.deprecation import deprecation_in
 from semverguard.python.summarise.expressions import Expressions
@@ -26,8 +28,9 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
     if wrapper is None:
         return Wrapping(becomes=becomes) if becomes and returned == subject else None
     calls = [n for n in ast.walk(wrapper) if isinstance(n, ast.Call) and dotted(n.func) == subject]
-    if not calls:
-        return wrapping_of(wrapper, expressions)  # A factory, which returns the real decorator.
+    if not calls or not subject:
+        made = wrapping_of(wrapper, expressions)
+        return made and replace(made, by_factory=True)
     wrapping = _reshaping(wrapper, calls[0], expressions)
     wrapping.becomes = becomes or next(
         (name for name in map(last_name, wrapper.decorator_list) if name in _RESHAPERS), None

@@ -1,0 +1,35 @@
+import pytest
+
+from semverguard.compare.apis import compare
+from tests.cases import api_of
+
+LONG = " | ".join(f"Schema{number}" for number in range(8))
+
+
+def only_change(old, new):
+    [(change,)] = compare(api_of({"lib.py": old}), api_of({"lib.py": new})).causes
+    return change
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("color=True", "colour=True", "color renamed to colour"),
+        ("mix_stderr=True", "catch_errors=True", "mix_stderr replaced by catch_errors"),
+        ("a, b", "b, a", "a and b changed places"),
+        ("a: int", "a: int | str", "type of a changed from int to int | str"),
+        (f"a: {LONG}", f"a: {LONG} | Extra", "type of a gained Extra"),
+        (f"a: {LONG} | Old", f"a: {LONG} | New", "type of a lost Old and gained New"),
+    ],
+)
+def test_message(old, new, message):
+    assert only_change(f"def f({old}): ...", f"def f({new}): ...").fact.message == message
+
+
+@pytest.mark.parametrize(
+    ("cls", "variable"),
+    [("HTTPClient", "http_client"), ("DType", "dtype"), ("Lib", "my_lib"), ("Tuple", "my_tuple")],
+)
+def test_a_witness_names_its_instance_without_hiding_another_name(cls, variable):
+    change = only_change(f"class {cls}:\n def f(self): ...", f"class {cls}: ...")
+    assert change.witness == f"{variable}.f()"
