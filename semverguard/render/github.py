@@ -94,7 +94,7 @@ def _stages(report: Diff) -> Iterator[list[Annotation]]:
         verdict = one_line(" ".join((f"{report.verdict.upper()}:", report.reason, *report.advice)))
         yield [Annotation("error" if report.verdict == "fail" else "notice", verdict, title)]
     else:
-        yield [Annotation("notice", f"{phrases.tally(report).capitalize()}.", title)]
+        yield [Annotation("notice", f"Found {phrases.tally(report)}.", title)]
     groups = {group.title: group.findings for group in phrases.groups(report)}
     yield _notes(report, groups.pop("major", []))
     yield [Annotation("warning", one_line(warning), title) for warning in report.warnings]

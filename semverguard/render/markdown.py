@@ -31,7 +31,8 @@ def opening(report: Diff) -> Iterator[str]:
         yield f"**{prose(_clipped(report.reason))}** {prose(advice)}".rstrip()
     else:
         yield f"## API changes: {sides}"
-    yield prose(f"{phrases.tally(report).capitalize()}. Read from {phrases.basis(report)}.")
+    tally = phrases.tally(report) if report.changes else "No API changes"
+    yield prose(f"{tally}. Read from {phrases.basis(report)}.")
 
 
 def changes(report: Diff, limit: int | None, origin: str = "") -> Iterator[str]:

@@ -163,7 +163,9 @@ def test_a_bad_input_is_one_error_and_stays_text(hosted, name, value, words):
 
 def test_the_comment_follows_the_pull_request(hosted):
     hosted.pull_request({"NOTES": "x"})
-    assert (hosted.run().code, hosted.github.comments) == (0, [])
+    run = hosted.run()
+    assert (run.code, hosted.github.comments) == (0, [])
+    assert "No API changes." in run.summary
     for files, heading in [
         (library("load"), "## FAIL"),
         ({"semverguard.yaml": "rules: ["}, "## semverguard could not check"),
