@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from semverguard.release.context import Context, Progress
 from semverguard.release.revision import Revision
 from semverguard.release.tags import Tag
 from semverguard.trees.shared import SharedTree
+from semverguard.trees.tree import Tree
 from semverguard.versions import release_of
 
 
@@ -70,14 +72,25 @@ def _check(
     """The outcome, and the release as a baseline for later ones if it can be read."""
     tag = checked.tag
     try:
-        tree = context.repository.tree(tag.commit, tag.name, context.prefix)
-        new = Revision(context, SharedTree(tree, blobs), tag.commit)
+        tree = SharedTree(context.tree(tag.commit, tag.name), blobs)
+        context = _suited(context, tree)
+        new = Revision(context, tree, tag.commit)
         checked = checked._replace(api=read_apis(context, [new]).apis[0])
         if old:
             checked = checked._replace(report=check_revisions(context, old, new, new.version))
     except SemverguardError as error:
         checked = checked._replace(problem=str(error))
     return checked, new if checked.api else None
+
+
+def _suited(context: Context, tree: Tree) -> Context:
+    """The context for one release. It may be older than the goldens that the settings name."""
+    is_named = context.goldens and (context.root / context.goldens).is_dir()
+    if not is_named or any(path.lower().endswith(".pbtxt") for path in tree.paths):
+        return context
+    without = copy(context)
+    without.goldens = None
+    return without
 
 
 def _baseline(

@@ -1,0 +1,1 @@
+"""A history, or the life of one name, in each format."""
