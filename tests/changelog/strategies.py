@@ -1,6 +1,8 @@
 """Changelogs made of the pieces that people use, in any order, and what must hold of each."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 
 from hypothesis import strategies as st
 
@@ -38,6 +40,10 @@ def check_writing(text, syntax, version):
         return False
     assert written(once, notes(version), syntax) == once
     assert written(written(text, notes(version, name="x"), syntax), notes(version), syntax) == once
+    with suppress(SemverguardError):
+        later = written(written(text, notes(None), syntax), notes(version), syntax)
+        assert later.count("semverguard start") == 1
+        assert not Counter(text.strip("\ufeff").split()) - Counter(later.strip("\ufeff").split())
     assert _is_one_insertion(text, once) or _is_one_insertion(text, _without_new_link(text, once))
     return True
 

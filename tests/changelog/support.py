@@ -20,7 +20,9 @@ from semverguard.render.changelog.syntax import MARKDOWN
 from semverguard.render.changelog.writer import write_notes
 from tests.cases import tree_of
 
-_BLOCK = re.compile(r"(<!--|\.\.) semverguard start.*?semverguard end, sum \w+( -->)?", re.DOTALL)
+_BLOCK = re.compile(
+    r"(<!--|\.\.) semverguard start.*?semverguard end, sum \w+(, heading \w+)?( -->)?", re.DOTALL
+)
 
 
 def diff_of(old, new, policy=None):

@@ -99,6 +99,7 @@ def test_a_release_that_cannot_be_read_is_left_out(lib):
 
 
 def test_another_number_for_the_release_takes_the_section_along(lib):
+    lib.write({"CHANGELOG.md": "## [1.2.0]\n"})
     assert "would not pass" in lib.run("changelog", "--write", "--proposed", "minor").err
     assert 'from under "[1.2.0]' in lib.run("changelog", "--write").err
     assert re.findall(r"\d\.\d\.\d|@", folded(read(lib))) == ["2.0.0", "@", "1.2.0"]

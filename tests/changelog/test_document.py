@@ -20,7 +20,9 @@ def test_the_section_in_markdown():
 
 
 def test_the_section_in_rst():
-    assert written("Version 1.1.0\n-------------\n\n-   Old.\n", syntax=RST) == (
+    assert written(
+        "Version 1.1.0\n-------------\n\n-   Old.\n", syntax=RST, released=["1.2.0"]
+    ) == (
         "Version 1.2.0\n-------------\n\n"
         ".. semverguard start, since 1.1.0\n\n"
         "API changes\n~~~~~~~~~~~\n\nAdded\n^^^^^\n\n-   ``lib.new``.\n\n"
@@ -126,6 +128,19 @@ def test_a_release_that_has_its_number_before_it_is_out(version):
 
 def test_the_section_moves_from_unreleased_to_the_release():
     assert written(written(KEPT, notes(None))) == written(KEPT)
+
+
+@pytest.mark.parametrize("text", ["## 1.1.0\n", "# News\n\n## 1.1.0\n", "# News\n"])
+@pytest.mark.parametrize("earlier", [None, "1.1.1"])
+def test_a_heading_that_we_made_goes_with_its_section(text, earlier):
+    assert written(written(text, notes(earlier))) == written(text)
+
+
+@pytest.mark.parametrize(
+    "edit", [("\n\n## 1.1.0", "\n\n- Mine.\n\n## 1.1.0"), ("1.1.1", "1.1.1 Owl")]
+)
+def test_a_heading_that_people_have_taken_over_stays(edit):
+    assert "## 1.1.1" in written(written("## 1.1.0\n", notes("1.1.1")).replace(*edit))
 
 
 def test_an_earlier_release_leaves_the_unreleased_section_alone():

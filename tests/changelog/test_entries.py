@@ -61,6 +61,11 @@ def test_a_whole_section():
             "**Breaking:** Function `lib.a.f()`. Moved to `lib.b.f`.",
         ),
         (
+            {"lib/__init__.py": "from lib.a import f", "lib/a.py": "def f(x): ..."},
+            {"lib/__init__.py": "", "lib/a.py": "def f(x): ..."},
+            "**Breaking:** Function `lib.f()`. Still available as `lib.a.f`.",
+        ),
+        (
             f"{DEPRECATED}@deprecated('Use :func:`~lib.g`')\ndef f(): ...",
             "",
             '**Breaking:** Function `lib.f()`. It had been deprecated: "Use `lib.g`."',

@@ -11,7 +11,10 @@ from semverguard.errors import SemverguardError
 from semverguard.render.changelog.syntax import Syntax
 from semverguard.versions import parse_version
 
-_MARKER = re.compile(r"(?:<!--|\.\.) semverguard (start|end)(?:, (?:since|sum) (\S+))?(?: -->)?")
+_MARKER = re.compile(
+    r"(?:<!--|\.\.) semverguard (start|end)(?:, (?:since|sum) ([^\s,]+))?"
+    r"(?:, heading (\w+))?(?: -->)?"
+)
 
 
 class EditedError(SemverguardError):
@@ -24,6 +27,7 @@ class Block(NamedTuple):
     baseline: Version | None
     written: str | None  # The checksum of what was written.
     is_edited: bool
+    heading: str | None  # The checksum of the heading above, where we made it for a coming release.
 
 
 def checksum(text: str) -> str:
@@ -32,9 +36,11 @@ def checksum(text: str) -> str:
     return f"{zlib.crc32(words.encode()):08x}"
 
 
-def marked(body: str, baseline: Version | None, syntax: Syntax) -> str:
+def marked(body: str, baseline: Version | None, heading: str | None, syntax: Syntax) -> str:
     start = syntax.comment("semverguard start" + (f", since {baseline}" if baseline else ""))
-    end = syntax.comment(f"semverguard end, sum {checksum(body)}")
+    end = syntax.comment(
+        f"semverguard end, sum {checksum(body)}" + (f", heading {heading}" if heading else "")
+    )
     return f"{start}\n\n{body}\n\n{end}"
 
 
@@ -51,4 +57,5 @@ def find_blocks(lines: Sequence[str], comments: Sequence[int], path: str) -> Ite
             )
         (start, opening), (end, closing) = pair
         is_edited = closing[2] not in (None, checksum("".join(lines[start + 1 : end])))
-        yield Block(start, end + 1, parse_version(opening[2] or ""), closing[2], is_edited)
+        baseline = parse_version(opening[2] or "")
+        yield Block(start, end + 1, baseline, closing[2], is_edited, closing[3])

@@ -78,13 +78,19 @@ class Document:
         return blocks[0] if blocks else None
 
     def without(self, block: Block) -> str:
+        """A heading that we made for it goes too, if nothing else is under it."""
         self._refuse_edited(block)
-        return self._lines.removed(block.start, block.end)
+        release, lines = self.release_holding(block), self._lines
+        if release and block.heading == checksum(release.heading.text):
+            above, below = release.heading.end, self._end_of(release)
+            if not any(lines[above : block.start] + lines[block.end : below]):
+                return lines.removed(release.heading.start, block.end)
+        return lines.removed(block.start, block.end)
 
     def with_block(self, notes: Notes, release: Release) -> str:
         body = self._body(notes, release.heading.depth)
-        text = marked(body, notes.baseline, self._syntax)
         block = self.block_under(release)
+        text = marked(body, notes.baseline, block and block.heading, self._syntax)
         if block is None:
             return self._lines.inserted(self._end_of(release), text)
         if block.is_edited and block.written == checksum(body):
@@ -92,12 +98,12 @@ class Document:
         self._refuse_edited(block)
         return self._lines.spliced(block.start, block.end, text)
 
-    def with_release(self, notes: Notes) -> str:
+    def with_release(self, notes: Notes, is_out: bool) -> str:
         """With a new heading in its place, and the notes under it."""
         syntax, version = self._syntax, notes.release
         if not any(self._lines):
             title = syntax.heading("Changelog", 1, [])
-            return self.edited(self._lines.inserted(0, title)).with_release(notes)
+            return self.edited(self._lines.inserted(0, title)).with_release(notes, is_out)
         place, model = self._place_for(version)
         depth = model.heading.depth if model else self._depth_of_first_release()
         if version is None:
@@ -109,7 +115,8 @@ class Document:
             text = f"[{version}]" if syntax is MARKDOWN else str(version)
             text += f" - {notes.date}" if notes.date else ""
         heading = syntax.heading(text, depth, ([model.heading] if model else []) + self._styles)
-        block = marked(self._body(notes, depth), notes.baseline, syntax)
+        ours = None if is_out else checksum(text)
+        block = marked(self._body(notes, depth), notes.baseline, ours, syntax)
         written = self._lines.inserted(place, f"{heading}\n\n{block}")
         if version and model and self._definition(model):
             return self.edited(written)._with_definition(model, version, notes.baseline)

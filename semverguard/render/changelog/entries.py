@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
-from semverguard.policy.report import Diff, Finding
+from semverguard.policy.report import Diff, Finding, changes_behind
 from semverguard.render.changelog import sentences
 from semverguard.render.changelog.markup import Code, Line, Link, Strong, listed
 from semverguard.rules import RULES, Section
@@ -47,7 +47,7 @@ def newsworthy(report: Diff) -> list[Finding]:
 def entries_by_section(report: Diff, credits: Credits) -> dict[Section, list[Entry]]:
     """In each section, the breaking entries come first."""
     told = newsworthy(report)
-    writer = _Writer(credits, len({name for f in report.changes for name in f.surfaces}) > 1)
+    writer = _Writer(report, credits)
     sections: dict[Section, list[Entry]] = {section: [] for section in get_args(Section)}
     for group in sorted(writer.groups(told), key=lambda g: (-_top_rank(g), g[0].symbol)):
         kinds = {RULES[finding.rule].section for finding in group}
@@ -62,9 +62,11 @@ def entries_by_section(report: Diff, credits: Credits) -> dict[Section, list[Ent
 
 
 class _Writer:
-    def __init__(self, credits: Credits, has_surfaces: bool) -> None:
+    def __init__(self, report: Diff, credits: Credits) -> None:
         self._credits = credits
-        self._has_surfaces = has_surfaces
+        self._has_surfaces = len({name for f in report.changes for name in f.surfaces}) > 1
+        changes = (change for finding in report.changes for change in changes_behind(finding))
+        self._added = {change.symbol for change in changes if change.fact.rule == "member-added"}
 
     def groups(self, findings: Sequence[Finding]) -> Iterator[list[Finding]]:
         """Each group is one change to many names, or the changes to one name."""
@@ -85,7 +87,9 @@ class _Writer:
         if self._has_surfaces and len(first.surfaces) == 1:
             line.append(f" ({first.surfaces[0]} only)")
         line.append(".")
-        remarks = (tuple(remark) for finding in group for remark in sentences.remarks(finding))
+        remarks = (
+            tuple(remark) for finding in group for remark in sentences.remarks(finding, self._added)
+        )
         for remark in dict.fromkeys(remarks):
             line += [" ", *remark]
         line += self._credit(group)
@@ -97,7 +101,7 @@ class _Writer:
     def _likeness(self, finding: Finding) -> Hashable:
         noun = sentences.noun(finding)
         what = (noun, finding.symbol.rpartition(".")[0]) if noun else finding.message
-        remarks = tuple(map(tuple, sentences.remarks(finding)))
+        remarks = tuple(map(tuple, sentences.remarks(finding, self._added)))
         credit = self._credits.get(finding)
         return finding.rule, finding.level, finding.surfaces, what, remarks, credit
 

@@ -25,7 +25,9 @@ class Lines(list[str]):
 
     def removed(self, start: int, end: int) -> str:
         """Without those lines, and the blank line that came with them."""
-        is_spare = start > 0 and not self[start - 1] and not any(self[end : end + 1])
+        if start == 0:
+            return self.spliced(0, end + (self[end : end + 1] == [""]), "")
+        is_spare = not self[start - 1] and not any(self[end : end + 1])
         return self.spliced(start - is_spare, end, "")
 
     def spliced(self, start: int, end: int, text: str) -> str:

@@ -1,7 +1,9 @@
 """What a changelog says of one finding."""
 
 import re
+from collections.abc import Container
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -112,10 +114,10 @@ def signatures(finding: Finding) -> tuple[Code, Code] | None:
     return Code(name + _spelled(old, telling)), Code(name + _spelled(new, telling))
 
 
-def remarks(finding: Finding) -> list[Line]:
+def remarks(finding: Finding, added: Container[str]) -> list[Line]:
     """Whole sentences that help a reader on: where to go instead, and why."""
     change = lead(finding)
-    said = [_other_names(finding), _successor(change)]
+    said = [_other_names(finding), _successor(change, added)]
     message = _deprecation(change.fact.deprecation or "")
     since = finding.notice and finding.notice.since
     if since or finding.rule == "deprecated-member-removed":
@@ -142,9 +144,11 @@ def _other_names(finding: Finding) -> Line:
     return ["Also as ", *names, "."] if names else []
 
 
-def _successor(change: Change) -> Line:
+def _successor(change: Change, added: Container[str]) -> Line:
     if change.successor is None:
         return []
+    if not any(name in added for name in accumulate(change.successor.split("."), "{}.{}".format)):
+        return ["Still available as ", Code(change.successor), "."]
     holder, _, name = change.successor.rpartition(".")
     if holder == change.symbol.rpartition(".")[0]:
         return ["Probably renamed to ", Code(name), "."]

@@ -14,17 +14,20 @@ from semverguard.render.changelog.notes import Notes
 class Written(NamedTuple):
     document: Document
     line: int  # Where the notes now start, from 1.
-    left: tuple[Release, ...] = ()  # The headings from under which earlier notes were taken.
+    left: tuple[Release, ...] = ()  # The headings that stay, without the notes that they had.
 
 
 def write_notes(document: Document, notes: Notes, released: Collection[Version]) -> Written:
     """`released` has the versions that are tagged. Writing the same notes again changes nothing."""
     left: list[Release] = []
     while stale := _stale_block(document, notes, released):
-        left += filter(None, [document.release_holding(stale)])
+        holder, count = document.release_holding(stale), len(document.releases)
         document = document.edited(document.without(stale))
+        if holder and len(document.releases) == count:
+            left.append(holder)
     home = document.home(notes, released)
-    text = document.with_block(notes, home) if home else document.with_release(notes)
+    is_out = notes.release in released
+    text = document.with_block(notes, home) if home else document.with_release(notes, is_out)
     result = document.edited(text)
     # What people wrote can swallow what follows it, so the result has to prove itself.
     home = result.home(notes, released)
