@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from semverguard.errors import SemverguardError
-from semverguard.policy.load import POLICY_FILE
+from semverguard.policy.load import POLICY_FILE, load_policy
+from semverguard.policy.schema import Policy
 from semverguard.release.context import Context
 from semverguard.release.revision import Revision
 from semverguard.release.settings import Settings, read_settings
@@ -20,6 +23,8 @@ def policy_drift(context: Context, old: Revision) -> Iterator[str]:
             try:
                 before = context.repository.run("cat-file", "blob", f"{old.commit}:{path}")
             except GitError:
+                if _is_default(context.policy) and POLICY_FILE not in old.tree.paths:
+                    continue  # A new file that changes nothing, as `init` writes it.
                 before = ""
             if _lines(before) != _lines(file.read_text("utf-8", "surrogateescape")):
                 yield f"the policy {path} differs from the one at {old.label}."
@@ -31,6 +36,10 @@ def policy_drift(context: Context, old: Revision) -> Iterator[str]:
         yield f"the policy differs from the one at {old.label}, which had a {POLICY_FILE}."
     if context.settings != _settings_at(old):
         yield f"[tool.semverguard] differs from the one at {old.label}."
+
+
+def _is_default(policy: Policy) -> bool:
+    return replace(policy, name="default", files=()) == load_policy()
 
 
 def _lines(text: str) -> list[str]:

@@ -30,7 +30,10 @@ def test_it_shows_what_it_found_and_writes_two_files(repo):
     )
     assert load_policy(repo.path / "semverguard.yaml").levels == load_policy().levels
     assert steps(repo)[1]["uses"].startswith("OWNER/semverguard@v")
-    assert repo.run("check", "--proposed", "minor").code == 0
+    report = repo.run("check", "--proposed", "minor", "--format", "json").json
+    assert (report["verdict"], report["warnings"]) == ("pass", [])
+    repo.write({"semverguard.yaml": "ignore: [a]"})
+    assert "the policy semverguard.yaml differs" in repo.run("check").out
 
 
 def test_the_policys_examples_are_valid(repo):
