@@ -59,9 +59,7 @@ class Access:
 
     def attribute(self, holder: Value, name: str, node: ast.AST) -> Value:
         if isinstance(holder, Symbol) and _is_version(holder, name):
-            found = names.attribute(holder, name)
-            if isinstance(found, Issue) and found.status is Status.BREAK:
-                self.settle(found, node)
+            self.settle(self.find(holder, name), node)
             return Probe(is_version=True)
         if holder is VAGUE:
             return self.report(unresolved(dotted(node) or name, _UNKNOWN_CLASS), node)

@@ -92,10 +92,9 @@ def _imported(access: Access, module: Value, alias: ast.alias) -> Value:
     found = access.find(module, name)
     if isinstance(found, Issue) and found.raises:
         found = found._replace(raises=ImportError)
-    is_lost = isinstance(found, Issue) and found.status is Status.BREAK
-    if not is_lost and (is_version_name(name) or is_version_name(module.name.rpartition(".")[2])):
-        return Probe(is_version=True)
     value = access.settle(found, alias)
+    if is_version_name(name) or is_version_name(module.name.rpartition(".")[2]):
+        return Probe(is_version=True)
     return VAGUE if isinstance(found, Issue) and found.status is Status.UNRESOLVED else value
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from semverguard.impact.report import Use
 from semverguard.impact.sources import Source
-from semverguard.impact.values import OTHER, Probe, Value
+from semverguard.impact.values import OTHER, VAGUE, Probe, Value
 
 
 class Status(Enum):
@@ -88,7 +88,9 @@ class Ledger:
         details = issue.parameter, message, issue.replacement, issue.deprecation or None
         use = Use(source.path, line, column, code, issue.rule, issue.symbol, *details)
         self._uses[status][use] = None
-        return Probe() if status is Status.GUARDED else OTHER
+        if status is Status.GUARDED:
+            return Probe()
+        return VAGUE if issue.rule == "unverifiable" else OTHER
 
     def _status(self, issue: Issue) -> Status:
         guard = self.guard

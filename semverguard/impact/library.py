@@ -107,8 +107,10 @@ class Place(NamedTuple):
         if own and own.member.kind is Kind.MODULE:
             return own
         # As after `from .Parser import Parser`, where the class hides its module.
-        is_hidden = (child.member.origin or "").startswith(f"{child.path}.")
-        return Place(self.release, child.path, _MODULE, None) if is_hidden else None
+        if not (child.member.origin or "").startswith(f"{child.path}."):
+            return None
+        scope = Scope(Form.MODULE, {name: child.member}, open_because="the hidden module")
+        return Place(self.release, child.path, _MODULE, scope)
 
     def annotated(self, annotation: str | None) -> "Place | None":
         """The one class of the library that an annotation of this member's names, if any."""

@@ -1,5 +1,7 @@
 """One name of the library's, looked up in both releases."""
 
+from types import ModuleType
+
 from semverguard.compare.presence import removal_fact
 from semverguard.impact.ledger import Issue, Status, unresolved
 from semverguard.impact.library import Place, Release
@@ -7,6 +9,8 @@ from semverguard.impact.values import Symbol, Value
 from semverguard.model import Form, Kind, Role
 from semverguard.python.stdlib import find_class
 
+_OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
+_PRIVATE = "is private, and so not tracked"
 # None: Python itself, or the standard library, supplies the name.
 Found = Symbol | Issue | None
 
@@ -23,12 +27,14 @@ def attribute(
         return Symbol(symbol, old, new, owner)
     if old and holder.old:
         return _lost(symbol, name, old, holder.old, holder.new, raises)
+    if holder.old and _was_served(name, holder.old, holder.new):
+        return Issue(Status.BREAK, "member-removed", symbol, "removed", raises)
     if _is_standard(holder.new, name):
         return None
     if holder.new.scope is None:
         return unresolved(symbol, f"what {holder.name} holds is not known")
     if name.startswith("_"):
-        return unresolved(symbol, "is private, and so not tracked")
+        return unresolved(symbol, _PRIVATE)
     return unresolved(symbol, "is not seen in either release")
 
 
@@ -37,6 +43,8 @@ def submodule(package: Symbol, name: str) -> Symbol | Issue:
     symbol = f"{package.name}.{name}"
     if new:
         return Symbol(symbol, old, new)
+    if _is_private(name):
+        return unresolved(symbol, _PRIVATE)
     if old is None or (package.new.scope is None and package.old and package.old.scope):
         # An alias may have been put into `sys.modules`, where `import` finds it too.
         found = attribute(package, name, raises=ModuleNotFoundError)
@@ -79,6 +87,11 @@ def removal(symbol: str, old: Place, new: Release, raises: type[Exception] | Non
 def _lost(
     symbol: str, name: str, old: Place, before: Place, after: Place, raises: type[Exception]
 ) -> Issue | None:
+    # A private submodule is seen only where its package binds it.
+    if _is_private(name) and (
+        old.member.kind is Kind.MODULE or before.member.kind is not Kind.MODULE
+    ):
+        return unresolved(symbol, _PRIVATE)
     issue = removal(symbol, old, after.release, raises)
     if after.scope is None or before.scope is None:
         if after.member.kind is Kind.FUNCTION and before.member.kind is not Kind.FUNCTION:
@@ -86,17 +99,13 @@ def _lost(
             return issue._replace(rule="kind-changed", message=message)
         if after.member.kind is Kind.MODULE and before.scope is None:
             return issue
-        return unresolved(symbol, f"what {symbol.rpartition('.')[0]} now holds is not known")
+        message = f"what {symbol.rpartition('.')[0]} holds can no longer be seen"
+        return Issue(Status.DOUBT, "unverifiable", symbol, message, raises)
     if after.scope.form is Form.MODULE:
         why = after.scope.open_because
-        # Only the public names that a `__getattr__` serves are listed.
-        if name.startswith("_") and after.child("__getattr__"):
-            return unresolved(symbol, "the module's __getattr__ may serve it")
         doubt = why and f"is no longer visible, but {why} may still supply it"
         if name not in before.scope.members and not name.endswith("__"):
             issue = issue._replace(message=f"{issue.message}, and was never public here")
-    elif name.startswith("_") and not name.endswith("__"):
-        return unresolved(symbol, "is private, and so not tracked")
     elif fact := removal_fact(name, old.member, before.scope, after.scope):
         doubt = None if fact.rule.endswith("member-removed") else fact.message
     else:
@@ -104,6 +113,19 @@ def _lost(
     return (
         issue._replace(status=Status.DOUBT, rule="unverifiable", message=doubt) if doubt else issue
     )
+
+
+def _was_served(name: str, old: Place, new: Place) -> bool:
+    """Whether only a `__getattr__`, which the module no longer has, can have supplied the name."""
+    if old.member.kind is not Kind.MODULE or new.scope is None or new.scope.open_because:
+        return False
+    if _is_private(name) or name in _OF_EVERY_MODULE:
+        return False
+    return old.child("__getattr__") is not None and new.child("__getattr__") is None
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__")
 
 
 def _is_standard(place: Place, name: str) -> bool:

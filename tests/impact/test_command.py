@@ -185,6 +185,7 @@ def test_wheels_in_the_clients_own_repository(repo, tmp_path):
     result = repo.run("impact", ".", "--from", old, "--to", new, "--format", "json")
     assert places(result) == [("app/__init__.py", 2)]
     assert result.json["to"]["version"] == "2.0"
+    repo.write({"pyproject.toml": None})
     forgetful = repo.run("impact", ".", "--from", old)
     assert forgetful.code == 2
     assert "holds lib, but working tree holds app" in forgetful.err
