@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from semverguard.compare.calls import Call, shortest_call
+from semverguard.compare.calls import Call, bind, shortest_call
 from semverguard.compare.change import Fact
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.signatures import signature_facts
@@ -10,6 +10,7 @@ from semverguard.compare.witness import Reach, Witness
 from semverguard.model import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
 
 _CALLED_WITH_KEYWORDS = (CONSTRUCTOR, "__new__", "__call__", "__init_subclass__")
+_EXIT_CALL = Call(("kind", "error", "traceback"))
 _MANAGERS = (CallStyle.CONTEXT_MANAGER, CallStyle.ASYNC_CONTEXT_MANAGER)
 _USES = {
     CallStyle.ASYNC: ("await ", ""),
@@ -29,7 +30,7 @@ def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
     old, new = settled(name, old, new), settled(name, new, old)
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
-    if not only_overloads:
+    if not only_overloads and not _both_serve_with(name, old, new):
         is_operator = name[:2] == name[-2:] == "__" and name not in _CALLED_WITH_KEYWORDS
         facts += signature_facts(
             old.signature,
@@ -43,6 +44,13 @@ def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
         rules = {fact.rule for fact in facts}
         facts += [fact for fact in overload_facts(old, new) if fact.witness or not rules]
     return facts
+
+
+def _both_serve_with(name: str, old: Member, new: Member) -> bool:
+    """A `with` statement passes three arguments, however its exit method spells them."""
+    return name in ("__exit__", "__aexit__") and all(
+        member.signature and bind(member.signature, _EXIT_CALL) is not None for member in (old, new)
+    )
 
 
 def became_class_facts(name: str, old: Member, new: Scope | None) -> list[Fact]:

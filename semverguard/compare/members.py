@@ -62,7 +62,7 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
         return []
     if old.kind is Kind.UNKNOWN:
         return [REVEALED] if is_telling(new.signature) else []
-    if new.kind is Kind.UNKNOWN:
+    if new.kind is Kind.UNKNOWN and not (old.kind is Kind.FUNCTION and new.value == "None"):
         if old.kind is Kind.FUNCTION:
             return [HIDDEN]
         return [Fact("unverifiable", f"was a {old.kind}, and what it is now cannot be seen")]
@@ -117,6 +117,8 @@ def _field_facts(old: Member, new: Member) -> list[Fact]:
 
 
 def _described(member: Member) -> str:
+    if member.kind is Kind.UNKNOWN:
+        return str(member.value)
     if member.kind is Kind.ATTRIBUTE:
         return "a property" if member.writable is False else "an attribute"
     return f"a {member.kind if member.binding is Binding.STATIC else 'method'}"

@@ -72,7 +72,7 @@ def added(member: Member) -> Fact:
 
 def _is_no_api(name: str, without: Scope) -> bool:
     """Whether callers can do as well with the scope that lacks the name."""
-    if without.form is Form.MODULE or name == CONSTRUCTOR:
+    if without.form in (Form.MODULE, Form.TYPED_DICT) or name == CONSTRUCTOR:
         return False
     if name in _PYTHON_2_HOOKS or (name.startswith("_") and not name.endswith("__")):
         return True
@@ -81,7 +81,7 @@ def _is_no_api(name: str, without: Scope) -> bool:
 
 def _inherits(scope: Scope, name: str) -> bool:
     """Whether the standard library supplies the name, which the model never lists."""
-    if scope.form in (Form.PROTO, Form.TYPED_DICT):
+    if scope.form is Form.PROTO:
         return False
     implied = ("enum.Enum", "object") if scope.form is Form.ENUM else ("object",)
     for base in filter(None, map(find_class, (*scope.bases, *implied))):

@@ -17,6 +17,7 @@ from semverguard.model import (
 )
 from semverguard.python.resolve.enums import enum_members
 from semverguard.python.resolve.forms import foreign_ancestors, form_of, unseen_base
+from semverguard.python.resolve.instances import instance_attributes
 from semverguard.python.resolve.members import Members
 from semverguard.python.resolve.names import Names, leading
 from semverguard.python.resolve.records import Records
@@ -37,7 +38,6 @@ PROTOCOL_DUNDERS = frozenset(
     + ["__eq__", "__buffer__", "__delete__", *_ORDERING]
 )
 _ONE_OPERAND = Signature((Parameter("other"),))
-_CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 
 
 class Body(NamedTuple):
@@ -77,12 +77,13 @@ class Bodies:
         summary = cls.value
         assert isinstance(summary, Class)
         form = form_of(self._names.hierarchy, cls)
-        declared, assigned = self._instance_attributes(cls, summary)
+        declared, assigned = instance_attributes(self._names, self._values, cls)
         defined = self._generated(cls, summary)
         abstract = []
         for name, definitions in summary.names.items():
             definition = leading(definitions)
-            if definition is None or not (_is_public(name) or _is_marked_abstract(definition)):
+            is_key = form is Form.TYPED_DICT and not name.startswith("__")
+            if not definition or not (is_key or _is_public(name) or _is_abstract(definition)):
                 continue
             member = self.member(cls, name, definition)
             if member is None:
@@ -95,6 +96,8 @@ class Bodies:
                 declared[name] = replace(member, role=Role.DECLARED, writable=may_be_set or None)
             elif definition.standing is Standing.FALLBACK and member.role is Role.ORDINARY:
                 defined[name] = replace(member, role=Role.CONDITIONAL)
+            elif member.value == "None" and (name in assigned or name in declared):
+                defined[name] = replace(member, value=None)  # It only holds the place.
             else:
                 (assigned if is_hint else defined)[name] = member
                 abstract += [name] * (member.role is Role.ABSTRACT)
@@ -137,53 +140,6 @@ class Bodies:
         )
         return Role.REQUIRED_KEY if required else Role.OPTIONAL_KEY
 
-    def _instance_attributes(
-        self, cls: Entity, summary: Class
-    ) -> tuple[dict[str, Member], dict[str, Member]]:
-        """Those that only some later method sets, and those that every instance has."""
-        declared: dict[str, Member] = {}
-        assigned: dict[str, Member] = {}
-        constructing = self._constructing(cls) if summary.assigned else ()
-        for method, attributes in summary.assigned.items():
-            tier, role = (
-                (assigned, Role.ORDINARY) if method in constructing else (declared, Role.DECLARED)
-            )
-            for name, attribute in attributes.items():
-                notes = (definition.annotation for definition in summary.names.get(name, ()))
-                annotation = attribute.annotation or next(notes, None)
-                tier[name] = Member(
-                    Kind.UNKNOWN if attribute.may_be_callable else Kind.ATTRIBUTE,
-                    role,
-                    writable=True,
-                    annotation=self._values.annotation(cls.module, annotation),
-                    origin=f"{cls.origin}.{name}",
-                    location=Location(cls.module.path or "", attribute.line),
-                )
-        for name in summary.slots:
-            if _is_public(name) and name not in assigned:
-                origin = f"{cls.origin}.{name}"
-                assigned[name] = Member(
-                    Kind.ATTRIBUTE, writable=True, origin=origin, location=cls.location
-                )
-        return declared, assigned
-
-    def _constructing(self, cls: Entity) -> set[str]:
-        """The constructors, and every method that they call."""
-        calls = [
-            a.value.calls
-            for a in self._names.hierarchy.own_classes(cls)
-            if isinstance(a.value, Class)
-        ]
-        found, pending = set(_CONSTRUCTORS), list(_CONSTRUCTORS)
-        while pending:
-            method = pending.pop()
-            for table in calls:
-                for callee in table.get(method, ()):
-                    if callee not in found:
-                        found.add(callee)
-                        pending.append(callee)
-        return found
-
     def _generated(self, cls: Entity, summary: Class) -> dict[str, Member]:
         """Members that no statement shows: made by a decorator, or served by `__getattr__`."""
         record = self._records.of(cls)
@@ -221,6 +177,6 @@ def _is_class_name(name: str) -> bool:
     return name[:1].isupper() and not (name.isupper() and len(name) > 3)
 
 
-def _is_marked_abstract(definition: Definition) -> bool:
+def _is_abstract(definition: Definition) -> bool:
     decorators = getattr(definition.value, "decorators", ())
     return any("abstract" in decorator.callee for decorator in decorators)

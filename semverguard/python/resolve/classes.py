@@ -83,7 +83,7 @@ class Classes:
 
     def _inherited(self, ancestors: list[Entity], foreign: list[str]) -> dict[str, Member]:
         bodies = [self._bodies.of(ancestor) for ancestor in reversed(ancestors)]
-        members: dict[str, Member] = {}
+        members = self._from_metaclass(ancestors)
         for body in bodies:
             members |= {n: m for n, m in body.declared.items() if m.writable or n not in members}
         for body in bodies:
@@ -104,6 +104,22 @@ class Classes:
                 elif _is_private(name):
                     del members[name]
         return members
+
+    def _from_metaclass(self, ancestors: list[Entity]) -> dict[str, Member]:
+        """A metaclass's methods and properties are read from the class."""
+        for ancestor in ancestors:
+            named = _summary(ancestor).keywords.get("metaclass")
+            if isinstance(named, Reference):
+                metaclass = self._names.find(ancestor.site, named.name)
+                if not isinstance(metaclass, Entity) or not isinstance(metaclass.value, Class):
+                    return {}
+                return {
+                    name: replace(member, binding=Binding.CLASS) if member.signature else member
+                    for cls in reversed(self._names.hierarchy.own_classes(metaclass))
+                    for name, member in self._bodies.of(cls).defined.items()
+                    if not name.startswith("_")
+                }
+        return {}
 
     def _constructor(self, cls: Entity) -> Member:
         """A call must suit both `__new__` and `__init__`, so the more telling of them counts."""
@@ -126,6 +142,7 @@ class Classes:
             definitions[0].qualifier == "field"
             for ancestor in self._names.hierarchy.own_classes(cls)
             if _summary(ancestor).decorators or "metaclass" in _summary(ancestor).keywords
+            if self._records.of(ancestor) is None
             for definitions in _summary(ancestor).names.values()
             if isinstance(definitions[0].value, Declared)
         )

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from semverguard.model import Binding, CallStyle, Kind, Location, Member, Signature
 from semverguard.python.resolve.decorators import Decorators
 from semverguard.python.resolve.names import Names
+from semverguard.python.resolve.partials import partially_applied
 from semverguard.python.resolve.styles import style_of_result
 from semverguard.python.resolve.targets import Bound, Entity, External, Module, Site, Target
 from semverguard.python.resolve.values import Values
@@ -160,6 +161,11 @@ class Members:
             setter = call.keywords.get("fset") or next(iter(call.arguments[1:]), None)
             constant = self._values.constant(site, setter) if setter else None
             return replace(plain, writable=setter is not None and constant is None)
+        if name in ("partial", "partialmethod") and call.arguments:
+            subject = self._argument(site, call.arguments[0])
+            given = {key: self._values.text(site, value) for key, value in call.keywords.items()}
+            made = subject and partially_applied(subject, len(call.arguments) - 1, given, name)
+            return made and replace(made, origin=plain.origin, location=plain.location)
         if subject := self._subject(site, call):
             return replace(
                 subject, origin=subject.origin if subject.kind is Kind.CLASS else plain.origin

@@ -225,11 +225,14 @@ class Block:
         for inner in ast.walk(node.test) if self.context.has_walrus else ():
             if isinstance(inner, ast.NamedExpr):
                 self.bind(inner.target.id, Opaque(), inner.lineno).standing = Standing.INCIDENTAL
-        holds, certain = conditions.outcome(node.test, self.context.flags, self.context.constants)
+        test = node.test
+        if self.context.real_names.get(dotted(test)) == "TYPE_CHECKING":
+            test = ast.Name("TYPE_CHECKING")
+        holds, certain = conditions.outcome(test, self.context.flags, self.context.constants)
         leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
         if not certain:
             self._branch(other, Standing.FALLBACK)
-        elif conditions.tests_type_checking(node.test):
+        elif conditions.tests_type_checking(test):
             self._branch(other, Standing.TYPING)
         self._branch(leading, Standing.LIVE, certain)
 

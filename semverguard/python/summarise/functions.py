@@ -16,6 +16,7 @@ from semverguard.python.summarise.syntax import (
     text_of,
 )
 
+_ASSIGN_OR_CALL = {ast.Assign, ast.Expr, ast.AnnAssign, ast.For, ast.With}
 _MAKES_CALLABLES = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
 
 
@@ -67,28 +68,27 @@ def style_of(node: FunctionNode, returns: str | None = None) -> CallStyle:
 def instance_use(
     method: FunctionNode, expressions: Expressions
 ) -> tuple[dict[str, InstanceAttribute], tuple[str, ...]]:
-    """The public attributes that a method assigns on its instance, and the methods it calls."""
+    """The public attributes that a method assigns on its instance, and what it calls with it."""
     receivers = {argument.arg for argument in (method.args.posonlyargs or method.args.args)[:1]}
     assigned: dict[str, InstanceAttribute] = {}
     called: list[str] = []
     for statement in statements(method.body):
-        if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
+        if type(statement) not in _ASSIGN_OR_CALL:
             continue
-        value = statement.value
-        targets: list[ast.expr] = []
-        if isinstance(statement, ast.Assign):
-            targets = statement.targets
-        elif isinstance(statement, ast.AnnAssign) and value:
-            targets = [statement.target]
+        value, targets = getattr(statement, "value", None), _targets(statement)
         if isinstance(value, ast.Call):
             callee = last_name(value.func)
-            if callee in ("setattr", "__setattr__") and len(value.args) > 2:
-                owner, name = value.args[0], text_of(value.args[1])
+            if callee in ("setattr", "__setattr__") and len(value.args) > 1:
+                # `super().__setattr__` is not given the instance.
+                owner, key, _ = [ast.Name("self"), *value.args][-3:]
+                name = text_of(key)
                 targets = [ast.Attribute(owner, name)] if name else targets
             elif callee == "__new__":
                 receivers.update(target.id for target in targets if isinstance(target, ast.Name))
             elif isinstance(value.func, ast.Attribute) and dotted(value.func.value) in receivers:
-                called.append(callee)
+                called.append(f"self.{callee}")
+            elif value.args and isinstance(first := value.args[0], ast.Name):
+                called += [dotted(value.func)] * (first.id in receivers)
         for target in targets:
             for leaf in () if isinstance(target, ast.Name) else leaves(target):
                 name = _attribute_of(leaf, receivers)
@@ -98,6 +98,17 @@ def instance_use(
                     may_call = "Callable" in (annotation or "") or _may_be_callable(name, value)
                     assigned[name] = InstanceAttribute(statement.lineno, annotation, may_call)
     return assigned, tuple(dict.fromkeys(called))
+
+
+def _targets(statement: ast.stmt) -> list[ast.expr]:
+    match statement:
+        case ast.Assign(targets=targets):
+            return targets
+        case ast.AnnAssign(target=target, value=ast.expr()) | ast.For(target=target):
+            return [target]
+        case ast.With(items=items):
+            return [item.optional_vars for item in items if item.optional_vars]
+    return []
 
 
 def _attribute_of(target: ast.expr, receivers: set[str]) -> str | None:

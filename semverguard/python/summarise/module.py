@@ -11,9 +11,11 @@ from semverguard.python.summarise.classes import define_class
 from semverguard.python.summarise.deprecation import deprecation_in
 from semverguard.python.summarise.dynamic import declared_global, open_because
 from semverguard.python.summarise.fallbacks import attached
+from semverguard.python.summarise.functions import instance_use
 from semverguard.python.summarise.literals import Known
 from semverguard.python.summarise.summary import (
     Class,
+    Constant,
     Definition,
     Fallback,
     Function,
@@ -69,6 +71,8 @@ def _summarise(module: ast.Module, source: bytes) -> Summary:
     for name in declared_global(source):
         if name not in block.names:
             block.bind(name, Opaque(), 1)
+        elif block.latest(name) == Constant(None, "None"):
+            block.names[name][-1].value = Opaque()  # It only holds the place.
     if block.listing and _grows_at_run_time(module, source):
         block.listing.complete = False
     return Summary(
@@ -114,6 +118,7 @@ class _ModuleBlock(Block):
     def function(self, node: FunctionNode) -> Function:
         function = super().function(node)
         function.wrapping = wrapping_of(node, self.expressions)
+        function.assigns = instance_use(node, self.expressions)[0] or None
         function.sets_attributes = bool(self.context.attribute_writes.within(node))
         return function
 

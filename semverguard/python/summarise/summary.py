@@ -89,6 +89,7 @@ class Function(_Value, tag=9):
     wrapping: Wrapping | None = None
     sets_attributes: bool = False
     forwards_to: str | None = None  # What gets its bare `*args, **kwargs`; perhaps `super().name`.
+    assigns: "dict[str, InstanceAttribute] | None" = None  # To attributes of its first argument.
 
 
 class Standing(IntEnum):
@@ -135,7 +136,7 @@ class Fallback(_Data):
 class Class(_Value, tag=10):
     names: dict[str, list[Definition]]
     bases: tuple[str, ...] = ()  # Dotted names; "" for one that is computed.
-    # What `self` is assigned, and which of its methods are called, in each method.
+    # In each method, what `self` is assigned, and what is called with it: `self.name`, or a path.
     assigned: dict[str, dict[str, InstanceAttribute]] = {}
     calls: dict[str, tuple[str, ...]] = {}
     decorators: tuple[Call, ...] = ()
