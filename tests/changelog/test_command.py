@@ -93,7 +93,7 @@ def test_a_release_that_cannot_be_read_is_left_out(lib):
     lib.commit({INIT: "def ("}, "v1.2.0")
     lib.commit({INIT: "def load(): ...\n"}, "v2.0.0")
     result = lib.run("changelog", "--all")
-    assert result.err.startswith("v1.2.0 is left out: lib/__init__.py:1")
+    assert "cannot be read: v1.2.0. lib/__init__.py:1" in result.err
     assert "[1.2.0]" not in result.out
     assert "Function `lib.save()`" in result.out
 

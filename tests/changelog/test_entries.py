@@ -114,6 +114,14 @@ def test_a_long_signature_shows_what_changed():
     ]
 
 
+def test_a_required_parameter_in_front_is_told_once():
+    assert entries("def f(a): ...", "def f(ctx, a): ...") == [
+        "**Breaking:** `lib.f()`: required parameter `ctx` added.",
+        "  - Before: `f(a)`",
+        "  - After: `f(ctx, a)`",
+    ]
+
+
 def test_a_waived_break_is_still_marked_and_gives_its_reason():
     waiver = {"symbol": "lib.f", "rule": "member-removed", "reason": "Never worked"}
     rules = policy(json.dumps({"waivers": [waiver]}))
@@ -153,6 +161,8 @@ def squeezed(*texts):
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @example("javascript:alert(1) a@b.org", "``", "x_ |y| ends::")
 @example("a", "`", "http://a.b")
+@example("(", ")", "a")
+@example("<", ">", "a")
 @given(AWKWARD, AWKWARD, AWKWARD)
 def test_users_text_stays_text(before, code, after):
     line = ["Say ", before, Code(code), after]

@@ -6,6 +6,7 @@ from packaging.version import Version
 
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report
+from semverguard.policy.wording import some
 from semverguard.release.changelog.credits import find_credits
 from semverguard.release.check import check_release
 from semverguard.release.context import Context, Progress
@@ -14,6 +15,8 @@ from semverguard.release.revision import FETCH_ALL, resolve
 from semverguard.render.changelog import render_notes
 from semverguard.render.changelog.notes import FIRST_RELEASE, Notes, notes_on
 from semverguard.versions import spell
+
+_LEFT_OUT_NAMED = 20
 
 
 def changelog_section(context: Context, report: Report) -> str:
@@ -34,7 +37,7 @@ def all_notes(
     commits: bool = True,
     progress: Progress | None = None,
 ) -> Iterator[Notes | str]:
-    """Each tagged release, lowest first, and then any later work. Text tells of one left out."""
+    """Each tagged release, lowest first, and then any later work. Text tells of those left out."""
     tags = release_tags(context)
     if context.repository.is_shallow:
         raise SemverguardError(f"--all needs every release, and this clone is shallow. {FETCH_ALL}")
@@ -43,6 +46,7 @@ def all_notes(
             "--all found no release tags. Run `git fetch --tags`, or set tag-pattern in "
             "[tool.semverguard]."
         )
+    left_out = []
     for checked in check_pairs(context, progress):
         tag = checked.tag
         if checked.report:
@@ -51,7 +55,11 @@ def all_notes(
             version = Version(spell(tag.version))
             yield Notes(version, None, _tag_date(context, tag.name), {}, FIRST_RELEASE)
         else:
-            yield f"{tag.name} is left out: {checked.problem or 'no earlier release can be read.'}"
+            left_out.append((tag.name, checked.problem))
+    if left_out:
+        names = some([name for name, _ in left_out], _LEFT_OUT_NAMED)
+        cause = [problem for _, problem in left_out if problem][-1]
+        yield f"Left out, as they or all before them cannot be read: {names}. {cause}"
     if proposed is None and resolve(context, None).commit in {tag.commit for tag in tags}:
         return
     notes = release_notes(context, check_release(context, proposed=proposed), commits)

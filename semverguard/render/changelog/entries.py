@@ -36,12 +36,27 @@ def newsworthy(report: Diff) -> list[Finding]:
     """The findings that get an entry. At the patch level, doubts and annotations do not."""
     return [
         finding
-        for finding in report.changes
+        for finding in _without_echoes(report.changes)
         if finding.level != "patch"
         or finding.waiver
         or finding.rule in _TOLD_DOUBTS
         or not (RULES[finding.rule].doubtful or finding.rule == _RETYPED)
     ]
+
+
+def _without_echoes(findings: Sequence[Finding]) -> list[Finding]:
+    """A parameter put before others is both an addition and a move. The graver one says it."""
+    additions = {
+        (finding.symbol, finding.surfaces, finding.parameter): finding
+        for finding in findings
+        if finding.rule.startswith("parameter-added-")
+    }
+    echoes = set()
+    for move in findings:
+        name = move.message.partition(" was inserted before ")[0]
+        if addition := additions.get((move.symbol, move.surfaces, name)):
+            echoes.add(min(move, addition, key=lambda finding: rank(finding.level)))
+    return [finding for finding in findings if finding.waiver or finding not in echoes]
 
 
 def entries_by_section(report: Diff, credits: Credits) -> dict[Section, list[Entry]]:
@@ -130,13 +145,7 @@ def _about_one(group: list[Finding]) -> Line:
             sentences.with_parameters(first) if is_new else sentences.subject(first),
         ]
     line: Line = [sentences.subject(first)]
-    inserted = {finding.message.partition(" was inserted before ")[0] for finding in group}
-    told = [
-        finding
-        for finding in group
-        if not (finding.rule == "parameter-added-optional" and finding.parameter in inserted)
-    ]
-    for index, alike in enumerate(_grouped(told, _gist)):
+    for index, alike in enumerate(_grouped(group, _gist)):
         line += ["; " if index else sentences.after_subject(first), *_clause(alike)]
     return line
 

@@ -84,7 +84,7 @@ def as_rst(line: Line) -> str:
 
 
 def _literal(text: str) -> str:
-    if not text or not re.search(r"[`\\]|^[)\]}>'\"]", text):
+    if not text or not re.search(r"[`\\]|^\)", text):
         return text and f"``{text}``"
     return ":literal:`{}`".format(re.sub(r"[`\\]|^\W", r"\\\g<0>", text))
 
