@@ -51,6 +51,7 @@ class Access:
             found = names.starred(found.module, found.name)
         if isinstance(found, Issue):
             ledger.checked += found.status is not Status.UNRESOLVED
+            ledger.uncertain += found.status is not Status.BREAK
             return self.report(found, node)
         if isinstance(found, Symbol):
             ledger.checked += 1

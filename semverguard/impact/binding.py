@@ -13,6 +13,7 @@ from semverguard.compare.values import Verdict, compare_values
 from semverguard.impact.ledger import Issue, Status, unresolved
 from semverguard.model import Parameter, ParameterKind, Signature
 
+NOT_FOR_OLD = "the call does not suit the old signature"
 _REST, _OPTIONS = ParameterKind.VAR_POSITIONAL, ParameterKind.VAR_KEYWORD
 
 
@@ -62,7 +63,7 @@ class Rebinding:
     def issues(self) -> list[Issue]:
         before = landings(self._old, self._arguments)
         if before is None:
-            return [unresolved(self._symbol, "the call does not suit the old signature")]
+            return [unresolved(self._symbol, NOT_FOR_OLD)]
         by_position = [self._position(i, p) for i, p in before.items() if isinstance(i, int)]
         by_keyword = [self._keyword(k, p) for k, p in before.items() if isinstance(k, str)]
         # Once one argument has shifted, those after it have too.

@@ -81,10 +81,13 @@ class Expressions:
                 return self._comprehension(node)
         parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         values = [self.value(part, way if way is Way.AS_CLASS else Way.READ) for part in parts]
+        if isinstance(node, ast.Compare):
+            return guards.python_check(node, values[0]) or _derived(values, OTHER)
+        if not isinstance(node, ast.BinOp | ast.UnaryOp | ast.Tuple | ast.List):
+            return OTHER
         is_computed = isinstance(node, ast.BinOp | ast.UnaryOp) and any(map(is_of_library, values))
-        if not isinstance(node, ast.Compare):
-            values = [value for value in values if isinstance(value, Probe) and value.is_version]
-        return _derived(values, VAGUE if is_computed else OTHER)
+        versions = [value for value in values if isinstance(value, Probe) and value.is_version]
+        return _derived(versions, VAGUE if is_computed else OTHER)
 
     def test(self, node: ast.expr) -> Value:
         value = self.value(node)
@@ -96,12 +99,15 @@ class Expressions:
         self.access.operator(value, method, node)
         return value if isinstance(value, Probe) else VAGUE if is_of_library(value) else OTHER
 
-    def shown_by(self, test: ast.expr) -> Layer:
-        """The classes that `isinstance` shows, where the test holds."""
+    def shown_by(self, test: ast.expr, outcome: bool = True) -> Layer:
+        """The classes that `isinstance` shows, where the test comes out so."""
         match test:
-            case ast.BoolOp(op=ast.And()):
-                return {n: v for each in test.values for n, v in self.shown_by(each).items()}
-            case ast.Call(func=ast.Name(id="isinstance"), args=[ast.Name(id=name), cls]):
+            case ast.UnaryOp(op=ast.Not()):
+                return self.shown_by(test.operand, not outcome)
+            case ast.BoolOp() if isinstance(test.op, ast.And) is outcome:
+                layers = (self.shown_by(each, outcome) for each in test.values)
+                return {name: value for layer in layers for name, value in layer.items()}
+            case ast.Call(func=ast.Name(id="isinstance"), args=[ast.Name(id=name), cls]) if outcome:
                 with self._world.ledger.muted():
                     return {name: instance_of(self.value(cls))}
         return {}
@@ -126,7 +132,7 @@ class Expressions:
         for operand in node.values:
             with ledger.under(guard), self.frame.assuming(shown):
                 values.append(self.test(operand))
-            shown |= self.shown_by(operand) if goes_on else {}
+            shown |= self.shown_by(operand, goes_on)
             guard = guards.within(guard, values[-1], goes_on)
         truths = {value.truth for value in values if isinstance(value, Probe)}
         if (not goes_on) in truths:
@@ -174,6 +180,9 @@ class Expressions:
                 return Super(cls)
             case "type", [Instance(cls)]:
                 return cls
+            case "isinstance" | "issubclass", [subject, base]:
+                if issue := uses.ancestry_issue(subject, base):
+                    self.access.report(issue, node)
             case "hasattr", [holder, _]:
                 return guards.presence(self.access, holder, texts[1])
             case "getattr", [holder, _] if texts[1]:

@@ -2,17 +2,29 @@
 
 import ast
 import builtins
+import operator
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from semverguard.impact.access import Access
 from semverguard.impact.ledger import Guard, Issue, Status
 from semverguard.impact.values import Foreign, Probe, Symbol, Value, is_of_library
-from semverguard.python.summarise.syntax import last_name
+from semverguard.model import Role
+from semverguard.python.summarise.syntax import dotted, last_name
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
 _ASKS_FOR_A_VERSION = re.compile(r"version|get_distribution|^distribution$", re.IGNORECASE)
 _INSPECTORS = ("signature", "getfullargspec", "getargspec", "dir", "vars", "iscoroutinefunction")
+_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
 _CATCHERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
 
@@ -26,15 +38,32 @@ def within(guard: Guard, test: Value, outcome: bool) -> Guard:
 
 
 def presence(access: Access, holder: Value, name: str | None) -> Probe | None:
-    """What `hasattr` tells, where it is asked of the library."""
-    if not is_of_library(holder):
-        return None
-    found = access.find(holder, name) if name else None
+    """What `hasattr` tells, where it is asked of something that a release decides."""
+    found = access.find(holder, name) if name and is_of_library(holder) else None
     if isinstance(found, Symbol):
-        return Probe(True)
-    if isinstance(found, Issue):
+        return None if found.new.member.role is Role.DECLARED else Probe(True)
+    if isinstance(found, Issue) and found.status is not Status.UNRESOLVED:
         return Probe(False if found.status is Status.BREAK else None)
-    return Probe() if found is None else None
+    # An instance's unknown attribute is more likely the client's own.
+    return Probe() if isinstance(holder, Symbol) else None
+
+
+def python_check(node: ast.Compare, left: Value) -> Probe | None:
+    """A comparison of `sys.version_info`, as it comes out on this Python."""
+    compare = _COMPARISONS.get(type(node.ops[0]))
+    if not (compare and isinstance(left, Foreign) and left.name.startswith("sys.version_info")):
+        return None
+    match node.comparators, node.left:
+        case [ast.Tuple(items)], _:
+            numbers = [getattr(item, "value", None) for item in items]
+        case [ast.Constant(major)], ast.Attribute(attr="major") | ast.Subscript(_, ast.Constant(0)):
+            numbers = [major]
+        case _:
+            return None
+    if len(numbers) > 3 or not all(isinstance(number, int) for number in numbers):
+        return None
+    is_whole = dotted(node.left).endswith("version_info")
+    return Probe(compare(sys.version_info[: 4 if is_whole else len(numbers)], tuple(numbers)))
 
 
 def tells_releases_apart(callee: Value, arguments: Sequence[Value]) -> bool:

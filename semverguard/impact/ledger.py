@@ -54,7 +54,7 @@ class Ledger:
     def __init__(self) -> None:
         self.guard = Guard()
         self.checked = 0
-        self.uncertain = 0  # Uses that only the new release, or neither, is known to serve.
+        self.uncertain = 0  # Names that only the new release, or neither, is known to have.
         self._uses: dict[Status, dict[Use, None]] = {status: {} for status in Status}
 
     def uses(self, status: Status) -> tuple[Use, ...]:
@@ -83,7 +83,6 @@ class Ledger:
         status, message = self._status(issue), issue.message
         if status is Status.DOUBT and issue.status is Status.BREAK:
             message += ", which only a type checker meets here"
-        self.uncertain += issue.status is not Status.BREAK
         line, column, code = source.locate(node)
         details = issue.parameter, message, issue.replacement, issue.deprecation or None
         use = Use(source.path, line, column, code, issue.rule, issue.symbol, *details)

@@ -31,7 +31,12 @@ def attribute(
         return Issue(Status.BREAK, "member-removed", symbol, "removed", raises)
     if _is_standard(holder.new, name):
         return None
-    if holder.new.scope is None:
+    scope = holder.new.scope
+    is_closed = scope and scope.bases_complete and not scope.open_because
+    if is_closed and holder.old and holder.is_class and _is_standard(holder.old, name):
+        message = "went with the standard base class that supplied it"
+        return Issue(Status.BREAK, "base-removed", symbol, message, raises)
+    if scope is None:
         return unresolved(symbol, f"what {holder.name} holds is not known")
     if name.startswith("_"):
         return unresolved(symbol, _PRIVATE)

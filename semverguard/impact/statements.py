@@ -89,15 +89,18 @@ class _Statements:
 
     def _if(self, node: ast.If) -> None:
         test, outer = self._expressions.test(node.test), self._ledger.guard
-        layers = []
+        layers, remaining = [], []
         for outcome, body in ((True, node.body), (False, node.orelse)):
-            shown = self._expressions.shown_by(node.test) if outcome else {}
+            shown = self._expressions.shown_by(node.test, outcome)
             with self._frame.branch() as layer, self._frame.assuming(shown):
                 self.block(body, guards.within(outer, test, outcome))
             if not _leaves(body):
                 layers.append(layer)
+                remaining.append(shown)
             elif isinstance(test, Probe) and not _fails(body):
                 self._ledger.guard = guards.within(outer, test, not outcome)
+        if len(remaining) == 1:
+            self._frame.suppose(remaining[0])
         self._frame.merge(layers, by_release=isinstance(test, Probe))
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
@@ -125,17 +128,20 @@ class _Statements:
         with self._frame.branch(tried) as completed:
             self.block(node.orelse, _avoided(outer, catch.has_failed))
         layers: list[Layer] = [] if _leaves(node.orelse or node.body) else [completed]
+        fallbacks = [each for each in node.handlers if guards.is_fallback(each, node.body)]
+        by_release = bool(fallbacks) and (differs or catch.has_failed)
         for handler in node.handlers:
-            is_fallback = guards.is_fallback(handler, node.body)
-            with self._frame.branch(None if is_fallback else tried) as layer:
-                self._handle(handler, _avoided(outer, is_fallback and gets_through))
-            if not _leaves(handler.body):
+            is_unreached = handler in fallbacks and gets_through
+            with self._frame.branch(None if handler in fallbacks else tried) as layer:
+                self._handle(handler, _avoided(outer, is_unreached))
+            if _leaves(handler.body):
+                if handler in fallbacks and handler in survivors and catch.has_failed:
+                    ledger.guard = _avoided(outer, True)
+            elif by_release or not (is_unreached and layers):
                 layers.append(layer)
-            elif is_fallback and catch.has_failed and handler in survivors:
-                ledger.guard = _avoided(outer, True)
-        if gets_through and _leaves(node.orelse or node.body) and catch.caught and differs:
+        if by_release and gets_through and _leaves(node.orelse or node.body):
             ledger.guard = _avoided(outer, True)
-        self._frame.merge(layers, by_release=bool(catch.caught) and (differs or catch.has_failed))
+        self._frame.merge(layers, by_release)
         self.block(node.finalbody, outer)
 
     def _handle(self, handler: ast.ExceptHandler, guard: Guard) -> None:

@@ -6,19 +6,29 @@ from semverguard.compare.change import Fact
 from semverguard.compare.functions import settled
 from semverguard.compare.members import member_facts
 from semverguard.compare.signatures import is_bare
-from semverguard.impact.binding import Arguments, Rebinding, landings, takes_keyword
+from semverguard.impact.binding import NOT_FOR_OLD, Arguments, Rebinding, landings, takes_keyword
 from semverguard.impact.ledger import Issue, Status, unresolved
 from semverguard.impact.library import Place
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
     ClientClass,
+    Foreign,
     Instance,
     Super,
     Symbol,
     Value,
 )
-from semverguard.model import CONSTRUCTOR, Binding, CallStyle, Form, Kind, Member, Role
+from semverguard.model import (
+    CONSTRUCTOR,
+    Binding,
+    CallStyle,
+    Form,
+    Kind,
+    Member,
+    ParameterKind,
+    Role,
+)
 from semverguard.python.annotations import union_members
 from semverguard.python.stdlib import find_class
 
@@ -39,6 +49,11 @@ _WAY_FOR_STYLE = {
     CallStyle.ASYNC_GENERATOR: Way.ITERATED,
     CallStyle.CONTEXT_MANAGER: Way.ENTERED,
     CallStyle.ASYNC_CONTEXT_MANAGER: Way.ENTERED,
+}
+_METHODS = {
+    Binding.INSTANCE: "an instance method",
+    Binding.STATIC: "a static method",
+    Binding.CLASS: "a class method",
 }
 _DRIFTS = ("type-changed", "enum-value-changed")
 
@@ -100,15 +115,39 @@ def call_issues(symbol: Symbol, arguments: Arguments, way: Way) -> list[Issue]:
     short = name.rpartition(".")[2]
     old, new = settled(short, old, new), settled(short, new, old)
     if isinstance(symbol.owner, Symbol | ClientClass) and not symbol.is_class:
-        if old.binding is Binding.INSTANCE and arguments.positional:
-            if new.binding in (Binding.STATIC, Binding.CLASS):
-                message = f"is now a {new.binding} method, and takes no instance"
-                return [Issue(Status.BREAK, "call-style-changed", name, message, TypeError)]
+        # Through the class, an instance method takes its receiver as the first argument.
+        had, has = (member.binding is Binding.INSTANCE for member in (old, new))
+        if had and arguments.positional:
             arguments = arguments._replace(positional=arguments.positional - 1)
-        elif old.binding in (Binding.STATIC, Binding.CLASS) and new.binding is Binding.INSTANCE:
-            message = f"was a {old.binding} method, and now needs an instance"
+        if had != has and Binding.UNMARKED not in (old.binding, new.binding):
+            if old.signature and landings(old.signature, arguments) is None:
+                return [unresolved(name, NOT_FOR_OLD)]
+            now = "needs an instance" if has else "takes no instance"
+            message = f"was {_METHODS[old.binding]}, and now {now}"
             return [Issue(Status.BREAK, "call-style-changed", name, message, TypeError)]
     return [*_style_issues(symbol, old, new, way), *_signature_issues(name, old, new, arguments)]
+
+
+def ancestry_issue(subject: Value, base: Value) -> Issue | None:
+    """For `isinstance` or `issubclass`, where the answer was yes and is now no."""
+    cls = subject.cls if isinstance(subject, Instance) else subject
+    if not (isinstance(cls, Symbol) and cls.old and cls.old.scope and cls.new.scope):
+        return None
+    old, new = cls.old.scope, cls.new.scope
+    if isinstance(base, Symbol) and base.old and base.old.scope and base.new.scope:
+        was = base.old.scope.origin in old.bases
+        now = base.new.scope.origin in (new.origin, *new.bases)
+    elif isinstance(base, Foreign) and type(standard := find_class(base.name)) is type:
+        assert standard  # An abstract base class may accept a class for its methods alone.
+        was, now = (
+            any(issubclass(each, standard) for each in map(find_class, scope.bases) if each)
+            for scope in (old, new)
+        )
+    else:
+        return None
+    if now or not was or new.open_because or not new.bases_complete:
+        return None
+    return Issue(Status.BREAK, "base-removed", cls.name, f"no longer derives from {base.name}")
 
 
 def result_of(symbol: Symbol, is_call: bool) -> Value:
@@ -162,13 +201,16 @@ def _style_issues(symbol: Symbol, old: Member, new: Member, way: Way) -> list[Is
 
 
 def _signature_issues(name: str, old: Member, new: Member, arguments: Arguments) -> list[Issue]:
-    if old.signature and new.signature and not is_bare(new.signature):
+    # Beside `*args`, it is the overloads that say which calls are offered.
+    is_loose = new.signature is None or new.signature.variadic(ParameterKind.VAR_POSITIONAL)
+    by_overloads = is_loose and new.overloads
+    if old.signature and new.signature and not (by_overloads or is_bare(new.signature)):
         if old.signature == new.signature and old.shims == new.shims:
             return []
         return _with_shims(name, old, new, arguments)
     forms = [member.overloads or filter(None, [member.signature]) for member in (old, new)]
     fitted, fits = (any(landings(form, arguments) is not None for form in each) for each in forms)
-    if new.signature or not new.overloads or not fitted:
+    if not (by_overloads and fitted):
         return [unresolved(name, "its signature is not known")]
     message = "no longer offers this form of call"
     return [] if fits else [Issue(Status.BREAK, "overload-removed", name, message, TypeError)]
