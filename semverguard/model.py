@@ -139,6 +139,8 @@ class Member(Struct, frozen=True, omit_defaults=True):
     style: CallStyle | None = None
     # Former keywords that a deprecation decorator still takes; "*" for former positions.
     shims: tuple[str, ...] = ()
+    # Decorators that may change which calls it accepts, in ways that cannot be followed.
+    wrappers: tuple[str, ...] = ()
     # Attributes, enum values and proto fields
     writable: bool | None = None
     type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).

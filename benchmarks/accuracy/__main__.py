@@ -72,11 +72,11 @@ def _column(count: Counter[str]) -> dict[str, object]:
         "Set aside: findings in tests": count["in tests"],
         "Set aside: attribute value changed": count["value-changed"],
         "Set aside: annotation changed": count["annotation-changed"],
-        "Vanished names reported": _share(count["reported"], names),
-        "The same, aliases and subclasses counted once": _share(
+        "Vanished names in the report": _share(count["reported"] + count["unverifiable"], names),
+        "As removals, and not only as unverifiable": _share(count["reported"], names),
+        "As removals, aliases and subclasses counted once": _share(
             count["definition reported"], count["definition"]
         ),
-        "Listed only as unverifiable": count["unverifiable"],
         "Missed names": count["missed"],
         "Pairs with no report (their names count as missed)": count["no report"],
     }

@@ -39,11 +39,23 @@ def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
             old_shims=old.shims,
             new_shims=new.shims,
         )
+    if len(new.wrappers) > len(old.wrappers):
+        wrapper = next((name for name in new.wrappers if name not in old.wrappers), "decorator")
+        facts = [_doubted(fact, wrapper) if _may_be_bridged(fact) else fact for fact in facts]
     # Overloads follow their function's signature, so its change explains theirs.
     if not any(fact.witness for fact in facts):
         rules = {fact.rule for fact in facts}
         facts += [fact for fact in overload_facts(old, new) if fact.witness or not rules]
     return facts
+
+
+def _may_be_bridged(fact: Fact) -> bool:
+    return bool(fact.witness and fact.parameter) and fact.rule != "default-changed"
+
+
+def _doubted(fact: Fact, wrapper: str) -> Fact:
+    message = f"{fact.message}, but the new @{wrapper} may still take the old calls"
+    return replace(fact, rule="unverifiable", message=message, witness=None)
 
 
 def _both_serve_with(name: str, old: Member, new: Member) -> bool:

@@ -229,6 +229,7 @@ def _constructor(
         binding=Binding.INSTANCE,
         style=CallStyle.PLAIN,
         shims=method.shims,
+        wrappers=method.wrappers,
         origin=method.origin,
         location=method.location,
     )

@@ -16,6 +16,7 @@ from semverguard.model import (
 )
 from semverguard.python.resolve.names import Names
 from semverguard.python.resolve.targets import Entity, External, Site
+from semverguard.python.stdlib import is_stdlib
 from semverguard.python.summarise.deprecation import tidied
 from semverguard.python.summarise.summary import Call, Class, Constant, Function, Wrapping
 
@@ -47,16 +48,19 @@ class Decorators:
         """A decorator that says nothing of itself is taken to pass every call through."""
         target = self._names.find(site, decorator.callee)
         name = self.real_name(site, decorator.callee)
-        member = _by_name(name, decorator, member)
+        result = _by_name(name, decorator, member)
+        is_known = result is not member or (isinstance(target, External) and is_stdlib(target.name))
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.
             if wrapping and (wrapping.by_factory or not decorator.arguments):
-                return _wrapped(member, wrapping, name)
-            return member
-        if isinstance(target, Entity) and isinstance(target.value, Class):
-            return self._described(target, member)
-        return member
+                result = _wrapped(result, wrapping, name)
+                is_known = is_known or not wrapping.meddles
+        elif isinstance(target, Entity) and isinstance(target.value, Class):
+            result = self._described(target, result)
+        if is_known or result.kind is not Kind.FUNCTION:
+            return result
+        return replace(result, wrappers=(*result.wrappers, name))
 
     def deprecation(self, site: Site, decorator: Call) -> str | None:
         return _deprecation(self.real_name(site, decorator.callee), decorator)

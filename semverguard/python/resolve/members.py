@@ -90,6 +90,9 @@ class Members:
             member = self._annotated_by_stub(entity, member)
         for decorator in reversed(function.decorators):
             member = self.decorators.apply(site, decorator, member)
+        takes_nothing = signature and len(signature.parameters) <= bool(entity.owner)
+        if member.wrappers and function.is_empty and takes_nothing:
+            member = replace(member, signature=None, style=None)  # The decorator brings the rest.
         return replace(member, writable=True) if function.has_setter else member
 
     def _forwarding(self, entity: Entity, callee: str, member: Member) -> Member:
@@ -103,7 +106,7 @@ class Members:
         if bool(receiver) != bool(entity.owner):
             return member
         signature = Signature(receiver + inner.signature.parameters, member.signature.returns)
-        return replace(member, signature=signature, shims=inner.shims)
+        return replace(member, signature=signature, shims=inner.shims, wrappers=inner.wrappers)
 
     def _annotated_by_stub(self, entity: Entity, member: Member) -> Member:
         stub = entity.module.stub

@@ -31,6 +31,8 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         tuple(map(expressions.call, node.decorator_list)),
         open_defaults,
         deprecation_in(node.body),
+        is_empty=isinstance(last, ast.Pass)
+        or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),
     )
 

@@ -74,6 +74,7 @@ class Wrapping(_Data):
     style: CallStyle | None = None
     becomes: str | None = None  # What the result is handed to: `property`, say.
     deprecation: str | None = None
+    meddles: bool = False  # It looks into `*args` or `**kwargs` before it hands them on.
     by_factory: bool = False  # The function takes options, and returns the real decorator.
 
 
@@ -86,6 +87,7 @@ class Function(_Value, tag=9):
     deprecation: str | None = None
     overloads: tuple[Signature, ...] = ()
     has_setter: bool = False
+    is_empty: bool = False  # Its body is `...`, `pass` or a docstring.
     wrapping: Wrapping | None = None
     sets_attributes: bool = False
     forwards_to: str | None = None  # What gets its bare `*args, **kwargs`; perhaps `super().name`.

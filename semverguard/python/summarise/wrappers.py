@@ -17,7 +17,7 @@ _RESHAPERS = ("property", "cached_property", "classmethod", "staticmethod", "con
 
 
 def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None:
-    """None where the function is no decorator, or leaves its subject as it is."""
+    """None where the function is no decorator, or one that cannot be followed."""
     last = node.body[-1]
     if not isinstance(last, ast.Return) or not isinstance(last.value, ast.Name | ast.Call):
         return None
@@ -26,7 +26,7 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
     returned, becomes = _returned(last.value, {subject, *(function.name for function in inner)})
     wrapper = next((function for function in inner if function.name == returned), None)
     if wrapper is None:
-        return Wrapping(becomes=becomes) if becomes and returned == subject else None
+        return Wrapping(becomes=becomes) if subject and returned == subject else None
     calls = [n for n in ast.walk(wrapper) if isinstance(n, ast.Call) and dotted(n.func) == subject]
     if not calls or not subject:
         made = wrapping_of(wrapper, expressions)
@@ -78,7 +78,11 @@ def _reshaping(wrapper: FunctionNode, call: ast.Call, expressions: Expressions) 
         isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in own
         for node in ast.walk(wrapper)
     )
+    stars = {parameter.name for parameter in signature.parameters if parameter.is_variadic}
+    uses = sum(isinstance(node, ast.Name) and node.id in stars for node in ast.walk(wrapper))
+    calls = sum(dotted(getattr(n, "func", None)) == dotted(call.func) for n in ast.walk(wrapper))
     return Wrapping(
+        meddles=uses > calls * len(stars),
         kept=next((i for i, argument in enumerate(leading) if dotted(argument) not in own), named),
         injected=max(injected, 0) if forwards_rest and not rebinds else 0,
         supplied=tuple(k.arg for k in call.keywords if k.arg and k.arg not in own),
