@@ -15,7 +15,8 @@ def problem_message(problem: Problem, requires_python: str | None) -> str:
     by_syntax = int(problem.needs_python.partition(".")[2]) if problem.needs_python else 0
     needed, running = max(by_syntax, int(floor[1]) if floor else 0), sys.version_info.minor
     if needed <= running:
-        return f"cannot be parsed: {problem.message}. Mend it: it holds part of the public API."
+        cure = "Mend it or, if it is no API, list its module as `private` in [tool.semverguard]."
+        return f"cannot be parsed: {problem.message}. {cure}"
     return (
         f"cannot be parsed ({problem.message}): its syntax looks newer than Python 3.{running}, "
         f"which runs semverguard. Run it on a newer one: "

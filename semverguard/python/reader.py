@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -32,9 +33,11 @@ class SourceReader:
         self._summaries = Summaries(cache, progress)
         self._surfaces = cache and cache.sibling("surfaces")
 
-    def read(self, trees: Sequence[Tree], packages: Sequence[str] = ()) -> list[Api | None]:
-        """The API of each tree, or None where it holds no package."""
-        sides = [_Side(tree, packages, self._summaries) for tree in trees]
+    def read(
+        self, trees: Sequence[Tree], packages: Sequence[str] = (), private: Sequence[str] = ()
+    ) -> list[Api | None]:
+        """The API of each tree, or None where it holds no package. `private` matches modules."""
+        sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
         surfaces = {side: self._recall(side) for side in sides if side.roots}
         unknown = [side for side, surface in surfaces.items() if surface is None]
         wanted = [(side.tree, side.likely_files) for side in unknown]
@@ -46,7 +49,7 @@ class SourceReader:
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
     ) -> Api | None:
         """Only the modules that hold these dotted names. No file is read until it is needed."""
-        side = _Side(tree, packages, self._summaries)
+        side = _Side(tree, packages, (), self._summaries)
         return side.api(side.surface(scopes) if side.roots else None)
 
     def _recall(self, side: "_Side") -> Surface | None:
@@ -64,8 +67,11 @@ class SourceReader:
 
 
 class _Side:
-    def __init__(self, tree: Tree, packages: Sequence[str], summaries: Summaries) -> None:
+    def __init__(
+        self, tree: Tree, packages: Sequence[str], private: Sequence[str], summaries: Summaries
+    ) -> None:
         self.tree = tree
+        self._private = [glob for pattern in private for glob in (pattern, f"{pattern}.*")]
         self._summaries = summaries
         self._project = Project(tree)
         found = find_packages(self._project)
@@ -92,7 +98,7 @@ class _Side:
     def key(self) -> str:
         """Stands for all that the surface is made from, so long as only likely files are read."""
         contents = list(map(self.tree.content_id, self.likely_files))
-        inputs = ascii((self.tree.prefix, self.roots, self._files, contents))
+        inputs = ascii((self.tree.prefix, self.roots, self._private, self._files, contents))
         return hashlib.sha256(inputs.encode()).hexdigest()
 
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
@@ -141,4 +147,6 @@ class _Side:
 
     def _may_be_public(self, name: str) -> bool:
         root = self._root_of(name)
-        return root is not None and "._" not in name[len(root) :] and not self._is_in_tests(name)
+        if root is None or "._" in name[len(root) :] or self._is_in_tests(name):
+            return False
+        return name == root or not any(fnmatchcase(name, glob) for glob in self._private)

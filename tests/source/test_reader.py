@@ -45,6 +45,20 @@ def test_a_broken_file_that_holds_api_is_a_located_error(path, content, line):
         api_of({INIT: "from ._impl import x", "lib/_impl.py": "x = 1", path: content})
 
 
+def test_a_module_can_be_made_private_by_a_setting(repo):
+    template = {
+        "lib/templates/app.py": "{{ name }} = ",
+        "lib/core.py": "def f(a): ...\ndef g(): ...",
+    }
+    repo.commit({INIT: "from .core import f", **template}, "v1.0.0")
+    repo.commit({"lib/core.py": "def f(): ..."})
+    assert "`private`" in repo.run("check").err
+    repo.write({"pyproject.toml": '[tool.semverguard]\nprivate = ["lib.templates", "*.core"]'})
+    report = repo.run("check", "--format", "json").json
+    assert [(change["symbol"], change["also"]) for change in report["changes"]] == [("lib.f", [])]
+    assert any("tool.semverguard" in warning for warning in report["warnings"])
+
+
 def test_newer_syntax_names_the_command_for_a_newer_python():
     newer = f"3.{sys.version_info.minor + 1}"
     settings = f'[project]\nname = "lib"\nrequires-python = ">={newer}"'
