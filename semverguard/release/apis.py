@@ -75,7 +75,7 @@ def _sources(
 ) -> list[Api | None]:
     names = tuple(context.packages or packages)
     unread = [side for side in sides if names not in side.sources]
-    apis = context.readers.source.read([side.tree for side in unread], names)
+    apis = context.readers.source.read([side.tree for side in unread], names, context.private)
     for side, api in zip(unread, apis, strict=True):
         side.sources[names] = api
     return [side.sources[names] for side in sides]

@@ -78,6 +78,7 @@ class Context:
         self._project = project_at(self.root)
         self.settings = read_settings(self._project.pyproject)
         self.packages = tuple(self.options.packages) or self.settings.packages
+        self.private = self.settings.private
 
     @cached_property
     def members(self) -> list[Path]:

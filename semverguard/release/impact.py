@@ -28,7 +28,7 @@ def assess_impact(
     before, after = _sides(context, old, new)
     if not (before.is_in_repository or after.is_in_repository):
         # The project at hand is then the client, and its settings are not about the library.
-        context.packages = tuple(context.options.packages)
+        context.packages, context.private = tuple(context.options.packages), ()
     files = read_client(context.folder, client, excluded)
     reading = read_apis(context, [before, after])
     old_release, new_release = (

@@ -14,11 +14,12 @@ from semverguard.trees.git import WORKING_TREE
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 VERSION_FIELD = "{version}"
-_KEYS = ("goldens", "packages", "tag-pattern", "policy", "version-file", "changelog", "projects")
 _LISTS = {
+    "private": 'module names for private, such as ["pkg.templates"]',
     "packages": 'import names for packages, such as ["pkg"]',
     "projects": 'folders for projects, such as ["packages/*"]',
 }
+_KEYS = ("goldens", "tag-pattern", "policy", "version-file", "changelog", *_LISTS)
 
 
 class Settings(Struct, frozen=True):
@@ -26,6 +27,7 @@ class Settings(Struct, frozen=True):
 
     goldens: str | None = None
     packages: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()
     tag_pattern: str | None = None
     policy: str | None = None
     version_file: str | None = None
