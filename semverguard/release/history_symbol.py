@@ -13,6 +13,7 @@ from semverguard.release.context import Context, Progress
 from semverguard.release.history import read_history
 from semverguard.release.notice import is_deprecated
 from semverguard.release.pairs import Checked
+from semverguard.versions import rank
 
 _HAPPENINGS: dict[str, Happening] = {
     "member-added": "added",
@@ -62,13 +63,12 @@ class _Tracer:
             if own := [change for change in changes if self._concerns(change, before, now)]:
                 events.append(self._event(checked, finding, own, len(api.surfaces) > 1))
             elif names := [c.symbol for c in changes if c.symbol.startswith(f"{self.name}.")]:
-                inside.append(names[0].removeprefix(f"{self.name}."))
+                inside.append((names[0].removeprefix(f"{self.name}."), finding))
         told = {event.event for event in events}
-        facts = list(_unreported(before, now, told))
-        if inside:
-            members = some(list(dict.fromkeys(inside)))
-            facts.append(("changed", f"{count(len(inside), 'change')} inside it: {members}"))
+        facts = _unreported(before, now, told)
         self.events += [*events, *(Event(checked.tag.name, checked.date, *fact) for fact in facts)]
+        if inside:
+            self.events.append(_summed_up(checked, inside))
         if not self.events:
             self.other_names.update(_names(api))
 
@@ -114,6 +114,14 @@ class _Tracer:
             finding.symbol,
             finding.waiver is not None,
         )
+
+
+def _summed_up(checked: Checked, inside: Sequence[tuple[str, Finding]]) -> Event:
+    """One event for the changes to its members, at the highest level that is not waived."""
+    members = some(list(dict.fromkeys(member for member, _ in inside)))
+    message = f"{count(len(inside), 'change')} inside it: {members}"
+    level = max((f.level for _, f in inside if not f.waiver), key=rank, default=None)
+    return Event(checked.tag.name, checked.date, "changed", message, level, waived=level is None)
 
 
 def _unreported(

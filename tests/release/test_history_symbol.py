@@ -72,9 +72,9 @@ def test_a_name_comes_and_goes_with_its_holder_only_if_it_is_there(repo):
 def test_a_class_tells_of_its_constructor_and_sums_up_its_members(repo):
     later = "class C:\n    def __init__(self, x): ...\n    def a(self): ...\n    def b(self): ...\n"
     release(repo, "class C:\n    def __init__(self): ...\n", later)
-    assert [event["message"] for event in life(repo, "lib.C")["events"][1:]] == [
-        "constructor: required parameter x added",
-        "2 changes inside it: a, b",
+    assert [(event["level"], event["message"]) for event in life(repo, "lib.C")["events"][1:]] == [
+        ("major", "constructor: required parameter x added"),
+        ("minor", "2 changes inside it: a, b"),
     ]
 
 

@@ -97,7 +97,9 @@ document.addEventListener("keydown", (event) => {
 const columns = [...document.querySelectorAll(".column")];
 let stop = columns.at(-1);
 stop.tabIndex = 0;
-stop.closest(".scroll").scrollLeft = stop.offsetLeft;
+const scroller = stop.closest(".scroll");
+scroller.scrollLeft = stop.offsetLeft;
+if (scroller.scrollLeft) byId("readout").append(" Scroll left for earlier releases.");
 columns.forEach((column, index) => {
   const describe = () => (byId("readout").textContent = column.getAttribute("aria-label"));
   column.addEventListener("pointerenter", describe);
