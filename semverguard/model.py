@@ -184,7 +184,7 @@ class Scope(Struct, frozen=True, eq=False):
     bases_complete: bool = True
     fields: tuple[str, ...] = ()  # A named tuple's, in order.
     hashable: bool | None = None
-    runtime_checkable: bool = False
+    runtime_checkable: bool = False  # `isinstance` goes by methods, or by a hook of its own.
     sets_attributes: bool = False  # It calls `setattr` with computed names.
 
     def locate(self, name: str) -> Location | None:

@@ -40,8 +40,8 @@ class Lineages:
         gained, gained_members = self._new.bases_missing_from(self._old, new, old)
         facts = []
         gained = [base for base in gained if not _is_unproven(base, new)]
-        if lost and all(_is_unproven(base, old) for base in lost):
-            message = f"no longer derives from {lost[0]}, but may still have its methods"
+        if lost and all(_is_unproven(base, old) or self._new.decides(base) for base in lost):
+            message = f"no longer derives from {lost[0]}, though isinstance may still accept it"
             facts.append(Fact("unverifiable", message))
             lost = []
         newly_foreign = self._new.third_party(new).keys() - self._old.third_party(old).keys()
@@ -124,6 +124,10 @@ class _Side:
 
     def has_class(self, path: str) -> bool:
         return path in self.surface and self.surface[path].form is not Form.MODULE
+
+    def decides(self, path: str) -> bool:
+        """Whether a class counts others as its heirs by a test of its own."""
+        return path in self.surface and self.surface[path].runtime_checkable
 
     def third_party(self, scope: Scope) -> dict[str, str]:
         """Other distributions' bases, by short name, since their modules are often respelled."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from semverguard.model import CONSTRUCTOR, Binding, Form, Kind, Member, Role, Scope
 
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
 
 
 class Reach(Enum):

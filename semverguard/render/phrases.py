@@ -1,8 +1,11 @@
 """What the formats for people say alike. Each format escapes it in its own way."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from semverguard.model import Kind
 from semverguard.policy.report import Diff, Finding, Reports, Side, changes_behind
@@ -11,6 +14,14 @@ from semverguard.rules import RULES
 from semverguard.versions import BUMPS
 
 WAIVED = "waived"
+_PLURALS = {
+    "{} went into **kwargs": "{} went into **kwargs",
+    "{} is now keyword-only": "{} are now keyword-only",
+    "{} is now positional-only": "{} are now positional-only",
+    "parameter {} removed": "parameters {} removed",
+    "required parameter {} added": "required parameters {} added",
+    "optional parameter {} added": "optional parameters {} added",
+}
 
 
 class Group(NamedTuple):
@@ -60,6 +71,30 @@ def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list
         [finding for index, finding in enumerate(findings) if index in chosen],
         [finding for index, finding in enumerate(findings) if index not in chosen],
     )
+
+
+def condensed(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Neighbours that say the same of several parameters of one function, as one line."""
+    for (template, *_), run in groupby(findings, _wording):
+        first, *others = alike = list(run)
+        if template and others:
+            names = some([finding.parameter or "" for finding in alike], len(alike))
+            witness = min((finding.witness or "" for finding in alike), key=len)
+            yield replace(first, message=template.format(names), witness=witness)
+        else:
+            yield from alike
+
+
+def _wording(finding: Finding) -> tuple[Any, ...]:
+    template = next(
+        (
+            many
+            for one, many in _PLURALS.items()
+            if one.format(finding.parameter) == finding.message
+        ),
+        None,
+    )
+    return template, finding.symbol, finding.also, finding.surfaces, finding.waiver
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool]:

@@ -52,7 +52,7 @@ class _Page:
     def group(self, group: phrases.Group) -> Iterator[str]:
         limit = len(group.findings) if self._everything else _SHOWN[group.title]
         shown, rest = phrases.weightiest(group.findings, limit)
-        for finding in shown:
+        for finding in shown if self._everything else phrases.condensed(shown):
             yield from self._finding(group.title, finding)
         if rest:
             more = f"and {len(rest):,} more, which --all shows: {phrases.by_rule(rest)}"

@@ -28,7 +28,12 @@ def test_message(old, new, message):
 
 @pytest.mark.parametrize(
     ("cls", "variable"),
-    [("HTTPClient", "http_client"), ("DType", "dtype"), ("Lib", "my_lib"), ("Tuple", "my_tuple")],
+    [
+        ("BaseHTTPClient", "base_http_client"),
+        ("DType", "dtype"),
+        ("Lib", "my_lib"),
+        ("Tuple", "my_tuple"),
+    ],
 )
 def test_a_witness_names_its_instance_without_hiding_another_name(cls, variable):
     change = only_change(f"class {cls}:\n def f(self): ...", f"class {cls}: ...")

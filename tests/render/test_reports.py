@@ -145,3 +145,13 @@ def test_escaped_text_reads_as_it_was_typed(text):
 def test_the_rules_page_is_current():
     page = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
     assert page.endswith(render_rule_reference(load_policy())), "Run: python docs/update_rules.py"
+
+
+def test_text_says_the_same_of_several_parameters_once(repo):
+    repo.commit({"lib.py": "def f(a, b=1, c=2): ...\ndef g(a, b=1): ..."}, "v1.0.0")
+    repo.commit({"lib.py": "def f(a): ...\ndef g(a): ..."})
+    out = repo.run("check").out
+    assert "lib.f   parameters b and c removed" in out
+    assert "lib.g   parameter b removed" in out
+    assert "3 changes need" in out
+    assert repo.run("check", "--all").out.count("[parameter-removed]") == 3

@@ -77,13 +77,13 @@ class Classes:
             bases_complete=COMPUTED not in order,
             fields=tuple(tuple_record.fields) if tuple_record else (),
             hashable=self._hashable(cls) if form is not Form.PROTOCOL else None,
-            runtime_checkable=any("runtime" in d.callee for d in _summary(cls).decorators),
+            runtime_checkable=self._checks_instances(cls),
             sets_attributes=any(_summary(ancestor).sets_attributes for ancestor in ancestors),
         )
 
     def _inherited(self, ancestors: list[Entity], foreign: list[str]) -> dict[str, Member]:
         bodies = [self._bodies.of(ancestor) for ancestor in reversed(ancestors)]
-        members = self._from_metaclass(ancestors)
+        members = self._from_metaclass(ancestors[0])
         for body in bodies:
             members |= {n: m for n, m in body.declared.items() if m.writable or n not in members}
         for body in bodies:
@@ -105,21 +105,23 @@ class Classes:
                     del members[name]
         return members
 
-    def _from_metaclass(self, ancestors: list[Entity]) -> dict[str, Member]:
+    def _from_metaclass(self, cls: Entity) -> dict[str, Member]:
         """A metaclass's methods and properties are read from the class."""
-        for ancestor in ancestors:
-            named = _summary(ancestor).keywords.get("metaclass")
-            if isinstance(named, Reference):
-                metaclass = self._names.find(ancestor.site, named.name)
-                if not isinstance(metaclass, Entity) or not isinstance(metaclass.value, Class):
-                    return {}
-                return {
-                    name: replace(member, binding=Binding.CLASS) if member.signature else member
-                    for cls in reversed(self._names.hierarchy.own_classes(metaclass))
-                    for name, member in self._bodies.of(cls).defined.items()
-                    if not name.startswith("_")
-                }
-        return {}
+        return {
+            name: replace(member, binding=Binding.CLASS) if member.signature else member
+            for metaclass in reversed(self._names.hierarchy.metaclasses(cls))
+            for name, member in self._bodies.of(metaclass).defined.items()
+            if not name.startswith("_")
+        }
+
+    def _checks_instances(self, cls: Entity) -> bool:
+        summary = _summary(cls)
+        metaclasses = self._names.hierarchy.metaclasses(cls) if summary.keywords else ()
+        return (
+            any("runtime" in decorator.callee for decorator in summary.decorators)
+            or "__subclasshook__" in summary.names
+            or any("__subclasscheck__" in _summary(each).names for each in metaclasses)
+        )
 
     def _constructor(self, cls: Entity) -> Member:
         """A call must suit both `__new__` and `__init__`, so the more telling of them counts."""

@@ -34,6 +34,15 @@ class Hierarchy:
     def own_classes(self, cls: Entity) -> list[Entity]:
         return [ancestor for ancestor in self.order(cls) if isinstance(ancestor, Entity)]
 
+    def metaclasses(self, cls: Entity) -> list[Entity]:
+        """The class's metaclass and its ancestors, as far as they are the project's."""
+        for ancestor in self.own_classes(cls):
+            assert isinstance(ancestor.value, Class)
+            if isinstance(named := ancestor.value.keywords.get("metaclass"), Reference):
+                metaclass = self._base(ancestor.site, named.name)
+                return self.own_classes(metaclass) if isinstance(metaclass, Entity) else []
+        return []
+
     def bases(self, cls: Entity) -> list[Ancestor]:
         assert isinstance(cls.value, Class)
         if cls not in self._bases:
