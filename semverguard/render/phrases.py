@@ -78,7 +78,8 @@ def condensed(findings: Iterable[Finding]) -> Iterator[Finding]:
     for (template, *_), run in groupby(findings, _wording):
         first, *others = alike = list(run)
         if template and others:
-            names = some([finding.parameter or "" for finding in alike], len(alike))
+            *leading, last = (finding.parameter or "" for finding in alike)
+            names = f"{', '.join(leading)} and {last}"
             witness = min((finding.witness or "" for finding in alike), key=len)
             yield replace(first, message=template.format(names), witness=witness)
         else:

@@ -72,6 +72,11 @@ def test_newer_syntax_is_known_by_its_look():
         api_of({INIT: "def first[T](items: list[T]) -> T: ..."})
 
 
+def test_older_syntax_is_not_taken_for_newer():
+    with pytest.raises(SemverguardError, match="Mend it"):
+        api_of({INIT: "try: pass\nexcept OSError, error: print 1"})
+
+
 def test_no_code_of_the_project_is_run(tmp_path):
     trace = tmp_path / "trace"
     api_of({INIT: f"def f(a=open({str(trace)!r}, 'w')): ...\nX = open({str(trace)!r}, 'w')"})

@@ -36,7 +36,7 @@ _SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
 # What a line that does not parse looks like, if it is only too new for this Python.
 _NEW_SYNTAX = {
     "3.15": re.compile(r"^\s*lazy (import|from) |[\[({]\*\*?\w.* for .* in "),
-    "3.14": re.compile(r"^\s*except\*? [\w.]+,|\b[rR]?[tT][rR]?['\"]"),
+    "3.14": re.compile(r"^\s*except\*? [\w.]+, *[\w.]*[A-Z]|\b[rR]?[tT][rR]?['\"]"),
     "3.13": re.compile(r"\b(def|class|type) \w+\[[^\]]*="),
     "3.12": re.compile(r"\b(def|class) \w+\[|^\s*type \w+\s*[\[=]|\b[rR]?[fF][rR]?['\"].*\{"),
 }
