@@ -122,6 +122,13 @@ def test_a_required_parameter_in_front_is_told_once():
     ]
 
 
+def test_parameters_with_one_fate_share_a_clause():
+    assert entries("def f(a, b, c=1, d=2): ...", "def f(*, a, b, **kwargs): ...")[0] == (
+        "**Breaking:** `lib.f()`: `c` and `d` went into `**kwargs`; `a` and `b` are now "
+        "keyword-only; `**kwargs` added."
+    )
+
+
 def test_a_waived_break_is_still_marked_and_gives_its_reason():
     waiver = {"symbol": "lib.f", "rule": "member-removed", "reason": "Never worked"}
     rules = policy(json.dumps({"waivers": [waiver]}))

@@ -1,5 +1,6 @@
 """From findings to entries: what a person would say in one breath is one entry."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
@@ -145,7 +146,7 @@ def _about_one(group: list[Finding]) -> Line:
             sentences.with_parameters(first) if is_new else sentences.subject(first),
         ]
     line: Line = [sentences.subject(first)]
-    for index, alike in enumerate(_grouped(group, _gist)):
+    for index, alike in enumerate(_grouped(group, lambda f: _plural(f) or f)):
         line += ["; " if index else sentences.after_subject(first), *_clause(alike)]
     return line
 
@@ -164,17 +165,24 @@ def _about_many(group: list[Finding]) -> Line:
     return [f"{plural} ", *listed(names), " of ", Code(holder)]
 
 
-def _gist(finding: Finding) -> Hashable:
-    """Findings with the same gist differ only in their parameter, and read well in the plural."""
+def _plural(finding: Finding) -> tuple[str, str] | None:
+    """The words around the parameter, as they would be around several."""
     before, word, after = finding.message.partition(f"parameter {finding.parameter} ")
-    return (before, after) if word else finding
+    if word:
+        return f"{before}parameters ", f" {after}"
+    match = re.fullmatch(r"\w+ (went into \*\*kwargs)|\w+ is (now [\w-]+)", finding.message)
+    if match and finding.parameter:
+        return "", f" {match[1]}" if match[1] else f" are {match[2]}"
+    return None
 
 
 def _clause(alike: list[Finding]) -> Line:
-    if len(alike) == 1:
+    plural = _plural(alike[0])
+    if plural is None or len(alike) == 1:
         return sentences.clause(alike[0])
-    before, _, after = alike[0].message.partition(f"parameter {alike[0].parameter} ")
-    return [f"{before}parameters ", *listed(Code(f.parameter or "") for f in alike), f" {after}"]
+    after, stars, _ = plural[1].partition("**kwargs")
+    names = listed(Code(finding.parameter or "") for finding in alike)
+    return [plural[0], *names, after, Code(stars) if stars else ""]
 
 
 def _reshapes(finding: Finding) -> bool:
