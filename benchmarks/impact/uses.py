@@ -19,7 +19,11 @@ class ClientFile:
         with warnings.catch_warnings(action="ignore"):
             self._tree = ast.parse(path.read_bytes())
         self._library = library
-        self._imports = {name: code for _, name, code in self._import_lines()}
+        own = {node: (name, code) for node, name, code in self._import_lines()}
+        aliases = (node for node in ast.walk(self._tree) if isinstance(node, ast.alias))
+        # A name that another import binds too may not be the library's where it is used.
+        shared = {node.asname or node.name for node in aliases if node not in own}
+        self._imports = {name: code for name, code in own.values() if name not in shared}
         self._calls = {n.func: n for n in ast.walk(self._tree) if isinstance(n, ast.Call)}
 
     def experiments(self) -> Iterator[tuple[Spot, Experiment]]:

@@ -77,7 +77,8 @@ def conclusion(report: Impact) -> list[str]:
     if lines:
         verdict = f"{count(lines, 'line')} {'breaks' if lines == 1 else 'break'}, in {files}."
     else:
-        verdict = "No line is seen to break."
+        doubted = len({(use.path, use.line) for use in report.doubts})
+        verdict = f"No line is seen to break{f', but {doubted:,} may' if doubted else ''}."
     if report.unread:
         verdict += f" {count(len(report.unread), 'file')} could not be read."
     notes = [f"{len(report.doubts):,} in doubt"] if report.doubts else []

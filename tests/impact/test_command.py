@@ -52,6 +52,7 @@ def test_a_doubt_alone_passes(impact):
     result = impact({"main.py": "import lib\nlib.tune()\n"}, "--format", "json")
     assert (result.code, result.json["verdict"]) == (0, "pass")
     assert places(result, "doubts") == [("app/main.py", 2)]
+    assert "PASS   No line is seen to break, but 1 may." in impact({}).out
 
 
 def test_json_describes_a_use(impact):
