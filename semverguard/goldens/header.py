@@ -1,6 +1,7 @@
 """The comments that mark a golden as ours, and say how it was made."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from semverguard.goldens.schema import MalformedError
@@ -12,6 +13,7 @@ Dialect = Literal["semverguard", "tensorflow"]
 MARK = "# semverguard golden, format "
 _FIRST_LINE = re.compile(rf"{MARK}(\d{{1,9}})(.*)")
 _PACKAGES = re.compile(r"^# packages: (.*)", re.MULTILINE)
+_PRIVATE = re.compile(r"^# private: (.*)", re.MULTILINE)
 _DIGEST = re.compile(r"^# source digest: (\w+)", re.MULTILINE)
 
 
@@ -25,12 +27,20 @@ class Header(NamedTuple):
     # Only the golden of a top-level package holds these.
     packages: tuple[str, ...] = ()  # Those that were asked for by name.
     digest: str | None = None  # Of the source's static API, when the package was inspected.
+    private: tuple[str, ...] = ()  # Patterns of the modules that were left out.
+
+    def with_private(self, patterns: Iterable[str]) -> "Header":
+        # One that holds a space or a colon matches no module, and would not read back.
+        usable = {pattern for pattern in patterns if re.fullmatch(r"[^\s:]+", pattern)}
+        return self._replace(private=tuple(sorted(usable)))
 
     def __str__(self) -> str:
         dialect = ", tensorflow dialect" if self.dialect == "tensorflow" else ""
         text = f"{MARK}{FORMAT}, from {self.method}{dialect}. Do not edit.\n"
         if self.packages:
             text += f"# packages: {' '.join(self.packages)}\n"
+        if self.private:
+            text += f"# private: {' '.join(self.private)}\n"
         if self.digest:
             text += f"# source digest: {self.digest}\n"
         return text
@@ -45,10 +55,11 @@ def read_header(text: str) -> Header | None:
     if int(match[1]) > FORMAT:
         cause = f"is in golden format {match[1]}, but this semverguard reads up to {FORMAT}"
         raise NewerFormatError(cause, preamble.count("\n", 0, match.start()) + 1)
-    packages, digest = _PACKAGES.search(preamble), _DIGEST.search(preamble)
+    packages, digest, private = (each.search(preamble) for each in (_PACKAGES, _DIGEST, _PRIVATE))
     return Header(
         "inspect" if "from inspect" in match[2] else "source",
         "tensorflow" if "tensorflow dialect" in match[2] else "semverguard",
         tuple(packages[1].split()) if packages else (),
         digest[1] if digest else None,
+        tuple(private[1].split()) if private else (),
     )

@@ -70,9 +70,8 @@ def _with_extras(member: Member, record: Record) -> Member:
         extras["signature"] = Signature(member.signature.parameters, record["returns"])
     if "overload" in record:
         extras["overloads"] = tuple(map(_read_signature, record["overload"]))
-    return replace(
-        member, shims=tuple(record.get("shim", ())), origin=record.get("target"), **extras
-    )
+    extras |= {"shims": tuple(record.get("shim", ())), "wrappers": tuple(record.get("wrapper", ()))}
+    return replace(member, origin=record.get("target"), **extras)
 
 
 def _read_signature(record: Record) -> Signature:
@@ -109,7 +108,7 @@ def _extras(member: Member, implied: Member) -> Record:
             del extras["parameter"]
     if member.kind is Kind.MODULE and member.role is not Role.ORDINARY and member.origin:
         extras["target"] = member.origin  # It has no golden of its own where that one is public.
-    extras["shim"] = member.shims
+    extras["shim"], extras["wrapper"] = member.shims, member.wrappers
     extras["overload"] = list(map(_write_signature, member.overloads))
     return extras
 

@@ -88,6 +88,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "returns": _TEXT,
         "overload": Field("Overload", repeated=True),
         "shim": _TEXTS,
+        "wrapper": _TEXTS,
         "target": _TEXT,
         "writable": Field("Answer"),
         "type": _TEXT,

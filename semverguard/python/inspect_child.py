@@ -14,6 +14,7 @@ import types
 import warnings
 from collections import deque
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +28,13 @@ _MISSING = object()
 class Walker:
     """Finds every module and class under each of its public names."""
 
-    def __init__(self, packages: list[str], dunders: list[str], progress: Path) -> None:
+    def __init__(self, request: Json, progress: Path) -> None:
         self.scopes: dict[str, Json] = {}
         self.warnings: list[str] = []
-        self._packages = packages
-        self._describer = Describer(packages)
-        self._classes = Classes(self._describer, dunders)
+        self._packages: list[str] = request["packages"]
+        self._private: list[str] = request["private"]
+        self._describer = Describer(self._packages)
+        self._classes = Classes(self._describer, request["dunders"])
         self._progress = progress
 
     def walk(self) -> None:
@@ -83,7 +85,7 @@ class Walker:
             value = _attribute(module, name)
             if value is _MISSING:
                 members[name] = {"kind": "name"}
-            elif has_all or self._is_exported(name, value):
+            elif has_all or self._is_exported(path, name, value):
                 members[name] = self._describer.value(value)
                 if self._has_scope(value):
                     children[name] = value
@@ -117,12 +119,17 @@ class Walker:
         # An import may have failed, or been replaced by a definition.
         return {n for n in names if peek(peek(module, n), "__module__") != module.__name__}
 
-    def _is_exported(self, name: str, value: object) -> bool:
+    def _is_exported(self, path: str, name: str, value: object) -> bool:
         if isinstance(value, types.ModuleType):
             origin = peek(value, "__name__")
             is_part = self._describer.is_ours(origin) and origin not in self._packages
-            return is_part and name not in _NOT_API
+            return is_part and not self._is_private(path, name)
         return type(value).__name__ not in ("TypeVar", "ParamSpec", "TypeVarTuple", "_Feature")
+
+    def _is_private(self, path: str, name: str) -> bool:
+        return name in _NOT_API or any(
+            fnmatchcase(f"{path}.{name}", each) for each in self._private
+        )
 
     def _has_scope(self, value: object) -> bool:
         if isinstance(value, types.ModuleType):
@@ -134,7 +141,9 @@ class Walker:
     ) -> Iterator[tuple[str, types.ModuleType | None]]:
         visible = set(dir(module))
         for name, is_own in sorted(_importable_names(module).items()):
-            if name.startswith(("_", "test_")) or name in _NOT_API or not name.isidentifier():
+            if name.startswith(("_", "test_")) or not name.isidentifier():
+                continue
+            if self._is_private(path, name):
                 continue
             dotted = f"{module.__name__}.{name}"
             bound = peek(module, name) if name in visible else None
@@ -186,7 +195,7 @@ def main() -> None:
     request = json.loads((folder / "request.json").read_bytes())
     sys.path[:0] = request["folders"]
     warnings.simplefilter("ignore")
-    walker = Walker(request["packages"], request["dunders"], folder / "progress")
+    walker = Walker(request, folder / "progress")
     walker.walk()
     answer = json.dumps({"scopes": walker.scopes, "warnings": walker.warnings}, ensure_ascii=False)
     (folder / "answer.json").write_bytes(answer.encode(errors="replace"))

@@ -54,7 +54,8 @@ class Classes:
             name: raw for each in reversed([cls, *own]) for name, raw in vars(each).items()
         }
         public = {name: raw for name, raw in namespace.items() if self._is_public(name, raw)}
-        members = {name: self._describer.attribute(raw, cls, name) for name, raw in public.items()}
+        members = self._from_metaclass(cls)
+        members |= {name: self._describer.attribute(raw, cls, name) for name, raw in public.items()}
         scope = {
             "form": "class",
             "members": members,
@@ -69,6 +70,16 @@ class Classes:
             members["__init__"] = constructor | {"signature": self._constructor(cls)}
         return scope, {
             name: raw for name, raw in public.items() if is_class(raw) and not is_standard(raw)
+        }
+
+    def _from_metaclass(self, cls: type) -> dict[str, Json]:
+        """A metaclass's methods are called on the class."""
+        return {
+            name: self._describer.function(raw, "class")
+            for metaclass in reversed(inspect.getmro(type(cls)))
+            if self._is_kin(metaclass, cls)
+            for name, raw in vars(metaclass).items()
+            if inspect.isfunction(raw) and not name.startswith("_")
         }
 
     def _is_public(self, name: object, raw: object) -> bool:

@@ -42,6 +42,7 @@ def inspect_packages(
     python: str | None,
     timeout: float,
     static: Api | None = None,
+    private: Sequence[str] = (),
 ) -> Api:
     """`folders` lead the import path. `static`, the source's API, adds what imports cannot show."""
     with tempfile.TemporaryDirectory(prefix="semverguard-", ignore_cleanup_errors=True) as scratch:
@@ -52,6 +53,7 @@ def inspect_packages(
         request = {
             "packages": list(packages),
             "folders": [str(f.absolute()) for f in folders],
+            "private": [glob for pattern in private for glob in (pattern, f"{pattern}.*")],
             "dunders": list(PROTOCOL_DUNDERS),
         }
         (child / "request.json").write_text(json.dumps(request), encoding="utf-8")
@@ -155,6 +157,7 @@ def _enriched(live: Member, written: Member) -> Member:
         signature=live.signature or written.signature,
         overloads=written.overloads,
         shims=written.shims,
+        wrappers=written.wrappers,
         value=live.value or written.value,
         annotation=written.annotation,
         origin=live.origin if live.kind is Kind.MODULE else written.origin,

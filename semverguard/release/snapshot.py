@@ -1,7 +1,7 @@
 """Writing a project's goldens, and telling when they are stale."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from semverguard.python.layout import find_packages
 from semverguard.python.project import Project
 from semverguard.python.reader import SourceReader
 from semverguard.release.context import Context
+from semverguard.release.settings import read_settings
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE, GitError
 from semverguard.trees.tree import Tree
@@ -69,13 +70,14 @@ def take_snapshot(
     tree = _working_tree(context)
     kept = _kept_packages(tree, context.packages, before, found) if context.packages else []
     packages = (*context.packages, *kept) or before.packages
-    [source] = context.readers.source.read([tree], packages)
+    [source] = context.readers.source.read([tree], packages, context.private)
     header = Header("source", dialect or before.dialect, tuple(sorted(set(packages))))
+    header = header.with_private(context.private)
     if inspection or before.method == "inspect":
         header = header._replace(method="inspect", digest=digest(source) if source else None)
     command = _command(header, folder, dialect_changes=header.dialect != before.dialect)
     if inspection:
-        api = _inspect(context.root, tree, packages, inspection, source)
+        api = _inspect(context.root, tree, header, inspection, source)
     elif header.method == "inspect":
         if not only_checking:
             cure = f"Run `{command}`, or delete them to start again from the source."
@@ -118,28 +120,37 @@ def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api, are_compared: bo
             folder, _, name = path.rpartition("/")
             folders.setdefault(folder or ".", {})[name] = golden.text
     for folder, found in folders.items():
-        header = _recorded(list(found.values()))
-        source = _source_for(header, tree, source_api)
-        if source is None:
-            continue
-        if header.method == "inspect":
-            stale = None if header.digest == digest(source) else folder
-        else:
-            drift = find_drift(found, write_goldens(source, header, are_compared), are_compared)
-            stale = f"{folder}/{drift[0].name}" if drift else None
+        recorded = _recorded(list(found.values()))
+        header = _with_own_private(recorded, tree)
+        stale = None
+        for source in _readings(header, tree, source_api):
+            if header.method == "inspect":
+                stale = None if recorded == header._replace(digest=digest(source)) else folder
+            else:
+                drift = find_drift(found, write_goldens(source, header, are_compared), are_compared)
+                stale = f"{folder}/{drift[0].name}" if drift else None
+            if not stale:
+                break
         if stale:
             cure = f"Run `{_command(header, folder)}`, and commit the result."
             raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", stale)
 
 
-def _source_for(header: Header, tree: Tree, known: Api) -> Api | None:
-    """The API of the packages that the goldens were made from, which `known` need not be."""
+def _with_own_private(header: Header, tree: Tree) -> Header:
+    """Goldens at a tag answer to that tag's settings, and not to today's."""
+    try:
+        return header.with_private(read_settings(Project(tree).pyproject).private)
+    except SemverguardError:
+        return header
+
+
+def _readings(header: Header, tree: Tree, known: Api) -> Iterator[Api]:
+    """The API as the header asks for it. `known` is most often that, and spares a reading."""
     [surface] = known.surfaces.values()
     expected = find_packages(Project(tree), header.packages)
-    inside = tuple(f"{name}." for name in expected)
-    if expected.keys() <= surface.keys() and all(f"{p}.".startswith(inside) for p in surface):
-        return known
-    return SourceReader().read([tree], header.packages)[0]
+    if expected and expected.keys() <= surface.keys():
+        yield known
+    yield from filter(None, SourceReader().read([tree], header.packages, header.private))
 
 
 def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
@@ -164,7 +175,11 @@ def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
 def _recorded(texts: list[str]) -> Header:
     """How these goldens were made. The header of a top-level package says the most."""
     headers = filter(None, map(read_header, texts))
-    return max(headers, key=lambda each: bool(each.packages or each.digest), default=Header())
+    return max(
+        headers,
+        key=lambda each: bool(each.packages or each.digest or each.private),
+        default=Header(),
+    )
 
 
 def _by_digest(
@@ -187,12 +202,13 @@ def _working_tree(context: Context) -> Tree:
 
 
 def _inspect(
-    root: Path, tree: Tree, packages: Sequence[str], inspection: Inspection, source: Api | None
+    root: Path, tree: Tree, header: Header, inspection: Inspection, source: Api | None
 ) -> Api:
     from msgspec.structs import replace
 
     from semverguard.python.inspector import NotImportableError, inspect_packages
 
+    packages = header.packages
     places = find_packages(Project(tree), packages)
     names = sorted({*packages} or places)
     if not names:
@@ -202,12 +218,12 @@ def _inspect(
         for name, place in places.items()
     ]
     try:
-        return inspect_packages(names, folders, *inspection, source)
+        return inspect_packages(names, folders, *inspection, source, header.private)
     except NotImportableError as error:
         if not folders:
             raise
         try:  # A compiled package imports only once it is built.
-            api = inspect_packages(names, (), *inspection, source)
+            api = inspect_packages(names, (), *inspection, source, header.private)
         except SemverguardError:
             raise error from None
     warning = (

@@ -46,6 +46,7 @@ functions = st.builds(
     overloads=st.lists(signatures(), max_size=2).map(tuple),
     binding=st.sampled_from(Binding),
     style=st.none() | st.sampled_from(CallStyle),
+    wrappers=st.lists(names, max_size=2).map(tuple),
     shims=st.lists(names, max_size=2).map(tuple),
 )
 values = st.builds(

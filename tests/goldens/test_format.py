@@ -52,6 +52,7 @@ tf_module {
       returns: "None"
     }
     shim: "retries"
+    wrapper: "retry"
   }
   importable: "get = lib.fetch"
   importable: "os"
@@ -115,7 +116,7 @@ def test_a_module_of_format_1():
     assert (lib.open_because, lib.has_all) == ("an opaque __getattr__", True)
     assert str(fetch.signature) == "(url: Literal['a = b'], /, *, tries: str = '1') -> bytes"
     assert list(map(str, fetch.overloads)) == ["(**options) -> None"]
-    assert (fetch.style, fetch.shims) == (CallStyle.ASYNC, ("retries",))
+    assert (fetch.style, fetch.shims, fetch.wrappers) == (CallStyle.ASYNC, ("retries",), ("retry",))
     assert lib.members["old"] == Member(Kind.MODULE, Role.MODULE_ALIAS, origin="lib.new")
     assert lib.members["LIMIT"] == Member(
         Kind.ATTRIBUTE, Role.SERVED, "", writable=False, type="int", value="10", annotation="Final"

@@ -160,6 +160,12 @@ def test_another_librarys_module_is_entered_when_it_is_named(tmp_path):
     assert str(surface["pkg.plugin"].members["run"].signature) == "(job)"
 
 
+def test_a_metaclass_lends_its_methods(tmp_path):
+    source = "class _Meta(type):\n    def find(cls, key): ...\nclass A(metaclass=_Meta): ...\n"
+    find = inspect(tmp_path, {"pkg.py": source}).surfaces[""]["pkg.A"].members["find"]
+    assert (find.binding, str(find.signature)) == (Binding.CLASS, "(key)")
+
+
 def test_a_lingering_thread_holds_nothing_up(tmp_path):
     source = "import threading\nthreading.Thread(target=threading.Event().wait).start()\nx = 1\n"
     assert list(inspect(tmp_path, {"pkg.py": source}).surfaces[""]["pkg"].members) == ["x"]

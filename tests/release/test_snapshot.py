@@ -128,6 +128,23 @@ def test_a_broken_private_file_blocks_nothing(repo):
     assert check(repo).code == 0
 
 
+@pytest.mark.parametrize("options", [[], ["--inspect"]], ids=" ".join)
+def test_private_modules_have_no_goldens(repo, options):
+    def private(patterns):
+        [text] = pyproject("1.0.0").values()
+        return {"pyproject.toml": f"{text}[tool.semverguard]\nprivate = {patterns}\n"}
+
+    inner = {INIT: "from .core import load\n", "lib/core.py": SOURCE, "lib/extra.py": ""}
+    repo.write(inner | private(["lib.*"]))
+    release(repo, *options)
+    assert [path.name for path in (repo.path / "api/golden").iterdir()] == ["lib.pbtxt"]
+    assert (repo.run("snapshot", "--check").code, check(repo).code) == (0, 0)
+    repo.write(private(["lib.extra"]))
+    assert (repo.run("snapshot", "--check").code, check(repo).code) == (1, 2)
+    assert check(repo, "--to", "v1.0.0").code == 0
+    assert (repo.run("snapshot", *options).code, check(repo).code) == (0, 0)
+
+
 def test_naming_one_package_keeps_the_goldens_of_another(repo):
     repo.write({"second/__init__.py": "x = 1\n"})
     release(repo, "--package", "second")
