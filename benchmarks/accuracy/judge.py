@@ -33,6 +33,9 @@ def vanished(before: Facts, after: Facts) -> Verdict:
 
 def _removed(case: Case) -> Verdict:
     verdict = vanished(case.before, case.after)
+    # A function may hide its module, as `from .plot import plot` does, and then outlive it.
+    if case.before.get("importable") and case.after.get("importable") is False:
+        return decide(True, "it could be imported as a module, and no longer can")
     if verdict.outcome == "false" and case.finding.symbol.endswith(".__init__"):
         # Every class has a constructor: losing one's own matters if old calls no longer bind.
         return calls.on_signatures(lambda _, old, new: not new.accepts(old))(case)

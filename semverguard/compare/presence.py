@@ -101,11 +101,17 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope) -> str | None:
         return None  # `import` asks no `__getattr__`.
     if member.role is Role.DECLARED:
         return "it was never certain to be set"
-    if new.open_because:
+    # A `setattr` that was there before is there for other names: those in a table are followed.
+    is_old_patch = new.open_because == old.open_because and "setattr" in str(new.open_because)
+    if new.open_because and not is_old_patch:
         # The interpreter looks for operators on the class, and so never through `__getattr__`.
         bypassed = new.form is not Form.MODULE and name.endswith("__")
         if not (bypassed and "__getattr" in new.open_because):
             return f"{new.open_because} may still supply it"
-    if new.sets_attributes and member.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN):
+    if (
+        new.sets_attributes
+        and not old.sets_attributes
+        and member.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN)
+    ):
         return "a call of setattr may still supply it"
     return None

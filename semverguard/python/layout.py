@@ -9,6 +9,7 @@ from msgspec import Struct
 from semverguard.python.backends import SOURCE_ROOTS, Declared, declared_layout
 from semverguard.python.project import Project
 
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _COMPILED = (".so", ".pyd", ".pyx")
 _SUFFIXES = (".py", ".pyi", *_COMPILED)
 _NAMESAKE_BACKENDS = ("hatchling", "flit", "poetry", "uv_build", "maturin", "mesonpy", "scikit")
@@ -100,7 +101,7 @@ class _Files:
         self.projects = {
             path[: slash.start()]
             for path in paths
-            if path.endswith(("/pyproject.toml", "/setup.py", "/setup.cfg"))
+            if path.rpartition("/")[2] in _PROJECT_FILES
             for slash in re.finditer("/", path)
         }
         for path in sorted((path for path in paths if path.endswith(_SUFFIXES)), key=len):
@@ -117,6 +118,9 @@ class _Files:
 
     def is_regular_package(self, folder: str) -> bool:
         return _join(folder, "__init__") in self.modules
+
+    def holds_packages(self, folder: str) -> bool:
+        return any(map(self.is_regular_package, self.under(folder).values()))
 
     def under(self, root: str) -> dict[str, str]:
         """What could be imported if `root` were on the path."""
@@ -185,6 +189,10 @@ def _by_convention(files: _Files, project: Project, roots: list[str]) -> dict[st
         else:
             folders = {name for name, path in shipped.items() if path in files.folders}
             chosen = named | regular or folders - set(SOURCE_ROOTS) or set(shipped)
+            # Beside a project's own files, a plain folder of packages is more often a tool's.
+            if root or not any(name in project.tree.paths for name in _PROJECT_FILES):
+                spaces = (name for name in folders if files.holds_packages(shipped[name]))
+                chosen |= set(spaces) - set(SOURCE_ROOTS)
         evidence = (bool(named), bool(regular), bool(chosen))
         choices.append((evidence, {name: shipped[name] for name in sorted(chosen)}))
     return max(choices, key=lambda choice: choice[0])[1]

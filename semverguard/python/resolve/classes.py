@@ -152,8 +152,8 @@ class Classes:
         plain = Member(Kind.FUNCTION, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
         return _constructor(plain, None if has_fields else Signature())
 
-    def _first_defined(self, cls: Entity, name: str) -> Member | None:
-        for ancestor in self._names.hierarchy.order(cls):
+    def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
+        for ancestor in self._names.hierarchy.order(cls)[start:]:
             if isinstance(ancestor, Entity):
                 if (ancestor, name) not in self._constructors:
                     self._constructors[ancestor, name] = self._own_constructor(ancestor, name)
@@ -177,7 +177,9 @@ class Classes:
             signature = self._records.constructor(cls)
             origin = f"{cls.origin}.{CONSTRUCTOR}"
             return Member(Kind.FUNCTION, signature=signature, origin=origin, location=cls.location)
-        return self._bodies.member(cls, name, definition) if definition else None
+        # One under `TYPE_CHECKING` describes what a metaclass or decorator makes, if anything does.
+        is_described = definition and not self._first_defined(cls, name, start=1)
+        return self._bodies.member(cls, name, definition) if definition and is_described else None
 
     def _hashable(self, cls: Entity) -> bool | None:
         for ancestor in self._names.hierarchy.order(cls):
@@ -203,9 +205,10 @@ class Classes:
 
     def _dynamic(self, ancestors: list[Entity]) -> str | None:
         for ancestor in ancestors:
-            summary = _summary(ancestor)
-            if summary.fallback and summary.fallback.opaque:
+            if (fallback := _summary(ancestor).fallback) and fallback.opaque:
                 return f"{ancestor.name}.__getattr__"
+        for ancestor in ancestors:
+            summary = _summary(ancestor)
             if summary.is_patched:
                 return f"a call of setattr on {ancestor.name}"
             for callee in (*summary.handed_to, *(each.callee for each in summary.decorators)):

@@ -7,7 +7,15 @@ from semverguard.python.resolve.decorators import Decorators
 from semverguard.python.resolve.names import Names
 from semverguard.python.resolve.partials import partially_applied
 from semverguard.python.resolve.styles import style_of_result
-from semverguard.python.resolve.targets import Bound, Entity, External, Module, Site, Target
+from semverguard.python.resolve.targets import (
+    UNKNOWN,
+    Bound,
+    Entity,
+    External,
+    Module,
+    Site,
+    Target,
+)
 from semverguard.python.resolve.values import Values
 from semverguard.python.summarise.literals import is_version_name
 from semverguard.python.summarise.summary import (
@@ -152,10 +160,18 @@ class Members:
         if isinstance(value, TypeExpression):
             text = self._values.annotation(entity.module, value.text)
             return replace(member, kind=Kind.UNKNOWN, value=text)
-        if isinstance(value, Declared) and not _may_be_callable(member.annotation):
+        if isinstance(value, Declared) and not self._may_be_callable(entity, member.annotation):
             return member
         made = self._made_by_call(entity, value, member) if isinstance(value, Call) else None
         return made or replace(member, kind=Kind.UNKNOWN, writable=None)
+
+    def _may_be_callable(self, entity: Entity, annotation: str | None) -> bool:
+        if annotation is None or annotation.startswith(("Callable", "type", "Any")):
+            return True
+        written = entity.module.summary.type_names.get(annotation.partition("[")[0])
+        cls = self._names.find_quietly(Site(entity.module), written) if written else None
+        is_class = isinstance(cls, Entity) and isinstance(cls.value, Class)
+        return bool(cls and is_class and self._names.attribute(cls, "__call__") is not UNKNOWN)
 
     def _made_by_call(self, entity: Entity, call: Call, plain: Member) -> Member | None:
         site = entity.site
@@ -175,7 +191,7 @@ class Members:
             )
         if (cls := self._names.class_of_instance(entity)) is None:
             return None
-        dynamic = ("__call__", "__get__", "__getattr__")
+        dynamic = ("__call__", "__get__", "__getattr__", "__set_name__")
         is_foreign = any(isinstance(a, External) for a in self._names.hierarchy.order(cls))
         is_plain = not is_foreign and not any(self._names.class_attribute(cls, n) for n in dynamic)
         return plain if is_plain else None
@@ -205,10 +221,6 @@ class Members:
         target = self._names.find(site, value.name) if isinstance(value, Reference) else None
         member = self._with_receiver(target) if isinstance(target, Entity) else None
         return member if member and member.kind in (Kind.FUNCTION, Kind.CLASS) else None
-
-
-def _may_be_callable(annotation: str | None) -> bool:
-    return annotation is None or annotation.startswith(("Callable", "type", "Any"))
 
 
 def _without_receiver(member: Member) -> Member:

@@ -3,21 +3,25 @@
 import ast
 import re
 
+from semverguard.model import Signature
 from semverguard.python.summarise.syntax import dotted, last_name, statements, text_of
 
 _CATEGORY = re.compile(r"Deprecat|FutureWarning|RemovedIn")
 _WARNER = re.compile(r"_*((warn|emit|issue)_deprecat(ed|ion)(_\w+)?|deprecat(e|ed|ion)(_warn\w*)?)")
 _DIRECTIVE = re.compile(r"^(?:\.\. (?:version-)?deprecated::.*|Deprecated:)(.*(?:\n+ +.*)*)", re.M)
 _ABOUT_A_PART = re.compile(r"\b(parameters?|arguments?|keywords?|options?|passing)\b", re.I)
+_MARKED_NAME = re.compile(r"(?:[\d.]+ )?(?:The )?[*`]+(\w+)[*`]")
 _MAX_MESSAGE = 500
 
 
-def deprecation_in(body: list[ast.stmt]) -> str | None:
+def deprecation_in(body: list[ast.stmt], signature: Signature | None = None) -> str | None:
     """The message of a module, class or function that declares itself deprecated."""
     first = body[0] if body else None
     docstring = text_of(first.value) if isinstance(first, ast.Expr) else None
     if docstring and "eprecated:" in docstring and (note := _note_in(docstring)) is not None:
-        return note
+        subject = _MARKED_NAME.match(note)
+        if not (subject and signature and subject[1] in {p.name for p in signature.parameters}):
+            return note
     for index, statement in enumerate(body):
         if isinstance(statement, ast.Expr) and (message := warned(statement.value)) is not None:
             may_have_left = any(isinstance(s, ast.Return) for s in statements(body[:index]))
@@ -46,7 +50,7 @@ def tidied(message: str) -> str:
 def _wording(node: ast.expr) -> str:
     match node:
         case ast.JoinedStr(values=parts):
-            return "".join(text_of(part) or "..." for part in parts)
+            return "".join(text_of(part) or _gap(part) for part in parts)
         case ast.BinOp(left=left, op=ast.Add(), right=right):
             return _wording(left) + _wording(right)
         case ast.BinOp(left=text) | ast.Call(func=ast.Attribute(value=text, attr="format")):
@@ -54,6 +58,10 @@ def _wording(node: ast.expr) -> str:
         case ast.Call(args=[text, *_]):
             return _wording(text)
     return text_of(node) or ""
+
+
+def _gap(part: ast.expr) -> str:
+    return f"{{{dotted(getattr(part, 'value', None)) or '...'}}}"
 
 
 def _note_in(docstring: str) -> str | None:

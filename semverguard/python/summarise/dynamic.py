@@ -3,9 +3,11 @@
 import ast
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
-from semverguard.python.summarise.syntax import SCOPES, dotted, last_name
+from semverguard.python.summarise.expressions import Expressions
+from semverguard.python.summarise.syntax import SCOPES, dotted, last_name, statements
 
 # Searching the bytes first spares nearly every module a walk through all its nodes.
 _COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
@@ -47,12 +49,37 @@ def declared_global(source: bytes) -> Iterator[str]:
         yield from match[1].decode().replace(",", " ").split()
 
 
-def open_because(module: ast.Module, source: bytes) -> str | None:
-    """Why the module may have names that no statement of it shows."""
+class LoopedWrite(NamedTuple):
+    owner: str  # A dotted name, or "" for the module.
+    names: list[str]
+    line: int
+
+
+def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWrite]:
+    """`for name in TABLE:` with `setattr(owner, name, ...)` or `globals()[name] = ...`."""
+    for statement in statements(loop.body):
+        match statement:
+            case ast.Expr(value=ast.Call(func=ast.Name(id="setattr"), args=[holder, key, _])):
+                owner = dotted(holder) or None
+            case ast.Assign(targets=[ast.Subscript(value=ast.Call(func=callee), slice=key)]):
+                owner = "" if dotted(callee) == "globals" else None
+            case _:
+                continue
+        keys = expressions.known(
+            ast.ListComp(key, [ast.comprehension(loop.target, loop.iter, [], 0)])
+        )
+        if owner is not None and keys and all(isinstance(name, str) for name in keys.value):
+            yield LoopedWrite(owner, keys.value, statement.lineno)
+
+
+def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -> str | None:
+    """Why the module may have names that no statement shows. `followed` lines are understood."""
     if not any(trigger in source for trigger in _TRIGGERS):
         return None
     numbered = enumerate(source.splitlines(), 1)
-    lines = [number for number, line in numbered if _ANY_TRIGGER.search(line)]
+    lines = [
+        number for number, line in numbered if _ANY_TRIGGER.search(line) and number not in followed
+    ]
     functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
     pending: list[tuple[ast.AST, bool]] = [
         (statement, True)

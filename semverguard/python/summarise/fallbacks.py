@@ -191,7 +191,8 @@ class _Reader:
                 continue
             key = "" if name == _LISTED else name
             guesses = (*self._guesses(returned, key), *_from_entry(entry, key))
-            served = Served(line, guesses, path.deprecation)
+            note = path.deprecation
+            served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
             if name == _LISTED:
                 self.fallback.for_all = served
             else:

@@ -4,6 +4,7 @@ import ast
 
 from semverguard.model import CallStyle
 from semverguard.python.summarise.deprecation import deprecation_in
+from semverguard.python.summarise.dynamic import looped_writes
 from semverguard.python.summarise.expressions import Expressions
 from semverguard.python.summarise.summary import SUPER, Function, InstanceAttribute
 from semverguard.python.summarise.syntax import (
@@ -30,7 +31,7 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         (dotted(returned.func) or None) if isinstance(returned, ast.Call) else None,
         tuple(map(expressions.call, node.decorator_list)),
         open_defaults,
-        deprecation_in(node.body),
+        deprecation_in(node.body, signature),
         is_empty=isinstance(last, ast.Pass)
         or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),
@@ -78,7 +79,10 @@ def instance_use(
         if type(statement) not in _ASSIGN_OR_CALL:
             continue
         value, targets = getattr(statement, "value", None), _targets(statement)
-        if isinstance(value, ast.Call):
+        if isinstance(statement, ast.For):
+            for holder, names, _ in looped_writes(statement, expressions):
+                targets += (ast.Attribute(ast.Name(holder), name) for name in names)
+        elif isinstance(value, ast.Call):
             callee = last_name(value.func)
             if callee in ("setattr", "__setattr__") and len(value.args) > 1:
                 # `super().__setattr__` is not given the instance.

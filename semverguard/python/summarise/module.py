@@ -9,7 +9,7 @@ from semverguard.python.summarise import listing
 from semverguard.python.summarise.blocks import Block, Context
 from semverguard.python.summarise.classes import define_class
 from semverguard.python.summarise.deprecation import deprecation_in
-from semverguard.python.summarise.dynamic import declared_global, open_because
+from semverguard.python.summarise.dynamic import declared_global, looped_writes, open_because
 from semverguard.python.summarise.fallbacks import attached
 from semverguard.python.summarise.functions import instance_use
 from semverguard.python.summarise.literals import Known
@@ -81,7 +81,7 @@ def _summarise(module: ast.Module, source: bytes) -> Summary:
         block.listing,
         block.context.speller.seen,
         block.attached or block.fallback(),
-        open_because(module, source),
+        open_because(module, source, block.followed_lines),
         deprecation_in(module.body),
         block.attachments,
     )
@@ -104,6 +104,7 @@ class _ModuleBlock(Block):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.listing: Listing | None = None
+        self.followed_lines: set[int] = set()
         self.attached: Fallback | None = None
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
@@ -113,6 +114,8 @@ class _ModuleBlock(Block):
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             self._call(node.value)
         else:
+            if isinstance(node, ast.For):
+                self._loop(node)
             super().statement(node)
 
     def function(self, node: FunctionNode) -> Function:
@@ -139,6 +142,15 @@ class _ModuleBlock(Block):
             case ast.Tuple(elts=[ast.Name(id="__getattr__"), *_]) if isinstance(node, ast.Call):
                 self.attached = attached(node, self.context.constants)
         return super().assign(target, node)
+
+    def _loop(self, node: ast.For) -> None:
+        for owner, names, line in looped_writes(node, self.expressions):
+            self.followed_lines.add(line)
+            for name in filter(str.isidentifier, names):
+                if not owner:
+                    self.bind(name, Opaque(), line)
+                elif isinstance(cls := self.latest(owner), Class) and name not in cls.names:
+                    cls.names[name] = [Definition(Opaque(), next(self.context.order), line)]
 
     def _assign_all(self, node: ast.expr) -> None:
         builds_on_itself = any(dotted(part) == _ALL for part in ast.walk(node))
