@@ -5,8 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +13,9 @@ from semverguard.cli.changelog import changelog
 from semverguard.cli.check import check
 from semverguard.cli.diff import diff
 from semverguard.cli.explain import explain
+from semverguard.cli.history import history
+from semverguard.cli.impact import impact
+from semverguard.cli.init import init
 from semverguard.cli.next import next_version
 from semverguard.cli.output import COULD_NOT_CHECK, complain, emit
 from semverguard.cli.snapshot import snapshot
@@ -27,10 +28,10 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "changelog": changelog,
     "snapshot": snapshot,
     "explain": explain,
+    "init": init,
+    "history": history,
+    "impact": impact,
 }
-for _name in ("init", "history", "impact"):
-    if find_spec(f"semverguard.cli.{_name}"):
-        _COMMANDS[_name] = getattr(import_module(f"semverguard.cli.{_name}"), _name)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -147,7 +147,7 @@ class _ModuleBlock(Block):
         for owner, names, line in looped_writes(node, self.expressions):
             self.followed_lines.add(line)
             for name in filter(str.isidentifier, names):
-                if not owner:
+                if not owner and name not in self.names:
                     self.bind(name, Opaque(), line)
                 elif isinstance(cls := self.latest(owner), Class) and name not in cls.names:
                     cls.names[name] = [Definition(Opaque(), next(self.context.order), line)]
