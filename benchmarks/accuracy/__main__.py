@@ -74,7 +74,7 @@ def _column(count: Counter[str]) -> dict[str, object]:
         "Set aside: annotation changed": count["annotation-changed"],
         "Vanished names in the report": _share(count["reported"] + count["unverifiable"], names),
         "As removals, and not only as unverifiable": _share(count["reported"], names),
-        "As removals, aliases and subclasses counted once": _share(
+        "Vanished definitions in the report, under any name": _share(
             count["definition reported"], count["definition"]
         ),
         "Missed names": count["missed"],

@@ -80,5 +80,5 @@ def _outcomes(
         by_definition[old[name].get("definition", name)].append(status)
     for group in by_definition.values():
         yield "definition", None
-        if set(group) == {"reported"}:
+        if set(group) != {"missed"}:
             yield "definition reported", None

@@ -23,6 +23,11 @@ from semverguard.python.summarise.summary import Call, Class, Constant, Function
 _PROPERTY = re.compile(r".*(propert(y|ies)|memoized_attr\w*|lazy_?attr\w*)|reify|[gs]etter", re.I)
 _ABOUT_PARAMETERS = re.compile(r"param|arg|kw|option|positional|keyword|signature|default", re.I)
 _KEEPS_OLD_KEYWORDS = re.compile(r"deprecat|renam|alias|legacy|compat", re.I)
+# In `@renamed(old_name="a", since="1.2")` the keywords are the decorator's, not the function's.
+_OWN_OPTION = re.compile(
+    r"^(old|new|since|remov|deprecat|alternative|pending|stacklevel|category|mapping|reason)"
+    r"|(name|args?|params?|version|message|msg|warning)$"
+)
 _DEPRECATES = re.compile(r"(?<!un)(?<!not_)deprecat|obsolete", re.I)
 # The function becomes an object that a framework calls, so its parameters are not the callers'.
 _MAKES_AN_OBJECT = ("command", "group", "fixture")
@@ -121,7 +126,8 @@ def _deprecation(name: str, decorator: Call) -> str | None:
 
 
 def _shims(name: str, decorator: Call) -> set[str]:
-    words = {word for word in (*decorator.keywords, *_texts(decorator)) if word.isidentifier()}
+    keywords = (word for word in decorator.keywords if not _OWN_OPTION.search(word))
+    words = {word for word in (*keywords, *_texts(decorator)) if word.isidentifier()}
     keeps_positions = "positional" in name or "nonkeyword" in name or "keyword_only" in name
     return {"*"} if keeps_positions else words
 
