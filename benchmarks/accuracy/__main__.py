@@ -44,9 +44,9 @@ def _options() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     names = [library.name for library in libraries()]
-    parser.add_argument("--set", choices=("tuning", "held-out", "all"), default="tuning")
+    parser.add_argument("--set", choices=("core", "wider", "held-out", "all"), default="core")
     parser.add_argument(
-        "--only", action="append", choices=names, metavar="NAME", help="a library, of either set"
+        "--only", action="append", choices=names, metavar="NAME", help="a library, of any set"
     )
     parser.add_argument("--tool", action="append", choices=TOOLS, help="run this tool alone")
     parser.add_argument(
@@ -97,11 +97,10 @@ def _print_totals(total: Study, tools: list[str], library_count: int) -> None:
 def main() -> None:
     options = _options()
     tools = options.tool or list(TOOLS)
-    in_set = {"tuning": (False,), "held-out": (True,), "all": (False, True)}[options.set]
     chosen = [
         library
         for library in libraries()
-        if (library.name in options.only if options.only else library.held_out in in_set)
+        if (library.name in options.only if options.only else options.set in (library.set, "all"))
     ]
     total = Study()
     with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:

@@ -25,7 +25,7 @@ class Library(NamedTuple):
     releases: Sequence[str]
     requires: Sequence[str] = ()
     setup: str = ""
-    held_out: bool = False
+    set: str = "core"
 
 
 def libraries() -> list[Library]:

@@ -6,7 +6,7 @@ from semverguard.compare.members import abstract_fact, required_key_fact
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling, spelled
 from semverguard.compare.witness import Reach, Witness
 from semverguard.model import CONSTRUCTOR, Form, Kind, Member, Role, Scope
-from semverguard.python.stdlib import find_class
+from semverguard.python.stdlib import find_class, mentions_attribute
 
 _PYTHON_2_HOOKS = {"__nonzero__", "__unicode__", "__metaclass__", "__cmp__", "__long__"}
 _PYTHON_2_HOOKS |= {"__div__", "__rdiv__", "__idiv__", "__getslice__", "__setslice__"}
@@ -114,4 +114,7 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope) -> str | None:
         and member.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN)
     ):
         return "a call of setattr may still supply it"
+    for base in new.bases if member.writable else ():
+        if (cls := find_class(base)) and mentions_attribute(cls, name):
+            return f"a method of {base} may still set it"
     return None

@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from functools import cache
+from types import FunctionType
 
 # Importing these does something: opens a browser, prints, starts a program.
 _NEVER_IMPORTED = {"antigravity", "this", "idlelib", "turtledemo", "test", "__main__"}
@@ -33,6 +34,12 @@ def find_class(name: str) -> type | None:
     # `typing.Mapping` stands for `collections.abc.Mapping`.
     found = found if isinstance(found, type) else getattr(found, "__origin__", None)
     return found if isinstance(found, type) else None
+
+
+def mentions_attribute(cls: type, name: str) -> bool:
+    """Whether a method of the class uses the name, and so may set it on the instance."""
+    methods = (method for ancestor in cls.__mro__ for method in vars(ancestor).values())
+    return any(isinstance(m, FunctionType) and name in m.__code__.co_names for m in methods)
 
 
 def class_name(cls: type) -> str:
