@@ -74,8 +74,7 @@ class Bodies:
         return member if member.kind is Kind.CLASS else replace(member, origin=origin)
 
     def _read(self, cls: Entity) -> Body:
-        summary = cls.value
-        assert isinstance(summary, Class)
+        summary = cls.body
         form = form_of(self._names.hierarchy, cls)
         declared, assigned = instance_attributes(self._names, self._values, cls)
         defined = self._generated(cls, summary)
@@ -116,11 +115,10 @@ class Bodies:
 
     def _is_reworked(self, cls: Entity) -> bool:
         """Whether a decorator, a metaclass or a hook gets to see the class's annotations."""
-        summaries = (ancestor.value for ancestor in self._names.hierarchy.own_classes(cls))
+        summaries = (ancestor.body for ancestor in self._names.hierarchy.own_classes(cls))
         return any(
             summary.decorators or summary.keywords or "__init_subclass__" in summary.names
             for summary in summaries
-            if isinstance(summary, Class)
         )
 
     def _attribute(self, entity: Entity, writable: bool) -> Member:

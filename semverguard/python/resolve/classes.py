@@ -5,18 +5,14 @@ from msgspec.structs import replace
 from semverguard.model import (
     CONSTRUCTOR,
     Binding,
-    CallStyle,
     Form,
-    Kind,
     Member,
-    Parameter,
-    ParameterKind,
     Role,
     Scope,
-    Signature,
 )
 from semverguard.python.resolve import forms
 from semverguard.python.resolve.bodies import Bodies
+from semverguard.python.resolve.constructors import Constructors
 from semverguard.python.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.python.resolve.members import Members
 from semverguard.python.resolve.names import Names, leading
@@ -24,15 +20,12 @@ from semverguard.python.resolve.records import Records
 from semverguard.python.resolve.targets import Entity, External
 from semverguard.python.resolve.values import Values
 from semverguard.python.summarise.summary import (
-    Class,
     Constant,
-    Declared,
     Function,
     Reference,
     Standing,
 )
 
-_EXCEPTION_ARGUMENTS = Signature((Parameter("args", ParameterKind.VAR_POSITIONAL),))
 _UNHASHABLE = ("dict", "list", "set", "bytearray")
 _HASHABLE = ("str", "int", "float", "bytes", "tuple", "frozenset", "BaseException", "enum.Enum")
 
@@ -43,7 +36,7 @@ class Classes:
         self._records = Records(names, values)
         self._bodies = Bodies(names, values, members, self._records)
         self._scopes: dict[Entity, Scope] = {}
-        self._constructors: dict[tuple[Entity, str], Member | None] = {}
+        self._constructors = Constructors(names, self._records, self._bodies)
 
     def scope(self, cls: Entity) -> Scope:
         if cls not in self._scopes:
@@ -59,7 +52,7 @@ class Classes:
         if form is Form.PROTOCOL:
             members = {name: _demanded(name, member) for name, member in members.items()}
         elif form not in (Form.ENUM, Form.TYPED_DICT):
-            members[CONSTRUCTOR] = self._constructor(cls)
+            members[CONSTRUCTOR] = self._constructors.of(cls)
         tuple_record = form is Form.NAMED_TUPLE and next(
             filter(None, map(self._records.of, ancestors)), None
         )
@@ -78,7 +71,7 @@ class Classes:
             fields=tuple(tuple_record.fields) if tuple_record else (),
             hashable=self._hashable(cls) if form is not Form.PROTOCOL else None,
             runtime_checkable=self._checks_instances(cls),
-            sets_attributes=any(_summary(ancestor).sets_attributes for ancestor in ancestors),
+            sets_attributes=any(ancestor.body.sets_attributes for ancestor in ancestors),
         )
 
     def _inherited(self, ancestors: list[Entity], foreign: list[str]) -> dict[str, Member]:
@@ -94,10 +87,10 @@ class Classes:
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (
             any("." in name for name in foreign)
-            or any("metaclass" in _summary(a).keywords or _adds_metaclass(a) for a in ancestors)
+            or any("metaclass" in a.body.keywords or _adds_metaclass(a) for a in ancestors)
         )
         for name in abstract:
-            definer = next(a for a in ancestors if name in _summary(a).names)
+            definer = next(a for a in ancestors if name in a.body.names)
             if name not in self._bodies.of(definer).abstract or not is_enforced:
                 if name in self._bodies.of(definer).defined and not _is_private(name):
                     members[name] = replace(members[name], role=Role.ORDINARY)
@@ -115,71 +108,13 @@ class Classes:
         }
 
     def _checks_instances(self, cls: Entity) -> bool:
-        summary = _summary(cls)
+        summary = cls.body
         metaclasses = self._names.hierarchy.metaclasses(cls) if summary.keywords else ()
         return (
             any("runtime" in decorator.callee for decorator in summary.decorators)
             or "__subclasshook__" in summary.names
-            or any("__subclasscheck__" in _summary(each).names for each in metaclasses)
+            or any("__subclasscheck__" in each.body.names for each in metaclasses)
         )
-
-    def _constructor(self, cls: Entity) -> Member:
-        """A call must suit both `__new__` and `__init__`, so the more telling of them counts."""
-        found = [self._first_defined(cls, name) for name in (CONSTRUCTOR, "__new__")]
-        methods = [member for member in found if member]
-        telling = [
-            m
-            for m in methods
-            if m.signature and not all(p.is_variadic for p in m.signature.parameters)
-        ]
-        if methods:
-            member = (telling or methods)[0]
-            signature = member.signature and Signature(member.signature.parameters)
-            if signature and len(telling) == 2 and (other := telling[1].signature):
-                signature = _within_positions(signature, other)
-            return _constructor(
-                member, signature, tuple(Signature(o.parameters) for o in member.overloads)
-            )
-        has_fields = any(
-            definitions[0].qualifier == "field"
-            for ancestor in self._names.hierarchy.own_classes(cls)
-            if _summary(ancestor).decorators or "metaclass" in _summary(ancestor).keywords
-            if self._records.of(ancestor) is None
-            for definitions in _summary(ancestor).names.values()
-            if isinstance(definitions[0].value, Declared)
-        )
-        # A decorator or metaclass that we do not know may have made one from the annotations.
-        plain = Member(Kind.FUNCTION, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
-        return _constructor(plain, None if has_fields else Signature())
-
-    def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
-        for ancestor in self._names.hierarchy.order(cls)[start:]:
-            if isinstance(ancestor, Entity):
-                if (ancestor, name) not in self._constructors:
-                    self._constructors[ancestor, name] = self._own_constructor(ancestor, name)
-                if member := self._constructors[ancestor, name]:
-                    return member
-            elif name == CONSTRUCTOR and not forms.is_interface(ancestor.name):
-                signature = _EXCEPTION_ARGUMENTS if _is_plain_exception(ancestor) else None
-                origin = f"{cls.origin}.{name}"
-                return Member(
-                    Kind.FUNCTION, signature=signature, origin=origin, location=cls.location
-                )
-        return None
-
-    def _own_constructor(self, cls: Entity, name: str) -> Member | None:
-        definition = leading(_summary(cls).names.get(name, ()))
-        if definition and definition.standing is not Standing.TYPING:
-            return self._bodies.member(cls, name, definition)
-        record = self._records.of(cls)
-        is_tuple = NAMED_TUPLE in self._names.hierarchy.bases(cls) if record else False
-        if record and record.init and name == ("__new__" if is_tuple else CONSTRUCTOR):
-            signature = self._records.constructor(cls)
-            origin = f"{cls.origin}.{CONSTRUCTOR}"
-            return Member(Kind.FUNCTION, signature=signature, origin=origin, location=cls.location)
-        # One under `TYPE_CHECKING` describes what a metaclass or decorator makes, if anything does.
-        is_described = definition and not self._first_defined(cls, name, start=1)
-        return self._bodies.member(cls, name, definition) if definition and is_described else None
 
     def _hashable(self, cls: Entity) -> bool | None:
         for ancestor in self._names.hierarchy.order(cls):
@@ -193,7 +128,7 @@ class Classes:
                 ):
                     return None
                 continue
-            names = _summary(ancestor).names
+            names = ancestor.body.names
             if definition := leading(names.get("__hash__", ())):
                 return not isinstance(definition.value, Constant)
             record = self._records.of(ancestor)
@@ -205,10 +140,10 @@ class Classes:
 
     def _dynamic(self, ancestors: list[Entity]) -> str | None:
         for ancestor in ancestors:
-            if (fallback := _summary(ancestor).fallback) and fallback.opaque:
+            if (fallback := ancestor.body.fallback) and fallback.opaque:
                 return f"{ancestor.name}.__getattr__"
         for ancestor in ancestors:
-            summary = _summary(ancestor)
+            summary = ancestor.body
             if summary.is_patched:
                 return f"a call of setattr on {ancestor.name}"
             for callee in (*summary.handed_to, *(each.callee for each in summary.decorators)):
@@ -217,40 +152,6 @@ class Classes:
                 if isinstance(function, Function) and function.sets_attributes:
                     return f"a call of setattr in {callee}"
         return None
-
-
-def _summary(cls: Entity) -> Class:
-    assert isinstance(cls.value, Class)
-    return cls.value
-
-
-def _constructor(
-    method: Member, signature: Signature | None, overloads: tuple[Signature, ...] = ()
-) -> Member:
-    return Member(
-        Kind.FUNCTION,
-        signature=signature,
-        overloads=overloads,
-        binding=Binding.INSTANCE,
-        style=CallStyle.PLAIN,
-        shims=method.shims,
-        wrappers=method.wrappers,
-        origin=method.origin,
-        location=method.location,
-    )
-
-
-def _within_positions(signature: Signature, other: Signature) -> Signature:
-    """What `other` takes through `**kwargs` alone cannot be passed by position."""
-    if [p.kind for p in other.parameters if p.is_variadic] != [ParameterKind.VAR_KEYWORD]:
-        return signature
-    places = sum(parameter.takes_position for parameter in other.parameters)
-    later = (
-        replace(p, kind=ParameterKind.KEYWORD_ONLY) if p.takes_position else p
-        for p in signature.parameters[places:]
-        if p.kind is not ParameterKind.VAR_POSITIONAL
-    )
-    return Signature((*signature.parameters[:places], *later))
 
 
 def _demanded(name: str, member: Member) -> Member:
@@ -264,13 +165,6 @@ def _is_private(name: str) -> bool:
 def _adds_metaclass(cls: Entity) -> bool:
     return any(
         "metaclass" in decorator.callee and isinstance(argument, Reference)
-        for decorator in _summary(cls).decorators
+        for decorator in cls.body.decorators
         for argument in decorator.arguments
     )
-
-
-def _is_plain_exception(base: External) -> bool:
-    """Whether it is a built-in exception that takes any arguments, and no keywords."""
-    special = ("Unicode", "Import", "ModuleNotFound", "Attribute", "Name")
-    is_exception = "." not in base.name and base.name.endswith(("Error", "Exception", "Warning"))
-    return is_exception and not base.name.startswith(special)

@@ -21,14 +21,13 @@ _NO_MEMBERS = ("property", "nonmember", "staticmethod", "classmethod")
 
 
 def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[str, Member]]:
-    assert isinstance(cls.value, Class)
     foreign = " ".join(foreign_ancestors(names.hierarchy, cls))
     is_custom = names.class_attribute(cls, "_generate_next_value_") is not None
-    start = cls.value.keywords.get("start")
+    start = cls.body.keywords.get("start")
     first = int(start.text or 1) if isinstance(start, Constant) and start.type == "int" else 1
     highest: int | None = first - 1  # None once a value is not known.
     texts: dict[str, str | None] = {}
-    for name, definitions in cls.value.names.items():
+    for name, definitions in cls.body.names.items():
         definition = leading(definitions)
         if definition is None or (name.startswith("_") and name.endswith("_")):
             continue
@@ -41,7 +40,7 @@ def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[st
             text = None if is_custom else _automatic(name, highest, foreign)
         elif isinstance(value, Reference) and value.name in texts:
             text = texts[value.name]
-        elif isinstance(value, Reference) and value.name in cls.value.names:
+        elif isinstance(value, Reference) and value.name in cls.body.names:
             continue  # Another name for a method.
         else:
             constant = values.constant(entity.site, value)

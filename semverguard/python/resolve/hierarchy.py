@@ -37,16 +37,14 @@ class Hierarchy:
     def metaclasses(self, cls: Entity) -> list[Entity]:
         """The class's metaclass and its ancestors, as far as they are the project's."""
         for ancestor in self.own_classes(cls):
-            assert isinstance(ancestor.value, Class)
-            if isinstance(named := ancestor.value.keywords.get("metaclass"), Reference):
+            if isinstance(named := ancestor.body.keywords.get("metaclass"), Reference):
                 metaclass = self._base(ancestor.site, named.name)
                 return self.own_classes(metaclass) if isinstance(metaclass, Entity) else []
         return []
 
     def bases(self, cls: Entity) -> list[Ancestor]:
-        assert isinstance(cls.value, Class)
         if cls not in self._bases:
-            found = (self._base(cls.site, name) for name in cls.value.bases)
+            found = (self._base(cls.site, name) for name in cls.body.bases)
             self._bases[cls] = list(dict.fromkeys(base for base in found if base != _OBJECT))
         return self._bases[cls]
 

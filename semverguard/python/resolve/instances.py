@@ -15,8 +15,7 @@ def instance_attributes(
     names: Names, values: Values, cls: Entity
 ) -> tuple[dict[str, Member], dict[str, Member]]:
     """Those that only some later method sets, and those that every instance has."""
-    summary = cls.value
-    assert isinstance(summary, Class)
+    summary = cls.body
     later: dict[str, Member] = {}
     always: dict[str, Member] = {}
     assignments = list(_assignments(names, cls, summary))
@@ -58,8 +57,7 @@ def _assignments(
 
 def _constructing(names: Names, cls: Entity) -> set[str]:
     """The constructors, and every method that they call."""
-    summaries = (ancestor.value for ancestor in names.hierarchy.own_classes(cls))
-    tables = [summary.calls for summary in summaries if isinstance(summary, Class)]
+    tables = [ancestor.body.calls for ancestor in names.hierarchy.own_classes(cls)]
     found, pending = set(_CONSTRUCTORS), list(_CONSTRUCTORS)
     while pending:
         method = pending.pop()

@@ -70,10 +70,9 @@ class Names:
         if head != SUPER:
             return self.class_attribute(function.owner, rest)
         for ancestor in self.hierarchy.order(function.owner)[1:]:
-            summary = ancestor.value if isinstance(ancestor, Entity) else None
-            if not isinstance(summary, Class) or summary.decorators:
+            if isinstance(ancestor, External) or ancestor.body.decorators:
                 return None  # It may have a method that no statement of ours shows.
-            if isinstance(ancestor, Entity) and rest in summary.names:
+            if rest in ancestor.body.names:
                 return self.class_attribute(ancestor, rest)
         return None
 
@@ -114,8 +113,7 @@ class Names:
 
     def class_attribute(self, cls: Entity, name: str) -> Target | None:
         for ancestor in self.hierarchy.own_classes(cls):
-            assert isinstance(ancestor.value, Class)
-            if definition := leading(ancestor.value.names.get(name, ())):
+            if definition := leading(ancestor.body.names.get(name, ())):
                 return self.follow(ancestor.module, name, definition, ancestor)
         return None
 

@@ -10,7 +10,6 @@ from semverguard.python.resolve.targets import Entity, External, Site
 from semverguard.python.resolve.values import Values
 from semverguard.python.summarise.summary import (
     Call,
-    Class,
     Declared,
     Definition,
     Function,
@@ -63,13 +62,12 @@ class Records:
         return Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position)))
 
     def _read(self, cls: Entity) -> Record | None:
-        assert isinstance(cls.value, Class)
         if NAMED_TUPLE in self._names.hierarchy.bases(cls):
             return Record(dict(self._fields(cls)), frozen=True, eq=False)
-        for decorator in cls.value.decorators:
+        for decorator in cls.body.decorators:
             if maker := self._maker(cls.site, decorator):
                 return self._decorated(cls, *maker)
-        if cls.value.bases or cls.value.keywords:
+        if cls.body.bases or cls.body.keywords:
             return self._transformed(cls)
         return None
 
@@ -98,13 +96,12 @@ class Records:
     def _transformed(self, cls: Entity) -> Record | None:
         """A class whose base or metaclass is marked `@dataclass_transform`."""
         for ancestor in self._names.hierarchy.own_classes(cls)[1:]:
-            assert isinstance(ancestor.value, Class) and isinstance(cls.value, Class)
-            marks = ancestor.value.decorators
-            if isinstance(named := ancestor.value.keywords.get("metaclass"), Reference):
+            marks = ancestor.body.decorators
+            if isinstance(named := ancestor.body.keywords.get("metaclass"), Reference):
                 metaclass = self._names.find(ancestor.site, named.name)
                 marks += getattr(getattr(metaclass, "value", None), "decorators", ())
             if marks and (options := _transform(marks)) is not None:
-                return self._decorated(cls, "dataclass", options | cls.value.keywords)
+                return self._decorated(cls, "dataclass", options | cls.body.keywords)
         return None
 
     def _decorated(self, cls: Entity, maker: str, options: dict[str, Value]) -> Record:
@@ -127,8 +124,7 @@ class Records:
         keyword_only: bool = False,
         by_annotation: bool = True,
     ) -> Iterator[tuple[str, Field]]:
-        assert isinstance(cls.value, Class)
-        for name, definitions in cls.value.names.items():
+        for name, definitions in cls.body.names.items():
             annotated = (
                 d for d in definitions if d.qualifier and d.standing is not Standing.TYPING
             )

@@ -42,11 +42,7 @@ def _style_of_callee(names: Names, entity: Entity, callee: str) -> CallStyle | N
             return CallStyle.ENTERABLE
         return target.value.style
     if isinstance(target.value, Class):
-        offered = [
-            cls.value.names
-            for cls in names.hierarchy.own_classes(target)
-            if isinstance(cls.value, Class)
-        ]
+        offered = [cls.body.names for cls in names.hierarchy.own_classes(target)]
         if any("__await__" in held or "__aiter__" in held for held in offered):
             return None
         if any("__enter__" in held or "__aenter__" in held for held in offered):

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from semverguard.model import Location
-from semverguard.python.summarise.summary import Definition, Summary
+from semverguard.python.summarise.summary import Class, Definition, Summary
 
 END = 2**62  # A place after all of a module's statements.
 
@@ -64,6 +64,12 @@ class Entity:
         self.value = definition.value
         self.owner = owner  # The class in whose body it stands.
         self.origin: str = f"{owner.origin if owner else module.name}.{name}"
+
+    @property
+    def body(self) -> Class:
+        """The summary of an entity that is known to be a class."""
+        assert isinstance(self.value, Class)
+        return self.value
 
     @property
     def location(self) -> Location:
