@@ -97,6 +97,7 @@ class _Side:
             for origin in (other.origin, *other.bases)
             for name in other_side.public_names.get(origin or "", ())
         }
+        other_bases = set(other.bases)
         missing: list[str] = []
         members: set[str] = set()
         implied: set[str] = set()
@@ -107,12 +108,12 @@ class _Side:
             base = self.surface[names[0]]
             testable = list(filter(other_side.has_class, names))
             # A base that is gone altogether matters only for the members that went with it.
-            if testable or (origin not in other.bases and base.members.keys() - other.members):
+            if testable or (origin not in other_bases and base.members.keys() - other.members):
                 members.update(base.members)
                 if origin not in implied:
                     missing.append(min(testable or names, key=by_brevity))
                 implied.update(base.bases)
-        foreign = [base for base in scope.bases if base not in implied and base not in other.bases]
+        foreign = [base for base in scope.bases if base not in implied and base not in other_bases]
         missing += self._missing_standard(foreign, other)
         kept = other_side.third_party(other)
         missing += [

@@ -108,7 +108,7 @@ class _Side:
     def api(self, surface: Surface | None) -> Api | None:
         if surface is None:
             return None
-        unlisted = Unlisted(surface, self._builder, self.tree.label)
+        unlisted = Unlisted(surface, self._later_builder, self.tree.label)
         requires_python = self._project.requires_python
         return Api("python", {"": unlisted.surface}, requires_python, (), unlisted.classes)
 
@@ -117,6 +117,11 @@ class _Side:
 
         modules = {name: self._module(name, files) for name, files in self._files.items()}
         return SurfaceBuilder(modules, list(filter(self._may_be_public, modules)))
+
+    def _later_builder(self) -> "SurfaceBuilder":
+        """After a cached surface, no summary is at hand, and one lookup can need hundreds."""
+        self._summaries.recall(map(self.tree.content_id, self.likely_files))
+        return self._builder()
 
     def _module(self, name: str, files: ModuleFiles) -> Module:
         def module(path: str | None, stub: Module | None = None) -> Module:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 import msgspec
@@ -24,15 +24,27 @@ class Summaries:
     def __init__(self, store: Cache | None, progress: Callable[[int, int], None] | None) -> None:
         self._store = store
         self._progress = progress
-        self._known: dict[str, Summary] = {}
+        self._encoded: dict[str, bytes] = {}
+        self._decoded: dict[str, Summary] = {}
         self._arrivals: Iterator[str] = iter(())
         self._decoder = msgspec.msgpack.Decoder(Summary)
 
     def get(self, tree: Tree, path: str) -> Summary:
         content_id = tree.content_id(path)
-        if content_id not in self._known and content_id not in self._arrivals:
-            list(self._summarise([(tree, [path])]))
-        return self._known[content_id]
+        if content_id not in self._decoded:
+            if content_id not in self._encoded and content_id not in self._arrivals:
+                list(self._summarise([(tree, [path])]))
+            self._decoded[content_id] = self._decoder.decode(self._encoded[content_id])
+        return self._decoded[content_id]
+
+    def recall(self, content_ids: Iterable[str]) -> list[str]:
+        """Take from the cache, in one query, those that it has. Gives the ids that it added."""
+        missing = [content_id for content_id in content_ids if content_id not in self._encoded]
+        if not (self._store and missing):
+            return []
+        found = self._store.get_many(stored.extractor_id(), missing)
+        self._encoded.update(found)
+        return list(found)
 
     @contextmanager
     def expecting(self, wanted: Wanted) -> Iterator[None]:
@@ -47,21 +59,16 @@ class Summaries:
         for tree, paths in wanted:
             for path in paths:
                 places.setdefault(tree.content_id(path), (tree, path))
-        missing = [content_id for content_id in places if content_id not in self._known]
-        if self._store and missing:
-            found = self._store.get_many(stored.extractor_id(), missing)
-            self._known.update(zip(found, map(self._decoder.decode, found.values()), strict=True))
-            yield from found
+        yield from self.recall(places)
         sources: dict[str, bytes] = {}
         for tree, _ in wanted:
-            ids = [i for i in missing if i not in self._known and places[i][0] is tree]
+            ids = [i for i in places if i not in self._encoded and places[i][0] is tree]
             contents = tree.read_many([places[content_id][1] for content_id in ids])
             sources.update(zip(ids, (content for _, content in contents), strict=True))
         fresh: dict[str, bytes] = {}
         with closing(_summarise_all(list(sources.values()))) as results:
             for content_id, encoded in zip(sources, results, strict=True):
-                fresh[content_id] = encoded
-                self._known[content_id] = self._decoder.decode(encoded)
+                fresh[content_id] = self._encoded[content_id] = encoded
                 if self._progress:
                     self._progress(len(fresh), len(sources))
                 yield content_id

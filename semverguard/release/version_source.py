@@ -15,6 +15,8 @@ _Value = str | int | tuple[str | int, ...] | None
 
 def assigned_version(tree: Tree, path: str, name: str) -> tuple[str, str] | None:
     """The text of `name` in the module at `path`, and the file that spells it."""
+    if name.encode() not in tree.read(path):
+        return None  # Spares parsing a large module for each name that it might have used.
     module = _Module(tree, path)
     value, source = module.value_of(name, len(module.statements), MAX_STEPS)
     text = _spell(value) if isinstance(value, tuple) else value
