@@ -99,10 +99,13 @@ def _from_goldens(
     if is_from_source:
         # The source gives the same verdict with real lines, and is never stale at an old tag.
         return Reading([api for api in sources if api], "goldens")
-    warnings = []
-    if sources[0] and not sources[-1]:
-        warnings.append(f"{sides[-1].label} has goldens, but has lost the source that they are of.")
-    return Reading(apis, "goldens", tuple(warnings), marks_deprecation)
+    if sources[0] and not sources[-1] and sides[-1].is_in_repository:
+        raise SemverguardError(
+            f"{sides[-1].label} has goldens, but has lost the source that they are of. "
+            "If the package was renamed, run `semverguard snapshot --package NAME`. "
+            "If it is gone, delete its goldens."
+        )
+    return Reading(apis, "goldens", (), marks_deprecation)
 
 
 def _header(goldens: "Goldens | None") -> "Header | None":

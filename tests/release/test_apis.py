@@ -53,8 +53,19 @@ def test_our_goldens_say_which_packages_count(repo):
     repo.write(ONE | {"other/__init__.py": ""})
     repo.run("snapshot")
     assert outline(check(repo)) == ("goldens", [("member-removed", "lib.save")])
+
+
+def test_our_goldens_do_not_pass_for_a_package_that_is_gone(repo):
+    repo.write(BOTH)
+    repo.run("snapshot")
+    repo.commit({}, "v1.0.0")
     repo.write({"lib/__init__.py": None})
-    assert "has lost the source" in check(repo).json["warnings"][0]
+    lost = check(repo)
+    assert (lost.code, "has lost the source" in lost.err) == (2, True)
+    assert repo.run("diff", "v1.0.0", "./api").code == 0
+    repo.write({"renamed/__init__.py": BOTH["lib/__init__.py"]})
+    assert repo.run("snapshot", "--package", "renamed").code == 0
+    assert ("member-removed", "lib") in outline(check(repo))[1]
 
 
 def test_a_misspelt_package_is_not_skipped(repo):
