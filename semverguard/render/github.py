@@ -83,6 +83,8 @@ def sentences(finding: Finding, reach: phrases.Reach) -> list[str]:
         lines.append(f"Accepted: {finding.waiver.reason}")
     elif finding.witness and finding.level == "major":
         lines.append(f"Breaks: {finding.witness}")
+    if successor := phrases.successor(finding):
+        lines.append(f"Probably now: {successor}")
     if notice := phrases.notice(finding):
         lines.append(notice.capitalize())
     return list(map(one_line, lines))

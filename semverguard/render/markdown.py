@@ -73,6 +73,8 @@ def _item(finding: Finding, reach: phrases.Reach, whole: bool) -> str:
         lines.append(f"{finding.level.capitalize()}, accepted: {reason}")
     elif finding.witness and finding.level == "major":
         lines.append(f"Breaks: {code(_clipped(finding.witness, whole))}")
+    if successor := phrases.successor(finding):
+        lines.append(f"Probably now: {code(_clipped(successor, whole))}")
     if notice := phrases.notice(finding):
         lines.append(prose(notice.capitalize()))
     return "\n  - ".join(lines)

@@ -143,6 +143,11 @@ class Reach:
         return f" ({', '.join(notes)})" if notes else ""
 
 
+def successor(finding: Finding) -> str | None:
+    """The name that probably took the place of one that is gone."""
+    return None if finding.parameter else changes_behind(finding)[0].successor
+
+
 def notice(finding: Finding) -> str | None:
     given = finding.notice
     if given is None:

@@ -82,6 +82,8 @@ class _Page:
             yield f"{_INDENT}{finding.level}, accepted: {self._clipped(finding.waiver.reason)}"
         elif finding.witness and finding.level == "major":
             yield f"{_INDENT}breaks: {self._clipped(finding.witness)}"
+        if successor := phrases.successor(finding):
+            yield f"{_INDENT}probably now: {self._clipped(successor)}"
         if notice := phrases.notice(finding):
             yield _INDENT + notice
 

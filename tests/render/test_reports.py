@@ -155,3 +155,11 @@ def test_text_says_the_same_of_several_parameters_once(repo):
     assert "lib.g   parameter b removed" in out
     assert "3 changes need" in out
     assert repo.run("check", "--all").out.count("[parameter-removed]") == 3
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "github", "sarif"])
+def test_a_removal_names_its_likely_successor(repo, form):
+    repo.commit({"lib/__init__.py": "def load_file(path, mode='r'): ..."}, "v1.0.0")
+    repo.commit({"lib/__init__.py": "def load_files(path, mode='r'): ..."})
+    shown = repo.run("check", "--proposed", "minor", "--format", form).out
+    assert "probably now: lib.load_files" in shown.lower().replace("`", "")
