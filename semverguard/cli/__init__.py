@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from semverguard.about import __version__
 from semverguard.cli.changelog import changelog
 from semverguard.cli.check import check
 from semverguard.cli.diff import diff
@@ -59,9 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        emit(f"semverguard {version('semverguard')}\n")
+        emit(f"semverguard {__version__}\n")
         raise typer.Exit
 
 

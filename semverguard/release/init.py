@@ -3,9 +3,9 @@
 import json
 import os
 import re
-from importlib.metadata import version
 from pathlib import Path
 
+from semverguard.about import __version__
 from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
 from semverguard.policy.edit import scalar
@@ -105,7 +105,7 @@ def _workflow_path(context: Context) -> Path:
 
 
 def _workflow(context: Context) -> str:
-    text = _WORKFLOW.format(version=version("semverguard"))
+    text = _WORKFLOW.format(version=__version__)
     if folder := context.prefix.rstrip("/"):
         text += f"        with:\n          working-directory: {scalar(folder)}\n"
     return text

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
+from semverguard.about import __version__
 from semverguard.model import Location
 from semverguard.policy.report import Diff, Report, Reports
 from semverguard.render import phrases
 from semverguard.render.github import sentences, severity_of
+from semverguard.render.json import dumped
 from semverguard.render.plain import one_line
 from semverguard.rules import RULES
 
@@ -41,22 +43,19 @@ def render_sarif(report: Diff | Reports) -> str:
 
 def render_results(results: Iterable[Result], warnings: Sequence[str] = ()) -> str:
     """A whole log with one run, errors first."""
-    from importlib.metadata import version
-
     ordered = sorted(results, key=lambda result: _LEVELS.index(result.level))
     if rest := len(ordered[_MAX_RESULTS:]):
         warnings = [*warnings, f"{rest:,} more results are left out. The JSON report has all."]
         del ordered[_MAX_RESULTS:]
     rules = sorted({result.rule for result in ordered})
-    driver = {"name": "semverguard", "version": version("semverguard")}
+    driver = {"name": "semverguard", "version": __version__}
     notifications = [{"level": "warning", "message": _message(text)} for text in warnings]
     run = {
         "tool": {"driver": {**driver, "rules": list(map(_rule, rules))}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "results": list(map(_result, ordered, _fingerprints(ordered))),
     }
-    text = json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
-    return text.replace("##[", "#\\u0023[") + "\n"  # In a job's log, that would start a command.
+    return dumped({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _results(report: Diff) -> list[Result]:
