@@ -8,7 +8,7 @@ from pathlib import Path
 
 from semverguard.action.job import PullRequest
 from semverguard.errors import SemverguardError
-from semverguard.trees.git import GitError, Repository
+from semverguard.trees.git import Repository
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _BRANCHES = "+refs/heads/*:refs/remotes/origin/*"
@@ -26,7 +26,7 @@ class Clone:
         self._environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
         header = f"http.{server}/.extraheader"
         # Where the checkout left its credentials, GitHub would refuse a second header.
-        if token and not self._succeeds("config", "--get-all", header):
+        if token and not self._repository.succeeds("config", "--get-all", header):
             secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
             index = int(self._environment.get("GIT_CONFIG_COUNT") or 0)
             self._environment |= {
@@ -52,7 +52,7 @@ class Clone:
             return name
         if _COMMIT_ID.fullmatch(name):
             self._fetch(name)
-        elif name.startswith("refs/pull/") and self._succeeds("check-ref-format", name):
+        elif name.startswith("refs/pull/") and self._repository.succeeds("check-ref-format", name):
             self._fetch(f"+{name}:{name}")
         else:
             self._fetch(_BRANCHES)
@@ -62,7 +62,9 @@ class Clone:
     def base_of(self, pull: PullRequest, side: str | None) -> str | None:
         """The commit that `side` would be without the pull request. None if it does not hold it."""
         commit = self._repository.resolve(side or "HEAD")
-        if commit is None or not self._succeeds("merge-base", "--is-ancestor", pull.head, commit):
+        if commit is None or not self._repository.succeeds(
+            "merge-base", "--is-ancestor", pull.head, commit
+        ):
             return None
         # GitHub's test merge. The event's own `base.sha` can be older than its first parent.
         if self._repository.resolve(f"{commit}^2") == pull.head:
@@ -72,13 +74,6 @@ class Clone:
 
     def _has(self, name: str) -> bool:
         return self._repository.resolve(name) is not None
-
-    def _succeeds(self, *arguments: str) -> bool:
-        try:
-            self._repository.run(*arguments)
-        except GitError:
-            return False
-        return True
 
     def _fetch(self, *wanted: str, unshallow: bool = False) -> None:
         options = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules"]

@@ -10,7 +10,7 @@ from packaging.version import Version
 from semverguard.action.job import Inputs
 from semverguard.errors import SemverguardError
 from semverguard.policy.load import POLICY_FILE
-from semverguard.policy.report import Finding, Report, Reports, changes_behind
+from semverguard.policy.report import Finding, Report, changes_behind, each_project
 from semverguard.policy.wording import count
 from semverguard.release.changelog import changelog_section
 from semverguard.release.check import check_release, parse_proposal
@@ -42,8 +42,7 @@ def judge_projects(context: Context, inputs: Inputs, base: str | None) -> Iterat
     is_level = inputs.proposed is not None and isinstance(parse_proposal(inputs.proposed), str)
     proposed = None if base and is_level else inputs.proposed
     checked = check_projects(context, inputs.old, inputs.new, proposed, inputs.first_release)
-    reports = checked.projects if isinstance(checked, Reports) else (checked,)
-    for project, report in zip(open_projects(context), reports, strict=True):
+    for project, report in zip(open_projects(context), each_project(checked), strict=True):
         with naming(project):
             outcome = Outcome(project.prefix, report, changelog_section(project, report))
             if base is None:

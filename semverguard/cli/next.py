@@ -23,14 +23,14 @@ def next_version(
     If none would, because a name was removed without due notice, it exits with 1. In a monorepo's
     root it prints a line for each project: its name and that version.
     """
-    from semverguard.policy.report import Reports
+    from semverguard.policy.report import each_project
     from semverguard.release.monorepo import check_projects
     from semverguard.render.plain import one_line
 
     with open_project(policy, goldens, packages, no_cache) as context:
         result = check_projects(context, old, new, first_release=first_release)
     lines = []
-    for report in result.projects if isinstance(result, Reports) else [result]:
+    for report in each_project(result):
         name = "" if report is result else one_line(f"{report.project} ")
         if report.next_version:
             lines.append(f"{name}{report.next_version}\n")

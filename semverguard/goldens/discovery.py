@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.goldens.text import Content, sniff
+from semverguard.python.project import PROJECT_FILES
 from semverguard.trees.tree import Tree
 
 SUFFIX = ".pbtxt"
@@ -20,7 +21,6 @@ _ASIDE = re.compile(
 )
 _CONVENTIONAL = re.compile(r"(?:^|/)api/goldens?(?:/[^/]+)?$")
 _VERSIONED = re.compile(r"(?:^|/)v\d[^/]*$")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 Folders = dict[str, list[str]]
 
@@ -66,7 +66,7 @@ def _is_aside(tree: Tree, folder: str) -> bool:
 def _is_project(tree: Tree, prefix: str) -> bool:
     # A setup.py inside a package is one of its modules.
     return f"{prefix}__init__.py" not in tree.paths and any(
-        prefix + name in tree.paths for name in _PROJECT_FILES
+        prefix + name in tree.paths for name in PROJECT_FILES
     )
 
 

@@ -1,7 +1,7 @@
 """The results. Their fields are the keys of the JSON report, so each one is a promise."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeVar
 
 from msgspec import Struct, field
 
@@ -74,11 +74,18 @@ class Report(Diff, frozen=True, kw_only=True):
     advice: tuple[str, ...]
 
 
+_One = TypeVar("_One", bound=Diff)
+
+
 class Reports(Struct, frozen=True):
     """The reports of a monorepo's projects. It fails if any of them does."""
 
     verdict: Literal["pass", "fail"]
     projects: tuple[Report, ...]
+
+
+def each_project(result: _One | Reports) -> Sequence[_One | Report]:
+    return result.projects if isinstance(result, Reports) else (result,)
 
 
 # The changes are kept beside a finding's fields, so they stay out of JSON, `repr` and equality.

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model import Api, Form, Kind, Member, Scope, Signature
 from semverguard.python.annotations import canonical
+from semverguard.python.layout import with_submodules
 from semverguard.python.resolve.bodies import PROTOCOL_DUNDERS
 
 _CHILD_PACKAGE = "_semverguard_inspection"
@@ -53,7 +54,7 @@ def inspect_packages(
         request = {
             "packages": list(packages),
             "folders": [str(f.absolute()) for f in folders],
-            "private": [glob for pattern in private for glob in (pattern, f"{pattern}.*")],
+            "private": with_submodules(private),
             "dunders": list(PROTOCOL_DUNDERS),
         }
         (child / "request.json").write_text(json.dumps(request), encoding="utf-8")

@@ -7,9 +7,8 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 
 from semverguard.python.backends import SOURCE_ROOTS, Declared, declared_layout
-from semverguard.python.project import Project
+from semverguard.python.project import PROJECT_FILES, Project
 
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _COMPILED = (".so", ".pyd", ".pyx")
 _SUFFIXES = (".py", ".pyi", *_COMPILED)
 _NAMESAKE_BACKENDS = ("hatchling", "flit", "poetry", "uv_build", "maturin", "mesonpy", "scikit")
@@ -69,6 +68,11 @@ def find_modules(project: Project, packages: dict[str, str]) -> dict[str, Module
     }
 
 
+def with_submodules(patterns: Sequence[str]) -> list[str]:
+    """Patterns that match these modules, and all that they hold."""
+    return [glob for pattern in patterns for glob in (pattern, f"{pattern}.*")]
+
+
 def is_unshipped(name: str) -> bool:
     """Whether a folder or module of that name usually serves the project and not its users."""
     return _NOT_SHIPPED.fullmatch(name) is not None
@@ -101,7 +105,7 @@ class _Files:
         self.projects = {
             path[: slash.start()]
             for path in paths
-            if path.rpartition("/")[2] in _PROJECT_FILES
+            if path.rpartition("/")[2] in PROJECT_FILES
             for slash in re.finditer("/", path)
         }
         for path in sorted((path for path in paths if path.endswith(_SUFFIXES)), key=len):
@@ -190,7 +194,7 @@ def _by_convention(files: _Files, project: Project, roots: list[str]) -> dict[st
             folders = {name for name, path in shipped.items() if path in files.folders}
             chosen = named | regular or folders - set(SOURCE_ROOTS) or set(shipped)
             # Beside a project's own files, a plain folder of packages is more often a tool's.
-            if root or not any(name in project.tree.paths for name in _PROJECT_FILES):
+            if root or not any(name in project.tree.paths for name in PROJECT_FILES):
                 spaces = (name for name in folders if files.holds_packages(shipped[name]))
                 chosen |= set(spaces) - set(SOURCE_ROOTS)
         evidence = (bool(named), bool(regular), bool(chosen))

@@ -11,6 +11,7 @@ from typing import Any
 
 from semverguard.trees.tree import Tree
 
+PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
 _FINDERS = ("find_packages", "find_namespace_packages")
 _POETRY_FLOOR = re.compile(r"(?:\^|~|>=)\s*(\d+(?:\.\d+)*)")

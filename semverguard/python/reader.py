@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from semverguard.model import Api, Surface
 from semverguard.python import stored
 from semverguard.python.depth import long_chains
-from semverguard.python.layout import ModuleFiles, find_modules, find_packages
+from semverguard.python.layout import ModuleFiles, find_modules, find_packages, with_submodules
 from semverguard.python.problems import problem_message
 from semverguard.python.project import Project
 from semverguard.python.resolve.exports import test_packages
@@ -71,7 +71,7 @@ class _Side:
         self, tree: Tree, packages: Sequence[str], private: Sequence[str], summaries: Summaries
     ) -> None:
         self.tree = tree
-        self._private = [glob for pattern in private for glob in (pattern, f"{pattern}.*")]
+        self._private = with_submodules(private)
         self._summaries = summaries
         self._project = Project(tree)
         found = find_packages(self._project)

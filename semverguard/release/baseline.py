@@ -5,9 +5,9 @@ from packaging.version import Version
 from semverguard.errors import SemverguardError
 from semverguard.policy.gate import Proposal, is_frozen
 from semverguard.policy.wording import some
+from semverguard.python.project import PROJECT_FILES
 from semverguard.release.context import Context
 from semverguard.release.revision import FETCH_ALL, Revision, at_commit
-from semverguard.release.settings import PROJECT_FILES
 from semverguard.release.shared_tags import tags_of_others
 from semverguard.release.tags import Tag
 from semverguard.versions import release_of

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from semverguard.errors import SemverguardError
 from semverguard.policy.wording import quoted
 from semverguard.python.layout import is_unshipped
-from semverguard.python.project import Project
-from semverguard.release.settings import PROJECT_FILES, project_at, read_settings
+from semverguard.python.project import PROJECT_FILES, Project
+from semverguard.release.settings import project_at, read_settings
 from semverguard.trees.git import Repository
 
 

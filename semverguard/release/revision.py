@@ -10,10 +10,9 @@ from semverguard.errors import SemverguardError
 from semverguard.model import Api
 from semverguard.policy.report import Side
 from semverguard.policy.wording import quoted
-from semverguard.python.project import Project
+from semverguard.python.project import PROJECT_FILES, Project
 from semverguard.release.context import Context
 from semverguard.release.declared import Declared, declared_version
-from semverguard.release.settings import PROJECT_FILES
 from semverguard.release.tags import Tag, is_within
 from semverguard.trees.folder import FolderTree, walk
 from semverguard.trees.git import WORKING_TREE

@@ -8,11 +8,10 @@ from msgspec import Struct
 from semverguard.errors import SemverguardError
 from semverguard.policy.load import POLICY_FILE
 from semverguard.policy.wording import unknown
-from semverguard.python.project import Project
+from semverguard.python.project import PROJECT_FILES, Project
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE
 
-PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 VERSION_FIELD = "{version}"
 _LISTS = {
     "private": 'module names for private, such as ["pkg.templates"]',

@@ -7,8 +7,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
-from semverguard.python.project import Project
-from semverguard.release.settings import PROJECT_FILES
+from semverguard.python.project import PROJECT_FILES, Project
 from semverguard.release.tags import ReleaseTags, Tag
 from semverguard.trees.git import Repository
 from semverguard.trees.tree import Tree

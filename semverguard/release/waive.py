@@ -12,7 +12,7 @@ from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
 from semverguard.policy.edit import Entry, with_waivers
 from semverguard.policy.load import POLICY_FILE
-from semverguard.policy.report import Finding, Report, Reports
+from semverguard.policy.report import Finding, Report, each_project
 from semverguard.release.context import Context
 from semverguard.release.monorepo import check_projects, open_projects
 from semverguard.versions import BUMPS, release_of
@@ -31,7 +31,7 @@ def waive_blocking(
     if not reason:
         raise SemverguardError('--waive needs a reason. Give one, such as "It never worked."')
     result = check_projects(context, old, new, proposed, first_release)
-    reports = result.projects if isinstance(result, Reports) else [result]
+    reports = each_project(result)
     added: dict[Path, list[Entry]] = defaultdict(list)
     starts: dict[Path, bytes] = {}
     for project, report in zip(open_projects(context), reports, strict=True):

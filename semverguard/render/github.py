@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from semverguard.model import Location
-from semverguard.policy.report import Diff, Finding, Report, Reports
+from semverguard.policy.report import Diff, Finding, Report, Reports, each_project
 from semverguard.render import phrases
 from semverguard.render.plain import one_line
 
@@ -26,7 +26,7 @@ class Annotation(NamedTuple):
 
 
 def render_github(report: Diff | Reports) -> str:
-    reports = report.projects if isinstance(report, Reports) else (report,)
+    reports = each_project(report)
     return render_annotations(annotations_for(reports))
 
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from semverguard.about import __version__
 from semverguard.model import Location
-from semverguard.policy.report import Diff, Report, Reports
+from semverguard.policy.report import Diff, Report, Reports, each_project
 from semverguard.render import phrases
 from semverguard.render.github import sentences, severity_of
 from semverguard.render.json import dumped
@@ -36,7 +36,7 @@ class Result(NamedTuple):
 
 
 def render_sarif(report: Diff | Reports) -> str:
-    reports = report.projects if isinstance(report, Reports) else (report,)
+    reports = each_project(report)
     results = [result for one in reports for result in _results(one)]
     return render_results(results, [warning for one in reports for warning in one.warnings])
 

@@ -77,6 +77,14 @@ class Repository:
             raise GitError(f"git {arguments[0]} failed: {' '.join(complaint.split())}")
         return str(output)
 
+    def succeeds(self, *arguments: str) -> bool:
+        """For the commands that answer with their exit code."""
+        try:
+            self.run(*arguments)
+        except GitError:
+            return False
+        return True
+
     def resolve(self, ref: str) -> str | None:
         """The commit that `ref` names, if any. A ref that looks like an option is just a name."""
         try:
@@ -96,11 +104,7 @@ class Repository:
         commit, ancestor = self.tags[tag], self.tags[earlier]
         if commit == ancestor or self._tag_dates.get(tag, 0) < self._tag_dates.get(earlier, 0):
             return False
-        try:
-            self.run("merge-base", "--is-ancestor", ancestor, commit)
-        except GitError:
-            return False
-        return True
+        return self.succeeds("merge-base", "--is-ancestor", ancestor, commit)
 
     @cached_property
     def _tag_dates(self) -> dict[str, int]:
@@ -122,11 +126,7 @@ class Repository:
         return Status(len(untracked) < len(entries), untracked)
 
     def ignores(self, path: str) -> bool:
-        try:
-            self.run("--no-literal-pathspecs", "check-ignore", "-q", "--", f"./{path}")
-        except GitError:
-            return False
-        return True
+        return self.succeeds("--no-literal-pathspecs", "check-ignore", "-q", "--", f"./{path}")
 
     def tree(self, commit: str, label: str, prefix: str = "") -> "GitTree":
         return GitTree(self, commit, label, prefix)

@@ -9,8 +9,8 @@ from typing import IO
 
 from semverguard.compare.change import Change
 from semverguard.model import Form
+from semverguard.python.project import PROJECT_FILES
 from semverguard.release.changelog.commits import Edit
-from semverguard.release.settings import PROJECT_FILES
 from semverguard.trees.git import Repository
 
 _MAX_FOLDERS = 50
