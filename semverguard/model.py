@@ -12,6 +12,10 @@ from msgspec import Struct
 CONSTRUCTOR = "__init__"
 
 
+def is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__")
+
+
 class Location(Struct, frozen=True, order=True):
     """A line in a file. The path is relative to the repository, folder or archive."""
 

@@ -5,7 +5,7 @@ from semverguard.compare.functions import example_call
 from semverguard.compare.members import abstract_fact, required_key_fact
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling, spelled
 from semverguard.compare.witness import Reach, Witness
-from semverguard.model import CONSTRUCTOR, Form, Kind, Member, Role, Scope
+from semverguard.model import CONSTRUCTOR, Form, Kind, Member, Role, Scope, is_private
 from semverguard.python.stdlib import find_class, mentions_attribute
 
 _PYTHON_2_HOOKS = {"__nonzero__", "__unicode__", "__metaclass__", "__cmp__", "__long__"}
@@ -74,7 +74,7 @@ def _is_no_api(name: str, without: Scope) -> bool:
     """Whether callers can do as well with the scope that lacks the name."""
     if without.form in (Form.MODULE, Form.TYPED_DICT) or name == CONSTRUCTOR:
         return False
-    if name in _PYTHON_2_HOOKS or (name.startswith("_") and not name.endswith("__")):
+    if name in _PYTHON_2_HOOKS or is_private(name):
         return True
     return _FALLBACKS.get(name) in without.members or _inherits(without, name)
 

@@ -1,6 +1,5 @@
 """From two APIs and a client's files to what becomes of each use."""
 
-import sys
 from collections.abc import Sequence
 
 from semverguard.impact.access import Access
@@ -12,6 +11,7 @@ from semverguard.impact.report import Outcome, Unread
 from semverguard.impact.sources import Modules, Source
 from semverguard.impact.statements import walk_body
 from semverguard.impact.world import World
+from semverguard.python.depth import recursion_limit
 
 # Enough for the deepest expression that Python parses, and for chains of a thousand imports.
 _RECURSION_LIMIT = 20_000
@@ -21,13 +21,9 @@ def analyse(old: Release, new: Release, files: Sequence[Source | Unread], top: s
     """`top` is the absolute path of the folder that the files were found in."""
     sources = [file for file in files if isinstance(file, Source)]
     world = World(old, new, Modules(sources, top), _walk_module)
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
+    with recursion_limit(_RECURSION_LIMIT):
         world.walk(sources)  # The first walk learns what is set in one place and read in another.
         world.walk(sources)
-    finally:
-        sys.setrecursionlimit(limit)
     unread = [*(file for file in files if isinstance(file, Unread)), *world.unread.values()]
     ledger = world.ledger
     return Outcome(

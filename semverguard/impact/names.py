@@ -2,11 +2,12 @@
 
 from types import ModuleType
 
-from semverguard.compare.presence import removal_fact
+from semverguard.compare.presence import removal_fact, removed
+from semverguard.compare.witness import Witness
 from semverguard.impact.ledger import Issue, Status, unresolved
 from semverguard.impact.library import Place, Release
 from semverguard.impact.values import Symbol, Value
-from semverguard.model import Form, Kind, Role
+from semverguard.model import Form, Kind, Role, is_private
 from semverguard.python.stdlib import find_class
 
 _OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
@@ -48,7 +49,7 @@ def submodule(package: Symbol, name: str) -> Symbol | Issue:
     symbol = f"{package.name}.{name}"
     if new:
         return Symbol(symbol, old, new)
-    if _is_private(name):
+    if is_private(name):
         return unresolved(symbol, _PRIVATE)
     if old is None or (package.new.scope is None and package.old and package.old.scope):
         # An alias may have been put into `sys.modules`, where `import` finds it too.
@@ -82,18 +83,17 @@ def starred_names(module: Symbol) -> list[str]:
 
 
 def removal(symbol: str, old: Place, new: Release, raises: type[Exception] | None) -> Issue:
-    member = old.member
-    rule = "member-removed" if member.deprecation is None else "deprecated-member-removed"
-    message = f"{member.kind} removed" if member.kind in (Kind.MODULE, Kind.CLASS) else "removed"
-    replacement = _replacement(old, new)
-    return Issue(Status.BREAK, rule, symbol, message, raises, None, replacement, member.deprecation)
+    fact, cure = removed(old.member, Witness()), _replacement(old, new)
+    return Issue(
+        Status.BREAK, fact.rule, symbol, fact.message, raises, None, cure, fact.deprecation
+    )
 
 
 def _lost(
     symbol: str, name: str, old: Place, before: Place, after: Place, raises: type[Exception]
 ) -> Issue | None:
     # A private submodule is seen only where its package binds it.
-    if _is_private(name) and (
+    if is_private(name) and (
         old.member.kind is Kind.MODULE or before.member.kind is not Kind.MODULE
     ):
         return unresolved(symbol, _PRIVATE)
@@ -124,13 +124,9 @@ def _was_served(name: str, old: Place, new: Place) -> bool:
     """Whether only a `__getattr__`, which the module no longer has, can have supplied the name."""
     if old.member.kind is not Kind.MODULE or new.scope is None or new.scope.open_because:
         return False
-    if _is_private(name) or name in _OF_EVERY_MODULE:
+    if is_private(name) or name in _OF_EVERY_MODULE:
         return False
     return old.child("__getattr__") is not None and new.child("__getattr__") is None
-
-
-def _is_private(name: str) -> bool:
-    return name.startswith("_") and not name.endswith("__")
 
 
 def _is_standard(place: Place, name: str) -> bool:
@@ -148,8 +144,8 @@ def _replacement(old: Place, new: Release) -> str | None:
         return successor
     origin = old.member.origin or ""
     if origin and origin.partition(".")[0] not in old.release.packages:
-        is_private = any(part.startswith("_") for part in origin.split("."))
-        return None if is_private else origin  # It was another distribution's all along.
+        is_hidden = any(part.startswith("_") for part in origin.split("."))
+        return None if is_hidden else origin  # It was another distribution's all along.
     if origin != old.path and _has(new, origin) and origin.rpartition(".")[2] in old.path:
         return origin if old.release.surface.get(origin.rpartition(".")[0]) else None
     others = (each.label for each in new.siblings.values() if _has(each, old.path))

@@ -10,15 +10,22 @@ _RECURSION_LIMIT = 8000  # Enough for a thousand links.
 
 
 @contextmanager
-def long_chains(side: str) -> Iterator[None]:
+def recursion_limit(at_least: int) -> Iterator[None]:
     limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    sys.setrecursionlimit(max(limit, at_least))
     try:
         yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+@contextmanager
+def long_chains(side: str) -> Iterator[None]:
+    try:
+        with recursion_limit(_RECURSION_LIMIT):
+            yield
     except RecursionError:
         raise SemverguardError(
             f"{side} has a chain of imports or base classes that is over the limit of 1,000 links. "
             "Shorten it, or leave its package out with --package."
         ) from None
-    finally:
-        sys.setrecursionlimit(limit)

@@ -2,14 +2,7 @@
 
 from msgspec.structs import replace
 
-from semverguard.model import (
-    CONSTRUCTOR,
-    Binding,
-    Form,
-    Member,
-    Role,
-    Scope,
-)
+from semverguard.model import CONSTRUCTOR, Binding, Form, Member, Role, Scope, is_private
 from semverguard.python.resolve import forms
 from semverguard.python.resolve.bodies import Bodies
 from semverguard.python.resolve.constructors import Constructors
@@ -92,9 +85,9 @@ class Classes:
         for name in abstract:
             definer = next(a for a in ancestors if name in a.body.names)
             if name not in self._bodies.of(definer).abstract or not is_enforced:
-                if name in self._bodies.of(definer).defined and not _is_private(name):
+                if name in self._bodies.of(definer).defined and not is_private(name):
                     members[name] = replace(members[name], role=Role.ORDINARY)
-                elif _is_private(name):
+                elif is_private(name):
                     del members[name]
         return members
 
@@ -156,10 +149,6 @@ class Classes:
 
 def _demanded(name: str, member: Member) -> Member:
     return member if name == "__class_getitem__" else replace(member, role=Role.ABSTRACT)
-
-
-def _is_private(name: str) -> bool:
-    return name.startswith("_") and not name.endswith("__")
 
 
 def _adds_metaclass(cls: Entity) -> bool:
