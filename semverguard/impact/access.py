@@ -124,8 +124,8 @@ class Access:
             if isinstance(owner, Symbol) and owner.new.scope and owner.new.scope.form is Form.PROTO:
                 self.report(found, node)
             else:
-                message = f"{found.message}, so assigning it may have no effect"
-                self.report(found._replace(status=Status.DOUBT, message=message, raises=None), node)
+                doubt = found.suffixed(", so assigning it may have no effect", Status.DOUBT)
+                self.report(doubt._replace(raises=None), node)
 
     def call(self, callee: Value, arguments: Arguments, node: ast.AST, way: Way) -> Value:
         match callee:
@@ -188,8 +188,7 @@ class Access:
         if isinstance(found, Issue) and found.status is Status.BREAK:
             name = found.symbol.rpartition(".")[2]
             if self.world.memory.recall(holder.new.scope, name):
-                message = f"{found.message}, though this code also assigns it"
-                return found._replace(status=Status.DOUBT, message=message)
+                return found.suffixed(", though this code also assigns it", Status.DOUBT)
         return found
 
 

@@ -18,6 +18,7 @@ from semverguard.impact.values import (
     Symbol,
     Value,
     is_of_library,
+    item_of,
 )
 from semverguard.model import Form
 from semverguard.python.summarise.syntax import FunctionNode
@@ -66,7 +67,7 @@ def assign(expressions: Expressions, target: ast.expr, value: Value) -> None:
         case ast.Tuple() | ast.List():
             if issue := _unpacking_issue(value, target.elts):
                 access.report(issue, target)
-            item = value if isinstance(value, Probe) else VAGUE if is_of_library(value) else OTHER
+            item = item_of(value)
             for each in target.elts:
                 assign(expressions, each, item)
 

@@ -24,6 +24,7 @@ from semverguard.impact.values import (
     Value,
     instance_of,
     is_of_library,
+    item_of,
     join,
 )
 from semverguard.python.summarise.syntax import dotted, leaves, text_of
@@ -97,7 +98,7 @@ class Expressions:
         """What stands for each item."""
         value = self.value(node, Way.ITERATED)
         self.access.operator(value, method, node)
-        return value if isinstance(value, Probe) else VAGUE if is_of_library(value) else OTHER
+        return item_of(value)
 
     def shown_by(self, test: ast.expr, outcome: bool = True) -> Layer:
         """The classes that `isinstance` shows, where the test comes out so."""

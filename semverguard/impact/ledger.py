@@ -31,6 +31,9 @@ class Issue(NamedTuple):
     replacement: str | None = None
     deprecation: str | None = None
 
+    def suffixed(self, suffix: str, status: Status = Status.BREAK) -> "Issue":
+        return self._replace(status=status, message=self.message + suffix)
+
 
 def unresolved(symbol: str, why: str) -> Issue:
     return Issue(Status.UNRESOLVED, None, symbol, why)
@@ -48,6 +51,10 @@ class Guard(NamedTuple):
     catches: tuple[Catch, ...] = ()
     is_avoided: bool = False  # The new release may never come here.
     is_for_typing: bool = False
+
+    @property
+    def may_be_unreached(self) -> bool:
+        return self.is_avoided or any(catch.has_failed for catch in self.catches)
 
 
 class Ledger:
@@ -95,7 +102,7 @@ class Ledger:
         guard = self.guard
         if issue.status is Status.UNRESOLVED:
             return issue.status
-        if guard.is_avoided or any(catch.has_failed for catch in guard.catches):
+        if guard.may_be_unreached:
             return Status.GUARDED
         for catch in reversed(guard.catches):
             if issue.raises and issubclass(issue.raises, catch.caught):

@@ -108,6 +108,4 @@ def _is_first(found: Symbol, base: Symbol, later: Sequence[Value], name: str) ->
 def _doubted(issue: Issue, supplier: str) -> Issue:
     if issue.status is not Status.BREAK:
         return issue
-    return issue._replace(
-        status=Status.DOUBT, message=f"{issue.message}, though {supplier} may supply it"
-    )
+    return issue.suffixed(f", though {supplier} may supply it", Status.DOUBT)

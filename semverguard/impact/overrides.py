@@ -64,13 +64,13 @@ def override_issue(cls: ClientClass, name: str, node: ast.stmt) -> Issue | None:
         was_method = base.old.member.kind is Kind.FUNCTION
         is_like_old = was_method != any("property" in each for each in decorators)
         issue = from_fact(Status.BREAK, base, fact)
-        return _suffixed(issue, ", but this override is not") if is_like_old else None
+        return issue.suffixed(", but this override is not") if is_like_old else None
     if not decorators.issubset(_TRANSPARENT):
         return None
     is_async = isinstance(node, ast.AsyncFunctionDef)
     styles = [member.style is CallStyle.ASYNC for member in (base.old.member, base.new.member)]
     if (fact := facts.get("call-style-changed")) and styles == [is_async, not is_async]:
-        return _suffixed(from_fact(Status.BREAK, base, fact), ", but this override is not")
+        return from_fact(Status.BREAK, base, fact).suffixed(", but this override is not")
     old = settled(name, base.old.member, base.new.member).signature
     new = settled(name, base.new.member, base.old.member).signature
     if not old or not new or old == new or is_bare(old) or is_bare(new):
@@ -82,14 +82,14 @@ def override_issue(cls: ClientClass, name: str, node: ast.stmt) -> Issue | None:
 def _orphaned(cls: ClientClass, name: str, node: ast.stmt, removal: Issue) -> Issue:
     issue = removal._replace(raises=None)
     if not isinstance(node, FunctionNode):
-        return _suffixed(issue, ", so this setting may have no effect", Status.DOUBT)
+        return issue.suffixed(", so this setting may have no effect", Status.DOUBT)
     successor = (removal.replacement or "").rpartition(".")[2]
     is_used = any(
         isinstance(each, ast.Attribute) and each.attr == name and last_name(each.value) == "self"
         for each in ast.walk(cls.node)
     )
     status = Status.DOUBT if is_used or successor in cls.members else Status.BREAK
-    return _suffixed(issue, ", so the library no longer calls this override", status)
+    return issue.suffixed(", so the library no longer calls this override", status)
 
 
 def _misfits(symbol: str, own: Signature, old: Signature, new: Signature) -> Iterator[Issue]:
@@ -154,7 +154,3 @@ def _abstract_names(node: ast.ClassDef) -> set[str]:
         if isinstance(each, FunctionNode)
         and any(last_name(mark).startswith("abstract") for mark in each.decorator_list)
     }
-
-
-def _suffixed(issue: Issue, suffix: str, status: Status = Status.BREAK) -> Issue:
-    return issue._replace(status=status, message=issue.message + suffix)

@@ -119,6 +119,10 @@ def is_of_library(value: Value) -> bool:
     return value is VAGUE or isinstance(value, Symbol | Starred)
 
 
+def item_of(value: Value) -> Value:
+    return value if isinstance(value, Probe) else VAGUE if is_of_library(value) else OTHER
+
+
 def instance_of(cls: Value) -> Value:
     if isinstance(cls, ClientClass) or (isinstance(cls, Symbol) and cls.is_class):
         return Instance(cls)

@@ -47,8 +47,9 @@ class World:
 
     def defer(self, source: Source, guard: Guard, task: Task) -> None:
         # A `try` around a definition does not stand around the calls of it.
-        is_avoided = guard.is_avoided or any(catch.has_failed for catch in guard.catches)
-        self._deferred.append((source, Guard((), is_avoided, guard.is_for_typing), task))
+        self._deferred.append(
+            (source, Guard((), guard.may_be_unreached, guard.is_for_typing), task)
+        )
 
     def export(self, source: Source, name: str) -> Value | None:
         # In a cycle of imports the module is half done, and the walk before has the rest.
