@@ -37,8 +37,9 @@ def _fitted(outcome: Outcome, limits: Sequence[int], room: int, more: str) -> st
     """The page with the longest lists that fit."""
     lengths = [len(group.findings) for group in phrases.groups(outcome.report)]
     longest = max([*lengths, len(outcome.report.warnings)])
+    changelog = list(_changelog(outcome, room // 3))
     for limit in limits:
-        blocks = [*_findings(outcome, limit), *_changelog(outcome, room // 3)]
+        blocks = [*_findings(outcome, limit), *changelog]
         if longest > limit:
             blocks.append(f"Lists are cut to {limit:,} entries. {more}")
         page = "\n\n".join(blocks) + "\n"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from semverguard.cli import options
-from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain, emit
+from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain, emit, wants_colour
 from semverguard.cli.project import open_project
 from semverguard.errors import SemverguardError
 
@@ -78,7 +78,6 @@ def impact(
 
 def _rendered(report: "Impact", form: Format, everything: bool, output: Path | None) -> str:
     if form is Format.TEXT:
-        from semverguard.cli.output import wants_colour
         from semverguard.render.impact_text import render_text
 
         return render_text(report, colour=wants_colour(output), everything=everything)

@@ -55,10 +55,6 @@ def substituted(annotation: str, meaning: Callable[[str], str | None]) -> str:
     return canonical(text) if text != annotation and "|" in text else text
 
 
-def names_in(annotation: str) -> list[str]:
-    return [name for name in _NAMES.findall(annotation) if name]
-
-
 class Speller:
     """Spells the annotations of one module."""
 
