@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from semverguard.commands.library import check, diff
     from semverguard.errors import SemverguardError
     from semverguard.policy.load import load_policy
     from semverguard.policy.report import Diff, Finding, Report
     from semverguard.policy.schema import Policy
-    from semverguard.release.library import check, diff
 
 __all__ = [
     "Diff",
@@ -31,8 +31,8 @@ _MODULES = {
     "Policy": "semverguard.policy.schema",
     "Report": "semverguard.policy.report",
     "SemverguardError": "semverguard.errors",
-    "check": "semverguard.release.library",
-    "diff": "semverguard.release.library",
+    "check": "semverguard.commands.library",
+    "diff": "semverguard.commands.library",
     "load_policy": "semverguard.policy.load",
 }
 

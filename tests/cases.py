@@ -15,7 +15,7 @@ import pytest
 
 from semverguard.compare.apis import compare
 from semverguard.goldens.reader import GoldenReader
-from semverguard.python.reader import SourceReader
+from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semverguard.errors import SemverguardError
-from semverguard.policy.wording import quoted
+from semverguard.wording import quoted
 
 Environment = Mapping[str, str]
 

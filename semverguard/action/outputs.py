@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from semverguard.action.verdicts import Outcome
-from semverguard.release.monorepo import together
+from semverguard.commands.monorepo import together
 from semverguard.render.escape import code
 from semverguard.render.json import as_json
 from semverguard.versions import rank

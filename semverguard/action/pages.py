@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from semverguard.action.verdicts import Outcome
-from semverguard.release.monorepo import together
+from semverguard.commands.monorepo import together
 from semverguard.render import markdown, phrases
 from semverguard.render.escape import fenced, prose
 

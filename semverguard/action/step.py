@@ -13,9 +13,9 @@ from semverguard.action.comments import Comment, Thread
 from semverguard.action.job import Environment, Inputs, PullRequest, read_inputs, read_pull_request
 from semverguard.action.rest import Api
 from semverguard.action.verdicts import Outcome, judge_projects
+from semverguard.commands.monorepo import is_monorepo
 from semverguard.errors import SemverguardError
-from semverguard.release.context import Context, Options
-from semverguard.release.monorepo import is_monorepo
+from semverguard.releases.context import Context, Options
 from semverguard.render.github import Annotation, annotations_for, render_annotations
 from semverguard.render.text import render_text
 from semverguard.trees.cache import cache_folder

@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.action.job import Inputs
+from semverguard.commands.changelog import changelog_section
+from semverguard.commands.check import check_release, parse_proposal
+from semverguard.commands.diff import diff_sides
+from semverguard.commands.monorepo import check_projects, naming, open_projects
 from semverguard.errors import SemverguardError
-from semverguard.policy.load import POLICY_FILE
 from semverguard.policy.report import Finding, Report, changes_behind, each_project
-from semverguard.policy.wording import count
-from semverguard.release.changelog import changelog_section
-from semverguard.release.check import check_release, parse_proposal
-from semverguard.release.context import Context
-from semverguard.release.diff import diff_sides
-from semverguard.release.monorepo import check_projects, naming, open_projects
-from semverguard.release.revision import resolve
+from semverguard.project.files import POLICY_FILE
+from semverguard.releases.context import Context
+from semverguard.releases.revision import resolve
+from semverguard.wording import count
 
 _Identity = tuple[str, str, str | None, str]
 

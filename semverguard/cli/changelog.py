@@ -12,8 +12,8 @@ from semverguard.cli.output import complain, emit, progress
 from semverguard.errors import SemverguardError
 
 if TYPE_CHECKING:
-    from semverguard.release.context import Context, Progress
-    from semverguard.render.changelog.notes import Notes
+    from semverguard.changelog.notes import Notes
+    from semverguard.releases.context import Context, Progress
 
 _File = Annotated[
     Path | None,
@@ -52,12 +52,12 @@ def changelog(
     Breaking entries are marked, and come first under each heading. Writing again replaces the
     section, and changes nothing else in the file.
     """
-    from semverguard.release.changelog import all_notes, release_notes
-    from semverguard.release.changelog.file import ChangelogFile
-    from semverguard.release.check import check_release
-    from semverguard.release.context import Context, Options, Readers
-    from semverguard.release.monorepo import naming, open_projects
-    from semverguard.render.changelog import render_notes
+    from semverguard.changelog.file import ChangelogFile
+    from semverguard.changelog.formats import render_notes
+    from semverguard.commands.changelog import all_notes, release_notes
+    from semverguard.commands.check import check_release
+    from semverguard.commands.monorepo import naming, open_projects
+    from semverguard.releases.context import Context, Options, Readers
     from semverguard.render.escape import prose
 
     if file and not write:

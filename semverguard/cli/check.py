@@ -35,11 +35,11 @@ def check(
     With no options, it compares the working tree with the last release tag, and judges the
     version that the project declares. It exits with 1 if the bump is too small.
     """
-    from semverguard.release.monorepo import check_projects
+    from semverguard.commands.monorepo import check_projects
 
     if reason is not None:
-        from semverguard.policy.wording import count
-        from semverguard.release.waive import waive_blocking
+        from semverguard.commands.waive import waive_blocking
+        from semverguard.wording import count
 
         with open_project(policy, goldens, packages, no_cache) as context:
             added = waive_blocking(context, reason, old, new, proposed, first_release)

@@ -24,7 +24,7 @@ def diff(
 
     A side is a git ref, a folder, a golden file, a wheel or an sdist.
     """
-    from semverguard.release.diff import diff_sides
+    from semverguard.commands.diff import diff_sides
 
     with open_project(policy, goldens, packages, no_cache) as context:
         report = diff_sides(context, old, new)

@@ -18,9 +18,9 @@ def explain(
 
     Levels are those of the project's policy.
     """
-    from semverguard.policy.wording import unknown
+    from semverguard.model.rules import RULES
     from semverguard.render.rules import render_rule, render_rule_list
-    from semverguard.rules import RULES
+    from semverguard.wording import unknown
 
     with open_project(policy) as context:
         loaded = context.policy

@@ -10,7 +10,7 @@ from semverguard.cli import options
 from semverguard.cli.output import emit, progress, wants_colour
 
 if TYPE_CHECKING:
-    from semverguard.policy.history import History, Life
+    from semverguard.history.result import History, Life
 
 
 class HistoryFormat(StrEnum):
@@ -42,9 +42,9 @@ def history(
 
     It is a report, and exits with 0 whatever the verdicts are.
     """
-    from semverguard.release.context import Context, Options, Readers
-    from semverguard.release.history import read_history
-    from semverguard.release.history_symbol import read_life
+    from semverguard.commands.history import read_history
+    from semverguard.commands.history_symbol import read_life
+    from semverguard.releases.context import Context, Options, Readers
 
     # One bar counts the releases, so the readers get none.
     context = Context(".", Options(policy, goldens, packages or ()), Readers(not no_cache))
@@ -59,17 +59,17 @@ def history(
 
 def _rendered(result: "History | Life", form: HistoryFormat, output: Path | None) -> str:
     if form is HistoryFormat.JSON:
-        from semverguard.render.history.json import render_json
+        from semverguard.history.json import render_json
 
         return render_json(result)
     if form is HistoryFormat.MARKDOWN:
-        from semverguard.render.history.markdown import render_markdown
+        from semverguard.history.markdown import render_markdown
 
         return render_markdown(result)
     if form is HistoryFormat.HTML:
-        from semverguard.render.history.html import render_html
+        from semverguard.history.html import render_html
 
         return render_html(result)
-    from semverguard.render.history.text import render_text
+    from semverguard.history.text import render_text
 
     return render_text(result, colour=wants_colour(output))

@@ -64,7 +64,7 @@ def impact(
     The code is read, and never run. It exits with 1 if a line breaks, and with 2 if none does
     but a file could not be read.
     """
-    from semverguard.release.impact import assess_impact
+    from semverguard.commands.impact import assess_impact
 
     with open_project(None, goldens, packages, no_cache) as context:
         report = assess_impact(context, path, old, new, excluded or ())
@@ -78,10 +78,10 @@ def impact(
 
 def _rendered(report: "Impact", form: Format, everything: bool, output: Path | None) -> str:
     if form is Format.TEXT:
-        from semverguard.render.impact_text import render_text
+        from semverguard.impact.text import render_text
 
         return render_text(report, colour=wants_colour(output), everything=everything)
-    from semverguard.render import impact
+    from semverguard.impact import formats as impact
 
     renderers = {
         Format.JSON: impact.render_json,

@@ -9,8 +9,8 @@ def init() -> None:
 
     It finds the packages, the spelling of the tags and the version. It replaces no file.
     """
-    from semverguard.release.init import set_up
-    from semverguard.render.setup import render_setup
+    from semverguard.commands.init import set_up
+    from semverguard.commands.init_text import render_setup
 
     with open_project() as context:
         setup = set_up(context)

@@ -23,8 +23,8 @@ def next_version(
     If none would, because a name was removed without due notice, it exits with 1. In a monorepo's
     root it prints a line for each project: its name and that version.
     """
+    from semverguard.commands.monorepo import check_projects
     from semverguard.policy.report import each_project
-    from semverguard.release.monorepo import check_projects
     from semverguard.render.plain import one_line
 
     with open_project(policy, goldens, packages, no_cache) as context:

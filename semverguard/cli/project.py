@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from semverguard.cli.output import progress
 
 if TYPE_CHECKING:
-    from semverguard.release.context import Context
+    from semverguard.releases.context import Context
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def open_project(
     no_cache: bool = False,
 ) -> Iterator["Context"]:
     """Leave the block before printing, so that the progress bar is gone."""
-    from semverguard.release.context import Context, Options, Readers
+    from semverguard.releases.context import Context, Options, Readers
 
     with progress("Reading source") as advance:
         yield Context(".", Options(policy, goldens, packages or ()), Readers(not no_cache, advance))

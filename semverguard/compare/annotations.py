@@ -1,7 +1,7 @@
 """When one annotation provably accepts less than another."""
 
-from semverguard.compare.change import Fact
-from semverguard.python.annotations import union, union_members
+from semverguard.model.facts import Fact
+from semverguard.model.types import union, union_members
 
 _MAX_SPELLED = 100
 _SCALARS = {"None", "bool", "int", "float", "complex", "str", "bytes"}

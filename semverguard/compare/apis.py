@@ -1,10 +1,10 @@
 """Two whole APIs."""
 
-from semverguard.compare.change import Change, Comparison, Fact
 from semverguard.compare.grouping import group
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
-from semverguard.model import Api, Surface
+from semverguard.model.api import Api, Surface
+from semverguard.model.facts import Change, Comparison, Fact
 
 _PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from semverguard.compare.witness import Witness
-from semverguard.model import Parameter, ParameterKind, Signature
+from semverguard.model.api import Parameter, ParameterKind, Signature
+from semverguard.model.uses import Witness
 
 
 class Call(NamedTuple):

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from semverguard.compare.change import Fact
-from semverguard.compare.witness import Reach, Witness
-from semverguard.model import Form, Scope, Surface
-from semverguard.python.stdlib import class_name, find_class, is_stdlib
+from semverguard.model.api import Form, Scope, Surface
+from semverguard.model.facts import Fact
+from semverguard.model.stdlib import class_name, find_class, is_stdlib
+from semverguard.model.uses import Reach, Witness
 
 # Bases that say how a class is built, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC", "typing.Generic", "typing.Protocol", "enum.ReprEnum"}

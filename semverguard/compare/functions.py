@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import Call, bind, shortest_call
-from semverguard.compare.change import Fact
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.signatures import signature_facts
-from semverguard.compare.witness import Reach, Witness
-from semverguard.model import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
+from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
+from semverguard.model.facts import Fact
+from semverguard.model.uses import Reach, Witness
 
 _CALLED_WITH_KEYWORDS = (CONSTRUCTOR, "__new__", "__call__", "__init_subclass__")
 _EXIT_CALL = Call(("kind", "error", "traceback"))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from semverguard.compare.change import Cause, Change, Fact
 from semverguard.compare.classes import by_brevity
-from semverguard.model import Form, Kind, Scope, Surface
+from semverguard.model.api import Form, Kind, Scope, Surface
+from semverguard.model.facts import Cause, Change, Fact
 
 Surfaces = Mapping[str, tuple[Surface, Surface]]
 

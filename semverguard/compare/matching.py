@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import positional_parameters
-from semverguard.model import Parameter, ParameterKind, Signature
+from semverguard.model.api import Parameter, ParameterKind, Signature
 
 _COMMON_DEFAULTS = ("None", "False", "True", "0", "''", "...")
 

@@ -1,12 +1,12 @@
 """One name that both sides have."""
 
 from semverguard.compare.annotations import annotation_facts, is_narrower
-from semverguard.compare.change import Fact
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
-from semverguard.compare.witness import Reach, Witness
-from semverguard.model import Binding, Kind, Member, Role, Scope
+from semverguard.model.api import Binding, Kind, Member, Role, Scope
+from semverguard.model.facts import Fact
+from semverguard.model.uses import Reach, Witness
 
 
 def member_facts(name: str, old: Member, new: Member, new_class: Scope | None) -> list[Fact]:

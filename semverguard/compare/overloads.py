@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from semverguard.compare.annotations import is_narrower
 from semverguard.compare.calls import Call, bind, call_by_keyword, shortest_call
-from semverguard.compare.change import Fact
 from semverguard.compare.matching import as_callers_see
-from semverguard.model import Member, ParameterKind, Signature
-from semverguard.python.annotations import union_members
+from semverguard.model.api import Member, ParameterKind, Signature
+from semverguard.model.facts import Fact
+from semverguard.model.types import union_members
 
 
 def overload_facts(old: Member, new: Member) -> list[Fact]:

@@ -1,12 +1,12 @@
 """Names that only one side has."""
 
-from semverguard.compare.change import Fact
 from semverguard.compare.functions import example_call
 from semverguard.compare.members import abstract_fact, required_key_fact
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling, spelled
-from semverguard.compare.witness import Reach, Witness
-from semverguard.model import CONSTRUCTOR, Form, Kind, Member, Role, Scope, is_private
-from semverguard.python.stdlib import find_class, mentions_attribute
+from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, is_private
+from semverguard.model.facts import Fact
+from semverguard.model.stdlib import find_class, mentions_attribute
+from semverguard.model.uses import Reach, Witness
 
 _PYTHON_2_HOOKS = {"__nonzero__", "__unicode__", "__metaclass__", "__cmp__", "__long__"}
 _PYTHON_2_HOOKS |= {"__div__", "__rdiv__", "__idiv__", "__getslice__", "__setslice__"}

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
-from semverguard.compare.change import Change, Fact
 from semverguard.compare.classes import Ancestry, Lineages, class_facts
 from semverguard.compare.members import member_facts
 from semverguard.compare.presence import (
@@ -14,8 +13,9 @@ from semverguard.compare.presence import (
     removal_fact,
     removed,
 )
-from semverguard.compare.witness import Reach, Witness
-from semverguard.model import Form, Kind, Member, Role, Scope, Surface
+from semverguard.model.api import Form, Kind, Member, Role, Scope, Surface
+from semverguard.model.facts import Change, Fact
+from semverguard.model.uses import Reach, Witness
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
 # Most members of an edited file differ only in their lines.

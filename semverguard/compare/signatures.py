@@ -11,12 +11,12 @@ from semverguard.compare.calls import (
     positional_parameters,
     shortest_call,
 )
-from semverguard.compare.change import Fact
 from semverguard.compare.matching import Matching, as_callers_see
 from semverguard.compare.successors import are_similar
 from semverguard.compare.values import Verdict, compare_values
-from semverguard.compare.witness import Witness
-from semverguard.model import Parameter, ParameterKind, Signature
+from semverguard.model.api import Parameter, ParameterKind, Signature
+from semverguard.model.facts import Fact
+from semverguard.model.uses import Witness
 
 HIDDEN = Fact("signature-hidden", "signature can no longer be seen, so it was not compared")
 REVEALED = Fact("signature-revealed", "signature could not be seen before, so it was not compared")

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
-from semverguard.compare.change import Change
 from semverguard.compare.classes import by_brevity
-from semverguard.model import Form, Kind, Member, Surface
+from semverguard.model.api import Form, Kind, Member, Surface
+from semverguard.model.facts import Change
 
 _REMOVALS = ("member-removed", "deprecated-member-removed")
 _MIN_NAME_SIMILARITY = 0.6

@@ -7,7 +7,7 @@ from itertools import repeat
 
 from semverguard.goldens.defaults import read_default, write_default
 from semverguard.goldens.schema import MalformedError
-from semverguard.model import Parameter, ParameterKind, Signature
+from semverguard.model.api import Parameter, ParameterKind, Signature
 
 _ARGSPEC = re.compile(
     r"\s*+args=\[([^\]]*+)\],\s*+varargs=(?:None\b|'?(\w++)'?),\s*+"

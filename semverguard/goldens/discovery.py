@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.goldens.text import Content, sniff
-from semverguard.python.project import PROJECT_FILES
+from semverguard.project.files import PROJECT_FILES
 from semverguard.trees.tree import Tree
 
 SUFFIX = ".pbtxt"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semverguard.goldens.header import Header
 from semverguard.goldens.writer import write_goldens
-from semverguard.model import Api
+from semverguard.model.api import Api
 
 _IMPORTABLE = re.compile(r"\n  importable(?:: .*|_\w++ \{(?:\n    .*)*+\n  \})")
 

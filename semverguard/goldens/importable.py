@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from semverguard.model import Form, Kind, Member, Role, Scope, Surface
+from semverguard.model.api import Form, Kind, Member, Role, Scope, Surface
 
 _LEADS_TO = " = "
 _UNKNOWN = Member(Kind.UNKNOWN)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from semverguard.goldens import argspec, mtypes
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model import Binding, CallStyle, Form, Kind, Member, Parameter, Role, Signature
+from semverguard.model.api import Binding, CallStyle, Form, Kind, Member, Parameter, Role, Signature
 
 ANSWERS = {"YES": True, "NO": False, "UNKNOWN": None}
 _RECEIVERS = {"self": Binding.INSTANCE, "cls": Binding.CLASS}

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from semverguard.model import Form, Kind, Member, Role
+from semverguard.model.api import Form, Kind, Member, Role
 
 _WRAPPED = re.compile(r"<(class|type|enum|flag) '(.*)'>", re.DOTALL)
 _BUILT_IN_MODULES = ("builtins", "exceptions", "__builtin__")

@@ -15,7 +15,7 @@ from semverguard.goldens.importable import read_lines
 from semverguard.goldens.layout import UnusualLayoutError
 from semverguard.goldens.members import ANSWERS, read_member
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model import Form, Member, Scope
+from semverguard.model.api import Form, Member, Scope
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
 _GROUPS = ("member", "member_method")

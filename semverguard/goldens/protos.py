@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model import Kind, Member, Role
+from semverguard.model.api import Kind, Member, Role
 
 Trail = tuple[str, ...]
 

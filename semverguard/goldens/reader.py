@@ -14,7 +14,7 @@ from semverguard.goldens.importable import with_homes
 from semverguard.goldens.parser import Golden, Parser
 from semverguard.goldens.schema import MalformedError
 from semverguard.goldens.text import Content, path_line, sniff
-from semverguard.model import Api, Form, Kind, Location, Member, Scope
+from semverguard.model.api import Api, Form, Kind, Location, Member, Scope
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.tree import Tree
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from semverguard.model import Binding, CallStyle, Form, Kind, Role
+from semverguard.model.api import Binding, CallStyle, Form, Kind, Role
 
 # A parsed message: strings, integers, booleans, enum tokens and records, in lists if repeated.
 Record = dict[str, Any]

@@ -13,7 +13,7 @@ from semverguard.goldens.importable import Homes
 from semverguard.goldens.members import ANSWERS, token_for, write_member
 from semverguard.goldens.parser import implied_form, implied_hashable
 from semverguard.goldens.schema import Record
-from semverguard.model import Api, Form, Kind, Member, Role, Scope
+from semverguard.model.api import Api, Form, Kind, Member, Role, Scope
 
 _MAX_STEM = 200  # File systems allow 255 bytes.
 

@@ -26,8 +26,8 @@ from semverguard.impact.values import (
     is_of_library,
 )
 from semverguard.impact.world import World
-from semverguard.model import CONSTRUCTOR, Form, Kind
-from semverguard.python.summarise.syntax import dotted
+from semverguard.model.api import CONSTRUCTOR, Form, Kind
+from semverguard.source.summarise.syntax import dotted
 
 RESULT = "return"  # The name under which a function's result is remembered.
 _VERSION = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)

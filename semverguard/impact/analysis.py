@@ -11,7 +11,7 @@ from semverguard.impact.report import Outcome, Unread
 from semverguard.impact.sources import Modules, Source
 from semverguard.impact.statements import walk_body
 from semverguard.impact.world import World
-from semverguard.python.depth import recursion_limit
+from semverguard.source.depth import recursion_limit
 
 # Enough for the deepest expression that Python parses, and for chains of a thousand imports.
 _RECURSION_LIMIT = 20_000

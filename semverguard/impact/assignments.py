@@ -20,8 +20,8 @@ from semverguard.impact.values import (
     is_of_library,
     item_of,
 )
-from semverguard.model import Form
-from semverguard.python.summarise.syntax import FunctionNode
+from semverguard.model.api import Form
+from semverguard.source.summarise.syntax import FunctionNode
 
 
 def assign_all(expressions: Expressions, statement: ast.Assign) -> None:

@@ -11,7 +11,7 @@ from semverguard.compare.signatures import is_bare
 from semverguard.compare.successors import are_similar
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.impact.ledger import Issue, Status, unresolved
-from semverguard.model import Parameter, ParameterKind, Signature
+from semverguard.model.api import Parameter, ParameterKind, Signature
 
 NOT_FOR_OLD = "the call does not suit the old signature"
 _REST, _OPTIONS = ParameterKind.VAR_POSITIONAL, ParameterKind.VAR_KEYWORD

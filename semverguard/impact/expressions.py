@@ -27,7 +27,7 @@ from semverguard.impact.values import (
     item_of,
     join,
 )
-from semverguard.python.summarise.syntax import dotted, leaves, text_of
+from semverguard.source.summarise.syntax import dotted, leaves, text_of
 
 CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from semverguard.compare.apis import compare
 from semverguard.compare.classes import by_brevity
-from semverguard.model import Api, Form, Kind, Member, Role, Scope
-from semverguard.python.annotations import union_members
+from semverguard.model.api import Api, Form, Kind, Member, Role, Scope
+from semverguard.model.types import union_members
 
 _MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
 

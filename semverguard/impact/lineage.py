@@ -14,8 +14,8 @@ from semverguard.impact.values import (
     is_of_library,
     join,
 )
-from semverguard.model import CONSTRUCTOR
-from semverguard.python.stdlib import find_class
+from semverguard.model.api import CONSTRUCTOR
+from semverguard.model.stdlib import find_class
 
 # Not classes to Python, but bases all the same.
 _TYPING_BASES = ("NamedTuple", "TypedDict", "Protocol", "Generic")

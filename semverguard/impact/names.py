@@ -3,12 +3,12 @@
 from types import ModuleType
 
 from semverguard.compare.presence import removal_fact, removed
-from semverguard.compare.witness import Witness
 from semverguard.impact.ledger import Issue, Status, unresolved
 from semverguard.impact.library import Place, Release
 from semverguard.impact.values import Symbol, Value
-from semverguard.model import Form, Kind, Role, is_private
-from semverguard.python.stdlib import find_class
+from semverguard.model.api import Form, Kind, Role, is_private
+from semverguard.model.stdlib import find_class
+from semverguard.model.uses import Witness
 
 _OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
 _PRIVATE = "is private, and so not tracked"

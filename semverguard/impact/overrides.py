@@ -11,8 +11,8 @@ from semverguard.impact.ledger import Issue, Status
 from semverguard.impact.lineage import inherited, is_opaque
 from semverguard.impact.uses import facts_about, from_fact
 from semverguard.impact.values import ClientClass, Instance, Symbol
-from semverguard.model import CallStyle, Form, Kind, Parameter, ParameterKind, Role, Signature
-from semverguard.python.summarise.syntax import FunctionNode, last_name
+from semverguard.model.api import CallStyle, Form, Kind, Parameter, ParameterKind, Role, Signature
+from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 # Whoever makes an instance calls these, so they need not be like the base's.
 _CONSTRUCTORS = ("__init__", "__new__", "__init_subclass__", "__post_init__")

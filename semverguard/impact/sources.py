@@ -8,7 +8,7 @@ from functools import cached_property
 from importlib.util import decode_source
 
 from semverguard.impact.report import Unread
-from semverguard.python.summarise.syntax import dotted, parse, text_of
+from semverguard.source.summarise.syntax import dotted, parse, text_of
 
 _LONGEST_CODE = 200
 CURE = "or leave it out with --exclude."

@@ -2,7 +2,6 @@
 
 from enum import Enum, auto
 
-from semverguard.compare.change import Fact
 from semverguard.compare.functions import settled
 from semverguard.compare.members import member_facts
 from semverguard.compare.signatures import is_bare
@@ -19,7 +18,7 @@ from semverguard.impact.values import (
     Symbol,
     Value,
 )
-from semverguard.model import (
+from semverguard.model.api import (
     CONSTRUCTOR,
     Binding,
     CallStyle,
@@ -29,8 +28,9 @@ from semverguard.model import (
     ParameterKind,
     Role,
 )
-from semverguard.python.annotations import union_members
-from semverguard.python.stdlib import find_class
+from semverguard.model.facts import Fact
+from semverguard.model.stdlib import find_class
+from semverguard.model.types import union_members
 
 
 class Way(Enum):

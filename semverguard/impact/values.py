@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from semverguard.impact.library import Place
-from semverguard.model import Kind
+from semverguard.model.api import Kind
 
 
 class Mark(Enum):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from semverguard.compare.change import Cause, Change, Fact
+from semverguard.model.facts import Cause, Change, Fact
+from semverguard.model.rules import RULES
 from semverguard.policy.report import Finding, Notice, with_changes
 from semverguard.policy.schema import Override, Policy, Waiver, at_or_beneath
 from semverguard.policy.waivers import Waivers, describe
-from semverguard.policy.wording import count, some
-from semverguard.rules import RULES
 from semverguard.versions import Level, rank
+from semverguard.wording import count, some
 
 _REMOVED, _REMOVED_AFTER_NOTICE = "member-removed", "deprecated-member-removed"
 _DOUBTS_TOLD_SINGLY = 3

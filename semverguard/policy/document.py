@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import yaml
 
 from semverguard.errors import SemverguardError
-from semverguard.policy.wording import quoted, unknown
+from semverguard.wording import quoted, unknown
 
 MAX_DEPTH = 20
 _NULLS = ("", "~", "null", "Null", "NULL")

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.policy.classify import Classified
-from semverguard.policy.load import POLICY_FILE
 from semverguard.policy.report import Finding, changes_behind, with_changes
 from semverguard.policy.schema import Policy, Versioning
-from semverguard.policy.wording import count, some
+from semverguard.project.files import POLICY_FILE
 from semverguard.versions import (
     BUMPS,
     Level,
@@ -22,6 +21,7 @@ from semverguard.versions import (
     spell,
     step,
 )
+from semverguard.wording import count, some
 
 Proposal = Version | Level | None
 # Waivers can be tied to a release, so the findings depend on the version.

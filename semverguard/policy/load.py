@@ -7,15 +7,14 @@ from typing import get_args
 from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
-from semverguard.model import Location
+from semverguard.model.api import Location
+from semverguard.model.rules import RULES
 from semverguard.policy import schema
 from semverguard.policy.document import Node, parse
 from semverguard.policy.schema import LEVEL_WORDS, Override, Policy, Waiver
-from semverguard.policy.wording import quoted, unknown
-from semverguard.rules import RULES
 from semverguard.versions import Level, parse_version, release_of
+from semverguard.wording import quoted, unknown
 
-POLICY_FILE = "semverguard.yaml"
 PRESETS = ("default", "strict", "scientific", "tensorflow")
 MAX_POLICY_BYTES = 4 * 2**20
 MAX_EXTENDS = 20

@@ -5,8 +5,8 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct, field
 
-from semverguard.compare.change import Change
-from semverguard.model import Location
+from semverguard.model.api import Location
+from semverguard.model.facts import Change
 from semverguard.policy.schema import Waiver
 from semverguard.versions import Level
 

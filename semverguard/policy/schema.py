@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from semverguard.model import Location
+from semverguard.model.api import Location
 from semverguard.versions import Level, rank
 
 Zero = Literal["shifted", "strict", "free"]

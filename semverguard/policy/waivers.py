@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from packaging.version import Version
 
-from semverguard.compare.change import Change
+from semverguard.model.facts import Change
 from semverguard.policy.report import Finding
 from semverguard.policy.schema import Waiver, any_of, is_pattern
-from semverguard.policy.wording import some
 from semverguard.versions import release_of
+from semverguard.wording import some
 
 
 def describe(waiver: Waiver) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from semverguard.model import Location
+from semverguard.model.api import Location
 from semverguard.policy.report import Diff, Finding, Report, Reports, each_project
 from semverguard.render import phrases
 from semverguard.render.plain import one_line

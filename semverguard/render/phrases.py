@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from semverguard.model import Kind
+from semverguard.model.api import Kind
+from semverguard.model.rules import RULES
 from semverguard.policy.report import Diff, Finding, Reports, Side, changes_behind
-from semverguard.policy.wording import count, some
-from semverguard.rules import RULES
 from semverguard.versions import BUMPS
+from semverguard.wording import count, some
 
 WAIVED = "waived"
 _PLURALS = {

@@ -2,9 +2,9 @@
 
 from textwrap import indent
 
+from semverguard.model.rules import RULES, Rule
 from semverguard.policy.schema import LEVEL_WORDS, Policy
 from semverguard.render.plain import one_line
-from semverguard.rules import RULES, Rule
 from semverguard.versions import BUMPS, rank
 
 _WORDS = {level: word for word, level in LEVEL_WORDS.items()}

@@ -8,13 +8,13 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from semverguard.about import __version__
-from semverguard.model import Location
+from semverguard.model.api import Location
+from semverguard.model.rules import RULES
 from semverguard.policy.report import Diff, Report, Reports, each_project
 from semverguard.render import phrases
 from semverguard.render.github import sentences, severity_of
 from semverguard.render.json import dumped
 from semverguard.render.plain import one_line
-from semverguard.rules import RULES
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

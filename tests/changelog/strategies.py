@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
+from semverguard.changelog.syntax import MARKDOWN, RST
 from semverguard.errors import SemverguardError
-from semverguard.render.changelog.syntax import MARKDOWN, RST
 from tests.changelog.support import notes, written
 
 PIECES = [

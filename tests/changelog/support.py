@@ -6,18 +6,18 @@ import re
 from docutils.core import publish_doctree
 from packaging.version import Version
 
+from semverguard.changelog.document import Document
+from semverguard.changelog.entries import Entry
+from semverguard.changelog.markup import Code
+from semverguard.changelog.notes import Notes
+from semverguard.changelog.syntax import MARKDOWN
+from semverguard.changelog.writer import write_notes
 from semverguard.compare.apis import compare
 from semverguard.goldens.reader import GoldenReader
 from semverguard.policy.classify import classify
 from semverguard.policy.load import load_policy
 from semverguard.policy.report import Diff, Side
-from semverguard.python.reader import SourceReader
-from semverguard.render.changelog.document import Document
-from semverguard.render.changelog.entries import Entry
-from semverguard.render.changelog.markup import Code
-from semverguard.render.changelog.notes import Notes
-from semverguard.render.changelog.syntax import MARKDOWN
-from semverguard.render.changelog.writer import write_notes
+from semverguard.source.reader import SourceReader
 from tests.cases import tree_of
 
 _BLOCK = re.compile(

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from semverguard.release.changelog import file
+from semverguard.changelog import file
 from tests.changelog.support import folded, parsed_rst
 from tests.support import pyproject
 

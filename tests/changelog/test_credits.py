@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from semverguard.release.changelog import credits
-from semverguard.release.changelog.remote import parse_remote
+from semverguard.changelog import credits
+from semverguard.changelog.remote import parse_remote
 from tests.support import Repo, golden, pyproject
 
 INIT = "lib/__init__.py"

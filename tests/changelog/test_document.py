@@ -2,8 +2,8 @@ import pytest
 from docutils import nodes
 from hypothesis import given, settings
 
+from semverguard.changelog.syntax import MARKDOWN, RST
 from semverguard.errors import SemverguardError
-from semverguard.render.changelog.syntax import MARKDOWN, RST
 from tests.changelog import strategies
 from tests.changelog.support import folded, notes, parsed_rst, written
 

@@ -8,11 +8,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from semverguard.render.changelog import render_changelog, render_notes
-from semverguard.render.changelog.entries import Credit
-from semverguard.render.changelog.markup import Code, Link, as_markdown, as_rst
-from semverguard.render.changelog.notes import notes_on
-from semverguard.render.changelog.syntax import RST
+from semverguard.changelog.entries import Credit
+from semverguard.changelog.formats import render_changelog, render_notes
+from semverguard.changelog.markup import Code, Link, as_markdown, as_rst
+from semverguard.changelog.notes import notes_on
+from semverguard.changelog.syntax import RST
 from tests.cases import parameters
 from tests.changelog.support import diff_of, parsed_rst, written
 from tests.policy.support import policy

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import semverguard
-from semverguard.rules import RULES
+from semverguard.model.rules import RULES
 from tests.support import GOLDEN, golden, pyproject, run
 
 COMMAND = [sys.executable, "-m", "semverguard"]
@@ -120,7 +120,7 @@ def test_a_crash_is_never_taken_for_a_verdict(broken, monkeypatch, error):
     def crash(*_):
         raise error
 
-    monkeypatch.setattr("semverguard.release.monorepo.check_release", crash)
+    monkeypatch.setattr("semverguard.commands.monorepo.check_release", crash)
     result = broken.run("check")
     assert (result.code, result.err.count("\n"), "crashed" in result.err) == (2, 1, True)
     monkeypatch.setenv("SEMVERGUARD_DEBUG", "1")

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from semverguard import load_policy
-from tests.release.test_monorepo import ROOT, member
+from tests.commands.test_monorepo import ROOT, member
 from tests.support import golden, pyproject, run
 
 WORKFLOW = ".github/workflows/semverguard.yml"

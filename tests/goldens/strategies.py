@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from semverguard.model import (
+from semverguard.model.api import (
     Api,
     Binding,
     CallStyle,

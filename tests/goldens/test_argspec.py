@@ -3,7 +3,7 @@ import pytest
 from semverguard.goldens.argspec import read_argspec
 from semverguard.goldens.defaults import read_default
 from semverguard.goldens.schema import MalformedError
-from semverguard.model import Signature
+from semverguard.model.api import Signature
 
 
 @pytest.mark.parametrize(

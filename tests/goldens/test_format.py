@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semverguard.goldens.reader import GoldenReader
 from semverguard.goldens.schema import ENUMS, MESSAGES
-from semverguard.model import Binding, CallStyle, Form, Kind, Member, Role
+from semverguard.model.api import Binding, CallStyle, Form, Kind, Member, Role
 from tests.goldens.test_reader import read, tree
 
 TOKENS = {

@@ -2,7 +2,7 @@ import pytest
 
 from semverguard.errors import SemverguardError
 from semverguard.goldens.reader import GoldenReader
-from semverguard.model import Binding, Form, Kind, Location, Member, Role
+from semverguard.model.api import Binding, Form, Kind, Location, Member, Role
 from semverguard.trees.tree import MemoryTree
 
 FOLDER = "api/golden"

@@ -8,7 +8,7 @@ from semverguard.goldens import authority, layout
 from semverguard.goldens.header import Header
 from semverguard.goldens.reader import GoldenReader
 from semverguard.goldens.writer import file_name, write_goldens
-from semverguard.model import (
+from semverguard.model.api import (
     Api,
     Binding,
     CallStyle,

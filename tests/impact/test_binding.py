@@ -5,7 +5,7 @@ import random
 
 from semverguard.impact.binding import Arguments, Rebinding
 from semverguard.impact.ledger import Status
-from semverguard.model import Parameter, ParameterKind, Signature
+from semverguard.model.api import Parameter, ParameterKind, Signature
 
 _KINDS = dict(zip(sorted(type(inspect.Parameter.KEYWORD_ONLY)), ParameterKind, strict=True))
 

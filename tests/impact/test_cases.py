@@ -13,7 +13,7 @@ import pytest
 from semverguard.impact.analysis import analyse
 from semverguard.impact.library import main_release
 from semverguard.impact.sources import read_source
-from semverguard.python.reader import SourceReader
+from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
 
 _EXPECTATION = re.compile(r"# (breaks|doubts|guarded|unresolved)(?: ([a-z-]+))?(?: -> (.+))?$")

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from semverguard.compare.change import Change, Fact
+from semverguard.model.facts import Change, Fact
 from semverguard.policy.load import load_from
 
 

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from packaging.version import Version
 
+from semverguard.commands.check import parse_proposal
 from semverguard.policy.classify import classify
 from semverguard.policy.gate import judge
 from semverguard.policy.load import VERSIONING
-from semverguard.release.check import parse_proposal
 from semverguard.versions import BUMPS, LEVELS, bumped
 from tests.policy.support import cause, policy
 

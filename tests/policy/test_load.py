@@ -6,9 +6,9 @@ import yaml
 from msgspec.structs import replace
 
 from semverguard import SemverguardError, load_policy
+from semverguard.model.rules import RULES
 from semverguard.policy import load
 from semverguard.policy.schema import LEVEL_WORDS
-from semverguard.rules import RULES
 from tests.policy.support import policy
 from tests.support import write
 

@@ -5,7 +5,7 @@ import shlex
 import pytest
 import yaml
 
-from semverguard.model import Location
+from semverguard.model.api import Location
 from semverguard.render.github import Annotation, annotation, render_annotations
 from semverguard.render.sarif import Result, render_results
 from tests.action.hosting import library

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from semverguard import Report, load_policy
-from semverguard.compare.change import Change, Fact
-from semverguard.compare.witness import Witness
+from semverguard.changelog.formats import render_changelog
+from semverguard.model.facts import Change, Fact
+from semverguard.model.uses import Witness
 from semverguard.policy.classify import classify
 from semverguard.policy.report import Side
-from semverguard.render.changelog import render_changelog
 from semverguard.render.escape import code, prose
 from semverguard.render.json import render_json
 from semverguard.render.markdown import render_markdown

@@ -4,7 +4,7 @@ import pytest
 
 from semverguard import load_policy
 from semverguard.compare.apis import compare
-from semverguard.rules import RULES
+from semverguard.model.rules import RULES
 from tests.cases import api_of, changes_between, parameters, read_cases
 
 CASES = Path(__file__).parent / "cases"

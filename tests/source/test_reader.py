@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from semverguard.errors import SemverguardError
-from semverguard.python import stored, summaries
-from semverguard.python.summarise import module
+from semverguard.source import stored, summaries
+from semverguard.source.summarise import module
 from tests.cases import api_of, changes_between, read_cases
 from tests.support import pyproject
 

@@ -1,0 +1,1 @@
+"""A release's API changes, told in the project's changelog."""

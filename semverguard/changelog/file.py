@@ -1,0 +1,126 @@
+"""The project's changelog file: finding it, reading it and saving it."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+
+from semverguard.changelog.blocks import EditedError
+from semverguard.changelog.document import Document
+from semverguard.changelog.notes import Notes
+from semverguard.changelog.syntax import MARKDOWN, RST, Syntax
+from semverguard.changelog.writer import write_notes
+from semverguard.errors import SemverguardError
+from semverguard.files import write_atomically
+from semverguard.releases.context import Context
+from semverguard.wording import count
+
+MAX_BYTES = 8 * 2**20
+_DEFAULT = "CHANGELOG.md"
+_USUAL = re.compile(r"(?i)(changelog|changes|history|news)(\.(md|markdown|rst|txt))?")
+_SYNTAXES = {".md": MARKDOWN, ".markdown": MARKDOWN, ".rst": RST, ".txt": None, "": None}
+# Bytes that are not UTF-8 come back as they were.
+_ENCODING = ("utf-8", "surrogateescape")
+
+
+class ChangelogFile:
+    """The file that is `given`, else the setting's, else the one in the project's root."""
+
+    def __init__(self, context: Context, given: Path | None = None) -> None:
+        self._context = context
+        self._path = context.folder / given if given else _own_file(context)
+        self._name = str(given or os.path.relpath(self._path, context.folder))
+        if self._path.suffix.lower() not in _SYNTAXES:
+            cure = "Name a .md or .rst file."
+            raise SemverguardError(f"is not Markdown or reStructuredText. {cure}", self._name)
+        self._read()  # What is wrong with it is told before any slow work.
+
+    def write(self, releases: Sequence[Notes], is_history: bool = False) -> Iterator[str]:
+        """Save the notes all at once, and tell what happened.
+
+        Of a whole history, a release is left alone if it has a heading and no changes to tell,
+        or if a person has edited its section.
+        """
+        original = document = self._read()
+        released = {tag.version for tag in self._context.tags.ordered}
+        changed, line = 0, 1
+        told = []
+        for notes in releases:
+            home = document.home(notes, released)
+            if is_history and not notes.sections and home and not document.block_under(home):
+                continue
+            dated = notes._replace(date=notes.date or date.today().isoformat())
+            try:
+                written = write_notes(document, dated, released)
+            except SemverguardError as error:
+                if is_history and isinstance(error, EditedError):
+                    told.append(f"{self._name}: left {_title(notes)}, which was edited by hand.")
+                    continue
+                write_notes(original, dated, released)  # Its lines are those of the file on disk.
+                raise
+            changed += written.document.text != document.text
+            document, line = written.document, written.line
+            told += [
+                f'{self._name}: took the same changes from under "{release.heading.text}", '
+                "which has no tag. Delete that heading if it is not needed."
+                for release in written.left
+                if release.version
+            ]
+        if document.text == original.text:
+            yield from told or [f"{self._name}: already up to date."]
+            return
+        write_atomically(self._path, document.text.encode(*_ENCODING))
+        if len(releases) == 1:
+            yield f"{self._name}:{line}: wrote the API changes of {_title(releases[0])}."
+        else:
+            yield f"{self._name}: wrote the API changes of {count(changed, 'release')}."
+        yield from told
+
+    def _read(self) -> Document:
+        content = b""
+        try:
+            if self._path.exists():
+                if not self._path.is_file():
+                    raise SemverguardError("is not a file. Name the changelog.", self._name)
+                with self._path.open("rb") as file:
+                    content = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            cure = "Check the path and its permissions."
+            message = f"cannot be read ({error.strerror}). {cure}"
+            raise SemverguardError(message, self._name) from error
+        if len(content) > MAX_BYTES:
+            cure = "Move the old releases to another file."
+            raise SemverguardError(
+                f"is over the limit of {MAX_BYTES >> 20} MiB. {cure}", self._name
+            )
+        if b"\0" in content:
+            line = content.count(b"\n", 0, content.index(b"\0")) + 1
+            raise SemverguardError("is UTF-16 or not text. Save it as UTF-8.", self._name, line)
+        text = content.decode(*_ENCODING)
+        syntax = _SYNTAXES[self._path.suffix.lower()] or _syntax_of(text)
+        return Document(text, syntax, self._name, self._context.name)
+
+
+def _own_file(context: Context) -> Path:
+    if context.settings.changelog:
+        return context.root / context.settings.changelog
+    found = sorted(
+        p.name for p in context.root.iterdir() if _USUAL.fullmatch(p.name) and p.is_file()
+    )
+    if len({(context.root / name).resolve() for name in found}) > 1:
+        raise SemverguardError(
+            f"{' and '.join(found)} may each be the changelog. Name one after --write, "
+            "or as `changelog` in [tool.semverguard]."
+        )
+    return context.root / (found[0] if found else _DEFAULT)
+
+
+def _syntax_of(text: str) -> Syntax:
+    """For a file whose name does not say. Underlined headings alone read the same in both."""
+    is_markdown = re.search(r"(?m)^\ufeff?(#+ |<!--)", text)
+    return RST if not is_markdown and re.search(r"(?m)^([-=~^*+])\1\1+\s*$", text) else MARKDOWN
+
+
+def _title(notes: Notes) -> str:
+    return str(notes.release) if notes.release else "the unreleased work"

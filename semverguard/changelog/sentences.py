@@ -1,0 +1,197 @@
+"""What a changelog says of one finding."""
+
+import re
+from collections.abc import Container
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+from msgspec.structs import replace
+
+from semverguard.changelog.markup import Code, Line, listed
+from semverguard.model.api import CONSTRUCTOR, Form, Kind, Parameter, Role, Signature
+from semverguard.model.facts import Change
+from semverguard.policy.report import Finding, changes_behind
+
+_MAX_SIGNATURE = 80  # A longer one shows only what changed.
+_MAX_NAMES = 5
+_NAME = r"(\*{0,2}\w+)"
+_VALUE = r"""((?:'[^']*'|"[^"]*"|[^'"])+?)"""
+# The shapes of a fact's message. Their groups are code, and any other message is plain text.
+_SHAPES = tuple(
+    re.compile(shape)
+    for shape in (
+        rf"(?:\w+ )?(?:parameter|keyword) {_NAME} (?:added|removed|deprecated)(?: for {_NAME})?",
+        rf"(?:(?:default|type) of {_NAME}|[\w ]+?) changed from {_VALUE} to (.+)",
+        rf"{_NAME} (?:renamed to|replaced by|was inserted before|went into) {_NAME}",
+        rf"{_NAME} and {_NAME} changed places",
+        rf"(?:passing )?{_NAME} (?:is now|can now be|moved from|by position) .+",
+        r"(\*+\w+) (?:added|removed)",
+        r"(?:no longer|now) derives from ([\w.]+(?:, [\w.]+)*)",
+        r"the form (.+) is (?:new|no longer offered)",
+        r"requires Python (.+), which .+",
+        r".* (__all__|`import`)(?: .+)?",
+    )
+)
+# Code as docstrings and warnings mark it: `a`, ``a`` or :func:`~a`.
+_QUOTED = re.compile(r"(?::[\w:]{1,30}:)?`{1,2}~?([^`\s][^`]{0,200})`{1,2}")
+_VERB = re.compile(
+    r"(is (now|no|only|left)|was (an?|async,)|has \d+|can now|no longer|now derives|requires) "
+)
+_NOUNS = {Role.ENUM_VALUE: "Enum member", Role.REQUIRED_KEY: "Key", Role.OPTIONAL_KEY: "Key"}
+
+
+def lead(finding: Finding) -> Change:
+    return changes_behind(finding)[0]
+
+
+def subject(finding: Finding) -> Code:
+    """The name as a caller writes it. A constructor is its class, called."""
+    holder, _, name = finding.symbol.rpartition(".")
+    if name == CONSTRUCTOR:
+        return Code(f"{holder}()")
+    change = lead(finding)
+    member = change.old or change.new
+    return Code(finding.symbol + "()" * (member is not None and member.kind is Kind.FUNCTION))
+
+
+def clause(finding: Finding) -> Line:
+    """The finding's message, with its names and values as code."""
+    message = finding.message.removesuffix(".")
+    match = next(filter(None, (shape.fullmatch(message) for shape in _SHAPES)), None)
+    if match is None:
+        return [message]
+    line: Line = []
+    done = 0
+    for start, end in map(match.span, range(1, match.re.groups + 1)):
+        if start >= 0:
+            line += [message[done:start], Code(message[start:end].strip("`"))]
+            done = end
+    return [*line, message[done:]]
+
+
+def after_subject(finding: Finding) -> str:
+    """What parts a name from its clause: a colon, unless the clause goes on with a verb."""
+    return " " if _VERB.match(finding.message) else ": "
+
+
+def noun(finding: Finding) -> str | None:
+    """What came, went or was deprecated. None if there is more than that to say of it."""
+    if not re.fullmatch(r"(module |class )?(added|removed|deprecated)", finding.message):
+        return None
+    change = lead(finding)
+    member, scope = change.old or change.new, change.old_scope or change.new_scope
+    if scope is None:
+        return None
+    if member is None:
+        return "Module" if scope.form is Form.MODULE else "Class"
+    if member.kind is Kind.FUNCTION and scope.form is not Form.MODULE:
+        return "Method"
+    if member.kind is Kind.ATTRIBUTE and member.role in _NOUNS:
+        return _NOUNS[member.role]
+    return member.kind.capitalize()
+
+
+def with_parameters(finding: Finding) -> Code:
+    """A new function as it is called."""
+    member = lead(finding).new
+    if member is None or member.signature is None:
+        return subject(finding)
+    return Code(finding.symbol + _spelled(_bare(member.signature), set()))
+
+
+def signatures(finding: Finding) -> tuple[Code, Code] | None:
+    """The call before and after, without annotations."""
+    change = lead(finding)
+    if not (change.old and change.old.signature and change.new and change.new.signature):
+        return None
+    old, new = _bare(change.old.signature), _bare(change.new.signature)
+    if old == new:
+        return None
+    name = finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[2]
+    if max(len(str(old)), len(str(new))) <= _MAX_SIGNATURE:
+        return Code(f"{name}{old}"), Code(f"{name}{new}")
+    telling = _telling(old, new)
+    return Code(name + _spelled(old, telling)), Code(name + _spelled(new, telling))
+
+
+def remarks(finding: Finding, added: Container[str]) -> list[Line]:
+    """Whole sentences that help a reader on: where to go instead, and why."""
+    change = lead(finding)
+    said = [_other_names(finding), _successor(change, added)]
+    message = _deprecation(change.fact.deprecation or "")
+    since = finding.notice and finding.notice.since
+    if since or finding.rule == "deprecated-member-removed":
+        when = f"It had been deprecated{f' since {since}' if since else ''}"
+        said.append([when, ': "', *message, '"'] if message else [when, "."])
+    else:
+        said.append(message)
+    if finding.waiver:
+        said.append([_closed(finding.waiver.reason)])
+    return [sentence for sentence in said if sentence]
+
+
+def _other_names(finding: Finding) -> Line:
+    """The names that the finding stands for, unless they only repeat its own in other places."""
+    first, *others = changes_behind(finding)
+    own = finding.symbol.rpartition(".")[2]
+    if finding.rule == "base-removed":
+        lost = {c.name for c in others if c.follows and c.symbol == f"{finding.symbol}.{c.name}"}
+        return ["It loses ", *listed(map(Code, sorted(lost)), _MAX_NAMES), "."] if lost else []
+    if first.follows or not first.name:
+        return []
+    aliases = {c.name: c.symbol for c in reversed(others) if c.name != own and not c.follows}
+    names = listed(map(Code, sorted(aliases.values())), _MAX_NAMES)
+    return ["Also as ", *names, "."] if names else []
+
+
+def _successor(change: Change, added: Container[str]) -> Line:
+    if change.successor is None:
+        return []
+    if not any(name in added for name in accumulate(change.successor.split("."), "{}.{}".format)):
+        return ["Still available as ", Code(change.successor), "."]
+    holder, _, name = change.successor.rpartition(".")
+    if holder == change.symbol.rpartition(".")[0]:
+        return ["Probably renamed to ", Code(name), "."]
+    new_home = "Moved to " if change.symbol.endswith(f".{name}") else "Probably renamed to "
+    return [new_home, Code(change.successor), "."]
+
+
+def _deprecation(message: str) -> Line:
+    if not any(map(str.isalpha, message)):
+        return []
+    parts = _QUOTED.split(_closed(message))
+    return [Code(part) if index % 2 else part for index, part in enumerate(parts) if part]
+
+
+def _closed(sentence: str) -> str:
+    sentence = sentence.strip()
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
+
+
+def _bare(signature: Signature) -> Signature:
+    return Signature(tuple(replace(p, annotation=None) for p in signature.parameters))
+
+
+def _telling(old: Signature, new: Signature) -> set[str]:
+    """The parameters that came, went or moved, and the next one where positions count."""
+    names = set()
+    matcher = SequenceMatcher(None, old.parameters, new.parameters, autojunk=False)
+    for action, *bounds in matcher.get_opcodes():
+        if action != "equal":
+            for signature, (start, end) in zip((old, new), (bounds[:2], bounds[2:]), strict=True):
+                names |= {p.name for p in signature.parameters[start:end]}
+                names |= {p.name for p in signature.parameters[end : end + 1] if p.takes_position}
+    return names
+
+
+def _spelled(signature: Signature, telling: set[str]) -> str:
+    """If it is long, "..." stands for each run of optional parameters that tell nothing."""
+    if not telling and len(str(signature)) <= _MAX_SIGNATURE:
+        return str(signature)
+    kept: list[Parameter] = []
+    for parameter in signature.parameters:
+        if parameter.name in telling or parameter.default is None:
+            kept.append(parameter)
+        elif not kept or kept[-1] != Parameter("...", parameter.kind):
+            kept.append(Parameter("...", parameter.kind))
+    return str(Signature(tuple(kept)))

@@ -1,0 +1,1 @@
+"""The use cases, which put the stages together."""

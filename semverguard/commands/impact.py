@@ -1,0 +1,79 @@
+"""What the changes between two sides do to the code of one client."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from semverguard.errors import SemverguardError
+from semverguard.impact.analysis import analyse
+from semverguard.impact.files import absolute, read_client
+from semverguard.impact.library import Release, main_release
+from semverguard.impact.report import Impact
+from semverguard.releases.apis import read_apis
+from semverguard.releases.baseline import find_baseline
+from semverguard.releases.context import Context
+from semverguard.releases.revision import FETCH_ALL, Revision, resolve
+from semverguard.wording import some
+
+_NAME_BOTH = "Name the library's two releases with --from and --to, or run this in its repository."
+
+
+def assess_impact(
+    context: Context,
+    client: str,
+    old: str | None = None,
+    new: str | None = None,
+    excluded: Sequence[str] = (),
+) -> Impact:
+    before, after = _sides(context, old, new)
+    if not (before.is_in_repository or after.is_in_repository):
+        # The project at hand is then the client, and its settings are not about the library.
+        context.packages, context.private = tuple(context.options.packages), ()
+    files = read_client(context.folder, client, excluded)
+    reading = read_apis(context, [before, after])
+    old_release, new_release = (
+        main_release(api, side.version.major if side.version else None)
+        for api, side in zip(reading.apis, (before, after), strict=True)
+    )
+    _require_one_library(before, after, old_release, new_release)
+    top = context.folder / client
+    outcome = analyse(
+        old_release, new_release, files, absolute(top if top.is_dir() else top.parent)
+    )
+    warnings = [*before.warnings, *after.warnings, *reading.warnings]
+    warnings += [warning for api in reading.apis for warning in api.warnings]
+    if not outcome.uses_checked:
+        packages = some(sorted(old_release.packages))
+        warnings.append(f"Nothing in {client} imports {packages}, so nothing was checked.")
+    return Impact(
+        **asdict(outcome),
+        verdict="fail" if outcome.breaks else "incomplete" if outcome.unread else "pass",
+        client=client,
+        project=context.name if after.is_in_repository else after.project.name,
+        old=before.side(before.version),
+        new=after.side(after.version),
+        source=reading.source,
+        warnings=tuple(dict.fromkeys(warnings)),
+    )
+
+
+def _sides(context: Context, old: str | None, new: str | None) -> tuple[Revision, Revision]:
+    if old is None or new is None:
+        try:
+            _ = context.repository
+        except SemverguardError as error:
+            raise SemverguardError(f"this is in no git repository. {_NAME_BOTH}") from error
+    after = resolve(context, new)
+    before = find_baseline(context, after, after.version) if old is None else resolve(context, old)
+    if before is None:
+        cure = FETCH_ALL if context.repository.is_shallow else _NAME_BOTH
+        raise SemverguardError(f"found no earlier release tag to compare with. {cure}")
+    return before, after
+
+
+def _require_one_library(before: Revision, after: Revision, old: Release, new: Release) -> None:
+    if not old.packages & new.packages:
+        held = [some(sorted(release.packages)) or "no package" for release in (old, new)]
+        raise SemverguardError(
+            f"{before.label} holds {held[0]}, but {after.label} holds {held[1]}. {_NAME_BOTH}"
+        )

@@ -1,0 +1,83 @@
+"""What `init` found and wrote, for a terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from semverguard.render.plain import one_line
+from semverguard.wording import count, some
+
+
+class Survey(NamedTuple):
+    project: str
+    folder: str
+    packages: Mapping[str, str]  # The place of each.
+    has_goldens: bool
+    version: str | None
+    version_file: str | None
+    is_versioned_by_tags: bool
+    releases: int
+    last_tag: str | None
+    spelling: str | None  # Of the last release tag. With none, of the tags that were not read.
+    is_shallow: bool
+
+
+class Setup(NamedTuple):
+    projects: tuple[Survey, ...]
+    others: str | None  # The setting that would take in the repository's other projects.
+    policy: str
+    is_policy_new: bool
+    workflow: str
+    is_workflow_new: bool
+
+
+def render_setup(setup: Setup) -> str:
+    lines = [*(line for survey in setup.projects for line in _found(survey)), *_done(setup)]
+    return "".join(f"{one_line(line)}\n" for line in lines)
+
+
+def _found(survey: Survey) -> Iterator[str]:
+    yield survey.project + (f" ({survey.folder})" if survey.folder else "")
+    packages = [name if name == at else f"{name} ({at})" for name, at in survey.packages.items()]
+    yield f"  packages  {some(packages, 10) or 'none'}"
+    if survey.has_goldens:
+        yield "  goldens   found: they are compared where both sides have them"
+    yield f"  version   {_version(survey)}"
+    yield f"  tags      {_tags(survey)}"
+    yield ""
+
+
+def _version(survey: Survey) -> str:
+    if survey.version:
+        return f"{survey.version}, from {survey.version_file}"
+    if survey.is_versioned_by_tags:
+        return "from the tags. Until a release is tagged, name it with --proposed"
+    return "not found. Name it with --proposed, or set version-file in [tool.semverguard]"
+
+
+def _tags(survey: Survey) -> str:
+    if survey.last_tag:
+        releases = count(survey.releases, "release")
+        spelled = f', spelled "{survey.spelling}"' if survey.spelling else ""
+        return f"{releases}, the last {survey.last_tag}{spelled}"
+    if survey.is_shallow:
+        return "none in this shallow clone. Run `git fetch --unshallow --tags`"
+    if survey.spelling:
+        setting = f'tag-pattern = "{survey.spelling}"'
+        return f"none known as a release. If these are, set {setting} in [tool.semverguard]"
+    return "no final release yet"
+
+
+def _done(setup: Setup) -> Iterator[str]:
+    if setup.others:
+        yield "There are more projects here. To check all in one run, add to [tool.semverguard]:"
+        yield f"  {setup.others}"
+        yield ""
+    yield f"Wrote {setup.policy}" if setup.is_policy_new else f"Kept the policy {setup.policy}"
+    if setup.is_workflow_new:
+        yield f"Wrote {setup.workflow}"
+        yield "  It will not run until you replace OWNER with the account that hosts semverguard."
+    else:
+        yield f"Kept {setup.workflow}"
+    yield ""
+    is_unnumbered = any(survey.version is None for survey in setup.projects)
+    yield "Next: semverguard check" + " --proposed minor" * is_unnumbered

@@ -1,0 +1,85 @@
+"""Accepting the changes that fail the gate today, by adding waivers to the policy."""
+
+import glob
+import os
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from packaging.version import Version
+
+from semverguard.commands.monorepo import check_projects, open_projects
+from semverguard.errors import SemverguardError
+from semverguard.files import write_atomically
+from semverguard.policy.edit import Entry, with_waivers
+from semverguard.policy.report import Finding, Report, each_project
+from semverguard.project.files import POLICY_FILE
+from semverguard.releases.context import Context
+from semverguard.versions import BUMPS, release_of
+
+
+def waive_blocking(
+    context: Context,
+    reason: str,
+    old: str | None = None,
+    new: str | None = None,
+    proposed: str | None = None,
+    first_release: bool = False,
+) -> dict[str, int]:
+    """Waive what fails this check, in each project. Gives the number added to each file."""
+    reason = reason.strip().encode("utf-8", "replace").decode()
+    if not reason:
+        raise SemverguardError('--waive needs a reason. Give one, such as "It never worked."')
+    result = check_projects(context, old, new, proposed, first_release)
+    reports = each_project(result)
+    added: dict[Path, list[Entry]] = defaultdict(list)
+    starts: dict[Path, bytes] = {}
+    for project, report in zip(open_projects(context), reports, strict=True):
+        release = _release(report, proposed)
+        if blocking := [finding for finding in report.changes if finding.blocking]:
+            file, starts[file] = _policy_file(project)
+            added[file] += (_entry(finding, reason, release) for finding in blocking)
+    edits = {}
+    counts = {}
+    for file, entries in added.items():
+        name = Path(os.path.relpath(file, context.folder)).as_posix()
+        distinct = list({tuple(entry.items()): entry for entry in entries}.values())
+        content = file.read_bytes() if file.exists() else starts[file]
+        edits[file], counts[name] = with_waivers(content, name, distinct), len(distinct)
+    for file, content in edits.items():
+        write_atomically(file, content)
+    return counts
+
+
+def _policy_file(context: Context) -> tuple[Path, bytes]:
+    """The file that the next check will read, and how to start it if it is not there."""
+    policy = context.policy
+    if policy.files:
+        return policy.files[-1], b""
+    if context.options.policy is not None or context.settings.policy:
+        named_by = "--policy" if context.options.policy else "policy from [tool.semverguard]"
+        raise SemverguardError(
+            f'a preset cannot hold waivers. Write "extends: {policy.name}" in {POLICY_FILE}, '
+            f"and drop {named_by}."
+        )
+    return context.root / POLICY_FILE, f"extends: {policy.name}\n".encode()
+
+
+def _release(report: Report, proposed: str | None) -> str | None:
+    """The release to tie waivers to, so that they lapse with it. None until it has a number."""
+    version = report.new.version
+    if version is None or (proposed or "").strip().lower() in BUMPS:
+        return None
+    return None if version == report.old.version else str(release_of(Version(version)))
+
+
+def _entry(finding: Finding, reason: str, release: str | None) -> Entry:
+    entry = {
+        "symbol": re.sub(r"[\s,]", "?", glob.escape(finding.symbol)),
+        "rule": finding.rule,
+        "parameter": None if re.search(r"[\s,]", finding.parameter or "") else finding.parameter,
+        "also": "true" if finding.also else None,
+        "release": release,
+        "reason": reason,
+    }
+    return {key: value for key, value in entry.items() if value}

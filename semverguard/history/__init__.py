@@ -1,0 +1,1 @@
+"""A verdict on every release, or the life of one name."""

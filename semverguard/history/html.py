@@ -1,0 +1,159 @@
+"""One page that needs no other file and no network."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterator
+from importlib.resources import files
+from xml.etree.ElementTree import Element, tostring
+
+from semverguard.history.chart import chart, mark
+from semverguard.history.markup import element
+from semverguard.history.result import History, Life
+from semverguard.history.sheet import GRADES, NUMERIC, Row, Sheet, grade, sheet_of
+from semverguard.policy.report import Finding
+from semverguard.render import phrases
+from semverguard.render.plain import one_line
+
+_BADGED = ("needed", "level")
+
+
+def render_html(result: History | Life) -> str:
+    sheet = sheet_of(result)
+    script = _asset("page.js")
+    if isinstance(result, History):
+        content = [
+            _section("chart", "Size and changes", chart(result.releases)),
+            _section("releases", "Releases", _table(sheet, has_links=True), _notes(sheet)),
+            _section("changes", "Changes", *_finder(result)),
+        ]
+        links = [("chart", "Chart"), ("releases", "Releases"), ("changes", "Search the changes")]
+        navigation = element("nav", (element("a", text, href=f"#{to}") for to, text in links))
+        data = _verbatim("script", _changes_json(result), id="data", type="application/json")
+        scripts = [data, _verbatim("script", script)]
+    else:
+        content = [_section("events", "Events", _table(sheet, has_links=False), _notes(sheet))]
+        navigation, scripts = None, []
+    header = element(
+        "header",
+        element("p.muted", f"API history \N{MIDDLE DOT} {sheet.basis}"),
+        element("h1", sheet.subject),
+        element("p.conclusion", sheet.conclusion),
+        navigation,
+    )
+    body = element("body", header, element("main", content), scripts)
+    page = element("html", _head(sheet, script), body, lang="en")
+    # Character references keep it right whatever the encoding of the stream that it is sent to.
+    return f"<!doctype html>\n{tostring(page, 'us-ascii', method='html').decode()}\n"
+
+
+def _head(sheet: Sheet, script: str) -> Element:
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    allowed = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    return element(
+        "head",
+        element("meta", charset="utf-8"),
+        element("meta", http_equiv="Content-Security-Policy", content=allowed),
+        Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        element("title", f"{sheet.subject}: API history"),
+        _verbatim("style", _asset("page.css")),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files(__package__) / name).read_text("ascii")
+
+
+def _verbatim(tag: str, text: str, **attributes: str) -> Element:
+    node = Element(tag, attributes)
+    node.text = text
+    return node
+
+
+def _section(name: str, title: str, *children: Element | None) -> Element:
+    return element("section", element("h2", title), children, id=name)
+
+
+def _table(sheet: Sheet, has_links: bool) -> Element:
+    def cell(row: Row, name: str) -> Element:
+        text = row[name]
+        if name == "release":
+            link = element("a", text, href="#changes", data_release=text) if has_links else text
+            return element("th", link, scope="row")
+        if name in NUMERIC:
+            return element("td.number" + ".muted" * (text == "0"), text)
+        if name in _BADGED and text in GRADES:
+            return element("td", element(f"span.badge.{text}", text))
+        return element(f"td.{name}", mark(text) if name == "verdict" else None, text)
+
+    headings = (
+        element("th" + ".number" * (name in NUMERIC), name.capitalize(), scope="col")
+        for name in sheet.headings
+    )
+    rows = (
+        element(
+            "tr" + ".broke" * (row.get("verdict") == "FAIL"),
+            (cell(row, name) for name in sheet.headings),
+        )
+        for row in sheet.rows
+    )
+    table = element("table", element("thead", element("tr", headings)), element("tbody", rows))
+    return element("div.card.table", table, tabindex="0", role="region", aria_label="Table")
+
+
+def _notes(sheet: Sheet) -> Element | None:
+    return element("ul.notes", (element("li", n) for n in sheet.notes)) if sheet.notes else None
+
+
+def _finder(history: History) -> Iterator[Element]:
+    def choice(name: str, values: list[str]) -> Element:
+        options = (element("option", value, value=value) for value in values)
+        select = element("select", element("option", "All", value=""), options, id=name)
+        return element("label", name.capitalize(), select)
+
+    search = element("input", id="search", type="search", placeholder="Name, rule or wording")
+    yield element(
+        "div.filters",
+        element("label.wide", "Search", search),
+        choice("release", [release.tag for release in reversed(history.releases)]),
+        choice("level", list(GRADES)),
+        role="search",
+    )
+    yield element("p", id="reason", hidden="")
+    yield element("p.muted", id="count", role="status")
+    yield element("noscript", "The list of changes needs JavaScript.")
+    yield element("ol.card", id="list")
+    yield element("button", "Show more", id="more", type="button", hidden="")
+
+
+def _changes_json(history: History) -> str:
+    """What the script lists, newest release first."""
+    releases = []
+    for release in reversed(history.releases):
+        report, changes = release.report, []
+        reason = release.problem or "There is no earlier release to compare it with."
+        if report:
+            reason = f"Compared with {report.old.ref}. {report.reason}"
+            reach = phrases.Reach(report)
+            changes = [_change(finding, reach) for finding in report.changes]
+        releases.append({"tag": release.tag, "reason": one_line(reason), "changes": changes})
+    # Without "<", no text can end the element that holds it.
+    return json.dumps(releases, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _change(finding: Finding, reach: phrases.Reach) -> dict[str, object]:
+    details = {
+        "Breaks": finding.witness if finding.level == "major" else None,
+        "Before": finding.before,
+        "After": finding.after,
+        "Notice": phrases.notice(finding),
+        "Waived": finding.waiver and finding.waiver.reason,
+    }
+    return {
+        "level": grade(finding),
+        "symbol": one_line(finding.symbol),
+        "message": one_line(finding.message + reach.of(finding)),
+        "rule": finding.rule,
+        "also": list(map(one_line, finding.also)),
+        "details": {label: one_line(text) for label, text in details.items() if text},
+    }

@@ -1,0 +1,1 @@
+"""Reading an API from imported packages, in a subprocess."""

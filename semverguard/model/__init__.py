@@ -1,0 +1,1 @@
+"""The data that the stages pass to one another."""

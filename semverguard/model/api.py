@@ -1,0 +1,222 @@
+"""The immutable picture of an API that every reader yields.
+
+Throughout, `None` means *unknown*: a reader that cannot tell says so, and nothing is concluded.
+"""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from types import MappingProxyType
+
+from msgspec import Struct
+
+CONSTRUCTOR = "__init__"
+
+
+def is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__")
+
+
+class Location(Struct, frozen=True, order=True):
+    """A line in a file. The path is relative to the repository, folder or archive."""
+
+    path: str
+    line: int = 1
+
+
+class ParameterKind(StrEnum):
+    POSITIONAL_ONLY = "positional-only"
+    ORDINARY = "positional-or-keyword"
+    VAR_POSITIONAL = "*"
+    KEYWORD_ONLY = "keyword-only"
+    VAR_KEYWORD = "**"
+
+
+class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """One parameter. Here alone, `None` means that the default or annotation is absent.
+
+    A default is a literal's `repr`, `<Enum.MEMBER>`, or any other text for a value that is not
+    known. An annotation is in the canonical spelling of `model.types`.
+    """
+
+    name: str
+    kind: ParameterKind = ParameterKind.ORDINARY
+    default: str | None = None
+    annotation: str | None = None
+
+    def __str__(self) -> str:
+        text = (self.kind if self.is_variadic else "") + self.name
+        if self.annotation is not None:
+            text += f": {self.annotation}"
+        if self.default is not None:
+            text += ("=" if self.annotation is None else " = ") + self.default
+        return text
+
+    @property
+    def is_variadic(self) -> bool:
+        return self.kind in (ParameterKind.VAR_POSITIONAL, ParameterKind.VAR_KEYWORD)
+
+    @property
+    def takes_position(self) -> bool:
+        return self.kind in (ParameterKind.POSITIONAL_ONLY, ParameterKind.ORDINARY)
+
+    @property
+    def takes_keyword(self) -> bool:
+        return self.kind in (ParameterKind.ORDINARY, ParameterKind.KEYWORD_ONLY)
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and not self.is_variadic
+
+
+class Signature(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """What a caller passes. The receiver (`self`, `cls`) is not among the parameters."""
+
+    parameters: tuple[Parameter, ...] = ()
+    returns: str | None = None
+
+    def __str__(self) -> str:
+        parts = [str(parameter) for parameter in self.parameters]
+        kinds = [parameter.kind for parameter in self.parameters]
+        if ParameterKind.KEYWORD_ONLY in kinds and ParameterKind.VAR_POSITIONAL not in kinds:
+            parts.insert(kinds.index(ParameterKind.KEYWORD_ONLY), "*")
+        if count := kinds.count(ParameterKind.POSITIONAL_ONLY):
+            parts.insert(count, "/")
+        return f"({', '.join(parts)})" + (f" -> {self.returns}" if self.returns else "")
+
+    def variadic(self, kind: ParameterKind) -> Parameter | None:
+        return next((parameter for parameter in self.parameters if parameter.kind is kind), None)
+
+
+class Kind(StrEnum):
+    MODULE = "module"
+    CLASS = "class"
+    FUNCTION = "function"
+    ATTRIBUTE = "attribute"
+    PROTO_FIELD = "field"
+    UNKNOWN = "name"  # It exists, but what it is cannot be told: a third party's object, say.
+
+
+class Binding(StrEnum):
+    """How a function takes its receiver. Functions of a module are static."""
+
+    STATIC = "static"
+    INSTANCE = "instance"
+    CLASS = "class"
+    UNMARKED = "unmarked"  # A golden's method whose first parameter may or may not be a receiver.
+
+
+class CallStyle(StrEnum):
+    """What a caller has to do with the result of a call."""
+
+    PLAIN = "plain"
+    ASYNC = "async"
+    ASYNC_GENERATOR = "async generator"
+    CONTEXT_MANAGER = "context manager"
+    ASYNC_CONTEXT_MANAGER = "async context manager"
+    ENTERABLE = "enterable"  # A plain call whose result also suits a `with` statement.
+
+
+class Role(StrEnum):
+    """What a member means to the scope that holds it."""
+
+    ORDINARY = "ordinary"
+    ABSTRACT = "abstract"  # Subclasses, or a protocol's implementers, must supply it.
+    DECLARED = "declared"  # Only annotated, or set by some later method: it may never exist.
+    CONDITIONAL = "conditional"  # Only on some Pythons or platforms, or where an import fails.
+    ENUM_VALUE = "enum value"
+    REQUIRED_KEY = "required key"  # Of a TypedDict; also a required proto field.
+    OPTIONAL_KEY = "optional key"
+    MODULE_ALIAS = "module alias"  # A module that is an attribute, but no target for `import`.
+    SERVED = "served"  # Supplied by the module's `__getattr__`, and so not in need of `__all__`.
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    """One name in a module or class. What a module or class holds is in its own `Scope`."""
+
+    kind: Kind
+    role: Role = Role.ORDINARY
+    deprecation: str | None = None  # The message, perhaps empty. None: not deprecated.
+    # Functions
+    signature: Signature | None = None
+    overloads: tuple[Signature, ...] = ()
+    binding: Binding = Binding.STATIC
+    style: CallStyle | None = None
+    # Former keywords that a deprecation decorator still takes; "*" for former positions.
+    shims: tuple[str, ...] = ()
+    # Decorators that may change which calls it accepts, in ways that cannot be followed.
+    wrappers: tuple[str, ...] = ()
+    # Attributes, enum values and proto fields
+    writable: bool | None = None
+    type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).
+    value: str | None = None  # Spelled like a default. For a proto field, its number.
+    annotation: str | None = None
+    # Where it is defined. Neither is API: they serve grouping and reports.
+    origin: str | None = None
+    location: Location | None = None
+
+
+class Form(StrEnum):
+    MODULE = "module"
+    CLASS = "class"
+    ENUM = "enum"
+    PROTOCOL = "protocol"
+    NAMED_TUPLE = "named tuple"
+    TYPED_DICT = "typed dict"
+    PROTO = "proto"  # A protocol buffer message, or one of its enums.
+
+
+class Scope(Struct, frozen=True, eq=False):
+    """A module or a class, with what it inherits from classes of the same distribution.
+
+    The effective constructor, however it is made, is the member `CONSTRUCTOR`.
+    """
+
+    form: Form
+    members: Mapping[str, Member]
+    location: Location | None = None
+    # The lines of members that are shared between files, and so carry no location of their own.
+    lines: Mapping[str, int] = MappingProxyType({})
+    # Why names may exist that `members` lacks: "an opaque __getattr__", "the base class x.Y".
+    open_because: str | None = None
+    origin: str | None = None  # The implementation's dotted name, which `bases` refer to.
+    # Modules
+    has_all: bool = False
+    importable: Mapping[str, Member] = MappingProxyType({})  # Bound here, yet not public.
+    # Classes
+    bases: tuple[str, ...] = ()  # In resolution order, without `object`. Built-ins are bare.
+    # A TensorFlow golden stops at the first foreign class, so later bases may be missing.
+    bases_complete: bool = True
+    fields: tuple[str, ...] = ()  # A named tuple's, in order.
+    hashable: bool | None = None
+    runtime_checkable: bool = False  # `isinstance` goes by methods, or by a hook of its own.
+    sets_attributes: bool = False  # It calls `setattr` with computed names.
+
+    def locate(self, name: str) -> Location | None:
+        member = self.members.get(name)
+        if member and member.location:
+            return member.location
+        if self.location and name in self.lines:
+            return Location(self.location.path, self.lines[name])
+        return self.location
+
+
+# Every module and class under each of its public dotted names. Aliases may share one Scope.
+Surface = Mapping[str, Scope]
+
+
+class Api(Struct, frozen=True, eq=False):
+    source: str  # "goldens" or "python"
+    surfaces: Mapping[str, Surface]  # By folder name. A lone set, like source, is called "".
+    requires_python: str | None = None
+    warnings: tuple[str, ...] = ()
+    # Classes that are importable yet not public, by `Member.origin`: a public name may become one.
+    unlisted_classes: Mapping[str, Scope] = MappingProxyType({})
+
+    @property
+    def symbol_count(self) -> int:
+        """Top-level modules, and every member under each of its names."""
+        return sum(
+            len(scope.members) + (path.rpartition(".")[0] not in surface)
+            for surface in self.surfaces.values()
+            for path, scope in surface.items()
+        )

@@ -1,0 +1,107 @@
+"""Which folders are the projects of a monorepo."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from semverguard.errors import SemverguardError
+from semverguard.project.files import PROJECT_FILES, Project
+from semverguard.project.layout import is_unshipped
+from semverguard.project.settings import project_at, read_settings
+from semverguard.trees.git import Repository
+from semverguard.wording import quoted
+
+
+def find_members(root: Path, project: Project) -> list[Path]:
+    """What `projects` lists, else a uv workspace's distributions. Empty for a single project."""
+    patterns = read_settings(project.pyproject).projects
+    if not patterns:
+        members = _workspace(root, project)
+        return [] if members == [root] else members
+    wanted = _matching(root, (pattern for pattern in patterns if not pattern.startswith("!")))
+    unwanted = _matching(root, (pattern[1:] for pattern in patterns if pattern.startswith("!")))
+    return sorted(wanted - unwanted)
+
+
+def require_matches(root: Path, patterns: Sequence[str], members: Sequence[Path]) -> None:
+    """A misspelt pattern must not leave a project unchecked."""
+    for pattern in patterns:
+        if not pattern.startswith("!") and not _matching(root, [pattern]):
+            raise _error(
+                f"{quoted(pattern)} in projects matches no folder with a pyproject.toml, setup.py "
+                "or setup.cfg. Correct it, or check those folders out."
+            )
+    if patterns and not members:
+        raise _error('projects leaves out all that it lists. Remove a pattern with "!".')
+
+
+def find_monorepo(member: Path) -> Path | None:
+    """The nearest folder above, in the same repository, that has `member` among its projects."""
+    folders = [member, *member.parents]
+    top = next((index for index, path in enumerate(folders) if (path / ".git").exists()), 0)
+    for folder in folders[1 : top + 1]:
+        if member in find_members(folder, project_at(folder, "../" * folders.index(folder))):
+            return folder
+    return None
+
+
+def unlisted_projects(repository: Repository, prefix: str) -> list[str]:
+    """The folders beneath `prefix` that look like distributions of their own."""
+    paths = repository.run("ls-files", "-z", "--", prefix or ".").split("\0")
+    files = (PurePosixPath(path.removeprefix(prefix)) for path in paths)
+    folders = {file.parent for file in files if file.name in PROJECT_FILES and file.parent.parts}
+    found = []
+    for folder in sorted(folders):
+        if not any(part.startswith((".", "_")) or is_unshipped(part) for part in folder.parts):
+            with suppress(SemverguardError):
+                if _is_published(project_at(repository.root / prefix / folder)):
+                    found.append(str(folder))
+    return found
+
+
+def _is_published(project: Project) -> bool:
+    """Whether nothing says that it is only an application, or only holds dependencies."""
+    classifiers = project.setting("project", "classifiers")
+    return not (
+        project.name is None
+        or project.setting("tool", "uv", "package") is False
+        or project.setting("tool", "poetry", "package-mode") is False
+        or (isinstance(classifiers, list) and "Private :: Do Not Upload" in classifiers)
+    )
+
+
+def _workspace(root: Path, project: Project) -> list[Path]:
+    def listed(key: str) -> set[Path]:
+        patterns = project.setting("tool", "uv", "workspace", key)
+        return _matching(root, map(str, patterns)) if isinstance(patterns, list) else set()
+
+    members = listed("members") - listed("exclude") - {root}
+    # To uv, a root that has no build system only holds the workspace together.
+    if members and (project.setting("build-system") or "setup.py" in project.tree.paths):
+        members.add(root)
+    prefixes = {
+        path: "".join(f"{part}/" for part in path.relative_to(root).parts) for path in members
+    }
+    return sorted(path for path in members if _is_published(project_at(path, prefixes[path])))
+
+
+def _matching(root: Path, patterns: Iterable[str]) -> set[Path]:
+    """The projects at or beneath `root` that the globs match, hidden ones only where spelled."""
+    found = set()
+    for pattern in map(Path, patterns):
+        if pattern.is_absolute() or ".." in pattern.parts:
+            continue
+        try:
+            paths = list(root.glob(str(pattern))) if pattern.parts else [root]
+        except ValueError:  # "**" within a name.
+            continue
+        for path in paths:
+            parts = set(path.relative_to(root).parts) - set(pattern.parts)
+            is_hidden = any(part.startswith(".") or part == "node_modules" for part in parts)
+            if not is_hidden and any((path / name).is_file() for name in PROJECT_FILES):
+                found.add(path.resolve())
+    return {path for path in found if path.is_relative_to(root)}
+
+
+def _error(message: str) -> SemverguardError:
+    return SemverguardError(f"[tool.semverguard] {message}", "pyproject.toml")

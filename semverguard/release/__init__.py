@@ -1,1 +1,0 @@
-"""The use cases: they find the two sides and their versions, and run the pipeline."""

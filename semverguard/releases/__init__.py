@@ -1,0 +1,1 @@
+"""Which two things to compare: sides, tags and the baseline."""

@@ -1,0 +1,158 @@
+"""Choosing what to read on each side: goldens where both have them, else Python source."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from semverguard.errors import SemverguardError
+from semverguard.model.api import Api
+from semverguard.releases.context import Context
+from semverguard.releases.revision import Revision, is_code
+from semverguard.wording import quoted
+
+if TYPE_CHECKING:
+    from semverguard.goldens.header import Header
+    from semverguard.goldens.reader import Goldens
+
+_NO_API = Api("python", {"": {}})
+
+
+class Reading(NamedTuple):
+    apis: Sequence[Api]  # One for each side.
+    source: str
+    warnings: tuple[str, ...] = ()
+    marks_deprecation: bool = True
+
+
+def read_apis(context: Context, sides: Sequence[Revision]) -> Reading:
+    """The API of each side, all from the same kind of source. The last side is the new one."""
+    goldens = [_goldens(context, side) for side in sides]
+    apis = [
+        context.readers.goldens.read_file(side.golden_file)
+        if side.golden_file
+        else (found.api if found else None)
+        for side, found in zip(sides, goldens, strict=True)
+    ]
+    if context.goldens and not any(apis) and any(side.is_in_repository for side in sides):
+        raise SemverguardError(
+            "holds no goldens on either side. Check --goldens and [tool.semverguard], "
+            "or write them with `semverguard snapshot`.",
+            context.goldens,
+        )
+    if all(apis):
+        return _from_goldens(context, sides, goldens, [api for api in apis if api])
+    sources = _sources(context, sides)
+    _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=False)
+    warnings = []
+    if apis[0] and not apis[-1]:
+        lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
+        warnings.append(f"{lost}, so the Python source was compared.")
+    completed = _completed(sides, sources, apis)
+    _require_packages(context, completed)
+    return Reading(completed, "python", tuple(warnings))
+
+
+def read_like(context: Context, side: Revision) -> Api | None:
+    """An earlier release's API: from its source, or failing that from its goldens."""
+    [api] = _sources(context, [side])
+    if api is None and (goldens := _goldens(context, side)):
+        return goldens.api
+    return api
+
+
+def _goldens(context: Context, side: Revision) -> "Goldens | None":
+    if not any(path.lower().endswith(".pbtxt") for path in side.tree.paths):
+        return None  # Most projects have none, and need not load the reader.
+    folder = context.goldens
+    if folder and not side.is_in_repository:
+        folder = folder if any(p.startswith(f"{folder}/") for p in side.tree.paths) else None
+    if folder not in side.goldens:
+        side.goldens[folder] = context.readers.goldens.read(side.tree, folder)
+    return side.goldens[folder]
+
+
+def _sources(
+    context: Context, sides: Sequence[Revision], packages: Sequence[str] = ()
+) -> list[Api | None]:
+    names = tuple(context.packages or packages)
+    unread = [side for side in sides if names not in side.sources]
+    apis = context.readers.source.read([side.tree for side in unread], names, context.private)
+    for side, api in zip(unread, apis, strict=True):
+        side.sources[names] = api
+    return [side.sources[names] for side in sides]
+
+
+def _from_goldens(
+    context: Context,
+    sides: Sequence[Revision],
+    goldens: "Sequence[Goldens | None]",
+    apis: Sequence[Api],
+) -> Reading:
+    headers = [_header(found) for found in goldens]
+    old, new = headers[0], headers[-1]
+    marks_deprecation = old is not None and old.dialect != "tensorflow"
+    if new is None:
+        return Reading(apis, "goldens", (), marks_deprecation)
+    are_alike = old and old.method == new.method == "source" and old.packages == new.packages
+    sources = _sources(context, sides if are_alike else sides[-1:], new.packages)
+    is_from_source = bool(are_alike) and all(sources)
+    _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
+    if is_from_source:
+        # The source gives the same verdict with real lines, and is never stale at an old tag.
+        return Reading([api for api in sources if api], "goldens")
+    if sources[0] and not sources[-1] and sides[-1].is_in_repository:
+        raise SemverguardError(
+            f"{sides[-1].label} has goldens, but has lost the source that they are of. "
+            "If the package was renamed, run `semverguard snapshot --package NAME`. "
+            "If it is gone, delete its goldens."
+        )
+    return Reading(apis, "goldens", (), marks_deprecation)
+
+
+def _header(goldens: "Goldens | None") -> "Header | None":
+    """How `snapshot` made the goldens, if it did. Only some files name the packages."""
+    headers = (file.header for file in goldens.files.values() if file.header) if goldens else ()
+    return max(headers, key=lambda header: header.packages, default=None)
+
+
+def _require_packages(context: Context, apis: Sequence[Api]) -> None:
+    for name in context.packages:
+        if not any(name in surface for api in apis for surface in api.surfaces.values()):
+            raise SemverguardError(
+                f"neither side has a package {quoted(name)}. "
+                "Give its import name to --package, or in [tool.semverguard]."
+            )
+
+
+def _verify_fresh(
+    goldens: "Goldens | None", side: Revision, source: Api | None, are_compared: bool
+) -> None:
+    if goldens and goldens.generated and source:
+        from semverguard.releases.snapshot import verify_fresh
+
+        verify_fresh(goldens, side.tree, source, are_compared)
+
+
+def _completed(
+    sides: Sequence[Revision], sources: Sequence[Api | None], goldens: Sequence[Api | None]
+) -> list[Api]:
+    """The sources, where a side that plainly has no code counts as an empty API."""
+    for side, source, golden in zip(sides, sources, goldens, strict=True):
+        if source:
+            continue
+        others = " and ".join(other.label for other in sides if other is not side)
+        if any(goldens):
+            having, lacking = (side.label, others) if golden else (others, side.label)
+            raise SemverguardError(
+                f"{having} has goldens but {lacking} has none, and {side.label} has no Python "
+                "package to compare instead. Choose sides that both have goldens, or both source."
+            )
+        paths = side.tree.paths
+        has_code = any(is_code(path) and path != "setup.py" for path in paths)
+        if not any(sources) or has_code or not paths:
+            where = side.label if any(sources) or not others else f"{side.label} or {others}"
+            raise SemverguardError(
+                f"found no goldens and no Python package in {where}. Run this in the project's "
+                "folder, name the package with --package or the goldens with --goldens, "
+                "or choose other sides. For a monorepo, see `semverguard init`."
+            )
+    return [source or _NO_API for source in sources]

@@ -1,0 +1,35 @@
+"""Modules that a build makes: an archive has them and a repository never does."""
+
+from semverguard.model.facts import Comparison
+from semverguard.project.layout import find_modules, find_packages
+from semverguard.releases.revision import Revision
+from semverguard.wording import some
+
+
+def without_built_modules(comparison: Comparison, old: Revision, new: Revision) -> Comparison:
+    """Between an archive and a repository, such a module has neither come nor gone."""
+    if old.is_in_repository == new.is_in_repository:
+        return comparison
+    checkout, archive = (old, new) if old.is_in_repository else (new, old)
+    if not archive.project.metadata:
+        return comparison
+    packages = find_packages(checkout.project)
+    present = find_modules(checkout.project, packages)
+    changed = {cause[0].symbol for cause in comparison.causes}
+    built = set()
+    for name, files in find_modules(archive.project, find_packages(archive.project)).items():
+        top, _, rest = name.partition(".")
+        if name in changed and name not in present and top in packages:
+            stem = f"{checkout.tree.prefix}{packages[top]}/{rest.replace('.', '/')}"
+            path = f"{stem}/__init__.py" if files.is_package else f"{stem}.py"
+            is_compiled = files.is_compiled and not files.source
+            if is_compiled or checkout.context.repository.ignores(path):
+                built.add(name)
+    if not built:
+        return comparison
+    warning = (
+        f"did not compare {some(sorted(built))}, which a build makes and {checkout.label} lacks. "
+        "To cover such modules, compare two wheels."
+    )
+    causes = tuple(cause for cause in comparison.causes if cause[0].symbol not in built)
+    return Comparison(causes, (*comparison.warnings, warning))

@@ -1,0 +1,254 @@
+"""Writing a project's goldens, and telling when they are stale."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from semverguard.errors import SemverguardError
+from semverguard.files import write_atomically
+from semverguard.goldens.discovery import DEFAULT_FOLDER, SUFFIX
+from semverguard.goldens.drift import Drift, digest, find_drift
+from semverguard.goldens.header import Dialect, Header, NewerFormatError, read_header
+from semverguard.goldens.reader import Goldens, explain
+from semverguard.goldens.text import decode
+from semverguard.goldens.writer import file_name, write_goldens
+from semverguard.model.api import Api
+from semverguard.project.files import Project
+from semverguard.project.layout import find_packages
+from semverguard.project.settings import read_settings
+from semverguard.releases.context import Context
+from semverguard.source.reader import SourceReader
+from semverguard.trees.folder import FolderTree
+from semverguard.trees.git import WORKING_TREE, GitError
+from semverguard.trees.tree import Tree
+
+
+class Inspection(NamedTuple):
+    """How to import the packages."""
+
+    python: str | None
+    timeout: float
+
+
+class Snapshot(NamedTuple):
+    """The goldens that a folder holds, beside those that it should."""
+
+    folder: Path
+    found: dict[str, str]
+    wanted: dict[str, str]
+    command: str  # What writes them.
+    warnings: tuple[str, ...]
+
+    @property
+    def drift(self) -> list[Drift]:
+        return find_drift(self.found, self.wanted)
+
+    def write(self) -> tuple[int, int]:
+        """Returns how many files were written and removed."""
+        changed = [name for name, text in self.wanted.items() if self.found.get(name) != text]
+        stale = self.found.keys() - self.wanted.keys()
+        # Removal comes first: where letter case is ignored, a stale name may be a wanted file's.
+        for name in stale:
+            try:
+                (self.folder / name).unlink()
+            except OSError as error:
+                message = f"is stale, but cannot be removed ({error.strerror}). Delete it."
+                raise SemverguardError(message, str(self.folder / name)) from error
+        for name in changed:
+            write_atomically(self.folder / name, self.wanted[name].encode())
+        return len(changed), len(stale)
+
+
+def take_snapshot(
+    context: Context, dialect: Dialect | None, inspection: Inspection | None, only_checking: bool
+) -> Snapshot:
+    """Options that are not given are those that the present goldens were made with."""
+    folder = context.goldens or DEFAULT_FOLDER
+    found, foreign = _files_in(context.root / folder, folder)
+    before = _recorded(list(found.values()))
+    tree = _working_tree(context)
+    kept = _kept_packages(tree, context.packages, before, found) if context.packages else []
+    packages = (*context.packages, *kept) or before.packages
+    [source] = context.readers.source.read([tree], packages, context.private)
+    header = Header("source", dialect or before.dialect, tuple(sorted(set(packages))))
+    header = header.with_private(context.private)
+    if inspection or before.method == "inspect":
+        header = header._replace(method="inspect", digest=digest(source) if source else None)
+    command = _command(header, folder, dialect_changes=header.dialect != before.dialect)
+    if inspection:
+        api = _inspect(context.root, tree, header, inspection, source)
+    elif header.method == "inspect":
+        if not only_checking:
+            cure = f"Run `{command}`, or delete them to start again from the source."
+            raise SemverguardError(f"holds goldens that were made by importing. {cure}", folder)
+        return _by_digest(context.root / folder, found, before, header, command)
+    else:
+        absent = [name for name in packages if not source or name not in source.surfaces[""]]
+        if absent or not source:
+            raise _no_package(absent)
+        api = source
+    wanted = write_goldens(api, header)
+    if taken := sorted(name for name in foreign if name.lower() in wanted):
+        raise SemverguardError(
+            "was not written by semverguard, so it is left alone. "
+            "Delete the goldens there, or choose another folder with --goldens.",
+            f"{folder}/{taken[0]}",
+        )
+    notes = (f"{folder} also holds {name}. To leave it out, delete its goldens." for name in kept)
+    return Snapshot(context.root / folder, found, wanted, command, (*notes, *api.warnings))
+
+
+def _kept_packages(
+    tree: Tree, asked: Sequence[str], before: Header, found: dict[str, str]
+) -> list[str]:
+    """Other packages that have goldens here. Naming one package makes no other's goldens stale."""
+    present = find_packages(Project(tree), before.packages)
+    held = {*present, *(before.packages if before.method == "inspect" else ())}
+    inside = tuple(f"{name}." for name in asked)
+    return sorted(n for n in held if file_name(n) in found and not f"{n}.".startswith(inside))
+
+
+def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api, are_compared: bool) -> None:
+    """Raise if goldens of ours no longer describe the source in the same tree.
+
+    `are_compared` says that the verdict will come from the goldens, and not from that source.
+    """
+    folders: dict[str, dict[str, str]] = {}
+    for path, golden in goldens.files.items():
+        if golden.header:
+            folder, _, name = path.rpartition("/")
+            folders.setdefault(folder or ".", {})[name] = golden.text
+    for folder, found in folders.items():
+        recorded = _recorded(list(found.values()))
+        header = _with_own_private(recorded, tree)
+        stale = None
+        for source in _readings(header, tree, source_api):
+            if header.method == "inspect":
+                stale = None if recorded == header._replace(digest=digest(source)) else folder
+            else:
+                drift = find_drift(found, write_goldens(source, header, are_compared), are_compared)
+                stale = f"{folder}/{drift[0].name}" if drift else None
+            if not stale:
+                break
+        if stale:
+            cure = f"Run `{_command(header, folder)}`, and commit the result."
+            raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", stale)
+
+
+def _with_own_private(header: Header, tree: Tree) -> Header:
+    """Goldens at a tag answer to that tag's settings, and not to today's."""
+    try:
+        return header.with_private(read_settings(Project(tree).pyproject).private)
+    except SemverguardError:
+        return header
+
+
+def _readings(header: Header, tree: Tree, known: Api) -> Iterator[Api]:
+    """The API as the header asks for it. `known` is most often that, and spares a reading."""
+    [surface] = known.surfaces.values()
+    expected = find_packages(Project(tree), header.packages)
+    if expected and expected.keys() <= surface.keys():
+        yield known
+    yield from filter(None, SourceReader().read([tree], header.packages, header.private))
+
+
+def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
+    """The text of each golden of ours, and the names of all others."""
+    files = (path for path in folder.glob("*") if path.suffix.lower() == SUFFIX)
+    names = [path.name for path in files if path.is_file()]
+    tree = FolderTree(folder, WORKING_TREE, names, f"{label}/")
+    ours, foreign = {}, set()
+    for name, content in tree.read_many(tree.paths):
+        text = decode(content.decode(errors="replace").encode())
+        try:
+            header = read_header(text)
+        except NewerFormatError as error:
+            raise tree.error(explain(error), name, error.line) from error
+        if header:
+            ours[name] = text
+        elif text.strip():
+            foreign.add(name)
+    return ours, foreign
+
+
+def _recorded(texts: list[str]) -> Header:
+    """How these goldens were made. The header of a top-level package says the most."""
+    headers = filter(None, map(read_header, texts))
+    return max(
+        headers,
+        key=lambda each: bool(each.packages or each.digest or each.private),
+        default=Header(),
+    )
+
+
+def _by_digest(
+    folder: Path, found: dict[str, str], before: Header, now: Header, command: str
+) -> Snapshot:
+    """All that can be checked of inspected goldens without importing anything."""
+    wanted = {name: text.replace(str(before), str(now), 1) for name, text in found.items()}
+    warning = "Only the source was checked. Add --inspect to import the packages too."
+    return Snapshot(folder, found, wanted, command, (warning,))
+
+
+def _working_tree(context: Context) -> Tree:
+    try:
+        repository = context.repository
+    except GitError:
+        raise
+    except SemverguardError:  # Goldens can be written with no git at all.
+        return FolderTree(context.root, WORKING_TREE)
+    return repository.working_tree(context.prefix)
+
+
+def _inspect(
+    root: Path, tree: Tree, header: Header, inspection: Inspection, source: Api | None
+) -> Api:
+    from msgspec.structs import replace
+
+    from semverguard.live.inspector import NotImportableError, inspect_packages
+
+    packages = header.packages
+    places = find_packages(Project(tree), packages)
+    names = sorted({*packages} or places)
+    if not names:
+        raise _no_package(packages)
+    folders = [
+        root.joinpath(*PurePosixPath(place).parts[: -name.count(".") - 1])
+        for name, place in places.items()
+    ]
+    try:
+        return inspect_packages(names, folders, *inspection, source, header.private)
+    except NotImportableError as error:
+        if not folders:
+            raise
+        try:  # A compiled package imports only once it is built.
+            api = inspect_packages(names, (), *inspection, source, header.private)
+        except SemverguardError:
+            raise error from None
+    warning = (
+        "The source does not import where it lies, so the installed copy was inspected. "
+        "Make sure that it was built from this source."
+    )
+    return replace(api, warnings=(warning, *api.warnings))
+
+
+def _no_package(packages: Sequence[str]) -> SemverguardError:
+    if packages:
+        cure = "Check the name or, for an installed package, add --inspect."
+        return SemverguardError(f"found no source for {', '.join(packages)}. {cure}")
+    cure = "Run this in the project's folder, or name the package with --package."
+    return SemverguardError(f"found no Python package. {cure}")
+
+
+def _command(header: Header, folder: str, dialect_changes: bool = False) -> str:
+    words = ["semverguard", "snapshot"]
+    if header.method == "inspect":
+        words.append("--inspect")
+    if header.dialect == "tensorflow" or dialect_changes:
+        words += ["--dialect", header.dialect]
+    for package in header.packages:
+        words += ["--package", package]
+    if folder != DEFAULT_FOLDER:
+        words += ["--goldens", folder]
+    return shlex.join(words)

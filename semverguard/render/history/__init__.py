@@ -1,1 +1,0 @@
-"""A history, or the life of one name, in each format."""

@@ -1,0 +1,157 @@
+"""Reading the API of trees from their Python source."""
+
+import hashlib
+from collections.abc import Callable, Collection, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from semverguard.model.api import Api, Surface
+from semverguard.project.files import Project
+from semverguard.project.layout import ModuleFiles, find_modules, find_packages, with_submodules
+from semverguard.source import stored
+from semverguard.source.depth import long_chains
+from semverguard.source.problems import problem_message
+from semverguard.source.resolve.exports import test_packages
+from semverguard.source.resolve.targets import Module
+from semverguard.source.summaries import Summaries
+from semverguard.source.summarise.summary import Summary
+from semverguard.source.unlisted import Unlisted
+from semverguard.trees.cache import Cache
+from semverguard.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from semverguard.source.resolve.surface import SurfaceBuilder
+
+
+class SourceReader:
+    """Summarises each distinct file once, however many trees it is asked to read."""
+
+    def __init__(
+        self, cache: Cache | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> None:
+        self._summaries = Summaries(cache, progress)
+        self._surfaces = cache and cache.sibling("surfaces")
+
+    def read(
+        self, trees: Sequence[Tree], packages: Sequence[str] = (), private: Sequence[str] = ()
+    ) -> list[Api | None]:
+        """The API of each tree, or None where it holds no package. `private` matches modules."""
+        sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
+        surfaces = {side: self._recall(side) for side in sides if side.roots}
+        unknown = [side for side, surface in surfaces.items() if surface is None]
+        wanted = [(side.tree, side.likely_files) for side in unknown]
+        with self._summaries.expecting(wanted):
+            surfaces |= {side: self._resolve(side) for side in unknown}
+        return [side.api(surfaces.get(side)) for side in sides]
+
+    def read_part(
+        self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
+    ) -> Api | None:
+        """Only the modules that hold these dotted names. No file is read until it is needed."""
+        side = _Side(tree, packages, (), self._summaries)
+        return side.api(side.surface(scopes) if side.roots else None)
+
+    def _recall(self, side: "_Side") -> Surface | None:
+        if self._surfaces is None:
+            return None
+        found = self._surfaces.get_many(stored.extractor_id(), [side.key])
+        return stored.decode_surface(found[side.key]) if found else None
+
+    def _resolve(self, side: "_Side") -> Surface:
+        surface = side.surface()
+        if self._surfaces and side.files_read.issubset(side.likely_files):
+            encoded = stored.encode_surface(surface)
+            self._surfaces.put_many(stored.extractor_id(), {side.key: encoded})
+        return surface
+
+
+class _Side:
+    def __init__(
+        self, tree: Tree, packages: Sequence[str], private: Sequence[str], summaries: Summaries
+    ) -> None:
+        self.tree = tree
+        self._private = with_submodules(private)
+        self._summaries = summaries
+        self._project = Project(tree)
+        found = find_packages(self._project)
+        named = find_packages(self._project, packages) if packages else None
+        offered = {name: path for name, path in found.items() if not name.startswith("_")}
+        self.roots = list((offered or found) if named is None else named)
+        # The other packages are not checked, but the public ones may take their names from them.
+        self._files = find_modules(self._project, found | (named or {}))
+        self._tests = test_packages(set(self._files)) - set(self.roots)
+        self.files_read: set[str] = set()
+
+    @cached_property
+    def likely_files(self) -> list[str]:
+        """All but tests and other public packages, which are read only if something needs them."""
+        return [
+            path
+            for name, files in self._files.items()
+            if (self._root_of(name) or name.startswith("_")) and not self._is_in_tests(name)
+            for path in (files.source, files.stub)
+            if path
+        ]
+
+    @cached_property
+    def key(self) -> str:
+        """Stands for all that the surface is made from, so long as only likely files are read."""
+        contents = list(map(self.tree.content_id, self.likely_files))
+        inputs = ascii((self.tree.prefix, self.roots, self._private, self._files, contents))
+        return hashlib.sha256(inputs.encode()).hexdigest()
+
+    def surface(self, scopes: Collection[str] | None = None) -> Surface:
+        with long_chains(self.tree.label):
+            return self._builder().build(scopes)
+
+    def api(self, surface: Surface | None) -> Api | None:
+        if surface is None:
+            return None
+        unlisted = Unlisted(surface, self._later_builder, self.tree.label)
+        requires_python = self._project.requires_python
+        return Api("python", {"": unlisted.surface}, requires_python, (), unlisted.classes)
+
+    def _builder(self) -> "SurfaceBuilder":
+        from semverguard.source.resolve.surface import SurfaceBuilder
+
+        modules = {name: self._module(name, files) for name, files in self._files.items()}
+        return SurfaceBuilder(modules, list(filter(self._may_be_public, modules)))
+
+    def _later_builder(self) -> "SurfaceBuilder":
+        """After a cached surface, no summary is at hand, and one lookup can need hundreds."""
+        self._summaries.recall(map(self.tree.content_id, self.likely_files))
+        return self._builder()
+
+    def _module(self, name: str, files: ModuleFiles) -> Module:
+        def module(path: str | None, stub: Module | None = None) -> Module:
+            load = partial(self._summary, path, files.is_compiled)
+            return Module(name, path and self.tree.prefix + path, load, files.is_package, stub)
+
+        if files.source and files.stub:
+            return module(files.source, module(files.stub))
+        return module(files.source or files.stub)
+
+    def _summary(self, path: str | None, is_compiled: bool) -> Summary:
+        if path is None:
+            return Summary(open_because="its compiled code" if is_compiled else None)
+        self.files_read.add(path)
+        summary = self._summaries.get(self.tree, path)
+        if problem := summary.problem:
+            message = problem_message(problem, self._project.requires_python)
+            raise self.tree.error(message, path, problem.line)
+        return summary
+
+    def _root_of(self, name: str) -> str | None:
+        return next((root for root in self.roots if f"{name}.".startswith(f"{root}.")), None)
+
+    def _is_in_tests(self, name: str) -> bool:
+        while name and name not in self._tests:
+            name = name.rpartition(".")[0]
+        return bool(name)
+
+    def _may_be_public(self, name: str) -> bool:
+        root = self._root_of(name)
+        if root is None or "._" in name[len(root) :] or self._is_in_tests(name):
+            return False
+        return name == root or not any(fnmatchcase(name, glob) for glob in self._private)

@@ -1,0 +1,169 @@
+"""The members that one class statement gives, before anything is inherited."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from semverguard.model.api import (
+    Binding,
+    CallStyle,
+    Form,
+    Kind,
+    Location,
+    Member,
+    Parameter,
+    Role,
+    Signature,
+)
+from semverguard.model.dunders import ORDERING, PROTOCOL_DUNDERS
+from semverguard.source.resolve.enums import enum_members
+from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
+from semverguard.source.resolve.instances import instance_attributes
+from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.names import Names, leading
+from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.targets import UNKNOWN, Entity
+from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.summary import Class, Declared, Definition, Standing
+
+_ONE_OPERAND = Signature((Parameter("other"),))
+
+
+class Body(NamedTuple):
+    """Three tiers. A name in a later one hides that name in an earlier one, in any ancestor."""
+
+    declared: dict[str, Member]
+    assigned: dict[str, Member]  # On each instance, by its constructor.
+    defined: dict[str, Member]
+    abstract: tuple[str, ...]
+
+
+class Bodies:
+    def __init__(self, names: Names, values: Values, members: Members, records: Records) -> None:
+        self._names, self._values, self._members, self._records = names, values, members, records
+        self._bodies: dict[Entity, Body] = {}
+
+    def of(self, cls: Entity) -> Body:
+        if cls not in self._bodies:
+            self._bodies[cls] = self._read(cls)
+        return self._bodies[cls]
+
+    def member(self, cls: Entity, name: str, definition: Definition) -> Member | None:
+        target = self._names.follow(cls.module, name, definition, cls)
+        if target is None:
+            return None
+        where = Location(cls.module.path or "", definition.line)
+        member = self._members.of(target, True, where)
+        if isinstance(target, Entity) and target.definition is definition:
+            return member
+        origin = f"{cls.origin}.{name}"
+        if member.kind is Kind.MODULE or (member.kind is Kind.CLASS and not _is_class_name(name)):
+            # `response_class = Response` is a setting, not another home for the class.
+            return Member(Kind.UNKNOWN, writable=True, origin=origin, location=where)
+        return member if member.kind is Kind.CLASS else replace(member, origin=origin)
+
+    def _read(self, cls: Entity) -> Body:
+        summary = cls.body
+        form = form_of(self._names.hierarchy, cls)
+        declared, assigned = instance_attributes(self._names, self._values, cls)
+        defined = self._generated(cls, summary)
+        abstract = []
+        for name, definitions in summary.names.items():
+            definition = leading(definitions)
+            is_key = form is Form.TYPED_DICT and not name.startswith("__")
+            if not definition or not (is_key or _is_public(name) or _is_abstract(definition)):
+                continue
+            member = self.member(cls, name, definition)
+            if member is None:
+                continue
+            is_hint = isinstance(definition.value, Declared) and not cls.module.is_stub
+            if form is Form.TYPED_DICT:
+                defined[name] = replace(member, role=self._key_role(cls, summary, definition))
+            elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
+                may_be_set = name in declared or not is_hint or self._is_reworked(cls)
+                declared[name] = replace(member, role=Role.DECLARED, writable=may_be_set or None)
+            elif definition.standing is Standing.FALLBACK and member.role is Role.ORDINARY:
+                defined[name] = replace(member, role=Role.CONDITIONAL)
+            elif member.value == "None" and (name in assigned or name in declared):
+                defined[name] = replace(member, value=None)  # It only holds the place.
+            else:
+                (assigned if is_hint else defined)[name] = member
+                abstract += [name] * (member.role is Role.ABSTRACT)
+        if form is Form.ENUM:
+            defined.update(enum_members(self._names, self._values, cls))
+        record = self._records.of(cls)
+        for name, field in record.fields.items() if record else ():
+            member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
+            if member and field.is_stored and record:
+                defined[name] = self._attribute(field.entity, writable=not record.frozen)
+        return Body(declared, assigned, defined, tuple(abstract))
+
+    def _models(self, cls: Entity) -> bool:
+        """Whether another project's base class may turn bare annotations into attributes."""
+        return unseen_base(foreign_ancestors(self._names.hierarchy, cls)) is not None
+
+    def _is_reworked(self, cls: Entity) -> bool:
+        """Whether a decorator, a metaclass or a hook gets to see the class's annotations."""
+        summaries = (ancestor.body for ancestor in self._names.hierarchy.own_classes(cls))
+        return any(
+            summary.decorators or summary.keywords or "__init_subclass__" in summary.names
+            for summary in summaries
+        )
+
+    def _attribute(self, entity: Entity, writable: bool) -> Member:
+        annotation = self._values.annotation(entity.module, entity.definition.annotation)
+        return Member(
+            Kind.UNKNOWN if "Callable" in (annotation or "") else Kind.ATTRIBUTE,
+            writable=writable,
+            annotation=annotation,
+            origin=entity.origin,
+            location=entity.location,
+        )
+
+    def _key_role(self, cls: Entity, summary: Class, definition: Definition) -> Role:
+        is_total = self._values.is_true(cls.site, summary.keywords.get("total"), True)
+        required = {"Required": True, "NotRequired": False}.get(
+            definition.qualifier or "", is_total
+        )
+        return Role.REQUIRED_KEY if required else Role.OPTIONAL_KEY
+
+    def _generated(self, cls: Entity, summary: Class) -> dict[str, Member]:
+        """Members that no statement shows: made by a decorator, or served by `__getattr__`."""
+        record = self._records.of(cls)
+        names = ["__class_getitem__"] * summary.is_generic + ["__eq__"] * bool(record and record.eq)
+        if (record and record.order) or any(
+            "total_ordering" in d.callee for d in summary.decorators
+        ):
+            names += ORDERING
+        made = {name: _generated_method(cls, name) for name in names}
+        for name, served in summary.fallback.served.items() if summary.fallback else ():
+            if _is_public(name):
+                member = self._members.of(
+                    UNKNOWN, True, Location(cls.module.path or "", served.line)
+                )
+                made[name] = replace(member, deprecation=served.deprecation)
+        return made
+
+
+def _generated_method(cls: Entity, name: str) -> Member:
+    return Member(
+        Kind.FUNCTION,
+        signature=_ONE_OPERAND,
+        binding=Binding.CLASS if name == "__class_getitem__" else Binding.INSTANCE,
+        style=CallStyle.PLAIN,
+        origin=f"{cls.origin}.{ORDERING[0] if name in ORDERING else name}",  # Made in one go.
+        location=cls.location,
+    )
+
+
+def _is_public(name: str) -> bool:
+    return not name.startswith("_") or name in PROTOCOL_DUNDERS
+
+
+def _is_class_name(name: str) -> bool:
+    return name[:1].isupper() and not (name.isupper() and len(name) > 3)
+
+
+def _is_abstract(definition: Definition) -> bool:
+    decorators = getattr(definition.value, "decorators", ())
+    return any("abstract" in decorator.callee for decorator in decorators)

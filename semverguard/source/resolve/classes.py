@@ -1,0 +1,159 @@
+"""A class as callers meet it, with all that it inherits."""
+
+from msgspec.structs import replace
+
+from semverguard.model.api import CONSTRUCTOR, Binding, Form, Member, Role, Scope, is_private
+from semverguard.source.resolve import forms
+from semverguard.source.resolve.bodies import Bodies
+from semverguard.source.resolve.constructors import Constructors
+from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
+from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.names import Names, leading
+from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.targets import Entity, External
+from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.summary import (
+    Constant,
+    Function,
+    Reference,
+    Standing,
+)
+
+_UNHASHABLE = ("dict", "list", "set", "bytearray")
+_HASHABLE = ("str", "int", "float", "bytes", "tuple", "frozenset", "BaseException", "enum.Enum")
+
+
+class Classes:
+    def __init__(self, names: Names, values: Values, members: Members) -> None:
+        self._names = names
+        self._records = Records(names, values)
+        self._bodies = Bodies(names, values, members, self._records)
+        self._scopes: dict[Entity, Scope] = {}
+        self._constructors = Constructors(names, self._records, self._bodies)
+
+    def scope(self, cls: Entity) -> Scope:
+        if cls not in self._scopes:
+            self._scopes[cls] = self._build(cls)
+        return self._scopes[cls]
+
+    def _build(self, cls: Entity) -> Scope:
+        hierarchy = self._names.hierarchy
+        order, ancestors = hierarchy.order(cls), hierarchy.own_classes(cls)
+        foreign = forms.foreign_ancestors(hierarchy, cls)
+        form = forms.form_of(hierarchy, cls)
+        members = self._inherited(ancestors, foreign)
+        if form is Form.PROTOCOL:
+            members = {name: _demanded(name, member) for name, member in members.items()}
+        elif form not in (Form.ENUM, Form.TYPED_DICT):
+            members[CONSTRUCTOR] = self._constructors.of(cls)
+        tuple_record = form is Form.NAMED_TUPLE and next(
+            filter(None, map(self._records.of, ancestors)), None
+        )
+        return Scope(
+            form,
+            members,
+            cls.location,
+            open_because=forms.unseen_base(foreign) or self._dynamic(ancestors),
+            origin=cls.origin,
+            bases=tuple(
+                ancestor.origin if isinstance(ancestor, Entity) else ancestor.name
+                for ancestor in order[1:]
+                if ancestor not in (NAMED_TUPLE, COMPUTED)
+            ),
+            bases_complete=COMPUTED not in order,
+            fields=tuple(tuple_record.fields) if tuple_record else (),
+            hashable=self._hashable(cls) if form is not Form.PROTOCOL else None,
+            runtime_checkable=self._checks_instances(cls),
+            sets_attributes=any(ancestor.body.sets_attributes for ancestor in ancestors),
+        )
+
+    def _inherited(self, ancestors: list[Entity], foreign: list[str]) -> dict[str, Member]:
+        bodies = [self._bodies.of(ancestor) for ancestor in reversed(ancestors)]
+        members = self._from_metaclass(ancestors[0])
+        for body in bodies:
+            members |= {n: m for n, m in body.declared.items() if m.writable or n not in members}
+        for body in bodies:
+            members |= body.assigned
+        for body in bodies:
+            members |= body.defined
+        abstract = {name for body in bodies for name in body.abstract}
+        # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
+        is_enforced = bool(abstract) and (
+            any("." in name for name in foreign)
+            or any("metaclass" in a.body.keywords or _adds_metaclass(a) for a in ancestors)
+        )
+        for name in abstract:
+            definer = next(a for a in ancestors if name in a.body.names)
+            if name not in self._bodies.of(definer).abstract or not is_enforced:
+                if name in self._bodies.of(definer).defined and not is_private(name):
+                    members[name] = replace(members[name], role=Role.ORDINARY)
+                elif is_private(name):
+                    del members[name]
+        return members
+
+    def _from_metaclass(self, cls: Entity) -> dict[str, Member]:
+        """A metaclass's methods and properties are read from the class."""
+        return {
+            name: replace(member, binding=Binding.CLASS) if member.signature else member
+            for metaclass in reversed(self._names.hierarchy.metaclasses(cls))
+            for name, member in self._bodies.of(metaclass).defined.items()
+            if not name.startswith("_")
+        }
+
+    def _checks_instances(self, cls: Entity) -> bool:
+        summary = cls.body
+        metaclasses = self._names.hierarchy.metaclasses(cls) if summary.keywords else ()
+        return (
+            any("runtime" in decorator.callee for decorator in summary.decorators)
+            or "__subclasshook__" in summary.names
+            or any("__subclasscheck__" in each.body.names for each in metaclasses)
+        )
+
+    def _hashable(self, cls: Entity) -> bool | None:
+        for ancestor in self._names.hierarchy.order(cls):
+            if isinstance(ancestor, External):
+                if ancestor.name in _HASHABLE or ancestor.name in _UNHASHABLE:
+                    return ancestor.name in _HASHABLE
+                if (
+                    "." in ancestor.name
+                    and not forms.is_neutral(ancestor.name)
+                    and ancestor != NAMED_TUPLE
+                ):
+                    return None
+                continue
+            names = ancestor.body.names
+            if definition := leading(names.get("__hash__", ())):
+                return not isinstance(definition.value, Constant)
+            record = self._records.of(ancestor)
+            if record and record.hashable is not None:
+                return record.hashable
+            if any(d.standing is not Standing.TYPING for d in names.get("__eq__", ())):
+                return False
+        return None if COMPUTED in self._names.hierarchy.order(cls) else True
+
+    def _dynamic(self, ancestors: list[Entity]) -> str | None:
+        for ancestor in ancestors:
+            if (fallback := ancestor.body.fallback) and fallback.opaque:
+                return f"{ancestor.name}.__getattr__"
+        for ancestor in ancestors:
+            summary = ancestor.body
+            if summary.is_patched:
+                return f"a call of setattr on {ancestor.name}"
+            for callee in (*summary.handed_to, *(each.callee for each in summary.decorators)):
+                target = self._names.find(ancestor.site, callee)
+                function = target.value if isinstance(target, Entity) else None
+                if isinstance(function, Function) and function.sets_attributes:
+                    return f"a call of setattr in {callee}"
+        return None
+
+
+def _demanded(name: str, member: Member) -> Member:
+    return member if name == "__class_getitem__" else replace(member, role=Role.ABSTRACT)
+
+
+def _adds_metaclass(cls: Entity) -> bool:
+    return any(
+        "metaclass" in decorator.callee and isinstance(argument, Reference)
+        for decorator in cls.body.decorators
+        for argument in decorator.arguments
+    )

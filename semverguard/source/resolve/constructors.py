@@ -1,0 +1,126 @@
+"""The effective constructor of a class, however it is made."""
+
+from msgspec.structs import replace
+
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Binding,
+    CallStyle,
+    Kind,
+    Member,
+    Parameter,
+    ParameterKind,
+    Signature,
+)
+from semverguard.source.resolve import forms
+from semverguard.source.resolve.bodies import Bodies
+from semverguard.source.resolve.hierarchy import NAMED_TUPLE
+from semverguard.source.resolve.names import Names, leading
+from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.targets import Entity, External
+from semverguard.source.summarise.summary import (
+    Declared,
+    Standing,
+)
+
+_EXCEPTION_ARGUMENTS = Signature((Parameter("args", ParameterKind.VAR_POSITIONAL),))
+
+
+class Constructors:
+    def __init__(self, names: Names, records: Records, bodies: Bodies) -> None:
+        self._names, self._records, self._bodies = names, records, bodies
+        self._own: dict[tuple[Entity, str], Member | None] = {}
+
+    def of(self, cls: Entity) -> Member:
+        """A call must suit both `__new__` and `__init__`, so the more telling of them counts."""
+        found = [self._first_defined(cls, name) for name in (CONSTRUCTOR, "__new__")]
+        methods = [member for member in found if member]
+        telling = [
+            m
+            for m in methods
+            if m.signature and not all(p.is_variadic for p in m.signature.parameters)
+        ]
+        if methods:
+            member = (telling or methods)[0]
+            signature = member.signature and Signature(member.signature.parameters)
+            if signature and len(telling) == 2 and (other := telling[1].signature):
+                signature = _within_positions(signature, other)
+            return _constructor(
+                member, signature, tuple(Signature(o.parameters) for o in member.overloads)
+            )
+        has_fields = any(
+            definitions[0].qualifier == "field"
+            for ancestor in self._names.hierarchy.own_classes(cls)
+            if ancestor.body.decorators or "metaclass" in ancestor.body.keywords
+            if self._records.of(ancestor) is None
+            for definitions in ancestor.body.names.values()
+            if isinstance(definitions[0].value, Declared)
+        )
+        # A decorator or metaclass that we do not know may have made one from the annotations.
+        plain = Member(Kind.FUNCTION, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
+        return _constructor(plain, None if has_fields else Signature())
+
+    def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
+        for ancestor in self._names.hierarchy.order(cls)[start:]:
+            if isinstance(ancestor, Entity):
+                if (ancestor, name) not in self._own:
+                    self._own[ancestor, name] = self._own_constructor(ancestor, name)
+                if member := self._own[ancestor, name]:
+                    return member
+            elif name == CONSTRUCTOR and not forms.is_interface(ancestor.name):
+                signature = _EXCEPTION_ARGUMENTS if _is_plain_exception(ancestor) else None
+                origin = f"{cls.origin}.{name}"
+                return Member(
+                    Kind.FUNCTION, signature=signature, origin=origin, location=cls.location
+                )
+        return None
+
+    def _own_constructor(self, cls: Entity, name: str) -> Member | None:
+        definition = leading(cls.body.names.get(name, ()))
+        if definition and definition.standing is not Standing.TYPING:
+            return self._bodies.member(cls, name, definition)
+        record = self._records.of(cls)
+        is_tuple = NAMED_TUPLE in self._names.hierarchy.bases(cls) if record else False
+        if record and record.init and name == ("__new__" if is_tuple else CONSTRUCTOR):
+            signature = self._records.constructor(cls)
+            origin = f"{cls.origin}.{CONSTRUCTOR}"
+            return Member(Kind.FUNCTION, signature=signature, origin=origin, location=cls.location)
+        # One under `TYPE_CHECKING` describes what a metaclass or decorator makes, if anything does.
+        is_described = definition and not self._first_defined(cls, name, start=1)
+        return self._bodies.member(cls, name, definition) if definition and is_described else None
+
+
+def _constructor(
+    method: Member, signature: Signature | None, overloads: tuple[Signature, ...] = ()
+) -> Member:
+    return Member(
+        Kind.FUNCTION,
+        signature=signature,
+        overloads=overloads,
+        binding=Binding.INSTANCE,
+        style=CallStyle.PLAIN,
+        shims=method.shims,
+        wrappers=method.wrappers,
+        origin=method.origin,
+        location=method.location,
+    )
+
+
+def _within_positions(signature: Signature, other: Signature) -> Signature:
+    """What `other` takes through `**kwargs` alone cannot be passed by position."""
+    if [p.kind for p in other.parameters if p.is_variadic] != [ParameterKind.VAR_KEYWORD]:
+        return signature
+    places = sum(parameter.takes_position for parameter in other.parameters)
+    later = (
+        replace(p, kind=ParameterKind.KEYWORD_ONLY) if p.takes_position else p
+        for p in signature.parameters[places:]
+        if p.kind is not ParameterKind.VAR_POSITIONAL
+    )
+    return Signature((*signature.parameters[:places], *later))
+
+
+def _is_plain_exception(base: External) -> bool:
+    """Whether it is a built-in exception that takes any arguments, and no keywords."""
+    special = ("Unicode", "Import", "ModuleNotFound", "Attribute", "Name")
+    is_exception = "." not in base.name and base.name.endswith(("Error", "Exception", "Warning"))
+    return is_exception and not base.name.startswith(special)

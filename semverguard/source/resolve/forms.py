@@ -1,0 +1,50 @@
+"""What sort of class a class is, going by its ancestors."""
+
+from semverguard.model.api import Form
+from semverguard.model.stdlib import is_stdlib
+from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE, Hierarchy
+from semverguard.source.resolve.targets import Entity, External
+
+_ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "ReprEnum")
+# Bases that add no constructor, and no member that a caller would miss.
+_NEUTRAL = ("abc.ABC", "typing.Generic", "typing.Protocol")
+_INTERFACE_MODULES = ("collections.abc.", "contextlib.Abstract", "numbers.", "os.PathLike")
+_CONCRETE_IN_TYPING = ("Dict", "List", "Set", "Tuple", "Deque", "Counter", "NamedTuple", "ChainMap")
+
+
+def foreign_ancestors(hierarchy: Hierarchy, cls: Entity) -> list[str]:
+    return [ancestor.name for ancestor in hierarchy.order(cls) if isinstance(ancestor, External)]
+
+
+def form_of(hierarchy: Hierarchy, cls: Entity) -> Form:
+    foreign = foreign_ancestors(hierarchy, cls)
+    if not foreign:
+        return Form.CLASS
+    if NAMED_TUPLE.name in foreign:
+        return Form.NAMED_TUPLE
+    if any(name.endswith(".TypedDict") for name in foreign):
+        return Form.TYPED_DICT
+    if any(name.rpartition(".")[2] in _ENUMS for name in foreign):
+        return Form.ENUM
+    return Form.PROTOCOL if External("typing.Protocol") in hierarchy.bases(cls) else Form.CLASS
+
+
+def is_interface(name: str) -> bool:
+    """Whether a standard class is one of the abstract ones, which have no constructor."""
+    if name.startswith("typing."):
+        return not name.endswith(_CONCRETE_IN_TYPING)
+    return name in _NEUTRAL or name.startswith(_INTERFACE_MODULES)
+
+
+def is_neutral(name: str) -> bool:
+    return name in _NEUTRAL
+
+
+def unseen_base(foreign: list[str]) -> str | None:
+    """Words for the first base whose members cannot be seen."""
+    for name in foreign:
+        if name == COMPUTED.name:
+            return "a computed base class"
+        if not is_stdlib(name):
+            return f"the base class {name}"
+    return None

@@ -1,0 +1,237 @@
+"""From what a name resolves to, to its `Member`."""
+
+from msgspec.structs import replace
+
+from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
+from semverguard.source.resolve.decorators import Decorators
+from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.partials import partially_applied
+from semverguard.source.resolve.styles import style_of_result
+from semverguard.source.resolve.targets import (
+    UNKNOWN,
+    Bound,
+    Entity,
+    External,
+    Module,
+    Site,
+    Target,
+)
+from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.literals import is_version_name
+from semverguard.source.summarise.summary import (
+    SUPER,
+    Call,
+    Class,
+    Declared,
+    Function,
+    Reference,
+    TypeExpression,
+    Value,
+)
+
+_UNKNOWN = Member(Kind.UNKNOWN)
+_IMPLICITLY_BOUND = {"__class_getitem__": Binding.CLASS, "__new__": Binding.CLASS}
+# Called with a function, these give back something that is called, or read, in its place.
+_WRAPPERS = {"staticmethod", "classmethod", "property", "cached_property", "abstractmethod"}
+_WRAPPERS |= {"lru_cache", "cache", "contextmanager", "asynccontextmanager", "singledispatch"}
+
+
+class Members:
+    def __init__(self, names: Names, values: Values) -> None:
+        self._names = names
+        self._values = values
+        self.decorators = Decorators(names)
+        self.classes: dict[str, Entity] = {}  # Every class that was met, by origin.
+        self._unbound: dict[Entity, Member] = {}
+
+    def of(self, target: Target, in_class: bool, location: Location | None) -> Member:
+        """`location` is that of the name, for what has no definition in the project."""
+        if isinstance(target, Bound):
+            member = self.of(target.method, True, location)
+            is_method = member.kind is Kind.FUNCTION
+            return replace(member, binding=Binding.STATIC) if is_method else Member(Kind.UNKNOWN)
+        if isinstance(target, Module):
+            where = Location(target.path) if target.path else location
+            return Member(Kind.MODULE, origin=target.name, location=where)
+        if not isinstance(target, Entity):
+            origin = target.name if isinstance(target, External) else None
+            return Member(Kind.UNKNOWN, origin=origin, location=location)
+        member = self._with_receiver(target)
+        if member.kind is not Kind.FUNCTION:
+            return member
+        if member.binding is Binding.CLASS or (in_class and member.binding is Binding.INSTANCE):
+            member = _without_receiver(member)
+        is_static = member.binding is Binding.STATIC
+        return member if in_class or is_static else replace(member, binding=Binding.STATIC)
+
+    def _with_receiver(self, entity: Entity) -> Member:
+        """The member as its definition has it, with any receiver still among the parameters."""
+        member = self._unbound.get(entity)
+        if member is None:
+            self._unbound[entity] = _UNKNOWN  # For wrappers that wrap each other.
+            value = entity.value
+            if isinstance(value, Function):
+                member = self._function(entity, value)
+            else:
+                member = self._other(entity)
+            self._unbound[entity] = member
+        return member
+
+    def _function(self, entity: Entity, function: Function) -> Member:
+        site, resolved = entity.site, self._values.signature
+        signature = function.signature and resolved(
+            site, function.signature, function.open_defaults
+        )
+        member = Member(
+            Kind.FUNCTION,
+            deprecation=function.deprecation,
+            signature=signature,
+            overloads=tuple(resolved(site, form) for form in function.overloads),
+            binding=_IMPLICITLY_BOUND.get(entity.name, Binding.INSTANCE),
+            style=style_of_result(self._names, entity, function),
+            origin=entity.origin,
+            location=entity.location,
+        )
+        if function.forwards_to:
+            member = self._forwarding(entity, function.forwards_to, member)
+        if entity.module.stub:
+            member = self._annotated_by_stub(entity, member)
+        for decorator in reversed(function.decorators):
+            member = self.decorators.apply(site, decorator, member)
+        takes_nothing = signature and len(signature.parameters) <= bool(entity.owner)
+        if member.wrappers and function.is_empty and takes_nothing:
+            member = replace(member, signature=None, style=None)  # The decorator brings the rest.
+        return replace(member, writable=True) if function.has_setter else member
+
+    def _forwarding(self, entity: Entity, callee: str, member: Member) -> Member:
+        """A function that hands on all its arguments takes what their receiver takes."""
+        target = self._names.callee_in(entity, callee)
+        is_method = callee.startswith(("self.", "cls.", SUPER))
+        inner = self.of(target, is_method, None) if isinstance(target, Entity | Bound) else None
+        if not (inner and inner.signature and member.signature) or entity.name == "__new__":
+            return member
+        receiver = tuple(p for p in member.signature.parameters if not p.is_variadic)
+        if bool(receiver) != bool(entity.owner):
+            return member
+        signature = Signature(receiver + inner.signature.parameters, member.signature.returns)
+        return replace(member, signature=signature, shims=inner.shims, wrappers=inner.wrappers)
+
+    def _annotated_by_stub(self, entity: Entity, member: Member) -> Member:
+        stub = entity.module.stub
+        path = entity.origin.removeprefix(f"{entity.module.name}.")
+        twin = self._names.find(Site(stub), path) if stub else None
+        if not isinstance(twin, Entity) or twin.module is not stub or not member.signature:
+            return member
+        if not isinstance(twin.value, Function):
+            return member
+        typed = twin.value.signature and self._values.signature(twin.site, twin.value.signature)
+        if typed is None:
+            forms = tuple(self._values.signature(twin.site, form) for form in twin.value.overloads)
+            return replace(member, overloads=forms)
+        notes = {parameter.name: parameter.annotation for parameter in typed.parameters}
+        parameters = tuple(
+            replace(parameter, annotation=notes.get(parameter.name) or parameter.annotation)
+            for parameter in member.signature.parameters
+        )
+        returns = typed.returns or member.signature.returns
+        return replace(member, signature=Signature(parameters, returns))
+
+    def _other(self, entity: Entity) -> Member:
+        value, site = entity.value, entity.site
+        member = Member(
+            Kind.ATTRIBUTE,
+            writable=True if entity.owner else None,
+            annotation=self._values.annotation(entity.module, entity.definition.annotation),
+            origin=entity.origin,
+            location=entity.location,
+        )
+        if isinstance(value, Class):
+            self.classes[entity.origin] = entity
+            marks = (self.decorators.deprecation(site, each) for each in value.decorators)
+            message = next((mark for mark in marks if mark is not None), value.deprecation)
+            return Member(
+                Kind.CLASS, deprecation=message, origin=entity.origin, location=entity.location
+            )
+        if constant := self._values.constant(site, value):
+            text = None if is_version_name(entity.name) else constant.text
+            # None most often holds the place of something that is filled in later.
+            kind = Kind.UNKNOWN if constant.type is None else Kind.ATTRIBUTE
+            return replace(member, kind=kind, type=constant.type, value=text)
+        if isinstance(value, TypeExpression):
+            text = self._values.annotation(entity.module, value.text)
+            return replace(member, kind=Kind.UNKNOWN, value=text)
+        if isinstance(value, Declared) and not self._may_be_callable(entity, member.annotation):
+            return member
+        made = self._made_by_call(entity, value, member) if isinstance(value, Call) else None
+        return made or replace(member, kind=Kind.UNKNOWN, writable=None)
+
+    def _may_be_callable(self, entity: Entity, annotation: str | None) -> bool:
+        if annotation is None or annotation.startswith(("Callable", "type", "Any")):
+            return True
+        written = entity.module.summary.type_names.get(annotation.partition("[")[0])
+        cls = self._names.find_quietly(Site(entity.module), written) if written else None
+        is_class = isinstance(cls, Entity) and isinstance(cls.value, Class)
+        return bool(cls and is_class and self._names.attribute(cls, "__call__") is not UNKNOWN)
+
+    def _made_by_call(self, entity: Entity, call: Call, plain: Member) -> Member | None:
+        site = entity.site
+        name = self.decorators.real_name(site, call.callee)
+        if name == "property":
+            setter = call.keywords.get("fset") or next(iter(call.arguments[1:]), None)
+            constant = self._values.constant(site, setter) if setter else None
+            return replace(plain, writable=setter is not None and constant is None)
+        if name in ("partial", "partialmethod") and call.arguments:
+            subject = self._argument(site, call.arguments[0])
+            given = {key: self._values.text(site, value) for key, value in call.keywords.items()}
+            made = subject and partially_applied(subject, len(call.arguments) - 1, given, name)
+            return made and replace(made, origin=plain.origin, location=plain.location)
+        if subject := self._subject(site, call):
+            return replace(
+                subject, origin=subject.origin if subject.kind is Kind.CLASS else plain.origin
+            )
+        if (cls := self._names.class_of_instance(entity)) is None:
+            return None
+        dynamic = ("__call__", "__get__", "__getattr__", "__set_name__")
+        is_foreign = any(isinstance(a, External) for a in self._names.hierarchy.order(cls))
+        is_plain = not is_foreign and not any(self._names.class_attribute(cls, n) for n in dynamic)
+        return plain if is_plain else None
+
+    def _subject(self, site: Site, call: Call) -> Member | None:
+        """`f = decorate(g)`, where `decorate` is known to be a decorator."""
+        name = self.decorators.real_name(site, call.callee)
+        maker = self._names.find(site, call.callee)
+        is_decorator = isinstance(maker, Entity) and getattr(maker.value, "wrapping", None)
+        is_deprecation = self.decorators.deprecation(site, call) is not None
+        if not (name in _WRAPPERS or is_decorator or is_deprecation):
+            return None
+        member = self._argument(site, call.arguments[0]) if call.arguments else None
+        if member is None:
+            mark = self.decorators.deprecation(site, call)
+            return Member(Kind.UNKNOWN, deprecation=mark) if is_deprecation else None
+        return self.decorators.apply(site, replace(call, arguments=call.arguments[1:]), member)
+
+    def _argument(self, site: Site, value: Value) -> Member | None:
+        if isinstance(value, Function) and value.signature:
+            signature = self._values.signature(site, value.signature, value.open_defaults)
+            return Member(
+                Kind.FUNCTION, signature=signature, binding=Binding.INSTANCE, style=CallStyle.PLAIN
+            )
+        if isinstance(value, Call):
+            return self._subject(site, value)
+        target = self._names.find(site, value.name) if isinstance(value, Reference) else None
+        member = self._with_receiver(target) if isinstance(target, Entity) else None
+        return member if member and member.kind in (Kind.FUNCTION, Kind.CLASS) else None
+
+
+def _without_receiver(member: Member) -> Member:
+    return replace(
+        member,
+        signature=member.signature and _after_first(member.signature),
+        overloads=member.overloads and tuple(map(_after_first, member.overloads)),
+    )
+
+
+def _after_first(signature: Signature) -> Signature:
+    parameters = signature.parameters
+    has_receiver = parameters and parameters[0].takes_position
+    return Signature(parameters[1:], signature.returns) if has_receiver else signature

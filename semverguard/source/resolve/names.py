@@ -1,0 +1,288 @@
+"""Looking names up: in a module, on a class, along a dotted path."""
+
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+
+from semverguard.errors import SemverguardError
+from semverguard.source.resolve.hierarchy import Hierarchy
+from semverguard.source.resolve.stars import Stars
+from semverguard.source.resolve.targets import (
+    END,
+    UNKNOWN,
+    Bound,
+    Entity,
+    External,
+    Module,
+    Site,
+    Target,
+)
+from semverguard.source.summarise.summary import (
+    SUPER,
+    Call,
+    Class,
+    Declared,
+    Definition,
+    Deleted,
+    Function,
+    Import,
+    Opaque,
+    Reference,
+    Served,
+    Standing,
+)
+
+_SAME_MODULES = {"typing_extensions": "typing", "_collections_abc": "collections.abc"}
+
+
+class Names:
+    """The names of one tree. A result of None means that the name does not exist."""
+
+    def __init__(self, modules: Mapping[str, Module]) -> None:
+        self.modules = modules
+        self.stars = Stars(modules, self.find)
+        self.hierarchy = Hierarchy(self.find)
+        self._packages = {name.partition(".")[0] for name in modules}
+        self._attributes: dict[tuple[Module, str], Target | None] = {}
+        self._followed: dict[tuple[Module, int], Target | None] = {}
+
+    def find(self, site: Site, dotted: str) -> Target | None:
+        """What a dotted name means at a place in the source."""
+        first, *rest = dotted.split(".")
+        target = self._visible(site, first) if first else None
+        for name in rest:
+            target = target and self.attribute(target, name)
+        return target
+
+    def find_quietly(self, site: Site, dotted: str) -> Target | None:
+        """For names in bodies and annotations: a broken file that only they reach holds no API."""
+        try:
+            return self.find(site, dotted)
+        except SemverguardError:
+            return None
+
+    def callee_in(self, function: Entity, dotted: str) -> Target | None:
+        """What a call in a function's body reaches: by `self.name`, `super().name` or a path."""
+        head, _, rest = dotted.partition(".")
+        if head not in ("self", "cls", SUPER):
+            return self.find_quietly(Site(function.module), dotted)
+        if function.owner is None or not rest.isidentifier():
+            return None
+        if head != SUPER:
+            return self.class_attribute(function.owner, rest)
+        for ancestor in self.hierarchy.order(function.owner)[1:]:
+            if isinstance(ancestor, External) or ancestor.body.decorators:
+                return None  # It may have a method that no statement of ours shows.
+            if rest in ancestor.body.names:
+                return self.class_attribute(ancestor, rest)
+        return None
+
+    def packages_above(self, module: Module) -> Iterator[Module]:
+        name = module.name
+        while (name := name.rpartition(".")[0]) in self.modules:
+            yield self.modules[name]
+
+    def attached(self, module: Module, name: str) -> Target | None:
+        """What a package above the module assigns to it, as in `utils.config = config`."""
+        for package in self.packages_above(module):
+            for owner, definition in package.summary.attachments.get(name, ()):
+                if self.find(Site(package, definition.at), owner) is module:
+                    return self.follow(package, name, definition)
+        return None
+
+    def attribute(self, owner: Target, name: str) -> Target | None:
+        if isinstance(owner, Module):
+            key = (owner, name)
+            if key not in self._attributes:
+                # Met again on a cycle of imports, the name can only be the submodule.
+                self._attributes[key] = self.modules.get(f"{owner.name}.{name}")
+                try:
+                    found = self._module_attribute(owner, name)
+                finally:
+                    del self._attributes[key]
+                self._attributes[key] = found
+            return self._attributes[key]
+        if isinstance(owner, External):
+            return External(name if owner.name == "builtins" else f"{owner.name}.{name}")
+        if isinstance(owner, Entity) and isinstance(owner.value, Class):
+            return self.class_attribute(owner, name) or UNKNOWN
+        if isinstance(owner, Entity) and (cls := self.class_of_instance(owner)):
+            found = self.class_attribute(cls, name)
+            if isinstance(found, Entity) and isinstance(found.value, Function):
+                return Bound(found)
+        return UNKNOWN
+
+    def class_attribute(self, cls: Entity, name: str) -> Target | None:
+        for ancestor in self.hierarchy.own_classes(cls):
+            if definition := leading(ancestor.body.names.get(name, ())):
+                return self.follow(ancestor.module, name, definition, ancestor)
+        return None
+
+    def class_of_instance(self, entity: Entity) -> Entity | None:
+        """The project's class, where the entity is defined by calling one."""
+        made_by = (
+            self.find(entity.site, entity.value.callee) if isinstance(entity.value, Call) else None
+        )
+        return made_by if isinstance(made_by, Entity) and isinstance(made_by.value, Class) else None
+
+    def follow(
+        self, module: Module, name: str, definition: Definition, owner: Entity | None = None
+    ) -> Target | None:
+        """What a definition binds, through any imports and aliases."""
+        value = definition.value
+        if not isinstance(value, Import | Reference):
+            return None if isinstance(value, Deleted) else module.entity(name, definition, owner)
+        key = (module, definition.at)
+        if key in self._followed:
+            return self._followed[key]
+        self._followed[key] = None  # Met again on a cycle, it binds nothing.
+        try:
+            if isinstance(value, Import):
+                target = self._imported(Site(module, definition.at), value)
+            else:
+                target = self.find(Site(module, definition.at, owner), value.name) or UNKNOWN
+        finally:
+            del self._followed[key]
+        if target is not None and target is not UNKNOWN:  # A cycle may have cut the search short.
+            self._followed[key] = target
+        return target
+
+    def served(self, module: Module, name: str) -> Served | None:
+        fallback = module.summary.fallback
+        if fallback is None or name in fallback.served:
+            return fallback.served[name] if fallback else None
+        if fallback.for_stub:
+            return Served(1) if module.stub and name in module.stub.summary.names else None
+        listed = self.stars.listed(module)
+        return fallback.for_all if listed and name in listed.names else None
+
+    def open_because(self, module: Module) -> str | None:
+        summary = module.summary
+        if summary.fallback and summary.fallback.opaque:
+            return "the module's __getattr__"
+        unseen = self.stars.starred(module).unseen
+        return summary.open_because or (unseen and f"the star import from {unseen}")
+
+    def bound(self, module: Module, name: str, at: int = END) -> Target | None:
+        """What the module's own statements, star imports included, have bound by then."""
+        found: Target | None = None
+        for definition in self._candidates(module, name, at):
+            if isinstance(definition.value, Deleted):
+                return None
+            if isinstance(definition.value, Import) and definition.value.name == "*":
+                target = self.attribute(self.stars.starred(module).sources[name][1], name)
+            else:
+                target = self.follow(module, name, definition)
+            if target is not None and target is not UNKNOWN:
+                return target
+            found = found or target
+        return found
+
+    def _candidates(self, module: Module, name: str, at: int) -> Sequence[Definition]:
+        """The definitions that run, the one that decides first."""
+        definitions = module.summary.names.get(name, [])
+        if module.summary.stars and (star := self.stars.starred(module).sources.get(name)):
+            definitions = [*definitions, star[0]]
+        running = [
+            definition
+            for definition in definitions
+            if definition.at < at
+            and definition.standing is not Standing.TYPING
+            and (module.is_stub or not isinstance(definition.value, Declared))
+        ]
+        return running if len(running) < 2 else sorted(running, key=_precedence, reverse=True)
+
+    def _visible(self, site: Site, name: str) -> Target | None:
+        module, at, owner = site
+        if owner and isinstance(owner.value, Class):
+            earlier = [d for d in owner.value.names.get(name, ()) if d.at < at]
+            definition = leading(earlier)
+            if definition and not isinstance(definition.value, Declared):
+                return self.follow(module, name, definition, owner)
+        target = self.bound(module, name, END if module.is_stub else at)
+        if target is None and hasattr(builtins, name):
+            return External(name)
+        return target or self._declared(module, name) or self.attribute(module, name)
+
+    def _module_attribute(self, module: Module, name: str) -> Target | None:
+        target = self.bound(module, name) or self.modules.get(f"{module.name}.{name}")
+        if target is None and (served := self.served(module, name)):
+            guesses = self._guessed(module, name, served)
+            return self._declared(module, name) or next(guesses, UNKNOWN)
+        if target is None:
+            return (self._declared(module, name) or UNKNOWN) if self.open_because(module) else None
+        is_vague = isinstance(target, Entity) and isinstance(target.value, Opaque | Call)
+        if target is UNKNOWN or (is_vague and not is_type_variable(target)):
+            return self._declared(module, name) or target
+        return target
+
+    def _declared(self, module: Module, name: str) -> Target | None:
+        """What a type checker is told: under `TYPE_CHECKING`, or in the stub."""
+        for definition in reversed(module.summary.names.get(name, ())):
+            if definition.standing is Standing.TYPING:
+                return self.follow(module, name, definition)
+        star = self.stars.starred(module).sources.get(name) if module.summary.stars else None
+        if star and star[0].standing is Standing.TYPING:
+            return self.attribute(star[1], name)
+        return self.bound(module.stub, name) if module.stub else None
+
+    def _guessed(self, module: Module, name: str, served: Served) -> Iterator[Target]:
+        for guess in served.guesses:
+            if isinstance(guess, Reference):
+                path = guess.name + name if guess.name.endswith(".") else guess.name
+                target = self.find(Site(module), path)
+            else:
+                source = self.modules.get(module.absolute(guess.module))
+                wanted = guess.name or name
+                target = source if guess.name is None else source and self.attribute(source, wanted)
+            if target is not None and target is not UNKNOWN:
+                yield target
+
+    def _imported(self, site: Site, imported: Import) -> Target | None:
+        name = site.module.absolute(imported.module)
+        source = self.modules.get(name)
+        if source is None:
+            top = name.partition(".")[0]
+            if top in self._packages and self._is_within_project(name):
+                return UNKNOWN  # Compiled, or generated when the project is built.
+            outside = External(_SAME_MODULES.get(name, name))
+            return self.attribute(outside, imported.name) if imported.name else outside
+        if imported.name is None:
+            return source
+        submodule = self.modules.get(f"{name}.{imported.name}")
+        if name == site.module.name:
+            return self.bound(site.module, imported.name, site.at) or submodule or UNKNOWN
+        found = self.attribute(source, imported.name) or submodule
+        is_generated = source.is_package and imported.name.startswith("_")
+        return (
+            found
+            or (UNKNOWN if is_generated else None)
+            or self._for_typing(site, source, imported.name)
+        )
+
+    def _for_typing(self, site: Site, source: Module, name: str) -> Target | None:
+        return self._declared(source, name) if site.module.is_stub else None
+
+    def _is_within_project(self, name: str) -> bool:
+        """A namespace package is shared, so a module that is missing from one is another's."""
+        while name not in self.modules:
+            name = name.rpartition(".")[0]
+        return self.modules[name].path is not None
+
+
+def leading(definitions: Sequence[Definition]) -> Definition | None:
+    """The definition that decides what a name is."""
+    if len(definitions) < 2:
+        return definitions[0] if definitions else None
+    return max(definitions, key=_precedence)
+
+
+def is_type_variable(target: Target | None) -> bool:
+    return (
+        isinstance(target, Entity)
+        and isinstance(target.value, Call)
+        and target.value.callee.endswith(("TypeVar", "ParamSpec", "TypeVarTuple"))
+    )
+
+
+def _precedence(definition: Definition) -> tuple[bool, int, int]:
+    return not isinstance(definition.value, Declared), -definition.standing, definition.at

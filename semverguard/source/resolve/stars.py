@@ -1,0 +1,112 @@
+"""`__all__`, and what `import *` brings."""
+
+import ast
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from semverguard.source.resolve.targets import Entity, Module, Site, Target
+from semverguard.source.summarise.summary import Constant, Definition, Import, Standing
+
+
+class Listed(NamedTuple):
+    names: dict[str, None]
+    complete: bool
+
+
+class Starred(NamedTuple):
+    """The names that a module's star imports bring."""
+
+    sources: dict[str, tuple[Definition, Module]]  # The import, and the module that binds the name.
+    unseen: str | None  # A module whose names cannot be listed.
+
+
+class Stars:
+    def __init__(
+        self, modules: Mapping[str, Module], find: Callable[[Site, str], Target | None]
+    ) -> None:
+        self._modules = modules
+        self._find = find
+        self._listed: dict[Module, Listed | None] = {}
+        self._starred: dict[Module, Starred] = {}
+
+    def listed(self, module: Module) -> Listed | None:
+        """The module's `__all__`, if it has one."""
+        if module in self._listed:
+            return self._listed[module]
+        listing = module.summary.listing
+        if listing is None:
+            return None
+        names, complete = dict.fromkeys(listing.names), listing.complete
+        self._listed[module] = Listed(names, complete)  # For lists that borrow from each other.
+        for name, at in listing.borrowed:
+            borrowed = self._borrowed(Site(module, at), name)
+            names.update(borrowed.names if borrowed else {})
+            complete &= bool(borrowed and borrowed.complete)
+        for name in listing.removed:
+            names.pop(name, None)
+        self._listed[module] = Listed(names, complete)
+        return self._listed[module]
+
+    def starred(self, module: Module) -> Starred:
+        if module not in self._starred:
+            self._starred[module] = Starred({}, None)  # A borrowed `__all__` may ask meanwhile.
+            self._starred[module] = self._gather(module)
+        return self._starred[module]
+
+    def _gather(self, module: Module) -> Starred:
+        """Later imports win, so the search goes from the last star to the first."""
+        sources: dict[str, tuple[Definition, Module]] = {}
+        unseen = None
+        visited = {module}
+        pending = [(star, module, star) for star in _by_precedence(module.summary.stars)]
+        while pending:
+            first, importer, star = pending.pop()
+            assert isinstance(star.value, Import)
+            name = importer.absolute(star.value.module)
+            source = self._modules.get(name)
+            if source is None:
+                unseen = unseen or (name if star.standing is not Standing.TYPING else None)
+            elif source not in visited:
+                visited.add(source)
+                listed = self.listed(source)
+                names: Iterable[str] = listed.names if listed else ()
+                if not listed or not listed.complete:
+                    own = [
+                        *source.summary.names,
+                        *(source.stub.summary.names if source.stub else ()),
+                    ]
+                    names = [*names, *(name for name in own if not name.startswith("_"))]
+                    unseen = unseen or (source.name if source.summary.open_because else None)
+                    live = [s for s in source.summary.stars if s.standing is not Standing.TYPING]
+                    pending += [(first, source, inner) for inner in _by_precedence(live)]
+                for exported in names:
+                    sources.setdefault(exported, (first, source))
+        return Starred(sources, unseen)
+
+    def _borrowed(self, site: Site, name: str) -> Listed | None:
+        holder, _, last = name.rpartition(".")
+        if holder and last == "__all__":
+            source = self._find(site, holder)
+            return self.listed(source) if isinstance(source, Module) else None
+        for definition in reversed(site.module.summary.names.get(name, ())):
+            match definition.value:
+                case Import(module=imported, name="__all__") if definition.at < site.at:
+                    lender = self._modules.get(site.module.absolute(imported))
+                    return self.listed(lender) if lender else None
+        target = self._find(site, name)
+        match target.value if isinstance(target, Entity) else None:
+            case Constant(type="list" | "tuple" | "set" | "dict", text=str(text)) if text[0] != "<":
+                return Listed(dict.fromkeys(map(str, literal_items(text))), True)
+        return None
+
+
+def literal_items(text: str) -> list[object]:
+    try:
+        return sorted(ast.literal_eval(text), key=str)
+    except (ValueError, TypeError, SyntaxError):
+        return []
+
+
+def _by_precedence(stars: list[Definition]) -> list[Definition]:
+    """The one that wins comes last."""
+    return sorted(stars, key=lambda star: (-star.standing, star.at))

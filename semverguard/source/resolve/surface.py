@@ -1,0 +1,146 @@
+"""The public API of one tree: every module and class, under each of its public names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from semverguard.errors import SemverguardError
+from semverguard.model.api import Form, Kind, Location, Member, Role, Scope
+from semverguard.source.resolve.classes import Classes
+from semverguard.source.resolve.exports import Exports, holds_tests, is_api, is_named_like_a_test
+from semverguard.source.resolve.forms import form_of
+from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.names import Names, leading
+from semverguard.source.resolve.targets import Module, Target
+from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.summary import Standing
+
+_MAX_CLASS_NESTING = 4
+
+
+class SurfaceBuilder:
+    def __init__(self, modules: Mapping[str, Module], public: Collection[str]) -> None:
+        """`public` names the modules that their names alone do not rule out."""
+        self._names = names = Names(modules)
+        values = Values(names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM)
+        self._members = Members(names, values)
+        self._classes = Classes(names, values, self._members)
+        self._exports = Exports(names)
+        self._public = {name: modules[name] for name in public if not _is_test(modules[name])}
+        self._children: dict[str, dict[str, Module]] = defaultdict(dict)
+        for name, module in modules.items():
+            parent, _, last = name.rpartition(".")
+            if name in self._public or (parent not in self._public and last[0] != "_"):
+                self._children[parent][last] = module
+        self._module_scopes: dict[Module, Scope] = {}
+        self._nested: dict[Scope, list[tuple[str, str]]] = {}
+        self._surface: dict[str, Scope] = {}
+
+    def build(self, scopes: Collection[str] | None = None) -> dict[str, Scope]:
+        """Every public module, or only those that hold `scopes`."""
+        wanted = self._public if scopes is None else set(map(self._module_holding, scopes))
+        for name, module in self._public.items():
+            if name in wanted:
+                self._add_module(name, module, follow_aliases=True)
+        return dict(sorted(self._surface.items()))
+
+    def bound_names(self, module: str) -> Iterable[str]:
+        names = self._exports.bound_names(self._names.modules[module])
+        return (name for name in names if name[0] != "_")
+
+    def bound(self, module_name: str, name: str) -> Member | None:
+        """A name that can be imported from a module, whether or not it is public."""
+        names, module = self._names, self._names.modules[module_name]
+        is_bound = names.bound(module, name) is not None or names.served(module, name)
+        target = names.attribute(module, name) if is_bound else names.attached(module, name)
+        return self._member(module, name, target) if target else None
+
+    @property
+    def classes_met(self) -> Collection[str]:
+        return self._members.classes
+
+    def class_at(self, origin: str) -> Scope | None:
+        if origin not in self._members.classes and not self._surface:
+            self.build()
+        cls = self._members.classes.get(origin)
+        return self._classes.scope(cls) if cls else None
+
+    def _module_holding(self, name: str) -> str:
+        while name and name not in self._public:
+            name = name.rpartition(".")[0]
+        return name
+
+    def _add_module(self, path: str, module: Module, follow_aliases: bool) -> None:
+        scope = self._module_scope(module)
+        if self._surface.setdefault(path, scope) is not scope:
+            # A class hides its submodule, as in `from .Parser import Parser`.
+            return
+        for name, member in scope.members.items():
+            if member.kind is Kind.CLASS and member.origin:
+                self._add_class(f"{path}.{name}", member.origin, ())
+            elif member.kind is Kind.MODULE and member.origin not in self._public:
+                # A private module under a public name is checked there, having no other.
+                is_alias = member.role is Role.MODULE_ALIAS
+                if follow_aliases or not is_alias:
+                    target = self._names.modules[member.origin or ""]
+                    self._add_module(f"{path}.{name}", target, follow_aliases and not is_alias)
+
+    def _add_class(self, path: str, origin: str, enclosing: tuple[str, ...]) -> None:
+        scope = self._surface[path] = self._classes.scope(self._members.classes[origin])
+        if scope not in self._nested:
+            self._nested[scope] = [
+                (name, member.origin)
+                for name, member in scope.members.items()
+                if member.kind is Kind.CLASS and member.origin
+            ]
+        # Only a class's own nested classes go deeper: aliases could lead round for ever.
+        for name, inner in self._nested[scope] if len(enclosing) < _MAX_CLASS_NESTING else ():
+            if not enclosing or inner == f"{origin}.{name}":
+                self._add_class(f"{path}.{name}", inner, (*enclosing, origin))
+
+    def _module_scope(self, module: Module) -> Scope:
+        if module in self._module_scopes:
+            return self._module_scopes[module]
+        listed = self._names.stars.listed(module)
+        members = {}
+        for name in dict.fromkeys(
+            [*self._exports.public_names(module), *self._children[module.name]]
+        ):
+            target = self._names.attribute(module, name)
+            if target and (is_api(target) or (listed and name in listed.names)):
+                members[name] = self._member(module, name, target)
+        scope = self._module_scopes[module] = Scope(
+            Form.MODULE,
+            members,
+            Location(module.path) if module.path else None,
+            open_because=self._names.open_because(module),
+            has_all=bool(listed and listed.complete),
+            origin=module.name,
+        )
+        return scope
+
+    def _member(self, module: Module, name: str, target: Target) -> Member:
+        definition = leading(module.summary.names.get(name, ()))
+        where = Location(module.path, definition.line if definition else 1) if module.path else None
+        member = self._members.of(target, False, where)
+        if isinstance(target, Module):
+            is_real = target.name == f"{module.name}.{name}"
+            role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
+            return replace(member, role=role, deprecation=target.summary.deprecation)
+        served = module.summary.fallback and self._names.served(module, name)
+        if served and self._names.bound(module, name) is None:
+            message = member.deprecation if served.deprecation is None else served.deprecation
+            listed = self._names.stars.listed(module)
+            role = Role.ORDINARY if listed and name in listed.names else Role.SERVED
+            return replace(member, role=role, deprecation=message)
+        is_conditional = definition and definition.standing is Standing.FALLBACK
+        return replace(member, role=Role.CONDITIONAL) if is_conditional else member
+
+
+def _is_test(module: Module) -> bool:
+    """`test_utils` may be tools for users; `test_parser`, with tests in it, is not."""
+    try:
+        return is_named_like_a_test(module.name) and holds_tests(module)
+    except SemverguardError:
+        return True

@@ -1,0 +1,56 @@
+"""A resolved surface as the cache holds it, and the version of the code that made it."""
+
+import hashlib
+import sys
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from semverguard.model.api import Member, Scope, Surface
+
+
+class _Stored(msgspec.Struct, array_like=True):
+    """Members and scopes stand once each, however many names they have."""
+
+    members: list[Member]
+    scopes: list[tuple[Scope, list[str], list[int]]]  # Each with its members' names and numbers.
+    paths: dict[str, int]
+
+
+def encode_surface(surface: Surface) -> bytes:
+    scopes = {scope: number for number, scope in enumerate(dict.fromkeys(surface.values()))}
+    members = {id(member): member for scope in scopes for member in scope.members.values()}
+    numbers = {identity: number for number, identity in enumerate(members)}
+    rows = [
+        (
+            replace(scope, members={}, lines={}, importable={}),
+            list(scope.members),
+            [numbers[id(member)] for member in scope.members.values()],
+        )
+        for scope in scopes
+    ]
+    paths = {path: scopes[scope] for path, scope in surface.items()}
+    return msgspec.msgpack.encode(_Stored(list(members.values()), rows, paths))
+
+
+def decode_surface(encoded: bytes) -> Surface:
+    """The surface, without its modules' `importable`."""
+    stored = msgspec.msgpack.decode(encoded, type=_Stored)
+    member_at = stored.members.__getitem__
+    scopes = [
+        replace(scope, members=dict(zip(names, map(member_at, numbers), strict=True)))
+        for scope, names, numbers in stored.scopes
+    ]
+    return {path: scopes[number] for path, number in stored.paths.items()}
+
+
+@cache
+def extractor_id() -> str:
+    """Changes with the Python, and with any edit to the code that reads source."""
+    folder = Path(__file__).parent
+    digest = hashlib.sha256(f"{sys.version} {msgspec.__version__}".encode())
+    for file in sorted([*folder.rglob("*.py"), *folder.with_name("model").glob("*.py")]):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,260 @@
+"""Walking the statements of a module or class, and noting each name that they bind."""
+
+import ast
+from collections import ChainMap
+from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager
+from itertools import count
+
+from semverguard.model.types import TYPE_VARIABLE, Speller
+from semverguard.source.summarise import conditions
+from semverguard.source.summarise.dynamic import AttributeWrites
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.fallbacks import read_fallback
+from semverguard.source.summarise.functions import summarise_function
+from semverguard.source.summarise.literals import Hole, Known, as_constant
+from semverguard.source.summarise.records import class_from_call, qualifier_of
+from semverguard.source.summarise.summary import (
+    Constant,
+    Declared,
+    Definition,
+    Deleted,
+    Fallback,
+    Function,
+    Import,
+    Opaque,
+    Reference,
+    Standing,
+    TypeExpression,
+    Value,
+)
+from semverguard.source.summarise.syntax import FunctionNode, dotted, inner_blocks, leaves
+
+
+class Context:
+    """What all the scopes of one module share."""
+
+    def __init__(self, source: bytes) -> None:
+        self.order = count()
+        self.has_walrus = b":=" in source
+        self.real_names: dict[str, str] = {}
+        self.speller = Speller(self.real_names)
+        self.flags: dict[str, ast.expr] = {}
+        self.constants: dict[str, Known] = {}
+        self.attribute_writes = AttributeWrites(source)
+
+
+class Block:
+    """One scope. Subclasses add what is particular to a module, and to a class."""
+
+    is_class = False
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.names: dict[str, list[Definition]] = {}
+        self.standing = Standing.LIVE
+        self.is_certain = True
+        self._constants: MutableMapping[str, Known] = {} if self.is_class else context.constants
+        visible = ChainMap(self._constants, context.constants) if self.is_class else self._constants
+        self.expressions = Expressions(context.speller, visible)
+        self._getattr: FunctionNode | None = None
+
+    def run(self, block: list[ast.stmt]) -> None:
+        for statement in block:
+            self.statement(statement)
+
+    def statement(self, node: ast.stmt) -> None:
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                self.function(node)
+            case ast.Assign(targets=targets, value=value):
+                for target in targets:
+                    self.assign(target, value)
+                    value = targets[0] if isinstance(targets[0], ast.Name) else value
+            case ast.AnnAssign():
+                self._annotated(node)
+            case ast.AugAssign(target=ast.Name(id=name) as target, op=op, value=value):
+                self.assign(target, ast.BinOp(ast.Name(name, ast.Load()), op, value))
+            case ast.ImportFrom() | ast.Import():
+                self._import(node)
+            case ast.If():
+                self._if(node)
+            case ast.Try() | ast.TryStar():
+                self._try(node)
+            case ast.Delete(targets=targets) if self.standing is Standing.LIVE:
+                for name in filter(str.isidentifier, map(dotted, leaves(ast.Tuple(targets)))):
+                    self.bind(name, Deleted(), node.lineno)
+            case ast.For() | ast.While() | ast.With() | ast.Match():
+                self._other_compound(node)
+            case _ if type(node).__name__ == "TypeAlias":  # `type X = ...`, from Python 3.12.
+                fields = vars(node)
+                with self.type_parameters(node):
+                    text = self.context.speller.spell(fields["value"])
+                self.bind(fields["name"].id, TypeExpression(text), node.lineno)
+
+    def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
+        if known and self.is_certain:
+            self._constants[name] = known
+        elif self.standing is not Standing.TYPING:
+            self._constants.pop(name, None)
+        if isinstance(value, Constant) and not self.is_certain:
+            value = Constant(value.type)
+        definition = Definition(value, next(self.context.order), line, self.standing)
+        self.names.setdefault(name, []).append(definition)
+        return definition
+
+    def latest(self, name: str) -> Value | None:
+        definitions = self.names.get(name)
+        return definitions[-1].value if definitions else None
+
+    def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
+        if isinstance(target, ast.Name):
+            return self._assign_name(target.id, node, target.lineno)
+        match target, node:
+            case ast.Tuple(elts=targets), ast.Tuple(elts=values) if len(targets) == len(values):
+                for inner, value in zip(targets, values, strict=True):
+                    self.assign(inner, value)
+            case _:
+                for name in filter(str.isidentifier, map(dotted, leaves(target))):
+                    self.bind(name, Opaque(), target.lineno)
+        return None
+
+    def function(self, node: FunctionNode) -> Function:
+        with self.type_parameters(node):
+            function = summarise_function(node, self.expressions)
+        previous = self.latest(node.name)
+        callees = [decorator.callee.split(".") for decorator in function.decorators]
+        function.has_setter = any(callee[-1] == "setter" for callee in callees)
+        if isinstance(previous, Function):
+            if any(callee[0] == node.name and len(callee) > 1 for callee in callees):
+                previous.has_setter |= function.has_setter  # `@size.setter` adds to `size`.
+                return function
+            if previous.signature is None:
+                function.overloads = previous.overloads
+        if function.signature and any(callee[-1].lstrip("_") == "overload" for callee in callees):
+            function.overloads += (function.signature,)
+            function.signature, function.open_defaults = None, ()
+            # One deprecated overload does not deprecate the function.
+            kept = (d for d in function.decorators if "deprecat" not in d.callee)
+            function.decorators = tuple(kept)
+        if node.name == "__getattr__" and self.standing is not Standing.TYPING:
+            self._getattr = node
+        self.bind(node.name, function, node.lineno)
+        return function
+
+    def fallback(self) -> Fallback | None:
+        """What `__getattr__` serves. Ask last, when the tables that it reads are complete."""
+        definitions = self.names.get("__getattr__", ())
+        if self._getattr and isinstance(self.latest("__getattr__"), Function):
+            return read_fallback(self._getattr, self.expressions.constants, self.is_class)
+        is_live = any(definition.standing is not Standing.TYPING for definition in definitions)
+        return Fallback(opaque=True) if is_live else None
+
+    def change_constant(self, name: str, method: str, arguments: list[ast.expr]) -> None:
+        """Follow `table.update(...)` and the like, or else forget what the container holds."""
+        known = self._constants.get(name)
+        if known is None or not isinstance(known.value, list | set | dict):
+            return
+        del self._constants[name]
+        if isinstance(latest := self.latest(name), Constant):
+            latest.text = None
+        given = self.expressions.known(ast.Tuple(arguments))
+        if not given or method not in ("append", "extend", "add", "update", "__setitem__"):
+            return
+        is_whole = method == "__setitem__" or not any(isinstance(v, Hole) for v in given.value)
+        if is_whole and not any(item is known.value for item in given.value):
+            try:
+                getattr(known.value, method)(*given.value)
+            except (AttributeError, TypeError, ValueError, LookupError):
+                return
+            self._constants[name] = Known(known.value, known.cost + given.cost)
+
+    @contextmanager
+    def type_parameters(self, node: ast.stmt) -> Iterator[None]:
+        names = {parameter.name: TYPE_VARIABLE for parameter in getattr(node, "type_params", ())}
+        real_names = self.context.real_names
+        hidden = {name: real_names[name] for name in names if name in real_names}
+        real_names.update(names)
+        yield
+        for name in names:
+            del real_names[name]
+        real_names.update(hidden)
+
+    def _assign_name(self, name: str, node: ast.expr, line: int) -> Definition:
+        if known := self.expressions.known(node):
+            # A name for a constant stays a reference, so that both are seen to be one thing.
+            value = Reference(node.id) if isinstance(node, ast.Name) else as_constant(known.value)
+            return self.bind(name, value, line, known)
+        if self.is_certain and isinstance(node, ast.Compare | ast.BoolOp | ast.Subscript):
+            self.context.flags[name] = node
+        else:
+            self.context.flags.pop(name, None)
+        made = class_from_call(node, self.expressions, self.context.order)
+        return self.bind(name, made or self.expressions.unknown_value(node), line)
+
+    def _annotated(self, node: ast.AnnAssign) -> None:
+        name, qualifier = dotted(node.target), qualifier_of(node.annotation)
+        spell = self.context.speller.spell
+        if node.value and qualifier == "TypeAlias" and not dotted(node.value):
+            self.bind(name, TypeExpression(spell(node.value)), node.lineno)
+            return
+        if node.value:
+            definition = self.assign(node.target, node.value)
+        elif name in self.names:
+            definition = self.names[name][-1]
+        else:
+            definition = self.bind(name, Declared(), node.lineno) if name.isidentifier() else None
+        if definition and qualifier != "TypeAlias":
+            annotation = spell(node.annotation)
+            definition.annotation = None if annotation in ("Final", "ClassVar") else annotation
+            definition.qualifier = qualifier or "field"
+
+    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
+        for alias in node.names:
+            name = alias.asname or alias.name.partition(".")[0]
+            explicit = alias.asname == alias.name
+            if isinstance(node, ast.Import):
+                value = Import(alias.name if alias.asname else name, None, explicit)
+            else:
+                value = Import("." * node.level + (node.module or ""), alias.name, explicit)
+                if name != alias.name:
+                    self.context.real_names[name] = alias.name
+            self.bind(name, value, alias.lineno)
+
+    def _if(self, node: ast.If) -> None:
+        for inner in ast.walk(node.test) if self.context.has_walrus else ():
+            if isinstance(inner, ast.NamedExpr):
+                self.bind(inner.target.id, Opaque(), inner.lineno).standing = Standing.INCIDENTAL
+        test = node.test
+        if self.context.real_names.get(dotted(test)) == "TYPE_CHECKING":
+            test = ast.Name("TYPE_CHECKING")
+        holds, certain = conditions.outcome(test, self.context.flags, self.context.constants)
+        leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
+        if not certain:
+            self._branch(other, Standing.FALLBACK)
+        elif conditions.tests_type_checking(test):
+            self._branch(other, Standing.TYPING)
+        self._branch(leading, Standing.LIVE, certain)
+
+    def _try(self, node: ast.Try | ast.TryStar) -> None:
+        self._branch(node.body + node.orelse, Standing.LIVE, certain=not node.handlers)
+        for handler in node.handlers:
+            self._branch(handler.body, Standing.FALLBACK)
+        self.run(node.finalbody)
+
+    def _other_compound(self, node: ast.For | ast.While | ast.With | ast.Match) -> None:
+        targets = [item.optional_vars for item in getattr(node, "items", ())]
+        for target in filter(None, [*targets, getattr(node, "target", None)]):
+            for name in filter(str.isidentifier, map(dotted, leaves(target))):
+                self.bind(name, Opaque(), node.lineno).standing = Standing.INCIDENTAL
+        is_loop = isinstance(node, ast.For | ast.While)
+        for block in inner_blocks(node):
+            certain = isinstance(node, ast.With)
+            self._branch(block, Standing.INCIDENTAL if is_loop else Standing.LIVE, certain)
+
+    def _branch(self, block: list[ast.stmt], standing: Standing, certain: bool = False) -> None:
+        outer = self.standing, self.is_certain
+        self.standing = max(self.standing, standing)
+        self.is_certain &= certain
+        self.run(block)
+        self.standing, self.is_certain = outer

@@ -1,0 +1,92 @@
+"""Summarising a `class` statement."""
+
+import ast
+
+from semverguard.source.summarise.blocks import Block, Context
+from semverguard.source.summarise.deprecation import deprecation_in
+from semverguard.source.summarise.functions import instance_use
+from semverguard.source.summarise.records import class_from_call
+from semverguard.source.summarise.summary import Call, Class, Function, Reference, Standing
+from semverguard.source.summarise.syntax import FunctionNode, dotted, last_name
+
+_RECEIVERS = ("self", "cls", "self.__class__")
+
+
+def define_class(node: ast.ClassDef, outer: Block) -> None:
+    """Summarise a class, and bind it in the scope around it."""
+    body = _ClassBlock(outer.context)
+    summary = body.summary
+    with outer.type_parameters(node):
+        summary.keywords = {k.arg or "**": outer.expressions.value(k.value) for k in node.keywords}
+        summary.bases = tuple(name for base in node.bases for name in _bases(base, summary, outer))
+        body.run(node.body)
+    summary.decorators = tuple(map(outer.expressions.call, node.decorator_list))
+    summary.is_generic = bool(getattr(node, "type_params", ())) or any(
+        isinstance(base, ast.Subscript) and last_name(base.value) in ("Generic", "Protocol")
+        for base in node.bases
+    )
+    summary.deprecation = deprecation_in(node.body)
+    for constructor in map(body.latest, ("__init__", "__new__")):
+        if isinstance(constructor, Function) and summary.deprecation is None:
+            summary.deprecation = constructor.deprecation
+    if slots := body.own_constant("__slots__"):
+        names = [slots] if isinstance(slots, str) else slots
+        summary.slots = tuple(sorted(name for name in names if isinstance(name, str)))
+    summary.fallback = body.fallback()
+    written = outer.context.attribute_writes.within(node)
+    summary.sets_attributes = not written.isdisjoint(_RECEIVERS) or bool(
+        written and "__new__" in body.names
+    )
+    summary.is_patched = node.name in outer.context.attribute_writes.targets or (
+        "cls" in written and "__init_subclass__" in body.names
+    )
+    outer.bind(node.name, summary, node.lineno)
+
+
+def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
+    if isinstance(node, ast.Subscript):
+        return _bases(node.value, summary, outer)
+    if isinstance(node, ast.Call) and last_name(node.func) == "with_metaclass" and node.args:
+        summary.keywords["metaclass"] = Reference(dotted(node.args[0]))
+        return [name for base in node.args[1:] for name in _bases(base, summary, outer)]
+    if made := class_from_call(node, outer.expressions, outer.context.order):
+        name = f"_Base{len(outer.names)}"
+        outer.bind(name, made, node.lineno)
+        return [name]
+    return [dotted(node)]
+
+
+class _ClassBlock(Block):
+    is_class = True
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.summary = Class(self.names)
+
+    def statement(self, node: ast.stmt) -> None:
+        if isinstance(node, ast.ClassDef):
+            define_class(node, self)
+        else:
+            super().statement(node)
+
+    def function(self, node: FunctionNode) -> Function:
+        function = super().function(node)
+        callees = {decorator.callee for decorator in function.decorators}
+        if "staticmethod" not in callees and self.standing is not Standing.TYPING:
+            assigned, calls = instance_use(node, self.expressions)
+            if assigned:
+                self.summary.assigned.setdefault(node.name, {}).update(assigned)
+            if calls:
+                self.summary.calls[node.name] = calls
+        for callee in callees:
+            # `@size.default` gives an attrs field its default.
+            field = self.latest(callee.removesuffix(".default")) if "." in callee else None
+            if isinstance(field, Call):
+                field.keywords["factory"] = Reference(node.name)
+        return function
+
+    def own_constant(self, name: str) -> str | list[object] | None:
+        known = self.expressions.constants.get(name) if name in self.names else None
+        if known and isinstance(known.value, list | tuple | set | frozenset | dict):
+            return list(known.value)
+        return known.value if known and isinstance(known.value, str) else None

@@ -1,0 +1,146 @@
+"""Code that makes names at run time, where no summary can follow."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.syntax import SCOPES, dotted, last_name, statements
+
+# Searching the bytes first spares nearly every module a walk through all its nodes.
+_COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
+_WRITES_DICT = re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )|vars\(self\)\.update")
+_GLOBAL = re.compile(rb"\sglobal +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
+_TRIGGERS = (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
+_ANY_TRIGGER = re.compile(b"|".join(map(re.escape, _TRIGGERS)))
+_READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
+_READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
+_WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
+
+
+class AttributeWrites:
+    """Where attributes are set under computed names."""
+
+    def __init__(self, source: bytes) -> None:
+        found = [(m.start(), m[1].decode()) for m in _COMPUTED_SETATTR.finditer(source)]
+        if b"__dict__" in source or b"vars(self)" in source:
+            found += [(m.start(), "self") for m in _WRITES_DICT.finditer(source)]
+        self._writes: list[tuple[int, str]] = []
+        line, counted = 1, 0
+        for offset, target in sorted(found):
+            line += source.count(b"\n", counted, offset)
+            counted = offset
+            self._writes.append((line, target))
+        self.targets = {target for _, target in found}
+
+    def within(self, node: ast.stmt) -> set[str]:
+        """The objects that are written to within a function or class."""
+        if not self._writes:
+            return set()
+        start = bisect_left(self._writes, (node.lineno, ""))
+        end = bisect_left(self._writes, ((node.end_lineno or node.lineno) + 1, ""))
+        return {target for _, target in self._writes[start:end]}
+
+
+def declared_global(source: bytes) -> Iterator[str]:
+    for match in _GLOBAL.finditer(source) if b"global " in source else ():
+        yield from match[1].decode().replace(",", " ").split()
+
+
+class LoopedWrite(NamedTuple):
+    owner: str  # A dotted name, or "" for the module.
+    names: list[str]
+    line: int
+
+
+def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWrite]:
+    """`for name in TABLE:` with `setattr(owner, name, ...)` or `globals()[name] = ...`."""
+    for statement in statements(loop.body):
+        match statement:
+            case ast.Expr(value=ast.Call(func=ast.Name(id="setattr"), args=[holder, key, _])):
+                owner = dotted(holder) or None
+            case ast.Assign(targets=[ast.Subscript(value=ast.Call(func=callee), slice=key)]):
+                owner = "" if dotted(callee) == "globals" else None
+            case _:
+                continue
+        keys = expressions.known(
+            ast.ListComp(key, [ast.comprehension(loop.target, loop.iter, [], 0)])
+        )
+        if owner is not None and keys and all(isinstance(name, str) for name in keys.value):
+            yield LoopedWrite(owner, keys.value, statement.lineno)
+
+
+def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -> str | None:
+    """Why the module may have names that no statement shows. `followed` lines are understood."""
+    if not any(trigger in source for trigger in _TRIGGERS):
+        return None
+    numbered = enumerate(source.splitlines(), 1)
+    lines = [
+        number for number, line in numbered if _ANY_TRIGGER.search(line) and number not in followed
+    ]
+    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+    pending: list[tuple[ast.AST, bool]] = [
+        (statement, True)
+        for statement in reversed(module.body)
+        # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
+        if getattr(statement, "name", None) not in ("__getattr__", "__dir__")
+    ]
+    while pending:
+        node, at_top = pending.pop()
+        if not _spans_any(node, lines):
+            continue
+        if reason := _reason(node, at_top):
+            callee = functions.get(dotted(node.func)) if isinstance(node, ast.Call) else None
+            if not (callee and _only_reads_arguments(callee)):
+                return reason
+        at_top = at_top and not isinstance(node, SCOPES)
+        pending += ((child, at_top) for child in ast.iter_child_nodes(node))
+    return None
+
+
+def _spans_any(node: ast.AST, lines: list[int]) -> bool:
+    if not isinstance(node, ast.stmt):
+        return True
+    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    return bisect_left(lines, first) < bisect_left(lines, (node.end_lineno or first) + 1)
+
+
+def _only_reads_arguments(function: ast.FunctionDef) -> bool:
+    parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    exposed = (each for node in ast.walk(function) for each in _exposed(node))
+    return not (function.args.vararg or function.args.kwarg) and parameters.isdisjoint(
+        map(dotted, exposed)
+    )
+
+
+def _exposed(node: ast.AST) -> list[ast.expr]:
+    """The objects that a node writes to, or hands to code that might."""
+    match node:
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            return [node, node.value]
+        case ast.Attribute(value=owner, attr=attribute) if attribute in _WRITERS:
+            return [owner]
+        case ast.Assign(value=value) | ast.AugAssign(target=value):
+            return [value]
+        case ast.Call(func=callee, args=arguments) if last_name(callee) not in _READERS:
+            return [*arguments, *(keyword.value for keyword in node.keywords if keyword.arg)]
+    return []
+
+
+def _reason(node: ast.AST, at_top: bool) -> str | None:
+    match node:
+        case ast.Call(func=ast.Name(id="exec"), args=[_]) if at_top:
+            return "a call of exec"
+        case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
+            return "a global enum"
+    for expression in _exposed(node):
+        match expression:
+            case ast.Call(func=ast.Name(id=name), args=[]):
+                if name == "globals" or (at_top and name in ("locals", "vars")):
+                    return f"code that writes to {name}()"
+            case ast.Subscript(value=table, slice=ast.Name(id="__name__")):
+                if dotted(table).endswith("modules"):
+                    return "code that alters the module through sys.modules"
+    return None

@@ -1,0 +1,249 @@
+"""Which names a `__getattr__` visibly serves.
+
+Each path through the function is followed, keeping track of which names can be on it. A `return`
+on a path that any name can take makes the function opaque; a path that raises serves nothing.
+"""
+
+import ast
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from semverguard.source.summarise.deprecation import warned
+from semverguard.source.summarise.literals import Hole, Known, evaluate
+from semverguard.source.summarise.summary import Fallback, Import, Reference, Served
+from semverguard.source.summarise.syntax import FunctionNode, dotted, inner_blocks, last_name
+
+_LISTED = "__all__"  # Stands for every name in `__all__`.
+_MAX_STEPS = 20_000
+_Names = Mapping[str, Any]  # Each name, with its entry in the table that it came from.
+
+
+class _Path(NamedTuple):
+    names: _Names | None = None  # None: any name.
+    excluded: frozenset[str] = frozenset()
+    deprecation: str | None = None
+
+
+def read_fallback(node: FunctionNode, constants: Mapping[str, Known], is_method: bool) -> Fallback:
+    parameters = [*node.args.posonlyargs, *node.args.args][is_method:]
+    if not parameters:
+        return Fallback(opaque=True)
+    reader = _Reader(parameters[0].arg, dict(constants))
+    for path in reader.follow(node.body, _Path()):
+        if path.names is None:
+            reader.fallback.opaque = True  # It runs off the end, and so returns None.
+    return reader.fallback
+
+
+def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:
+    """`__getattr__, ... = attach(__name__, submod_attrs={...})`, Scientific Python's SPEC 1."""
+    if last_name(call.func) == "attach_stub":
+        return Fallback(for_stub=True)
+    table = next((k.value for k in call.keywords if k.arg == "submod_attrs"), None)
+    table = table or next(iter(call.args[2:3]), None)
+    known = evaluate(table, constants.get) if table else None
+    if not known or not isinstance(known.value, dict):
+        return Fallback(opaque=True)
+    return Fallback(
+        {
+            name: Served(call.lineno, (Import(f".{module}", name),))
+            for module, names in known.value.items()
+            if isinstance(names, list | tuple)
+            for name in names
+            if isinstance(name, str)
+        }
+    )
+
+
+class _Reader:
+    def __init__(self, parameter: str, constants: dict[str, Known]) -> None:
+        self.fallback = Fallback()
+        self._parameter = parameter
+        self._constants = constants
+        self._imports: dict[str, Import] = {}
+        self._assigned: dict[str, ast.expr] = {}
+        self._steps = 0
+
+    def follow(self, block: list[ast.stmt], path: _Path) -> list[_Path]:
+        """The paths that come out at the end of a block."""
+        paths = [path]
+        for statement in block:
+            paths = [onward for each in paths for onward in self._step(statement, each)]
+        return paths
+
+    def _step(self, statement: ast.stmt, path: _Path) -> list[_Path]:
+        self._steps += 1
+        if self._steps > _MAX_STEPS:
+            self.fallback.opaque = True
+            return []
+        match statement:
+            case ast.Raise():
+                return []
+            case ast.Return(value=value):
+                self._serve(self._after_lookups(statement, path), value, statement.lineno)
+                return []
+            case ast.If(test=test, body=body, orelse=orelse):
+                taken, skipped = self._split(test, path)
+                return self.follow(body, taken) + self.follow(orelse, skipped)
+            case ast.Match(subject=subject, cases=cases) if dotted(subject) == self._parameter:
+                return self._match(cases, path)
+            case ast.Try(body=body, handlers=handlers, orelse=orelse):
+                ways = [body + orelse, *(handler.body for handler in handlers)]
+                return [onward for way in ways for onward in self.follow(way, path)]
+        if blocks := inner_blocks(statement):
+            return [onward for block in blocks for onward in self.follow(block, path)]
+        self._note(statement)
+        message = warned(statement.value) if isinstance(statement, ast.Expr) else None
+        path = self._after_lookups(statement, path)
+        return [path if message is None else path._replace(deprecation=message)]
+
+    def _match(self, cases: list[ast.match_case], path: _Path) -> list[_Path]:
+        onward: list[_Path] = []
+        for case in cases:
+            values = [n.value for n in ast.walk(case.pattern) if isinstance(n, ast.Constant)]
+            if not values:
+                return onward + self.follow(case.body, path)
+            onward += self.follow(case.body, _narrowed(path, dict.fromkeys(map(str, values))))
+        return [*onward, path]
+
+    def _note(self, statement: ast.stmt) -> None:
+        match statement:
+            case ast.ImportFrom(module=module, names=aliases, level=level):
+                for alias in aliases:
+                    source = Import("." * level + (module or ""), alias.name)
+                    self._imports[alias.asname or alias.name] = source
+            case ast.Import(names=aliases):
+                for alias in aliases:
+                    top = alias.name.partition(".")[0]
+                    self._imports[alias.asname or top] = Import(alias.name if alias.asname else top)
+            case ast.Assign(targets=[ast.Name(id=name), *_], value=value):
+                self._assigned[name] = value
+                if known := evaluate(value, self._constants.get):
+                    self._constants[name] = known
+
+    def _split(self, test: ast.expr, path: _Path) -> tuple[_Path, _Path]:
+        """The path where the test holds, and the path where it does not."""
+        names, holds = self._tested(test)
+        if names is None:
+            return path, path
+        inside = _narrowed(path, names)
+        # Only an exact test tells anything about the names that fail it.
+        is_exact = not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or)
+        outside = path._replace(excluded=path.excluded.union(names)) if is_exact else path
+        return (inside, outside) if holds else (outside, inside)
+
+    def _tested(self, test: ast.expr) -> tuple[_Names | None, bool]:
+        """The names that a test singles out, and whether it holds for them or for the others."""
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                names, holds = self._tested(operand)
+                return names, not holds
+            case ast.BoolOp(op=op, values=values):
+                found = [names for names, holds in map(self._tested, values) if names and holds]
+                if isinstance(op, ast.And) or len(found) == len(values):
+                    return {k: v for names in found for k, v in names.items()} or None, True
+            case ast.Compare(left=left, ops=[op], comparators=[right]):
+                if isinstance(op, ast.Is | ast.IsNot):
+                    return self._fetched(left), isinstance(op, ast.IsNot)
+                if dotted(right) == self._parameter:
+                    left, right = right, left
+                if dotted(left) == self._parameter:
+                    return self._table(right), isinstance(op, ast.Eq | ast.In)
+        return self._fetched(test), True
+
+    def _fetched(self, node: ast.expr) -> _Names | None:
+        """The table behind `table.get(name)`, or behind a variable that holds that."""
+        if isinstance(node, ast.NamedExpr):
+            node = node.value
+        match self._assigned.get(dotted(node), node):
+            case ast.Call(func=ast.Attribute(value=table, attr="get"), args=[key, *_]):
+                return self._table(table) if dotted(key) == self._parameter else None
+        return None
+
+    def _after_lookups(self, statement: ast.stmt, path: _Path) -> _Path:
+        """`table[name]` raises for any name that the table lacks."""
+        for node in ast.walk(statement):
+            match node:
+                case ast.Subscript(value=table, slice=ast.Name(id=self._parameter), ctx=ast.Load()):
+                    if (names := self._table(table)) is not None:
+                        path = _narrowed(path, names)
+        return path
+
+    def _table(self, node: ast.expr) -> _Names | None:
+        if dotted(node) == _LISTED:
+            return {_LISTED: None}
+        known = evaluate(node, self._constants.get)
+        table = known.value if known else None
+        if isinstance(table, str):
+            return {table: None}
+        if isinstance(table, list | tuple | set | frozenset):
+            table = dict.fromkeys(sorted(table, key=str))
+        is_table = isinstance(table, dict) and all(isinstance(key, str) for key in table)
+        return table if is_table else None
+
+    def _serve(self, path: _Path, value: ast.expr | None, line: int) -> None:
+        if path.names is None:
+            self.fallback.opaque = True
+            return
+        returned = self._assigned.get(dotted(value), value)
+        for name, entry in path.names.items():
+            if name in path.excluded:
+                continue
+            key = "" if name == _LISTED else name
+            guesses = (*self._guesses(returned, key), *_from_entry(entry, key))
+            note = path.deprecation
+            served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
+            if name == _LISTED:
+                self.fallback.for_all = served
+            else:
+                self.fallback.served.setdefault(name, served)
+
+    def _guesses(self, value: ast.expr | None, name: str) -> Iterator[Import | Reference]:
+        """An empty `name` is filled in later, with each name of `__all__`."""
+        path = dotted(value)
+        if isinstance(value, ast.Call) and last_name(value.func) == "getattr" and value.args:
+            holder = self._assigned.get(dotted(value.args[0]), value.args[0])
+            if isinstance(holder, ast.Call) and holder.args:
+                imported = evaluate(holder.args[0], self._constants.get)
+                yield from _from_entry(imported and imported.value, name)
+            path = f"{dotted(holder)}.{name}" if dotted(holder) else ""
+        head, dot, rest = path.partition(".")
+        source = self._imports.get(head)
+        if source and dot:
+            separator = "" if source.module.endswith(".") or not source.name else "."
+            module, _, last = f"{source.module}{separator}{source.name or ''}.{rest}".rpartition(
+                "."
+            )
+            yield Import(module, last)
+        elif path:
+            yield source or Reference(path)
+
+
+def _narrowed(path: _Path, names: _Names) -> _Path:
+    if path.names is None or _LISTED in path.names:
+        return path._replace(names=names)
+    if _LISTED in names:
+        return path
+    kept = {name: names[name] or entry for name, entry in path.names.items() if name in names}
+    return path._replace(names=kept)
+
+
+def _from_entry(entry: Any, name: str) -> Iterator[Import | Reference]:
+    """A table's entry may hold the object, its module, `module:name` or a pair of the two."""
+    items = [entry] if isinstance(entry, Hole) or not isinstance(entry, list | tuple) else entry
+    texts = [part for item in items if isinstance(item, str) for part in item.split(":")]
+    words = [text for text in texts[:4] if text.replace(".", "").isidentifier()]
+    for item in items:
+        if isinstance(item, Hole) and dotted(item.node).partition(".")[0].strip("_") not in (
+            "",
+            "spec",
+            "name",
+            "package",
+        ):
+            yield Reference(dotted(item.node))
+    for word in words:
+        for module in (word,) if word.startswith(".") else (f".{word}", word):
+            for attribute in (*(other for other in words if other != word), name):
+                yield Import(module, attribute)
+            holder, _, last = module.rpartition(".")
+            yield Import(holder or ".", last)

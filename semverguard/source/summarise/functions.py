@@ -1,0 +1,139 @@
+"""Summarising a `def`."""
+
+import ast
+
+from semverguard.model.api import CallStyle
+from semverguard.source.summarise.deprecation import deprecation_in
+from semverguard.source.summarise.dynamic import looped_writes
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.summary import SUPER, Function, InstanceAttribute
+from semverguard.source.summarise.syntax import (
+    FunctionNode,
+    dotted,
+    last_name,
+    leaves,
+    nodes_in_scope,
+    statements,
+    text_of,
+)
+
+_ASSIGN_OR_CALL = {ast.Assign, ast.Expr, ast.AnnAssign, ast.For, ast.With}
+_MAKES_CALLABLES = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
+
+
+def summarise_function(node: FunctionNode, expressions: Expressions) -> Function:
+    signature, open_defaults = expressions.signature(node)
+    last = node.body[-1]
+    returned = last.value if isinstance(last, ast.Return) else None
+    return Function(
+        signature,
+        style_of(node, signature.returns),
+        (dotted(returned.func) or None) if isinstance(returned, ast.Call) else None,
+        tuple(map(expressions.call, node.decorator_list)),
+        open_defaults,
+        deprecation_in(node.body, signature),
+        is_empty=isinstance(last, ast.Pass)
+        or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
+        forwards_to=_forwards_to(node),
+    )
+
+
+def _forwards_to(node: FunctionNode) -> str | None:
+    """The one call to which a function hands all its arguments, without looking at them."""
+    given = node.args
+    named = [argument.arg for argument in (*given.posonlyargs, *given.args)]
+    if not given.vararg or not given.kwarg or given.kwonlyargs or named[1:]:
+        return None
+    stars = (given.vararg.arg, given.kwarg.arg)
+    nodes = [inner for statement in node.body for inner in ast.walk(statement)]
+    if sum(isinstance(inner, ast.Name) and inner.id in stars for inner in nodes) != len(stars):
+        return None
+    for inner in nodes:
+        match inner:
+            case ast.Call(args=[ast.Starred(value=rest)], keywords=[ast.keyword(arg=None) as more]):
+                if (dotted(rest), dotted(more.value)) == stars and named in ([], ["self"], ["cls"]):
+                    match inner.func:
+                        case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=name):
+                            return f"{SUPER}.{name}"
+                    return dotted(inner.func) or None
+    return None
+
+
+def style_of(node: FunctionNode, returns: str | None = None) -> CallStyle:
+    if isinstance(node, ast.FunctionDef):
+        return CallStyle.PLAIN
+    may_yield = returns is None or returns.startswith(("Async", "Any"))
+    if may_yield and any(isinstance(inner, ast.Yield) for inner in nodes_in_scope(node)):
+        return CallStyle.ASYNC_GENERATOR
+    return CallStyle.ASYNC
+
+
+def instance_use(
+    method: FunctionNode, expressions: Expressions
+) -> tuple[dict[str, InstanceAttribute], tuple[str, ...]]:
+    """The public attributes that a method assigns on its instance, and what it calls with it."""
+    receivers = {argument.arg for argument in (method.args.posonlyargs or method.args.args)[:1]}
+    assigned: dict[str, InstanceAttribute] = {}
+    called: list[str] = []
+    for statement in statements(method.body):
+        if type(statement) not in _ASSIGN_OR_CALL:
+            continue
+        value, targets = getattr(statement, "value", None), _targets(statement)
+        if isinstance(statement, ast.For):
+            for holder, names, _ in looped_writes(statement, expressions):
+                targets += (ast.Attribute(ast.Name(holder), name) for name in names)
+        elif isinstance(value, ast.Call):
+            callee = last_name(value.func)
+            if callee in ("setattr", "__setattr__") and len(value.args) > 1:
+                # `super().__setattr__` is not given the instance.
+                owner, key, _ = [ast.Name("self"), *value.args][-3:]
+                name = text_of(key)
+                targets = [ast.Attribute(owner, name)] if name else targets
+            elif callee == "__new__":
+                receivers.update(target.id for target in targets if isinstance(target, ast.Name))
+            elif isinstance(value.func, ast.Attribute) and dotted(value.func.value) in receivers:
+                called.append(f"self.{callee}")
+            elif value.args and isinstance(first := value.args[0], ast.Name):
+                called += [dotted(value.func)] * (first.id in receivers)
+        for target in targets:
+            for leaf in () if isinstance(target, ast.Name) else leaves(target):
+                name = _attribute_of(leaf, receivers)
+                if name and not name.startswith("_") and name not in assigned:
+                    note = getattr(statement, "annotation", None)
+                    annotation = expressions.speller.spell(note) if note else None
+                    may_call = "Callable" in (annotation or "") or _may_be_callable(name, value)
+                    assigned[name] = InstanceAttribute(statement.lineno, annotation, may_call)
+    return assigned, tuple(dict.fromkeys(called))
+
+
+def _targets(statement: ast.stmt) -> list[ast.expr]:
+    match statement:
+        case ast.Assign(targets=targets):
+            return targets
+        case ast.AnnAssign(target=target, value=ast.expr()) | ast.For(target=target):
+            return [target]
+        case ast.With(items=items):
+            return [item.optional_vars for item in items if item.optional_vars]
+    return []
+
+
+def _attribute_of(target: ast.expr, receivers: set[str]) -> str | None:
+    match target:
+        case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in receivers:
+            return name
+        case ast.Subscript(value=ast.Attribute(value=ast.Name(id=owner), attr="__dict__")):
+            return text_of(target.slice) if owner in receivers else None
+    return None
+
+
+def _may_be_callable(name: str, value: ast.expr | None) -> bool:
+    """`self.write = stream.write` can stand in for a method; `self.size = size` does not."""
+    if isinstance(value, ast.Call):
+        callee = value.func.func if isinstance(value.func, ast.Call) else value.func
+        wraps = any(_may_be_callable(name, argument) for argument in value.args)
+        return wraps or last_name(callee) in _MAKES_CALLABLES
+    if isinstance(value, ast.IfExp):
+        return _may_be_callable(name, value.body) or _may_be_callable(name, value.orelse)
+    return isinstance(value, ast.Lambda) or (
+        isinstance(value, ast.Attribute) and name in value.attr
+    )

@@ -1,0 +1,183 @@
+"""Summarising one module."""
+
+import ast
+import re
+
+import msgspec
+
+from semverguard.source.summarise import listing
+from semverguard.source.summarise.blocks import Block, Context
+from semverguard.source.summarise.classes import define_class
+from semverguard.source.summarise.deprecation import deprecation_in
+from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
+from semverguard.source.summarise.fallbacks import attached
+from semverguard.source.summarise.functions import instance_use
+from semverguard.source.summarise.literals import Known
+from semverguard.source.summarise.summary import (
+    Class,
+    Constant,
+    Definition,
+    Fallback,
+    Function,
+    Import,
+    Listing,
+    Opaque,
+    Problem,
+    Standing,
+    Summary,
+    Value,
+)
+from semverguard.source.summarise.syntax import FunctionNode, dotted, parse
+from semverguard.source.summarise.wrappers import wrapping_of
+
+_ALL = "__all__"
+_ALL_GROWS_IN_A_FUNCTION = re.compile(rb"__all__(\.append|\.extend| \+=)")
+_SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
+# What a line that does not parse looks like, if it is only too new for this Python.
+_NEW_SYNTAX = {
+    "3.15": re.compile(r"^\s*lazy (import|from) |[\[({]\*\*?\w.* for .* in "),
+    "3.14": re.compile(r"^\s*except\*? [\w.]+, *[\w.]*[A-Z]|\b[rR]?[tT][rR]?['\"]"),
+    "3.13": re.compile(r"\b(def|class|type) \w+\[[^\]]*="),
+    "3.12": re.compile(r"\b(def|class) \w+\[|^\s*type \w+\s*[\[=]|\b[rR]?[fF][rR]?['\"].*\{"),
+}
+
+
+def encoded_summary(source: bytes) -> bytes:
+    """The summary as it is cached, and as it travels between processes."""
+    try:
+        return msgspec.msgpack.encode(summarise(source))
+    except UnicodeEncodeError:  # A message or a name holds an escape such as "\ud800".
+        return msgspec.msgpack.encode(summarise(_SURROGATE_ESCAPE.sub(rb"\\ufffd", source)))
+
+
+def summarise(source: bytes) -> Summary:
+    """A module that cannot be read gives a summary too, since it may turn out to hold no API."""
+    try:
+        return _summarise(parse(source), source)
+    except SyntaxError as error:
+        line = error.text or ""
+        needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
+        return Summary(problem=Problem(error.msg, error.lineno or 1, needs))
+    except ValueError as error:
+        return Summary(problem=Problem(str(error), 1))
+    except (RecursionError, MemoryError):
+        return Summary(problem=Problem("it is nested too deeply", 1))
+
+
+def _summarise(module: ast.Module, source: bytes) -> Summary:
+    block = _ModuleBlock(Context(source))
+    block.run(module.body)
+    block.standing = Standing.INCIDENTAL
+    for name in declared_global(source):
+        if name not in block.names:
+            block.bind(name, Opaque(), 1)
+        elif block.latest(name) == Constant(None, "None"):
+            block.names[name][-1].value = Opaque()  # It only holds the place.
+    if block.listing and _grows_at_run_time(module, source):
+        block.listing.complete = False
+    return Summary(
+        block.names,
+        block.names.pop("*", []),
+        block.listing,
+        block.context.speller.seen,
+        block.attached or block.fallback(),
+        open_because(module, source, block.followed_lines),
+        deprecation_in(module.body),
+        block.attachments,
+    )
+
+
+def _grows_at_run_time(module: ast.Module, source: bytes) -> bool:
+    """Whether a function, such as an `@export` decorator, adds to `__all__`."""
+    if not _ALL_GROWS_IN_A_FUNCTION.search(source):
+        return False
+    return any(
+        dotted(node) in (f"{_ALL}.append", f"{_ALL}.extend")
+        or (isinstance(node, ast.AugAssign) and dotted(node.target) == _ALL)
+        for statement in module.body
+        if isinstance(statement, FunctionNode)
+        for node in ast.walk(statement)
+    )
+
+
+class _ModuleBlock(Block):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.listing: Listing | None = None
+        self.followed_lines: set[int] = set()
+        self.attached: Fallback | None = None
+        self.attachments: dict[str, list[tuple[str, Definition]]] = {}
+
+    def statement(self, node: ast.stmt) -> None:
+        if isinstance(node, ast.ClassDef):
+            define_class(node, self)
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            self._call(node.value)
+        else:
+            if isinstance(node, ast.For):
+                self._loop(node)
+            super().statement(node)
+
+    def function(self, node: FunctionNode) -> Function:
+        function = super().function(node)
+        function.wrapping = wrapping_of(node, self.expressions)
+        function.assigns = instance_use(node, self.expressions)[0] or None
+        function.sets_attributes = bool(self.context.attribute_writes.within(node))
+        return function
+
+    def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
+        definition = super().bind(name, value, line, known)
+        if name == _ALL and isinstance(value, Import):
+            self.listing = Listing(borrowed=[(_ALL, definition.at + 1)])
+        return definition
+
+    def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
+        match target:
+            case ast.Name(id="__all__"):
+                self._assign_all(node)
+            case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
+                self._attach(owner, name, node)
+            case ast.Subscript(value=ast.Name(id=table), slice=key):
+                self.change_constant(table, "__setitem__", [key, node])
+            case ast.Tuple(elts=[ast.Name(id="__getattr__"), *_]) if isinstance(node, ast.Call):
+                self.attached = attached(node, self.context.constants)
+        return super().assign(target, node)
+
+    def _loop(self, node: ast.For) -> None:
+        for owner, names, line in looped_writes(node, self.expressions):
+            self.followed_lines.add(line)
+            for name in filter(str.isidentifier, names):
+                if not owner and name not in self.names:
+                    self.bind(name, Opaque(), line)
+                elif isinstance(cls := self.latest(owner), Class) and name not in cls.names:
+                    cls.names[name] = [Definition(Opaque(), next(self.context.order), line)]
+
+    def _assign_all(self, node: ast.expr) -> None:
+        builds_on_itself = any(dotted(part) == _ALL for part in ast.walk(node))
+        if self.listing is None or (self.is_certain and not builds_on_itself):
+            self.listing = Listing()
+        listing.extend(self.listing, node, next(self.context.order), self.expressions)
+
+    def _attach(self, owner: str, name: str, node: ast.expr) -> None:
+        """`Table.open = open_table` adds to a class after its statement."""
+        at = next(self.context.order)
+        definition = Definition(self.expressions.value(node), at, node.lineno, self.standing)
+        if isinstance(cls := self.latest(owner), Class):
+            cls.names.setdefault(name, []).append(definition)
+        elif not name.startswith("_"):
+            self.attachments.setdefault(name, []).append((owner, definition))
+
+    def _call(self, call: ast.Call) -> None:
+        callee = dotted(call.func)
+        owner, _, method = callee.rpartition(".")
+        if owner == _ALL and self.listing:
+            listing.call_method(self.listing, call, next(self.context.order), self.expressions)
+        elif isinstance(cls := self.latest(owner), Class):
+            cls.is_patched |= cls.sets_attributes  # The class method may be the one that does.
+        elif owner:
+            self.change_constant(owner, method, call.args)
+        match callee, call.args:
+            case "setattr", [ast.Name(id=owner), ast.Constant(value=str(name)), value]:
+                self._attach(owner, name, value)
+            case _, [ast.Name(id=name), *_] if isinstance(cls := self.latest(name), Class):
+                cls.handed_to += (callee,)

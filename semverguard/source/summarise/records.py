@@ -1,0 +1,83 @@
+"""Classes that are made by a call: `namedtuple(...)`, `Enum(...)`, `TypedDict(...)`."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.literals import Hole, as_constant
+from semverguard.source.summarise.summary import Call, Class, Declared, Definition, Opaque, Value
+from semverguard.source.summarise.syntax import dotted, last_name
+
+_ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
+_TUPLES = ("namedtuple", "NamedTuple")
+NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple` derives from.
+
+
+def class_from_call(node: ast.expr, expressions: Expressions, order: Iterator[int]) -> Class | None:
+    if not isinstance(node, ast.Call) or len(node.args) > 2:
+        return None
+    maker = last_name(node.func).lstrip("_")
+    if maker not in (*_ENUMS, *_TUPLES, "TypedDict"):
+        return None
+    options = {keyword.arg: keyword.value for keyword in node.keywords}
+    listed = next(iter(node.args[1:]), None) or options.get("field_names") or options.get("names")
+    known = expressions.known(listed) if listed else None
+    entries = _entries(known.value) if known else None
+    if entries is None:
+        return None
+    names = {name: [Definition(Declared(), next(order), node.lineno)] for name in entries}
+    for (definition,), entry in zip(names.values(), entries.values(), strict=True):
+        if maker in _ENUMS:
+            definition.value = Call("auto") if entry is None else _value(entry)
+        elif isinstance(entry, Hole | str):
+            note = entry.node if isinstance(entry, Hole) else ast.Constant(entry)
+            definition.annotation = expressions.speller.spell(note)
+            definition.qualifier = qualifier_of(note)
+    if maker in _TUPLES:
+        defaults = expressions.known(options["defaults"]) if "defaults" in options else None
+        values = defaults.value if defaults and isinstance(defaults.value, list | tuple) else ()
+        for (definition,), default in zip(reversed(names.values()), values[::-1], strict=False):
+            definition.value = _value(default)
+        for (definition,) in names.values():
+            definition.qualifier = "field"
+        return Class(names, (NAMED_TUPLE_BASE,))
+    keywords: dict[str, Value] = {
+        key: expressions.value(options[key]) for key in ("total", "start") if key in options
+    }
+    return Class(names, (dotted(node.func),), keywords=keywords)
+
+
+def qualifier_of(annotation: ast.expr) -> str | None:
+    """The word with which an annotation says how its name is used."""
+    if isinstance(annotation, ast.Constant):
+        word = str(annotation.value).partition("[")[0].rpartition(".")[2].strip()
+    elif isinstance(annotation, ast.Subscript):
+        word = last_name(annotation.value)
+        if word in ("Annotated", "ReadOnly"):
+            inner = annotation.slice
+            return qualifier_of(
+                inner.elts[0] if isinstance(inner, ast.Tuple) and inner.elts else inner
+            )
+    else:
+        word = last_name(annotation)
+    words = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias")
+    return word if word in words else None
+
+
+def _entries(listed: Any) -> dict[str, Any] | None:
+    if isinstance(listed, str):
+        listed = listed.replace(",", " ").split()
+    if isinstance(listed, list | tuple):
+        pairs = [(item, None) if isinstance(item, str) else item for item in listed]
+        if not all(
+            isinstance(p, list | tuple) and len(p) == 2 and isinstance(p[0], str) for p in pairs
+        ):
+            return None
+        return dict(pairs)
+    is_table = isinstance(listed, dict) and all(isinstance(key, str) for key in listed)
+    return listed if is_table else None
+
+
+def _value(entry: Any) -> Value:
+    return Opaque() if isinstance(entry, Hole) else as_constant(entry)

@@ -1,0 +1,195 @@
+"""A module's summary: plain data, with every name still unresolved."""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from semverguard.model.api import CallStyle, Parameter, Signature
+
+SUPER = "super()"
+
+
+class _Data(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Summaries are trees, which the garbage collector need not watch."""
+
+
+class _Value(_Data, tag_field="tag"):
+    """What a name is bound to."""
+
+
+class Constant(_Value, tag=0):
+    type: str | None = None
+    text: str | None = None  # None where only the type is known.
+
+
+class Reference(_Value, tag=1):
+    name: str  # Dotted.
+
+
+class Call(_Value, tag=2):
+    """`callee(...)`. A decorator factory's `callee(a)(b)` is given as `callee(b, a)`."""
+
+    callee: str
+    arguments: "tuple[Value, ...]" = ()
+    keywords: "dict[str, Value]" = {}
+
+
+class TypeExpression(_Value, tag=3):
+    text: str  # Canonical.
+    head: str = ""  # The dotted name before the brackets.
+
+
+class Formula(_Value, tag=4):
+    """Arithmetic on names from other modules."""
+
+    text: str
+
+
+class Opaque(_Value, tag=5):
+    pass
+
+
+class Declared(_Value, tag=6):
+    """An annotation with no value."""
+
+
+class Deleted(_Value, tag=7):
+    pass
+
+
+class Import(_Value, tag=8):
+    module: str  # With the leading dots of a relative import.
+    name: str | None = None  # None for `import module`.
+    explicit: bool = False  # Written `x as x`.
+
+
+class Wrapping(_Data):
+    """What a function does to another when it is used as a decorator."""
+
+    signature: Signature | None = None  # The wrapper's own, where it forwards no `*args`.
+    kept: int = 0  # Leading parameters that the wrapper passes on...
+    injected: int = 0  # ...and those after them that it fills in itself.
+    supplied: tuple[str, ...] = ()  # Keywords that it fills in itself.
+    options: tuple[Parameter, ...] = ()  # Keywords that it takes for itself.
+    style: CallStyle | None = None
+    becomes: str | None = None  # What the result is handed to: `property`, say.
+    deprecation: str | None = None
+    meddles: bool = False  # It looks into `*args` or `**kwargs` before it hands them on.
+    by_factory: bool = False  # The function takes options, and returns the real decorator.
+
+
+class Function(_Value, tag=9):
+    signature: Signature | None  # With the receiver. None for overloads without an implementation.
+    style: CallStyle = CallStyle.PLAIN
+    result_of: str | None = None  # What it calls in its last statement, to return the result.
+    decorators: tuple[Call, ...] = ()  # Outermost first.
+    open_defaults: tuple[int, ...] = ()  # Parameters whose default is an expression to resolve.
+    deprecation: str | None = None
+    overloads: tuple[Signature, ...] = ()
+    has_setter: bool = False
+    is_empty: bool = False  # Its body is `...`, `pass` or a docstring.
+    wrapping: Wrapping | None = None
+    sets_attributes: bool = False
+    forwards_to: str | None = None  # What gets its bare `*args, **kwargs`; perhaps `super().name`.
+    assigns: "dict[str, InstanceAttribute] | None" = None  # To attributes of its first argument.
+
+
+class Standing(IntEnum):
+    """How far a definition can be relied on."""
+
+    LIVE = 0
+    FALLBACK = 1  # In an `except` clause, or a branch for another platform or a later Python.
+    TYPING = 2  # Under `TYPE_CHECKING`.
+    INCIDENTAL = 3  # A loop's variable, or a function's `global`.
+
+
+class Definition(_Data):
+    value: "Value"
+    at: int  # Its place in the order of the module's statements.
+    line: int
+    standing: Standing = Standing.LIVE
+    annotation: str | None = None
+    qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
+
+
+class InstanceAttribute(_Data):
+    line: int
+    annotation: str | None = None
+    may_be_callable: bool = False
+
+
+class Served(_Data):
+    """A name that a `__getattr__` visibly supplies."""
+
+    line: int
+    guesses: "tuple[Import | Reference, ...]" = ()  # Where it comes from; the first to resolve.
+    deprecation: str | None = None
+
+
+class Fallback(_Data):
+    """What a `__getattr__` does."""
+
+    served: dict[str, Served] = {}
+    opaque: bool = False
+    for_all: Served | None = None  # It serves whatever `__all__` lists.
+    for_stub: bool = False  # It serves whatever the module's stub imports.
+
+
+class Class(_Value, tag=10):
+    names: dict[str, list[Definition]]
+    bases: tuple[str, ...] = ()  # Dotted names; "" for one that is computed.
+    # In each method, what `self` is assigned, and what is called with it: `self.name`, or a path.
+    assigned: dict[str, dict[str, InstanceAttribute]] = {}
+    calls: dict[str, tuple[str, ...]] = {}
+    decorators: tuple[Call, ...] = ()
+    keywords: "dict[str, Value]" = {}
+    deprecation: str | None = None
+    is_generic: bool = False
+    slots: tuple[str, ...] = ()
+    fallback: Fallback | None = None
+    sets_attributes: bool = False
+    is_patched: bool = False  # `setattr` adds to the class itself.
+    handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
+
+
+Value = (
+    Constant
+    | Reference
+    | Call
+    | TypeExpression
+    | Formula
+    | Opaque
+    | Declared
+    | Deleted
+    | Import
+    | Function
+    | Class
+)
+
+
+class Listing(_Data):
+    """`__all__`."""
+
+    names: list[str] = []
+    borrowed: list[tuple[str, int]] = []  # Other lists by dotted name, and where they are read.
+    removed: list[str] = []
+    complete: bool = True
+
+
+class Problem(_Data):
+    message: str
+    line: int
+    needs_python: str | None = None  # The version whose syntax the line appears to use.
+
+
+class Summary(_Data):
+    names: dict[str, list[Definition]] = {}
+    stars: list[Definition] = []
+    listing: Listing | None = None
+    type_names: dict[str, str] = {}  # Names in annotations, and how each was written.
+    fallback: Fallback | None = None
+    open_because: str | None = None
+    deprecation: str | None = None
+    # By name, what it assigns to the attributes of other objects, with each one's dotted name.
+    attachments: dict[str, list[tuple[str, Definition]]] = {}
+    problem: Problem | None = None
