@@ -13,10 +13,12 @@ from typing import NamedTuple
 
 import pytest
 
-from semverguard.compare.apis import compare
 from semverguard.goldens.reader import GoldenReader
+from semverguard.releases.request import Readers
 from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
+
+compare = Readers(cache=False).compare
 
 
 class Case(NamedTuple):
@@ -61,8 +63,8 @@ def tree_of(files):
 def api_of(files):
     if any(name.endswith(".pbtxt") for name in files):
         return GoldenReader().read(tree_of(files)).api
-    [api] = SourceReader().read([tree_of(files)])
-    return api
+    [source] = SourceReader().read([tree_of(files)])
+    return source and source.whole
 
 
 def changes_between(old, new):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from semverguard.action.verdicts import Outcome
 from semverguard.commands.monorepo import together
+from semverguard.commands.pull_request import Outcome
 from semverguard.render import markdown, phrases
 from semverguard.render.escape import fenced, prose
 

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from semverguard.action import outputs, pages
-from semverguard.action.clone import Clone
 from semverguard.action.comments import Comment, Thread
 from semverguard.action.job import Environment, Inputs, PullRequest, read_inputs, read_pull_request
 from semverguard.action.rest import Api
-from semverguard.action.verdicts import Outcome, judge_projects
 from semverguard.commands.monorepo import is_monorepo
+from semverguard.commands.pull_request import Asked, Outcome, judge_projects
 from semverguard.errors import SemverguardError
-from semverguard.releases.context import Context, Options
+from semverguard.releases.request import Options, Request
 from semverguard.render.github import Annotation, annotations_for, render_annotations
 from semverguard.render.text import render_text
 from semverguard.trees.cache import cache_folder
+from semverguard.trees.clone import Clone
 
 _GATE_FAILS = 1
 _COULD_NOT_CHECK = 2
@@ -51,12 +51,13 @@ class _Step:
         inputs, pull = read_inputs(self._environment), read_pull_request(self._environment)
         self._thread = self._open_thread(inputs, pull)
         inputs, base = self._fetch(inputs, pull)
-        context = Context(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
-        outcomes = list(judge_projects(context, inputs, base))
+        request = Request.at(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
+        asked = Asked(inputs.old, inputs.new, inputs.proposed, inputs.first_release)
+        outcomes = list(judge_projects(request, asked, base))
         with _verbatim():
             print(*(render_text(o.report, everything=True) for o in outcomes), sep="\n")
         temporary = Path(self._environment["RUNNER_TEMP"])
-        values = outputs.outputs_of(outcomes, is_monorepo(context), temporary)
+        values = outputs.outputs_of(outcomes, is_monorepo(request), temporary)
         values["new-cache-key"] = outputs.new_cache_key(
             cache_folder(),
             self._environment["RUNNER_OS"],
@@ -82,7 +83,7 @@ class _Step:
         self._warnings += clone.warnings
         new = inputs.new or (pull.head if pull and not pull.is_checked_out else None)
         inputs = inputs._replace(old=clone.side(inputs.old), new=clone.side(new))
-        base = clone.base_of(pull, inputs.new) if pull else None
+        base = clone.base_of(pull.head, pull.base, inputs.new) if pull else None
         if pull and base is None and new is None:
             self._warnings.append(_NOT_THE_PULL_REQUEST)
             self._thread = None

@@ -1,21 +1,20 @@
 """From findings to entries: what a person would say in one breath is one entry."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from semverguard.changelog import sentences
 from semverguard.changelog.markup import Code, Line, Link, Strong, listed
-from semverguard.model.rules import RULES, Section
-from semverguard.policy.report import Diff, Finding, changes_behind
+from semverguard.model.rules import RULES, Rule, Section
+from semverguard.policy.report import Diff, Finding, changes_behind, lead_of
 from semverguard.versions import rank
 
 _MANY = 3  # So many names with the same change share an entry.
 _MAX_RETYPED = 12
-_RETYPED = "annotation-changed"
+_RETYPED = Rule.ANNOTATION_CHANGED
 # A doubt about a default is still a fact about the code. The other doubts are about our reading.
-_TOLD_DOUBTS = ("default-deferred",)
+_TOLD_DOUBTS = (Rule.DEFAULT_DEFERRED,)
 
 
 class Credit(NamedTuple):
@@ -50,12 +49,12 @@ def _without_echoes(findings: Sequence[Finding]) -> list[Finding]:
     additions = {
         (finding.symbol, finding.surfaces, finding.parameter): finding
         for finding in findings
-        if finding.rule.startswith("parameter-added-")
+        if finding.rule in (Rule.PARAMETER_ADDED_OPTIONAL, Rule.PARAMETER_ADDED_REQUIRED)
     }
     echoes = set()
     for move in findings:
-        name = move.message.partition(" was inserted before ")[0]
-        if addition := additions.get((move.symbol, move.surfaces, name)):
+        name = lead_of(move).fact.said.slot("inserted")
+        if name and (addition := additions.get((move.symbol, move.surfaces, str(name)))):
             echoes.add(min(move, addition, key=lambda finding: rank(finding.level)))
     return [finding for finding in findings if finding.waiver or finding not in echoes]
 
@@ -82,7 +81,7 @@ class _Writer:
         self._credits = credits
         self._has_surfaces = len({name for f in report.changes for name in f.surfaces}) > 1
         changes = (change for finding in report.changes for change in changes_behind(finding))
-        self._added = {change.symbol for change in changes if change.fact.rule == "member-added"}
+        self._added = {change.symbol for change in changes if change.fact.rule == Rule.MEMBER_ADDED}
 
     def groups(self, findings: Sequence[Finding]) -> Iterator[list[Finding]]:
         """Each group is one change to many names, or the changes to one name."""
@@ -116,7 +115,7 @@ class _Writer:
 
     def _likeness(self, finding: Finding) -> Hashable:
         noun = sentences.noun(finding)
-        what = (noun, finding.symbol.rpartition(".")[0]) if noun else finding.message
+        what = (noun, finding.symbol.rpartition(".")[0]) if noun else lead_of(finding).fact.said
         remarks = tuple(map(tuple, sentences.remarks(finding, self._added)))
         credit = self._credits.get(finding)
         return finding.rule, finding.level, finding.surfaces, what, remarks, credit
@@ -124,7 +123,11 @@ class _Writer:
     def _place(self, finding: Finding) -> Hashable:
         section = RULES[finding.rule].section
         is_of_its_shape = section in ("Added", "Changed") and not sentences.noun(finding)
-        return finding.symbol, finding.surfaces, is_of_its_shape or (section, finding.message)
+        return (
+            finding.symbol,
+            finding.surfaces,
+            is_of_its_shape or (section, lead_of(finding).fact.said),
+        )
 
     def _credit(self, group: list[Finding]) -> Line:
         commits: dict[Link | None, dict[Link, None]] = defaultdict(dict)
@@ -140,14 +143,16 @@ class _Writer:
 def _about_one(group: list[Finding]) -> Line:
     first = group[0]
     if noun := sentences.noun(first):
-        is_new = first.rule == "member-added"
+        is_new = first.rule == Rule.MEMBER_ADDED
         return [
             "" if noun == "Name" else f"{noun} ",
             sentences.with_parameters(first) if is_new else sentences.subject(first),
         ]
     line: Line = [sentences.subject(first)]
-    for index, alike in enumerate(_grouped(group, lambda f: _plural(f) or f)):
-        line += ["; " if index else sentences.after_subject(first), *_clause(alike)]
+    for index, alike in enumerate(
+        _grouped(group, lambda f: lead_of(f).fact.said.phrase.plural or f)
+    ):
+        line += ["; " if index else sentences.after_subject(first), *sentences.clause(alike)]
     return line
 
 
@@ -156,33 +161,13 @@ def _about_many(group: list[Finding]) -> Line:
     subjects = [sentences.subject(finding) for finding in group]
     noun = sentences.noun(first)
     if noun is None:
-        return [*listed(subjects), ": ", *sentences.clause(first)]
+        return [*listed(subjects), ": ", *sentences.clause([first])]
     holder = first.symbol.rpartition(".")[0]
     plural = "Classes" if noun == "Class" else f"{noun}s"
     if not holder:
         return [f"{plural} ", *listed(subjects)]
     names = (Code(subject.text.removeprefix(f"{holder}.")) for subject in subjects)
     return [f"{plural} ", *listed(names), " of ", Code(holder)]
-
-
-def _plural(finding: Finding) -> tuple[str, str] | None:
-    """The words around the parameter, as they would be around several."""
-    before, word, after = finding.message.partition(f"parameter {finding.parameter} ")
-    if word:
-        return f"{before}parameters ", f" {after}"
-    match = re.fullmatch(r"\w+ (went into \*\*kwargs)|\w+ is (now [\w-]+)", finding.message)
-    if match and finding.parameter:
-        return "", f" {match[1]}" if match[1] else f" are {match[2]}"
-    return None
-
-
-def _clause(alike: list[Finding]) -> Line:
-    plural = _plural(alike[0])
-    if plural is None or len(alike) == 1:
-        return sentences.clause(alike[0])
-    after, stars, _ = plural[1].partition("**kwargs")
-    names = listed(Code(finding.parameter or "") for finding in alike)
-    return [plural[0], *names, after, Code(stars) if stars else ""]
 
 
 def _reshapes(finding: Finding) -> bool:

@@ -13,7 +13,7 @@ from semverguard.changelog.syntax import MARKDOWN, RST, Syntax
 from semverguard.changelog.writer import write_notes
 from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
-from semverguard.releases.context import Context
+from semverguard.releases.request import Request
 from semverguard.wording import count
 
 MAX_BYTES = 8 * 2**20
@@ -27,10 +27,10 @@ _ENCODING = ("utf-8", "surrogateescape")
 class ChangelogFile:
     """The file that is `given`, else the setting's, else the one in the project's root."""
 
-    def __init__(self, context: Context, given: Path | None = None) -> None:
-        self._context = context
-        self._path = context.folder / given if given else _own_file(context)
-        self._name = str(given or os.path.relpath(self._path, context.folder))
+    def __init__(self, request: Request, given: Path | None = None) -> None:
+        self._request = request
+        self._path = request.folder / given if given else _own_file(request)
+        self._name = str(given or os.path.relpath(self._path, request.folder))
         if self._path.suffix.lower() not in _SYNTAXES:
             cure = "Name a .md or .rst file."
             raise SemverguardError(f"is not Markdown or reStructuredText. {cure}", self._name)
@@ -43,7 +43,7 @@ class ChangelogFile:
         or if a person has edited its section.
         """
         original = document = self._read()
-        released = {tag.version for tag in self._context.tags.ordered}
+        released = {tag.version for tag in self._request.tags.ordered}
         changed, line = 0, 1
         told = []
         for notes in releases:
@@ -99,21 +99,21 @@ class ChangelogFile:
             raise SemverguardError("is UTF-16 or not text. Save it as UTF-8.", self._name, line)
         text = content.decode(*_ENCODING)
         syntax = _SYNTAXES[self._path.suffix.lower()] or _syntax_of(text)
-        return Document(text, syntax, self._name, self._context.name)
+        return Document(text, syntax, self._name, self._request.name)
 
 
-def _own_file(context: Context) -> Path:
-    if context.settings.changelog:
-        return context.root / context.settings.changelog
+def _own_file(request: Request) -> Path:
+    if request.settings.changelog:
+        return request.root / request.settings.changelog
     found = sorted(
-        p.name for p in context.root.iterdir() if _USUAL.fullmatch(p.name) and p.is_file()
+        p.name for p in request.root.iterdir() if _USUAL.fullmatch(p.name) and p.is_file()
     )
-    if len({(context.root / name).resolve() for name in found}) > 1:
+    if len({(request.root / name).resolve() for name in found}) > 1:
         raise SemverguardError(
             f"{' and '.join(found)} may each be the changelog. Name one after --write, "
             "or as `changelog` in [tool.semverguard]."
         )
-    return context.root / (found[0] if found else _DEFAULT)
+    return request.root / (found[0] if found else _DEFAULT)
 
 
 def _syntax_of(text: str) -> Syntax:

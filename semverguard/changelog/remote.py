@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from semverguard.changelog.markup import Link
-from semverguard.trees.git import GitError, Repository
+from semverguard.trees.git import Repository
 
 # In a fork's clone, the numbers in commit messages are those of the upstream.
 _REMOTES = ("upstream", "origin")
@@ -35,12 +35,8 @@ class Remote(NamedTuple):
 
 
 def find_remote(repository: Repository) -> Remote:
-    for name in _REMOTES:
-        try:
-            return parse_remote(repository.run("remote", "get-url", name))
-        except GitError:
-            continue
-    return Remote()
+    url = next(filter(None, map(repository.remote_url, _REMOTES)), None)
+    return parse_remote(url) if url else Remote()
 
 
 def parse_remote(url: str) -> Remote:

@@ -1,7 +1,7 @@
 """What a changelog says of one finding."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
@@ -10,38 +10,16 @@ from msgspec.structs import replace
 from semverguard.changelog.markup import Code, Line, listed
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Parameter, Role, Signature
 from semverguard.model.facts import Change
-from semverguard.policy.report import Finding, changes_behind
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.policy.report import Finding, changes_behind, lead_of
 
 _MAX_SIGNATURE = 80  # A longer one shows only what changed.
 _MAX_NAMES = 5
-_NAME = r"(\*{0,2}\w+)"
-_VALUE = r"""((?:'[^']*'|"[^"]*"|[^'"])+?)"""
-# The shapes of a fact's message. Their groups are code, and any other message is plain text.
-_SHAPES = tuple(
-    re.compile(shape)
-    for shape in (
-        rf"(?:\w+ )?(?:parameter|keyword) {_NAME} (?:added|removed|deprecated)(?: for {_NAME})?",
-        rf"(?:(?:default|type) of {_NAME}|[\w ]+?) changed from {_VALUE} to (.+)",
-        rf"{_NAME} (?:renamed to|replaced by|was inserted before|went into) {_NAME}",
-        rf"{_NAME} and {_NAME} changed places",
-        rf"(?:passing )?{_NAME} (?:is now|can now be|moved from|by position) .+",
-        r"(\*+\w+) (?:added|removed)",
-        r"(?:no longer|now) derives from ([\w.]+(?:, [\w.]+)*)",
-        r"the form (.+) is (?:new|no longer offered)",
-        r"requires Python (.+), which .+",
-        r".* (__all__|`import`)(?: .+)?",
-    )
-)
 # Code as docstrings and warnings mark it: `a`, ``a`` or :func:`~a`.
 _QUOTED = re.compile(r"(?::[\w:]{1,30}:)?`{1,2}~?([^`\s][^`]{0,200})`{1,2}")
-_VERB = re.compile(
-    r"(is (now|no|only|left)|was (an?|async,)|has \d+|can now|no longer|now derives|requires) "
-)
+_BARE = (Phrase.ADDED(), Phrase.REMOVED(), Phrase.DEPRECATED())
 _NOUNS = {Role.ENUM_VALUE: "Enum member", Role.REQUIRED_KEY: "Key", Role.OPTIONAL_KEY: "Key"}
-
-
-def lead(finding: Finding) -> Change:
-    return changes_behind(finding)[0]
 
 
 def subject(finding: Finding) -> Code:
@@ -49,42 +27,40 @@ def subject(finding: Finding) -> Code:
     holder, _, name = finding.symbol.rpartition(".")
     if name == CONSTRUCTOR:
         return Code(f"{holder}()")
-    change = lead(finding)
+    change = lead_of(finding)
     member = change.old or change.new
     return Code(finding.symbol + "()" * (member is not None and member.kind is Kind.FUNCTION))
 
 
-def clause(finding: Finding) -> Line:
-    """The finding's message, with its names and values as code."""
-    message = finding.message.removesuffix(".")
-    match = next(filter(None, (shape.fullmatch(message) for shape in _SHAPES)), None)
-    if match is None:
-        return [message]
+def clause(findings: Sequence[Finding]) -> Line:
+    """What is said of one finding, or of several that differ only in their parameter."""
+    said = lead_of(findings[0]).fact.said
     line: Line = []
-    done = 0
-    for start, end in map(match.span, range(1, match.re.groups + 1)):
-        if start >= 0:
-            line += [message[done:start], Code(message[start:end].strip("`"))]
-            done = end
-    return [*line, message[done:]]
+    for text, slot in said.pieces(said.phrase.plural if findings[1:] else None):
+        if slot == "name" and findings[1:]:
+            line += listed(Code(finding.parameter or "") for finding in findings)
+        else:
+            line.append(text if slot is None else Code(text))
+    return line
 
 
 def after_subject(finding: Finding) -> str:
     """What parts a name from its clause: a colon, unless the clause goes on with a verb."""
-    return " " if _VERB.match(finding.message) else ": "
+    return " " if lead_of(finding).fact.said.phrase.follows_name else ": "
 
 
 def noun(finding: Finding) -> str | None:
     """What came, went or was deprecated. None if there is more than that to say of it."""
-    if not re.fullmatch(r"(module |class )?(added|removed|deprecated)", finding.message):
-        return None
-    change = lead(finding)
-    member, scope = change.old or change.new, change.old_scope or change.new_scope
-    if scope is None:
+    change = lead_of(finding)
+    member, said = change.old or change.new, change.fact.said
+    if (
+        change.form is None
+        or (said.slot("said") if said.phrase is Phrase.OF_SCOPE else said) not in _BARE
+    ):
         return None
     if member is None:
-        return "Module" if scope.form is Form.MODULE else "Class"
-    if member.kind is Kind.FUNCTION and scope.form is not Form.MODULE:
+        return "Module" if change.form is Form.MODULE else "Class"
+    if member.kind is Kind.FUNCTION and change.form is not Form.MODULE:
         return "Method"
     if member.kind is Kind.ATTRIBUTE and member.role in _NOUNS:
         return _NOUNS[member.role]
@@ -93,7 +69,7 @@ def noun(finding: Finding) -> str | None:
 
 def with_parameters(finding: Finding) -> Code:
     """A new function as it is called."""
-    member = lead(finding).new
+    member = lead_of(finding).new
     if member is None or member.signature is None:
         return subject(finding)
     return Code(finding.symbol + _spelled(_bare(member.signature), set()))
@@ -101,7 +77,7 @@ def with_parameters(finding: Finding) -> Code:
 
 def signatures(finding: Finding) -> tuple[Code, Code] | None:
     """The call before and after, without annotations."""
-    change = lead(finding)
+    change = lead_of(finding)
     if not (change.old and change.old.signature and change.new and change.new.signature):
         return None
     old, new = _bare(change.old.signature), _bare(change.new.signature)
@@ -116,11 +92,11 @@ def signatures(finding: Finding) -> tuple[Code, Code] | None:
 
 def remarks(finding: Finding, added: Container[str]) -> list[Line]:
     """Whole sentences that help a reader on: where to go instead, and why."""
-    change = lead(finding)
+    change = lead_of(finding)
     said = [_other_names(finding), _successor(change, added)]
     message = _deprecation(change.fact.deprecation or "")
     since = finding.notice and finding.notice.since
-    if since or finding.rule == "deprecated-member-removed":
+    if since or finding.rule == Rule.DEPRECATED_MEMBER_REMOVED:
         when = f"It had been deprecated{f' since {since}' if since else ''}"
         said.append([when, ': "', *message, '"'] if message else [when, "."])
     else:
@@ -134,7 +110,7 @@ def _other_names(finding: Finding) -> Line:
     """The names that the finding stands for, unless they only repeat its own in other places."""
     first, *others = changes_behind(finding)
     own = finding.symbol.rpartition(".")[2]
-    if finding.rule == "base-removed":
+    if finding.rule == Rule.BASE_REMOVED:
         lost = {c.name for c in others if c.follows and c.symbol == f"{finding.symbol}.{c.name}"}
         return ["It loses ", *listed(map(Code, sorted(lost)), _MAX_NAMES), "."] if lost else []
     if first.follows or not first.name:

@@ -5,17 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import IO
 
-from semverguard.changelog.commits import Edit
 from semverguard.model.api import Form
 from semverguard.model.facts import Change
+from semverguard.model.rules import Rule
 from semverguard.project.files import PROJECT_FILES
+from semverguard.trees.commits import Edit
 from semverguard.trees.git import Repository
 
 _MAX_FOLDERS = 50
 _TEXTS_HELD = 4
-_REQUIREMENT = "python-requirement-raised"
+_REQUIREMENT = Rule.PYTHON_REQUIREMENT_RAISED
 # How well an edit fits: a word came or went in the definition, a line with it changed there,
 # the definition changed at all, or a line with the word changed elsewhere in the file.
 _APPEARS, _REWORDED, _TOUCHED, _MENTIONED = 4, 3, 2, 1
@@ -25,8 +25,8 @@ def files_of(change: Change, prefix: str) -> set[str]:
     """Where the name is defined, and where it is offered, on either side."""
     if change.fact.rule == _REQUIREMENT:
         return {prefix + name for name in PROJECT_FILES}
-    holders = (change.old, change.new, change.old_scope, change.new_scope)
-    return {holder.location.path for holder in holders if holder and holder.location}
+    members = filter(None, (change.old, change.new))
+    return {*change.files, *(member.location.path for member in members if member.location)}
 
 
 def folders_of(changes: Sequence[Change], prefix: str) -> list[str]:
@@ -48,8 +48,10 @@ def find_suspects(
         if change.fact.parameter is None:
             by_name[change.symbol.rpartition(".")[2]].append(change)
     ranked: dict[Change, list[tuple[int, int, str]]] = defaultdict(list)
-    with repository.cat_file() as pipes:
-        read = lru_cache(_TEXTS_HELD)(lambda blob: _Text(_read(*pipes, blob) if blob else ""))
+    with repository.blobs() as blob:
+        read = lru_cache(_TEXTS_HELD)(
+            lambda name: _Text(blob(name).decode("latin-1") + "\n" if name else "")
+        )
         for age, edit in sorted(enumerate(edits), key=lambda item: item[1].path):
             if None in (edit.before, edit.after):
                 for change in by_name.get(_module_name(edit.path), ()):
@@ -95,7 +97,7 @@ def _word(change: Change) -> str:
     """A pattern for what the lines of the change are likely to hold."""
     if change.fact.rule == _REQUIREMENT:
         return r"python(?:_requires)?\b"
-    if change.fact.rule == "deprecated":
+    if change.fact.rule is Rule.DEPRECATED:
         return "eprecat"
     name = change.fact.parameter or change.symbol.rpartition(".")[2]
     name = re.escape(name.lstrip("*"))
@@ -104,9 +106,9 @@ def _word(change: Change) -> str:
 
 def _names(change: Change) -> tuple[str, ...]:
     """The class that holds the member, if any, and its own name."""
-    member, scope = change.new or change.old, change.new_scope or change.old_scope
+    member = change.new or change.old
     origin = (member and member.origin) or change.symbol
-    in_class = change.name and scope and scope.form is not Form.MODULE
+    in_class = change.name and change.form is not Form.MODULE
     return tuple(origin.split(".")[-2 if in_class else -1 :])
 
 
@@ -132,10 +134,3 @@ def _definitions(text: str, name: str) -> Iterator[str]:
 def _module_name(path: str) -> str:
     stem = posixpath.splitext(path)[0].removesuffix("/__init__")
     return re.split(r"[/.]", stem)[-1]
-
-
-def _read(requests: IO[bytes], answers: IO[bytes], blob: str) -> str:
-    requests.write(f"{blob}\n".encode())
-    requests.flush()
-    header = answers.readline().split()
-    return answers.read(int(header[2]) + 1).decode("latin-1") if len(header) == 3 else ""

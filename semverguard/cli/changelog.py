@@ -13,7 +13,7 @@ from semverguard.errors import SemverguardError
 
 if TYPE_CHECKING:
     from semverguard.changelog.notes import Notes
-    from semverguard.releases.context import Context, Progress
+    from semverguard.releases.request import Progress, Request
 
 _File = Annotated[
     Path | None,
@@ -57,7 +57,7 @@ def changelog(
     from semverguard.commands.changelog import all_notes, release_notes
     from semverguard.commands.check import check_release
     from semverguard.commands.monorepo import naming, open_projects
-    from semverguard.releases.context import Context, Options, Readers
+    from semverguard.releases.request import Options, Readers, Request
     from semverguard.render.escape import prose
 
     if file and not write:
@@ -68,7 +68,7 @@ def changelog(
         raise SemverguardError("--all takes every release. Drop --from, --to and --first-release.")
     warnings: list[str] = []
 
-    def gather(project: "Context", advance: "Progress | None") -> "Iterator[Notes]":
+    def gather(project: "Request", advance: "Progress | None") -> "Iterator[Notes]":
         if everything:
             for notes in all_notes(project, proposed, not no_commits, advance):
                 if isinstance(notes, str):
@@ -83,8 +83,8 @@ def changelog(
 
     with progress("Reading the history") as advance:
         readers = Readers(not no_cache, None if everything else advance)
-        context = Context(".", Options(policy, goldens, packages or ()), readers)
-        projects = open_projects(context)
+        request = Request.at(".", Options(policy, goldens, packages or ()), readers)
+        projects = open_projects(request)
         are_several = len(projects) > 1
         if file and are_several:
             raise SemverguardError(

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from semverguard.cli import options
-from semverguard.cli.output import GATE_FAILS, complain, emit_report
+from semverguard.cli.formats import emit_as
+from semverguard.cli.output import GATE_FAILS, complain
 from semverguard.cli.project import open_project
 
 
@@ -25,7 +26,7 @@ def check(
     policy: options.PolicyName = None,
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
-    form: options.ReportFormat = options.Format.TEXT,
+    form: options.ReportFormat = "text",
     everything: options.Everything = False,
     output: options.Output = None,
     no_cache: options.NoCache = False,
@@ -41,14 +42,14 @@ def check(
         from semverguard.commands.waive import waive_blocking
         from semverguard.wording import count
 
-        with open_project(policy, goldens, packages, no_cache) as context:
-            added = waive_blocking(context, reason, old, new, proposed, first_release)
+        with open_project(policy, goldens, packages, no_cache) as request:
+            added = waive_blocking(request, reason, old, new, proposed, first_release)
         for file, number in added.items():
             complain(f"Added {count(number, 'waiver')} to {file}.")
         if not added:
             complain("No change fails the gate, so no waiver was added.")
-    with open_project(policy, goldens, packages, no_cache) as context:
-        report = check_projects(context, old, new, proposed, first_release)
-    emit_report(report, form, everything, output)
+    with open_project(policy, goldens, packages, no_cache) as request:
+        report = check_projects(request, old, new, proposed, first_release)
+    emit_as("report", report, form, output, everything)
     if report.verdict == "fail":
         raise typer.Exit(GATE_FAILS)

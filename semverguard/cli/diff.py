@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from semverguard.cli import options
-from semverguard.cli.output import emit_report
+from semverguard.cli.formats import emit_as
 from semverguard.cli.project import open_project
 
 
@@ -15,7 +15,7 @@ def diff(
     policy: options.PolicyName = None,
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
-    form: options.ReportFormat = options.Format.TEXT,
+    form: options.ReportFormat = "text",
     everything: options.Everything = False,
     output: options.Output = None,
     no_cache: options.NoCache = False,
@@ -26,6 +26,6 @@ def diff(
     """
     from semverguard.commands.diff import diff_sides
 
-    with open_project(policy, goldens, packages, no_cache) as context:
-        report = diff_sides(context, old, new)
-    emit_report(report, form, everything, output)
+    with open_project(policy, goldens, packages, no_cache) as request:
+        report = diff_sides(request, old, new)
+    emit_as("report", report, form, output, everything)

@@ -22,8 +22,8 @@ def explain(
     from semverguard.render.rules import render_rule, render_rule_list
     from semverguard.wording import unknown
 
-    with open_project(policy) as context:
-        loaded = context.policy
+    with open_project(policy) as request:
+        loaded = request.policy
     if rule is None:
         emit(render_rule_list(loaded))
     elif rule.lower() in RULES:

@@ -1,26 +1,14 @@
 """`semverguard impact`."""
 
-from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from semverguard.cli import options
-from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain, emit, wants_colour
+from semverguard.cli.formats import emit_as, format_option
+from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain
 from semverguard.cli.project import open_project
 from semverguard.errors import SemverguardError
-
-if TYPE_CHECKING:
-    from semverguard.impact.report import Impact
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    GITHUB = "github"
-    SARIF = "sarif"
-
 
 _SIDE = "a git ref, wheel, sdist, folder or golden folder"
 
@@ -50,9 +38,7 @@ def impact(
     ] = None,
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
-    form: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="The report's format.")
-    ] = Format.TEXT,
+    form: Annotated[str, format_option("impact")] = "text",
     everything: Annotated[
         bool, typer.Option("--all", help="List every doubtful, guarded and unresolved use too.")
     ] = False,
@@ -66,26 +52,11 @@ def impact(
     """
     from semverguard.commands.impact import assess_impact
 
-    with open_project(None, goldens, packages, no_cache) as context:
-        report = assess_impact(context, path, old, new, excluded or ())
-    emit(_rendered(report, form, everything, output), output)
+    with open_project(None, goldens, packages, no_cache) as request:
+        report = assess_impact(request, path, old, new, excluded or ())
+    emit_as("impact", report, form, output, everything)
     if report.verdict == "incomplete":
         first = report.unread[0]
         complain(str(SemverguardError(first.message, first.path, first.line)))
     if report.verdict != "pass":
         raise typer.Exit(GATE_FAILS if report.verdict == "fail" else COULD_NOT_CHECK)
-
-
-def _rendered(report: "Impact", form: Format, everything: bool, output: Path | None) -> str:
-    if form is Format.TEXT:
-        from semverguard.impact.text import render_text
-
-        return render_text(report, colour=wants_colour(output), everything=everything)
-    from semverguard.impact import formats as impact
-
-    renderers = {
-        Format.JSON: impact.render_json,
-        Format.GITHUB: impact.render_github,
-        Format.SARIF: impact.render_sarif,
-    }
-    return renderers[form](report)

@@ -12,6 +12,6 @@ def init() -> None:
     from semverguard.commands.init import set_up
     from semverguard.commands.init_text import render_setup
 
-    with open_project() as context:
-        setup = set_up(context)
+    with open_project() as request:
+        setup = set_up(request)
     emit(render_setup(setup))

@@ -27,8 +27,8 @@ def next_version(
     from semverguard.policy.report import each_project
     from semverguard.render.plain import one_line
 
-    with open_project(policy, goldens, packages, no_cache) as context:
-        result = check_projects(context, old, new, first_release=first_release)
+    with open_project(policy, goldens, packages, no_cache) as request:
+        result = check_projects(request, old, new, first_release=first_release)
     lines = []
     for report in each_project(result):
         name = "" if report is result else one_line(f"{report.project} ")

@@ -1,19 +1,11 @@
 """The options that commands share."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    MARKDOWN = "markdown"
-    GITHUB = "github"
-    SARIF = "sarif"
-
+from semverguard.cli.formats import format_option
 
 From = Annotated[
     str | None,
@@ -55,9 +47,7 @@ Packages = Annotated[
     Option("--package", metavar="NAME", help="A package to read, by import name. Repeatable."),
 ]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]
-ReportFormat = Annotated[
-    Format, Option("--format", case_sensitive=False, help="The report's format.")
-]
+ReportFormat = Annotated[str, format_option("report")]
 Everything = Annotated[bool, Option("--all", help="List every change, however many there are.")]
 Output = Annotated[
     Path | None, Option("--output", metavar="FILE", help="Write to this file instead of stdout.")

@@ -6,14 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
-from semverguard.cli.options import Format
 from semverguard.files import write_atomically
 from semverguard.render.plain import one_line
-
-if TYPE_CHECKING:
-    from semverguard.policy.report import Diff, Reports
 
 GATE_FAILS = 1
 COULD_NOT_CHECK = 2
@@ -34,32 +30,6 @@ def emit(text: str, output: Path | None = None) -> None:
     except BrokenPipeError:
         # The reader has seen enough. The verdict stands, and the flush at exit must not fail.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def emit_report(
-    report: "Diff | Reports", form: Format, everything: bool, output: Path | None
-) -> None:
-    if form is Format.JSON:
-        from semverguard.render.json import render_json
-
-        text = render_json(report)
-    elif form is Format.MARKDOWN:
-        from semverguard.render.markdown import render_markdown
-
-        text = render_markdown(report, everything=everything)
-    elif form is Format.GITHUB:
-        from semverguard.render.github import render_github
-
-        text = render_github(report)
-    elif form is Format.SARIF:
-        from semverguard.render.sarif import render_sarif
-
-        text = render_sarif(report)
-    else:
-        from semverguard.render.text import render_text
-
-        text = render_text(report, colour=wants_colour(output), everything=everything)
-    emit(text, output)
 
 
 def wants_colour(output: Path | None) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from semverguard.cli.output import progress
 
 if TYPE_CHECKING:
-    from semverguard.releases.context import Context
+    from semverguard.releases.request import Request
 
 
 @contextmanager
@@ -16,9 +16,11 @@ def open_project(
     goldens: str | None = None,
     packages: list[str] | None = None,
     no_cache: bool = False,
-) -> Iterator["Context"]:
+) -> Iterator["Request"]:
     """Leave the block before printing, so that the progress bar is gone."""
-    from semverguard.releases.context import Context, Options, Readers
+    from semverguard.releases.request import Options, Readers, Request
 
     with progress("Reading source") as advance:
-        yield Context(".", Options(policy, goldens, packages or ()), Readers(not no_cache, advance))
+        yield Request.at(
+            ".", Options(policy, goldens, packages or ()), Readers(not no_cache, advance)
+        )

@@ -64,8 +64,8 @@ def snapshot(
     if (python or timeout) and not inspect:
         raise SemverguardError("--python and --timeout apply only to --inspect. Add it.")
     inspection = Inspection(python, timeout or _DEFAULT_TIMEOUT) if inspect else None
-    with open_project(None, goldens, packages, no_cache) as context:
-        taken = take_snapshot(context, dialect.value if dialect else None, inspection, check)
+    with open_project(None, goldens, packages, no_cache) as request:
+        taken = take_snapshot(request, dialect.value if dialect else None, inspection, check)
     for warning in taken.warnings:
         complain(f"warning: {warning}")
     folder = os.path.relpath(taken.folder)

@@ -11,35 +11,35 @@ from semverguard.commands.check import check_release
 from semverguard.commands.pairs import check_pairs, release_tags
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report
-from semverguard.releases.context import Context, Progress
-from semverguard.releases.revision import FETCH_ALL, resolve
+from semverguard.releases.request import Progress, Request
+from semverguard.releases.side import FETCH_ALL, resolve
 from semverguard.versions import spell
 from semverguard.wording import some
 
 _LEFT_OUT_NAMED = 20
 
 
-def changelog_section(context: Context, report: Report) -> str:
+def changelog_section(request: Request, report: Report) -> str:
     """The release's section in Markdown, with its heading."""
-    return render_notes(release_notes(context, report))
+    return render_notes(release_notes(request, report))
 
 
 def release_notes(
-    context: Context, report: Report, commits: bool = True, progress: Progress | None = None
+    request: Request, report: Report, commits: bool = True, progress: Progress | None = None
 ) -> Notes:
-    credits = find_credits(context, report, progress) if commits else None
-    return notes_on(report, release_date(context, report), credits)
+    credits = find_credits(request, report, progress) if commits else None
+    return notes_on(report, release_date(request, report), credits)
 
 
 def all_notes(
-    context: Context,
+    request: Request,
     proposed: str | None = None,
     commits: bool = True,
     progress: Progress | None = None,
 ) -> Iterator[Notes | str]:
     """Each tagged release, lowest first, and then any later work. Text tells of those left out."""
-    tags = release_tags(context)
-    if context.repository.is_shallow:
+    tags = release_tags(request)
+    if request.repository.is_shallow:
         raise SemverguardError(f"--all needs every release, and this clone is shallow. {FETCH_ALL}")
     if not tags:
         raise SemverguardError(
@@ -47,35 +47,36 @@ def all_notes(
             "[tool.semverguard]."
         )
     left_out = []
-    for checked in check_pairs(context, progress):
+    for checked in check_pairs(request, progress):
         tag = checked.tag
         if checked.report:
-            yield release_notes(context, checked.report, commits)
+            yield release_notes(request, checked.report, commits)
         elif tag == tags[0] and not checked.problem:
             version = Version(spell(tag.version))
-            yield Notes(version, None, _tag_date(context, tag.name), {}, FIRST_RELEASE)
+            yield Notes(
+                version, None, request.repository.tagging_days.get(tag.name), {}, FIRST_RELEASE
+            )
         else:
             left_out.append((tag.name, checked.problem))
     if left_out:
         names = some([name for name, _ in left_out], _LEFT_OUT_NAMED)
         cause = [problem for _, problem in left_out if problem][-1]
         yield f"Left out, as they or all before them cannot be read: {names}. {cause}"
-    if proposed is None and resolve(context, None).commit in {tag.commit for tag in tags}:
+    if proposed is None and resolve(request, None).commit in {tag.commit for tag in tags}:
         return
-    notes = release_notes(context, check_release(context, proposed=proposed), commits)
+    notes = release_notes(request, check_release(request, proposed=proposed), commits)
     if notes.version in {tag.version for tag in tags}:
         notes = notes._replace(version=None)  # The work after a tag is not that release.
     if notes.sections or notes.release:
         yield notes
 
 
-def release_date(context: Context, report: Report) -> str | None:
+def release_date(request: Request, report: Report) -> str | None:
     """The ISO date of the new side's tag. A release that is not tagged yet has none."""
     new = report.new
-    tag = context.tags.find(new.ref, new.commit) if new.commit else None
-    return _tag_date(context, tag.name) if tag and spell(tag.version) == new.version else None
-
-
-def _tag_date(context: Context, name: str) -> str:
-    fields = "--format=%(creatordate:short)"
-    return context.repository.run("for-each-ref", "--count=1", fields, f"refs/tags/{name}")
+    tag = request.tags.find(new.ref, new.commit) if new.commit else None
+    return (
+        request.repository.tagging_days.get(tag.name)
+        if tag and spell(tag.version) == new.version
+        else None
+    )

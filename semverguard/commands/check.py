@@ -7,7 +7,7 @@ from functools import cache
 from msgspec.structs import asdict, replace
 from packaging.version import Version
 
-from semverguard.commands.diff import Compared, compare_revisions, describe
+from semverguard.commands.diff import Compared, compare_sides, describe
 from semverguard.commands.drift import policy_drift
 from semverguard.errors import SemverguardError
 from semverguard.model.rules import RULES
@@ -16,9 +16,9 @@ from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, j
 from semverguard.policy.report import Report
 from semverguard.policy.schema import Policy, is_pattern
 from semverguard.releases.baseline import confirm_first_release, find_baseline, version_of_baseline
-from semverguard.releases.context import Context
 from semverguard.releases.notice import DeprecationHistory
-from semverguard.releases.revision import Revision, resolve
+from semverguard.releases.request import Request
+from semverguard.releases.side import Side, resolve
 from semverguard.versions import BUMPS, parse_version, release_of, spell, step
 from semverguard.wording import quoted
 
@@ -26,52 +26,50 @@ _FIRST_VERSION = Version("0.1.0")
 
 
 def check_release(
-    context: Context,
+    request: Request,
     old: str | None = None,
     new: str | None = None,
     proposed: str | None = None,
     first_release: bool = False,
 ) -> Report:
     """Judge the side `new`, by default the working tree, against `old` or the last release."""
-    _ = context.policy  # A bad policy is told before any slow work.
+    _ = request.policy  # A bad policy is told before any slow work.
     proposal = parse_proposal(proposed) if proposed is not None else None
-    after = resolve(context, new)
-    _require_version_file(context, after, proposal)
+    after = resolve(request, new)
+    _require_version_file(request, after, proposal)
     if proposal is None:
         proposal = after.version
-        after.warnings += _mismatched_tag(after)
+        after.warnings.extend(_mismatched_tag(after))
     if old is not None:
-        before: Revision | None = resolve(context, old)
+        before: Side | None = resolve(request, old)
         if before and _is_new_since(before, after):
-            return check_revisions(context, None, after, proposal)
+            return check_sides(request, None, after, proposal)
     else:
-        before = find_baseline(context, after, proposal)
+        before = find_baseline(request, after, proposal)
     if before is None and not first_release:
-        confirm_first_release(context, after)
+        confirm_first_release(request, after)
     if before and first_release:
         after.warnings.append(f"--first-release has no effect, since there is {before.label}.")
-    return check_revisions(context, before, after, proposal)
+    return check_sides(request, before, after, proposal)
 
 
-def check_revisions(
-    context: Context, old: Revision | None, new: Revision, proposal: Proposal
-) -> Report:
+def check_sides(request: Request, old: Side | None, new: Side, proposal: Proposal) -> Report:
     """Judge sides that are already known. `old` is None for a first release."""
-    compared = compare_revisions(context, old, new)
+    compared = compare_sides(request, old, new)
     if old is None:
-        return _report(context, compared, None, _first_release(proposal), ())
-    old_version = version_of_baseline(context, old)
+        return _report(request, compared, None, _first_release(proposal), ())
+    old_version = version_of_baseline(request, old)
     if old_version is None and isinstance(proposal, Version):
         raise SemverguardError(
             f"{old.label} has no version to compare {spell(proposal)} with. Name a release tag "
             "with --from, or give the kind of release: --proposed major, minor or patch."
         )
-    notice_of = _notice_source(context, compared, old_version)
+    notice_of = _notice_source(request, compared, old_version)
     judgement = judge(
-        old_version, proposal, context.policy, _classifier(context, compared, notice_of)
+        old_version, proposal, request.policy, _classifier(request, compared, notice_of)
     )
-    warnings = [*policy_drift(context, old), *_unchecked_notice(context, judgement, notice_of)]
-    return _report(context, compared, old_version, judgement, warnings)
+    warnings = [*policy_drift(request, old), *_unchecked_notice(request, judgement, notice_of)]
+    return _report(request, compared, old_version, judgement, warnings)
 
 
 def parse_proposal(text: str) -> Proposal:
@@ -87,19 +85,19 @@ def parse_proposal(text: str) -> Proposal:
     return version
 
 
-def _is_new_since(old: Revision, new: Revision) -> bool:
+def _is_new_since(old: Side, new: Side) -> bool:
     """Whether a monorepo had no such project yet."""
-    return bool(old.commit and not old.tree.paths and new.context.monorepo)
+    return bool(old.commit and not old.tree.paths and new.request.monorepo)
 
 
-def _require_version_file(context: Context, new: Revision, proposal: Proposal) -> None:
+def _require_version_file(request: Request, new: Side, proposal: Proposal) -> None:
     """An old side may lack the file, but on the new one that is a mistake in the setting."""
-    path = context.settings.version_file
-    if path and proposal is None and new.is_in_repository and not (context.root / path).is_file():
+    path = request.settings.version_file
+    if path and proposal is None and new.is_in_repository and not (request.root / path).is_file():
         raise SemverguardError("no such file. Correct version-file in [tool.semverguard].", path)
 
 
-def _mismatched_tag(new: Revision) -> Iterator[str]:
+def _mismatched_tag(new: Side) -> Iterator[str]:
     """The tag is what is judged, but a build would carry the declared version."""
     with suppress(SemverguardError):
         tag, declared = new.tag, new.tag and new.declared
@@ -107,9 +105,9 @@ def _mismatched_tag(new: Revision) -> Iterator[str]:
             yield f"the tag is {tag.name}, but {declared.path} declares {declared.version}."
 
 
-def _classifier(context: Context, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:
+def _classifier(request: Request, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:
     """Classifies once for all the releases that no waiver names."""
-    policy = _with_own_waivers(context, compared)
+    policy = _with_own_waivers(request, compared)
     named = {Version(waiver.release) for waiver in policy.waivers if waiver.release}
 
     @cache
@@ -123,10 +121,10 @@ def _classifier(context: Context, compared: Compared, notice_of: NoticeOf | None
     return classify_for
 
 
-def _with_own_waivers(context: Context, compared: Compared) -> Policy:
+def _with_own_waivers(request: Request, compared: Compared) -> Policy:
     """In a monorepo one file may serve all, and another project's waiver is not an unused one."""
-    policy = context.policy
-    if not (policy.waivers and (context.members or context.monorepo)):
+    policy = request.policy
+    if not (policy.waivers and (request.members or request.monorepo)):
         return policy
     surfaces = [surface for api in compared.reading.apis for surface in api.surfaces.values()]
 
@@ -139,17 +137,17 @@ def _with_own_waivers(context: Context, compared: Compared) -> Policy:
     return replace(policy, waivers=tuple(own))
 
 
-def _notice_source(context: Context, compared: Compared, old: Version | None) -> NoticeOf | None:
-    if context.policy.notice and old and compared.reading.marks_deprecation:
-        return DeprecationHistory(context, compared.reading.apis[0], old).notice
+def _notice_source(request: Request, compared: Compared, old: Version | None) -> NoticeOf | None:
+    if request.policy.notice and old and compared.reading.marks_deprecation:
+        return DeprecationHistory(request, compared.reading.apis[0], old).notice
     return None
 
 
 def _unchecked_notice(
-    context: Context, judgement: Judgement, notice_of: NoticeOf | None
+    request: Request, judgement: Judgement, notice_of: NoticeOf | None
 ) -> Iterator[str]:
     removes = any(RULES[f.rule].section == "Removed" for f in judgement.classified.standing)
-    if context.policy.notice and notice_of is None and removes:
+    if request.policy.notice and notice_of is None and removes:
         yield (
             "deprecation.notice was not checked: it needs a baseline with a version, "
             "and source or goldens that record deprecation."
@@ -163,14 +161,14 @@ def _first_release(proposal: Proposal) -> Judgement:
 
 
 def _report(
-    context: Context,
+    request: Request,
     compared: Compared,
     old_version: Version | None,
     judgement: Judgement,
     warnings: Sequence[str],
 ) -> Report:
     verdict = judgement.verdict
-    diff = describe(context, compared, judgement.classified, old_version, judgement.version)
+    diff = describe(request, compared, judgement.classified, old_version, judgement.version)
     return Report(
         **asdict(replace(diff, warnings=(*verdict.warnings, *warnings, *diff.warnings))),
         verdict="pass" if verdict.passed else "fail",

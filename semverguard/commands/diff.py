@@ -5,47 +5,46 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from semverguard.model.facts import Comparison
+from semverguard.policy import report
 from semverguard.policy.classify import Classified, classify
-from semverguard.policy.report import Diff, Side
+from semverguard.policy.report import Diff
 from semverguard.releases.apis import Reading, read_apis
 from semverguard.releases.built import without_built_modules
-from semverguard.releases.context import Context
-from semverguard.releases.revision import Revision, resolve
+from semverguard.releases.request import Request
+from semverguard.releases.side import Side, resolve
 
 
 class Compared(NamedTuple):
     """Two sides, read and compared. Before a first release there is no old one."""
 
-    old: Revision | None
-    new: Revision
+    old: Side | None
+    new: Side
     reading: Reading
     comparison: Comparison
 
 
-def diff_sides(context: Context, old: str, new: str) -> Diff:
-    policy = context.policy
-    before, after = resolve(context, old), resolve(context, new)
-    if context.members and after.is_in_repository:
+def diff_sides(request: Request, old: str, new: str) -> Diff:
+    policy = request.policy
+    before, after = resolve(request, old), resolve(request, new)
+    if request.members and after.is_in_repository:
         after.warnings.append(
             "this is the root's project alone. For another, run diff in its folder."
         )
-    compared = compare_revisions(context, before, after)
+    compared = compare_sides(request, before, after)
     classified = classify(compared.comparison.causes, policy, after.version)
-    return describe(context, compared, classified, before.version, after.version)
+    return describe(request, compared, classified, before.version, after.version)
 
 
-def compare_revisions(context: Context, old: Revision | None, new: Revision) -> Compared:
-    from semverguard.compare.apis import compare
-
-    reading = read_apis(context, [old, new] if old else [new])
+def compare_sides(request: Request, old: Side | None, new: Side) -> Compared:
+    reading = read_apis(request, [old, new] if old else [new])
     if old is None:
         return Compared(old, new, reading, Comparison(()))
-    comparison = without_built_modules(compare(reading.apis[0], reading.apis[1]), old, new)
+    comparison = without_built_modules(request.readers.compare(*reading.apis), old, new)
     return Compared(old, new, reading, comparison)
 
 
 def describe(
-    context: Context,
+    request: Request,
     compared: Compared,
     classified: Classified,
     old_version: Version | None,
@@ -60,12 +59,12 @@ def describe(
         *(warning for api in reading.apis for warning in api.warnings),
     ]
     return Diff(
-        project=context.name if new.is_in_repository else new.project.name,
-        old=old.side(old_version) if old else Side(),
-        new=new.side(new_version),
+        project=request.name if new.is_in_repository else new.project.name,
+        old=old.shown(old_version) if old else report.Side(),
+        new=new.shown(new_version),
         source=reading.source,
         symbols_checked=max(api.symbol_count for api in reading.apis),
-        policy=context.policy.name,
+        policy=request.policy.name,
         required=classified.required,
         warnings=tuple(dict.fromkeys(warnings)),
         changes=classified.findings,

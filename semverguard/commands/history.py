@@ -2,67 +2,64 @@
 
 from collections.abc import Callable, Iterator
 
-from msgspec.structs import replace
-
 from semverguard.commands.monorepo import is_monorepo
 from semverguard.commands.pairs import Checked, check_pairs, release_tags
 from semverguard.errors import SemverguardError
 from semverguard.history.result import History, Release
-from semverguard.releases.context import Context, Progress
-from semverguard.releases.revision import FETCH_ALL
+from semverguard.releases.request import Progress, Request
+from semverguard.releases.side import FETCH_ALL
 from semverguard.versions import spell
 from semverguard.wording import some
 
 
 def read_history(
-    context: Context,
+    request: Request,
     progress: Progress | None = None,
     observe: Callable[[Checked], None] | None = None,
 ) -> History:
     """`observe` is shown each release while its API is still at hand."""
-    _require_releases(context)
+    _require_releases(request)
     releases = []
-    for checked in check_pairs(context, progress):
+    for checked in check_pairs(request, progress):
         if observe:
             observe(checked)
         releases.append(_release(checked))
     if all(release.symbols is None for release in releases):
         raise SemverguardError(f"no release can be read. The latest: {releases[-1].problem}")
     listed = {release.tag for release in releases}
-    left_out = tuple(name for name in context.repository.tags if name not in listed)
+    left_out = tuple(name for name in request.repository.tags if name not in listed)
     return History(
-        context.name, context.policy.name, tuple(releases), left_out, tuple(_warnings(context))
+        request.name, request.policy.name, tuple(releases), left_out, tuple(_warnings(request))
     )
 
 
-def _require_releases(context: Context) -> None:
-    if is_monorepo(context) and context.root not in context.members:
-        folders = [context.prefix_of(root) for root in context.members]
+def _require_releases(request: Request) -> None:
+    if is_monorepo(request) and request.root not in request.members:
+        folders = [request.prefix_of(root) for root in request.members]
         raise SemverguardError(
             "a history is of one project, and this is the root of several. "
             f"Run this in its folder: {some(folders)}."
         )
-    if release_tags(context):
+    if release_tags(request):
         return
-    if context.repository.is_shallow:
+    if request.repository.is_shallow:
         raise SemverguardError(f"found no release tag in this shallow clone. {FETCH_ALL}")
-    if others := list(context.repository.tags):
+    if others := list(request.repository.tags):
         raise SemverguardError(
-            f"no tag is a release of {context.name}: there are {some(others)}. "
+            f"no tag is a release of {request.name}: there are {some(others)}. "
             "Set tag-pattern in [tool.semverguard]."
         )
     raise SemverguardError("found no tags. Run `git fetch --tags`, or tag a release, as in v1.0.0.")
 
 
 def _release(checked: Checked) -> Release:
-    report = checked.report
-    if report:  # A finding's copy has its fields, but no hold on the two APIs.
-        report = replace(report, changes=tuple(map(replace, report.changes)))
     symbols = checked.api.symbol_count if checked.api else None
     tag = checked.tag
-    return Release(tag.name, spell(tag.version), checked.date, symbols, checked.problem, report)
+    return Release(
+        tag.name, spell(tag.version), checked.date, symbols, checked.problem, checked.report
+    )
 
 
-def _warnings(context: Context) -> Iterator[str]:
-    if context.repository.is_shallow:
+def _warnings(request: Request) -> Iterator[str]:
+    if request.repository.is_shallow:
         yield f"This clone is shallow, so releases may be missing. {FETCH_ALL}"

@@ -9,17 +9,18 @@ from semverguard.errors import SemverguardError
 from semverguard.history.result import Event, Happening, Life, Status
 from semverguard.model.api import CONSTRUCTOR, Api, Kind, Surface
 from semverguard.model.facts import Change
+from semverguard.model.rules import Rule
 from semverguard.policy.report import Finding, changes_behind
-from semverguard.releases.context import Context, Progress
 from semverguard.releases.notice import is_deprecated
+from semverguard.releases.request import Progress, Request
 from semverguard.versions import rank
 from semverguard.wording import count, quoted, some
 
 _HAPPENINGS: dict[str, Happening] = {
-    "member-added": "added",
-    "deprecated": "deprecated",
-    "member-removed": "removed",
-    "deprecated-member-removed": "removed",
+    Rule.MEMBER_ADDED: "added",
+    Rule.DEPRECATED: "deprecated",
+    Rule.MEMBER_REMOVED: "removed",
+    Rule.DEPRECATED_MEMBER_REMOVED: "removed",
 }
 _SUGGESTIONS = 3
 
@@ -29,9 +30,9 @@ class _State(NamedTuple):
     surfaces: frozenset[str] = frozenset()  # Those that have the name.
 
 
-def read_life(context: Context, symbol: str, progress: Progress | None = None) -> Life:
+def read_life(request: Request, symbol: str, progress: Progress | None = None) -> Life:
     tracer = _Tracer(symbol.strip().removesuffix("()"))
-    history = read_history(context, progress, tracer.see)
+    history = read_history(request, progress, tracer.see)
     if not tracer.events:
         unread = sum(release.symbols is None for release in history.releases)
         but = f" ({unread:,} cannot be read)" if unread else ""
@@ -83,21 +84,21 @@ class _Tracer:
             bool(before.surfaces) and "" in {change.surface, *before.surfaces}
         )
         has = change.surface in now.surfaces
-        if change.fact.rule == "deprecated":
+        if change.fact.rule is Rule.DEPRECATED:
             return has
-        return has and not had if change.fact.rule == "member-added" else had and not has
+        return has and not had if change.fact.rule == Rule.MEMBER_ADDED else had and not has
 
     def _event(
         self, checked: Checked, finding: Finding, changes: Sequence[Change], has_surfaces: bool
     ) -> Event:
         lead = next((change for change in changes if change.symbol == self.name), changes[0])
-        message, happening = lead.fact.message, _HAPPENINGS.get(lead.fact.rule, "changed")
+        message, happening = str(lead.fact.said), _HAPPENINGS.get(lead.fact.rule, "changed")
         if lead.symbol.startswith(f"{self.name}."):
             message, happening = f"constructor: {message}", "changed"
         elif lead.symbol != self.name:
             message = f"{lead.symbol}: {message}"
         elif lead.follows:
-            message += f": its class {lead.follows.message}"
+            message += f": its class {lead.follows.said}"
         elif lead.successor:
             message += f"; probably now {lead.successor}"
         if lead.fact.deprecation and happening == "deprecated":
@@ -110,7 +111,7 @@ class _Tracer:
             happening,
             message,
             finding.level,
-            lead.fact.rule,
+            lead.fact.rule.value,
             finding.symbol,
             finding.waiver is not None,
         )

@@ -7,36 +7,37 @@ from msgspec.structs import asdict
 from semverguard.errors import SemverguardError
 from semverguard.impact.analysis import analyse
 from semverguard.impact.files import absolute, read_client
-from semverguard.impact.library import Release, main_release
+from semverguard.impact.library import Release, main_releases
 from semverguard.impact.report import Impact
 from semverguard.releases.apis import read_apis
 from semverguard.releases.baseline import find_baseline
-from semverguard.releases.context import Context
-from semverguard.releases.revision import FETCH_ALL, Revision, resolve
+from semverguard.releases.request import Request
+from semverguard.releases.side import FETCH_ALL, Side, resolve
 from semverguard.wording import some
 
 _NAME_BOTH = "Name the library's two releases with --from and --to, or run this in its repository."
 
 
 def assess_impact(
-    context: Context,
+    request: Request,
     client: str,
     old: str | None = None,
     new: str | None = None,
     excluded: Sequence[str] = (),
 ) -> Impact:
-    before, after = _sides(context, old, new)
+    before, after = _sides(request, old, new)
     if not (before.is_in_repository or after.is_in_repository):
         # The project at hand is then the client, and its settings are not about the library.
-        context.packages, context.private = tuple(context.options.packages), ()
-    files = read_client(context.folder, client, excluded)
-    reading = read_apis(context, [before, after])
-    old_release, new_release = (
-        main_release(api, side.version.major if side.version else None)
-        for api, side in zip(reading.apis, (before, after), strict=True)
+        request = request.with_options(reads_settings=False)
+    files = read_client(request.folder, client, excluded)
+    reading = read_apis(request, [before, after], whole=True)
+    majors = [side.version.major if side.version else None for side in (before, after)]
+    old_api, new_api = reading.apis
+    old_release, new_release = main_releases(
+        old_api, new_api, request.readers.source.foreign, majors
     )
     _require_one_library(before, after, old_release, new_release)
-    top = context.folder / client
+    top = request.folder / client
     outcome = analyse(
         old_release, new_release, files, absolute(top if top.is_dir() else top.parent)
     )
@@ -49,29 +50,29 @@ def assess_impact(
         **asdict(outcome),
         verdict="fail" if outcome.breaks else "incomplete" if outcome.unread else "pass",
         client=client,
-        project=context.name if after.is_in_repository else after.project.name,
-        old=before.side(before.version),
-        new=after.side(after.version),
+        project=request.name if after.is_in_repository else after.project.name,
+        old=before.shown(before.version),
+        new=after.shown(after.version),
         source=reading.source,
         warnings=tuple(dict.fromkeys(warnings)),
     )
 
 
-def _sides(context: Context, old: str | None, new: str | None) -> tuple[Revision, Revision]:
+def _sides(request: Request, old: str | None, new: str | None) -> tuple[Side, Side]:
     if old is None or new is None:
         try:
-            _ = context.repository
+            _ = request.repository
         except SemverguardError as error:
             raise SemverguardError(f"this is in no git repository. {_NAME_BOTH}") from error
-    after = resolve(context, new)
-    before = find_baseline(context, after, after.version) if old is None else resolve(context, old)
+    after = resolve(request, new)
+    before = find_baseline(request, after, after.version) if old is None else resolve(request, old)
     if before is None:
-        cure = FETCH_ALL if context.repository.is_shallow else _NAME_BOTH
+        cure = FETCH_ALL if request.repository.is_shallow else _NAME_BOTH
         raise SemverguardError(f"found no earlier release tag to compare with. {cure}")
     return before, after
 
 
-def _require_one_library(before: Revision, after: Revision, old: Release, new: Release) -> None:
+def _require_one_library(before: Side, after: Side, old: Release, new: Release) -> None:
     if not old.packages & new.packages:
         held = [some(sorted(release.packages)) or "no package" for release in (old, new)]
         raise SemverguardError(

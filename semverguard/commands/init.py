@@ -14,7 +14,7 @@ from semverguard.files import write_atomically
 from semverguard.policy.edit import scalar
 from semverguard.project.files import POLICY_FILE
 from semverguard.project.workspace import unlisted_projects
-from semverguard.releases.context import Context
+from semverguard.releases.request import Request
 
 _POLICY = """\
 # What each change to the public API costs. `semverguard explain` lists the rules.
@@ -50,18 +50,18 @@ jobs:
 """
 
 
-def set_up(context: Context) -> Setup:
+def set_up(request: Request) -> Setup:
     """Nothing is written unless every project could be checked, and no file is replaced."""
-    projects = open_projects(context)
-    others = [] if context.members else unlisted_projects(context.repository, context.prefix)
-    if is_monorepo(context):
+    projects = open_projects(request)
+    others = [] if request.members else unlisted_projects(request.repository, request.prefix)
+    if is_monorepo(request):
         surveys = []
         for project in projects:
             with naming(project):
                 surveys.append(survey(project))
     else:
         try:
-            surveys = [survey(context)]
+            surveys = [survey(request)]
         except SemverguardError as error:
             if error.path or not others:
                 raise
@@ -69,18 +69,18 @@ def set_up(context: Context) -> Setup:
                 "found no package here, but projects in other folders. Run this in one, or list "
                 f"them in pyproject.toml under [tool.semverguard]: {_projects_setting(others)}"
             ) from None
-    has_policy = context.policy.files or context.policy.name != "default" or context.settings.policy
-    policy = None if has_policy else _create(context, context.root / POLICY_FILE, _POLICY)
-    workflow = _workflow_path(context)
+    has_policy = request.policy.files or request.policy.name != "default" or request.settings.policy
+    policy = None if has_policy else _create(request, request.root / POLICY_FILE, _POLICY)
+    workflow = _workflow_path(request)
     is_new = not os.path.lexists(workflow)
     if is_new:
-        _create(context, workflow, _workflow(context))
+        _create(request, workflow, _workflow(request))
     return Setup(
         projects=tuple(surveys),
         others=_projects_setting([".", *others]) if others else None,
-        policy=policy or context.policy.name,
+        policy=policy or request.policy.name,
         is_policy_new=policy is not None,
-        workflow=_shown(context, workflow),
+        workflow=_shown(request, workflow),
         is_workflow_new=is_new,
     )
 
@@ -89,32 +89,32 @@ def _projects_setting(folders: list[str]) -> str:
     return f"projects = {json.dumps(folders, ensure_ascii=False)}"
 
 
-def _workflow_path(context: Context) -> Path:
+def _workflow_path(request: Request) -> Path:
     """The workflow that already runs the Action on this project, or the place for one."""
-    folder = context.repository.root / ".github" / "workflows"
+    folder = request.repository.root / ".github" / "workflows"
     for path in sorted(folder.glob("*.y*ml")):
         text = path.read_text("utf-8", "replace") if path.is_file() else ""
         if re.search(r"uses: *\S+/semverguard@", text) and (
-            context.prefix.rstrip("/") in text
-            if context.prefix
+            request.prefix.rstrip("/") in text
+            if request.prefix
             else "working-directory" not in text
         ):
             return path
-    suffix = "-" + re.sub(r"\W+", "-", context.name) if context.prefix else ""
+    suffix = "-" + re.sub(r"\W+", "-", request.name) if request.prefix else ""
     return folder / f"semverguard{suffix}.yml"
 
 
-def _workflow(context: Context) -> str:
+def _workflow(request: Request) -> str:
     text = _WORKFLOW.format(version=__version__)
-    if folder := context.prefix.rstrip("/"):
+    if folder := request.prefix.rstrip("/"):
         text += f"        with:\n          working-directory: {scalar(folder)}\n"
     return text
 
 
-def _create(context: Context, path: Path, text: str) -> str:
+def _create(request: Request, path: Path, text: str) -> str:
     write_atomically(path, text.encode())
-    return _shown(context, path)
+    return _shown(request, path)
 
 
-def _shown(context: Context, path: Path) -> str:
-    return Path(os.path.relpath(path, context.folder)).as_posix()
+def _shown(request: Request, path: Path) -> str:
+    return Path(os.path.relpath(path, request.folder)).as_posix()

@@ -7,7 +7,7 @@ from semverguard.commands.check import check_release
 from semverguard.commands.diff import diff_sides
 from semverguard.policy.report import Diff, Report
 from semverguard.policy.schema import Policy
-from semverguard.releases.context import Context, Options, Readers, StrPath
+from semverguard.releases.request import Options, Readers, Request, StrPath
 
 
 def check(
@@ -26,9 +26,9 @@ def check(
 
     A gate that fails is a report with that verdict. Raises SemverguardError if it cannot check.
     """
-    context = _context(folder, policy, goldens, packages, cache)
+    request = _request(folder, policy, goldens, packages, cache)
     before, after = (None if side is None else os.fspath(side) for side in (old, new))
-    return check_release(context, before, after, proposed, first_release)
+    return check_release(request, before, after, proposed, first_release)
 
 
 def diff(
@@ -42,16 +42,16 @@ def diff(
     cache: bool = True,
 ) -> Diff:
     """Do what `semverguard diff` does in `folder`. Raises SemverguardError if it cannot."""
-    context = _context(folder, policy, goldens, packages, cache)
-    return diff_sides(context, os.fspath(old), os.fspath(new))
+    request = _request(folder, policy, goldens, packages, cache)
+    return diff_sides(request, os.fspath(old), os.fspath(new))
 
 
-def _context(
+def _request(
     folder: StrPath,
     policy: Policy | StrPath | None,
     goldens: StrPath | None,
     packages: Sequence[str],
     cache: bool,
-) -> Context:
+) -> Request:
     names = [packages] if isinstance(packages, str) else packages
-    return Context(folder, Options(policy, goldens, names), Readers(cache))
+    return Request.at(folder, Options(policy, goldens, names), Readers(cache))

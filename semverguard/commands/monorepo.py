@@ -9,24 +9,24 @@ from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report, Reports
 from semverguard.project.layout import find_packages
 from semverguard.project.workspace import require_matches
-from semverguard.releases.context import Context
-from semverguard.releases.revision import resolve
+from semverguard.releases.request import Request
+from semverguard.releases.side import resolve
 
 
-def open_projects(context: Context) -> list[Context]:
+def open_projects(request: Request) -> list[Request]:
     """The projects of a monorepo, at its root. Anywhere else, the one project."""
-    if not is_monorepo(context):
-        return [context]
+    if not is_monorepo(request):
+        return [request]
     members = []
-    for root in context.members:
-        with _placed(context.prefix_of(root), root.name):
-            member = context.member(root)
-            if context.settings.projects or _has_api(member):
+    for root in request.members:
+        with _placed(request.prefix_of(root), root.name):
+            member = request.member(root)
+            if request.settings.projects or _has_api(member):
                 members.append(member)
-    return members or [context]
+    return members or [request]
 
 
-def _has_api(member: Context) -> bool:
+def _has_api(member: Request) -> bool:
     """A workspace often has a distribution that only depends on the others."""
     if member.packages or member.goldens:
         return True
@@ -34,12 +34,12 @@ def _has_api(member: Context) -> bool:
     return bool(find_packages(project)) or any(p.endswith(".pbtxt") for p in project.tree.paths)
 
 
-def is_monorepo(context: Context) -> bool:
+def is_monorepo(request: Request) -> bool:
     """Naming packages or goldens asks for the root's own project, unless it has none."""
-    require_matches(context.root, context.settings.projects, context.members)
-    if not context.members or not (context.options.packages or context.options.goldens):
-        return bool(context.members)
-    if context.root not in context.members:
+    require_matches(request.root, request.settings.projects, request.members)
+    if not request.members or not (request.options.packages or request.options.goldens):
+        return bool(request.members)
+    if request.root not in request.members:
         raise SemverguardError(
             "--package and --goldens are for one project, and this is the root of several. "
             "Run this in that project's folder."
@@ -48,24 +48,24 @@ def is_monorepo(context: Context) -> bool:
 
 
 def check_projects(
-    context: Context,
+    request: Request,
     old: str | None = None,
     new: str | None = None,
     proposed: str | None = None,
     first_release: bool = False,
 ) -> Report | Reports:
     """`check_release` for each project. One that cannot be checked stops the run."""
-    if not is_monorepo(context):
-        return check_release(context, old, new, proposed, first_release)
+    if not is_monorepo(request):
+        return check_release(request, old, new, proposed, first_release)
     for side in filter(None, (old, new)):
-        if context.repository.resolve(side) is None and (context.folder / side).exists():
+        if request.repository.resolve(side) is None and (request.folder / side).exists():
             raise SemverguardError(
                 "is a side of one project, and this is the root of several. "
                 "Give a git ref, or run this in that project's folder.",
                 side,
             )
     reports = []
-    for member in open_projects(context):
+    for member in open_projects(request):
         with naming(member):
             reports.append(check_release(member, old, new, proposed, first_release))
     return together(reports)
@@ -76,7 +76,7 @@ def together(reports: list[Report]) -> Reports:
     return Reports("pass" if passed else "fail", tuple(reports))
 
 
-def naming(member: Context) -> AbstractContextManager[None]:
+def naming(member: Request) -> AbstractContextManager[None]:
     """Makes an error say which project it is about."""
     _ = member.policy  # Its faults come with their whole path, and may be no one project's.
     return _placed(member.prefix, member.name)

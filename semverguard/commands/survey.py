@@ -9,27 +9,27 @@ from semverguard.errors import SemverguardError
 from semverguard.project.layout import find_packages
 from semverguard.project.settings import VERSION_FIELD
 from semverguard.project.version import is_derived_from_tags
-from semverguard.releases.context import Context
-from semverguard.releases.revision import resolve
+from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
+from semverguard.releases.side import resolve
 
 _VERSION = re.compile(r"\d+(?:[._]\d+)+\w*")
 
 
-def survey(context: Context) -> Survey:
-    side = resolve(context, None)
-    packages = find_packages(side.project, context.packages)
+def survey(request: Request) -> Survey:
+    side = resolve(request, None)
+    packages = find_packages(side.project, request.packages)
     public = {name: at for name, at in packages.items() if not name.startswith("_")} or packages
-    has_goldens = bool(context.readers.goldens.read(side.tree, context.goldens))
+    has_goldens = bool(request.readers.goldens.read(side.tree, request.goldens))
     if not (public or has_goldens):
         raise SemverguardError(
             "found no Python package and no goldens. Run this in the project's folder, "
             'or name the package in [tool.semverguard]: packages = ["pkg"].'
         )
-    finals = context.tags.finals
+    finals = request.tags.finals
     return Survey(
-        project=context.name,
-        folder=context.prefix,
+        project=request.name,
+        folder=request.prefix,
         packages=public,
         has_goldens=has_goldens,
         version=str(side.declared.version) if side.declared else None,
@@ -37,15 +37,15 @@ def survey(context: Context) -> Survey:
         is_versioned_by_tags=is_derived_from_tags(side.project),
         releases=len(finals),
         last_tag=finals[-1].name if finals else None,
-        spelling=_spelling([finals[-1].name] if finals else _unexplained_tags(context)),
-        is_shallow=context.repository.is_shallow,
+        spelling=_spelling([finals[-1].name] if finals else _unexplained_tags(request)),
+        is_shallow=request.repository.is_shallow,
     )
 
 
-def _unexplained_tags(context: Context) -> set[str]:
-    names = context.repository.tags.keys() - context.tags.spelled
-    head = context.repository.resolve("HEAD") if names else None
-    return names - tags_of_others(context.repository, head, context.prefix) if head else names
+def _unexplained_tags(request: Request) -> set[str]:
+    names = request.repository.tags.keys() - request.tags.spelled
+    head = request.repository.resolve("HEAD") if names else None
+    return names - tags_of_others(request.repository, head, request.prefix) if head else names
 
 
 def _spelling(names: Iterable[str]) -> str | None:

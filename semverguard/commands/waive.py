@@ -14,12 +14,12 @@ from semverguard.files import write_atomically
 from semverguard.policy.edit import Entry, with_waivers
 from semverguard.policy.report import Finding, Report, each_project
 from semverguard.project.files import POLICY_FILE
-from semverguard.releases.context import Context
+from semverguard.releases.request import Request
 from semverguard.versions import BUMPS, release_of
 
 
 def waive_blocking(
-    context: Context,
+    request: Request,
     reason: str,
     old: str | None = None,
     new: str | None = None,
@@ -30,11 +30,11 @@ def waive_blocking(
     reason = reason.strip().encode("utf-8", "replace").decode()
     if not reason:
         raise SemverguardError('--waive needs a reason. Give one, such as "It never worked."')
-    result = check_projects(context, old, new, proposed, first_release)
+    result = check_projects(request, old, new, proposed, first_release)
     reports = each_project(result)
     added: dict[Path, list[Entry]] = defaultdict(list)
     starts: dict[Path, bytes] = {}
-    for project, report in zip(open_projects(context), reports, strict=True):
+    for project, report in zip(open_projects(request), reports, strict=True):
         release = _release(report, proposed)
         if blocking := [finding for finding in report.changes if finding.blocking]:
             file, starts[file] = _policy_file(project)
@@ -42,7 +42,7 @@ def waive_blocking(
     edits = {}
     counts = {}
     for file, entries in added.items():
-        name = Path(os.path.relpath(file, context.folder)).as_posix()
+        name = Path(os.path.relpath(file, request.folder)).as_posix()
         distinct = list({tuple(entry.items()): entry for entry in entries}.values())
         content = file.read_bytes() if file.exists() else starts[file]
         edits[file], counts[name] = with_waivers(content, name, distinct), len(distinct)
@@ -51,18 +51,18 @@ def waive_blocking(
     return counts
 
 
-def _policy_file(context: Context) -> tuple[Path, bytes]:
+def _policy_file(request: Request) -> tuple[Path, bytes]:
     """The file that the next check will read, and how to start it if it is not there."""
-    policy = context.policy
+    policy = request.policy
     if policy.files:
         return policy.files[-1], b""
-    if context.options.policy is not None or context.settings.policy:
-        named_by = "--policy" if context.options.policy else "policy from [tool.semverguard]"
+    if request.options.policy is not None or request.settings.policy:
+        named_by = "--policy" if request.options.policy else "policy from [tool.semverguard]"
         raise SemverguardError(
             f'a preset cannot hold waivers. Write "extends: {policy.name}" in {POLICY_FILE}, '
             f"and drop {named_by}."
         )
-    return context.root / POLICY_FILE, f"extends: {policy.name}\n".encode()
+    return request.root / POLICY_FILE, f"extends: {policy.name}\n".encode()
 
 
 def _release(report: Report, proposed: str | None) -> str | None:

@@ -1,7 +1,21 @@
 """When one annotation provably accepts less than another."""
 
+from semverguard.compare.ground import Ground
 from semverguard.model.facts import Fact
-from semverguard.model.types import union, union_members
+from semverguard.model.phrases import Phrase, Said
+from semverguard.model.rules import Rule
+from semverguard.model.stdlib import is_stdlib
+from semverguard.model.types import (
+    NONE,
+    Listed,
+    Named,
+    Type,
+    Union,
+    Variable,
+    qualified,
+    union,
+    union_members,
+)
 
 _MAX_SPELLED = 100
 _SCALARS = {"None", "bool", "int", "float", "complex", "str", "bytes"}
@@ -12,39 +26,83 @@ _WIDE = {"Any", "object", "T", "AnyStr", "Hashable", "Sized", "Container", "Coll
 _WIDE |= {"Iterable", "Sequence", "Reversible", "Buffer", "Number", "Real", "Integral"}
 
 
-def is_narrower(old: str | None, new: str | None) -> bool:
+def is_same(old: Type, new: Type, ground: Ground) -> bool:
+    """Whether the two are one type, though its classes may have moved."""
+
+    def all_same(olds: tuple[Type, ...], news: tuple[Type, ...]) -> bool:
+        return len(olds) == len(news) and all(map(is_same, olds, news, [ground] * len(olds)))
+
+    match old, new:
+        case Named(), Named():
+            return _is_same_class(old, new, ground) and all_same(old.arguments, new.arguments)
+        case (Union(olds), Union(news)) | (Listed(olds), Listed(news)):
+            return all_same(olds, news)
+    return old == new or (isinstance(old, Variable) and isinstance(new, Variable))
+
+
+def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:
+    if not (old.origin and new.origin):
+        return old.name == new.name
+    if old.origin == new.origin or old.name != new.name:
+        return old.origin == new.origin
+    tops = {origin.partition(".")[0] for origin in (old.origin, new.origin)}
+    if tops <= ground.packages:
+        return old.origin not in ground.new.definitions or new.origin not in ground.old.definitions
+    return len(tops) == 1 or ("typing" in tops and is_stdlib(old.origin) and is_stdlib(new.origin))
+
+
+def is_narrower(old: Type | None, new: Type | None, ground: Ground) -> bool:
     """Whether some value that fits `old` certainly does not fit `new`."""
     if old is None or new is None or old == new:
         return False
     before, after = union_members(old), union_members(new)
     return any(
-        all(_excludes(kept, lost, kept in before) for kept in after)
+        all(_excludes(kept, lost, _is_among(kept, before, ground)) for kept in after)
         for lost in before
-        if lost not in after
+        if not _is_among(lost, after, ground)
     )
 
 
+def _is_among(member: Type, others: tuple[Type, ...], ground: Ground) -> bool:
+    return member in others or any(is_same(member, other, ground) for other in others)
+
+
 def annotation_facts(
-    old: str | None, new: str | None, what: str, incompatible: bool, parameter: str | None = None
+    old: Type | None, new: Type | None, what: Said, ground: Ground, parameter: str | None = None
 ) -> list[Fact]:
     """An annotation that comes or goes says nothing new about the code, so it is no change."""
-    if old is None or new is None or old == new:
+    if old is None or new is None or is_same(old, new, ground):
         return []
-    rule = "annotation-incompatible" if incompatible else "annotation-changed"
-    return [Fact(rule, f"{what} {_difference(old, new)}", parameter)]
+    if parameter:
+        is_incompatible = is_narrower(old, new, ground)
+    else:  # Nobody uses the result of a function that returned None.
+        is_unused = what.phrase is Phrase.THE_RESULT and old == NONE
+        is_incompatible = not is_unused and is_narrower(new, old, ground)
+    rule = Rule.ANNOTATION_INCOMPATIBLE if is_incompatible else Rule.ANNOTATION_CHANGED
+    if str(old) == str(new):
+        old, new = qualified(old), qualified(new)
+    return [Fact(rule, _difference(old, new, what), parameter)]
 
 
-def _difference(old: str, new: str) -> str:
+def _difference(old: Type, new: Type, what: Said) -> Said:
     """Of two long unions, only the members that differ."""
-    before, after = set(union_members(old)), set(union_members(new))
-    if len(old) + len(new) <= _MAX_SPELLED or not before & after or before == after:
-        return f"changed from {old} to {new}"
-    sides = {"lost": before - after, "gained": after - before}
-    return " and ".join(f"{verb} {union(members)}" for verb, members in sides.items() if members)
+    before, after = ({str(each): each for each in union_members(side)} for side in (old, new))
+    lost, gained = before.keys() - after.keys(), after.keys() - before.keys()
+    if len(f"{old}{new}") <= _MAX_SPELLED or len(lost) == len(before) or not (lost or gained):
+        return Phrase.RETYPED(what=what, old=str(old), new=str(new))
+    gone, come = (
+        str(union(map(before.__getitem__, lost))),
+        str(union(map(after.__getitem__, gained))),
+    )
+    if lost and gained:
+        return Phrase.TYPES_SWAPPED(what=what, old=gone, new=come)
+    return (
+        Phrase.TYPES_LOST(what=what, old=gone) if lost else Phrase.TYPES_GAINED(what=what, new=come)
+    )
 
 
-def _excludes(kept: str, lost: str, stood_beside_it: bool) -> bool:
-    kept_type, lost_type = kept.partition("[")[0], lost.partition("[")[0]
+def _excludes(kept: Type, lost: Type, stood_beside_it: bool) -> bool:
+    kept_type, lost_type = (str(each).partition("[")[0] for each in (kept, lost))
     if kept_type in _WIDE or kept_type.startswith("Supports"):
         return False
     if lost_type == "Literal":

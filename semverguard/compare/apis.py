@@ -1,19 +1,26 @@
 """Two whole APIs."""
 
+from collections.abc import Mapping
+
+from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
-from semverguard.model.api import Api, Surface
+from semverguard.model.api import Api, Scope, Surface
 from semverguard.model.facts import Change, Comparison, Fact
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
 
 _PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
 
 
-def compare(old: Api, new: Api) -> Comparison:
+def compare(old: Api, new: Api, foreign: Mapping[str, Scope]) -> Comparison:
+    """`foreign` describes the classes that `standard_names` asks for."""
+    ground = Ground(old, new, foreign)
     surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():
-        found = list(SurfaceWalk(label, before, after, new.unlisted_classes).changes())
+        found = list(SurfaceWalk(label, before, after, ground).changes())
         changes += with_successors(found, before, after)
     causes = group(changes, surfaces)
     if requirement := _python_requirement(old, new):
@@ -65,7 +72,7 @@ def _python_requirement(old: Api, new: Api) -> Change | None:
     ]
     if not dropped:
         return None
-    message = f"requires Python {after}, which drops {', '.join(dropped)}"
+    said = Phrase.PYTHON_RAISED(new=after, dropped=", ".join(dropped))
     paths = [path for surface in new.surfaces.values() for path in surface]
     root = min(paths, key=lambda path: (path.count("."), path), default="python")
-    return Change(Fact("python-requirement-raised", message, None, before, after), root)
+    return Change(Fact(Rule.PYTHON_REQUIREMENT_RAISED, said, None, before, after), root)

@@ -1,22 +1,9 @@
 """Calls, and how they bind to a signature."""
 
-from typing import NamedTuple
+from msgspec.structs import replace
 
 from semverguard.model.api import Parameter, ParameterKind, Signature
-from semverguard.model.uses import Witness
-
-
-class Call(NamedTuple):
-    """The shape of a call. The positional arguments' names only serve to spell it."""
-
-    positional: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return f"({', '.join([*self.positional, *(f'{name}={name}' for name in self.keywords)])})"
-
-    def witness(self, before: str = "", after: str = "") -> Witness:
-        return Witness(before, f"{self}{after}")
+from semverguard.model.uses import Call
 
 
 def bind(signature: Signature, call: Call) -> dict[int | str, Parameter] | None:
@@ -32,7 +19,7 @@ def bind(signature: Signature, call: Call) -> dict[int | str, Parameter] | None:
     targets.update((name, by_keyword.get(name, options)) for name in call.keywords)
     bound = {argument: target for argument, target in targets.items() if target}
     filled = [target.name for target in bound.values() if not target.is_variadic]
-    required = {p.name for p in signature.parameters if p.is_required}
+    required = {p.name for p in signature.parameters if p.is_required and not call.may_hold(p)}
     fits = len(bound) == len(targets) and len(set(filled)) == len(filled) and required <= {*filled}
     return bound if fits else None
 
@@ -56,13 +43,13 @@ def call_by_keyword(signature: Signature, name: str) -> Call:
             break
         leading.append(parameter)
     call = _completed(signature, leading)
-    return call if name in call.keywords else call._replace(keywords=(*call.keywords, name))
+    return call if name in call.keywords else replace(call, keywords=(*call.keywords, name))
 
 
 def call_with_surplus(signature: Signature) -> Call:
     """The shortest call that hands something to `*args`."""
     call = shortest_call(signature, len(signature.parameters))
-    return call._replace(positional=(*call.positional, "extra"))
+    return replace(call, positional=(*call.positional, "extra"))
 
 
 def _completed(signature: Signature, leading: list[Parameter]) -> Call:

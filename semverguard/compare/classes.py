@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from semverguard.model.api import Form, Scope, Surface
+from semverguard.compare.ground import Ground, conforms
+from semverguard.model.api import Form, Scope, Surface, is_private
 from semverguard.model.facts import Fact
-from semverguard.model.stdlib import class_name, find_class, is_stdlib
-from semverguard.model.uses import Reach, Witness
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.stdlib import is_stdlib
+from semverguard.model.uses import Hash, IsInstance, Read, Unpack, Way
 
 # Bases that say how a class is built, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC", "typing.Generic", "typing.Protocol", "enum.ReprEnum"}
@@ -27,8 +30,9 @@ class Ancestry(NamedTuple):
 class Lineages:
     """Compares ancestry between two surfaces, by the bases' public names."""
 
-    def __init__(self, old: Surface, new: Surface) -> None:
-        self._old, self._new = _Side(old), _Side(new)
+    def __init__(self, old: Surface, new: Surface, ground: Ground) -> None:
+        self._ground = ground
+        self._old, self._new = _Side(old, ground), _Side(new, ground)
         self._known: dict[tuple[object, ...], Ancestry] = {}
 
     def compare(self, old: Scope, new: Scope) -> Ancestry:
@@ -39,47 +43,49 @@ class Lineages:
         lost, lost_members = self._old.bases_missing_from(self._new, old, new)
         gained, gained_members = self._new.bases_missing_from(self._old, new, old)
         facts = []
-        gained = [base for base in gained if not _is_unproven(base, new)]
-        if lost and all(_is_unproven(base, old) or self._new.decides(base) for base in lost):
-            message = f"no longer derives from {lost[0]}, though isinstance may still accept it"
-            facts.append(Fact("unverifiable", message))
+        gained = [base for base in gained if not self._is_unproven(base, new)]
+        if lost and all(self._is_unproven(base, old) or self._new.decides(base) for base in lost):
+            said = Phrase.BASE_ACCEPTED(base=lost[0])
+            facts.append(Fact(Rule.UNVERIFIABLE, said))
             lost = []
         newly_foreign = self._new.third_party(new).keys() - self._old.third_party(old).keys()
         if lost and newly_foreign:
-            through = f"unless {min(newly_foreign)} brings it in"
-            facts.append(Fact("unverifiable", f"no longer derives from {lost[0]}, {through}"))
+            said = Phrase.BASE_UNSEEN(base=lost[0], other=min(newly_foreign))
+            facts.append(Fact(Rule.UNVERIFIABLE, said))
         elif lost:
-            witness = Witness("assert issubclass(", f", {lost[0]})", Reach.DOTTED)
-            message = f"no longer derives from {', '.join(lost)}"
-            facts.append(Fact("base-removed", message, before=", ".join(lost), witness=witness))
+            witness = IsInstance(lost[0])
+            said = Phrase.BASE_REMOVED(bases=", ".join(lost))
+            facts.append(Fact(Rule.BASE_REMOVED, said, before=", ".join(lost), breaks=witness))
         if gained and not (lost and newly_foreign):
             names = ", ".join(gained)
-            facts.append(Fact("base-added", f"now derives from {names}", after=names))
+            facts.append(Fact(Rule.BASE_ADDED, Phrase.BASE_ADDED(bases=names), after=names))
         ancestry = Ancestry(tuple(facts), lost_members, gained_members)
         if old.bases == new.bases and not facts:
             self._known[key] = ancestry
         return ancestry
 
+    def _is_unproven(self, name: str, scope: Scope) -> bool:
+        """Whether a base goes by special methods alone, and the reader did not record those."""
+        base = self._ground.foreign.get(name)
+        return base is not None and base.runtime_checkable and not conforms(scope, base)
+
 
 def class_facts(old: Scope, new: Scope) -> list[Fact]:
     facts = []
     if old.form is new.form is Form.NAMED_TUPLE and len(old.fields) != len(new.fields):
-        message = f"has {len(new.fields)} fields where it had {len(old.fields)}"
-        witness = Witness(f"[{', '.join(old.fields)}] = ", reach=Reach.INSTANCE)
+        said = Phrase.RESIZED(new=len(new.fields), old=len(old.fields))
         before, after = ", ".join(old.fields), ", ".join(new.fields)
-        facts.append(Fact("record-changed", message, None, before, after, witness))
+        facts.append(Fact(Rule.RECORD_CHANGED, said, None, before, after, Unpack(old.fields)))
     if old.hashable and new.hashable is False:
-        witness = Witness("hash(", ")", Reach.INSTANCE)
-        facts.append(Fact("capability-lost", "instances cannot be hashed", witness=witness))
+        facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.UNHASHABLE(), breaks=Hash()))
     elif old.runtime_checkable and new.form is Form.PROTOCOL and not new.runtime_checkable:
-        witness = Witness("isinstance(value, ", ")", Reach.DOTTED)
-        facts.append(Fact("capability-lost", "is no longer runtime-checkable", witness=witness))
+        facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.NOT_CHECKABLE(), breaks=Read(Way.AS_CLASS)))
     return facts
 
 
 class _Side:
-    def __init__(self, surface: Surface) -> None:
-        self.surface = surface
+    def __init__(self, surface: Surface, ground: Ground) -> None:
+        self.surface, self._ground = surface, ground
         self.public_names: dict[str, list[str]] = defaultdict(list)
         for path, scope in surface.items():
             if scope.origin and scope.form is not Form.MODULE:
@@ -139,44 +145,13 @@ class _Side:
         }
 
     def _missing_standard(self, bases: Iterable[str], other: Scope) -> list[str]:
-        own = self._own_packages
-        wanted = _standard_classes(base for base in bases if base.partition(".")[0] not in own)
-        held = _standard_classes(other.bases) if wanted else []
-        missing = [
-            cls
-            for cls in wanted
-            if class_name(cls) not in _SCAFFOLDING
-            and not cls.__name__.startswith("_")
-            and not any(_derives(base, cls) for base in held)
-            and not _conforms(other, cls)
-        ]
-        nearest = (cls for cls in missing if not any(cls in c.__mro__[1:] for c in missing))
-        return list(dict.fromkeys(map(class_name, nearest)))
-
-
-def _standard_classes(names: Iterable[str]) -> list[type]:
-    return [cls for name in names if (cls := find_class(name))]
-
-
-def _derives(cls: type, base: type) -> bool:
-    try:
-        return issubclass(cls, base)
-    except TypeError:  # A protocol that is not runtime-checkable.
-        return base in cls.__mro__
-
-
-def _is_unproven(name: str, scope: Scope) -> bool:
-    """Whether a base goes by special methods alone, and the reader did not record those."""
-    base = find_class(name)
-    return base is not None and "__subclasshook__" in vars(base) and not _conforms(scope, base)
-
-
-def _conforms(scope: Scope, base: type) -> bool:
-    """Whether `isinstance` accepts the class for its methods alone, as with Iterable."""
-    if "__subclasshook__" not in vars(base):
-        return False
-    return _derives(type("Probe", (), dict.fromkeys(filter(_is_operator, scope.members), id)), base)
-
-
-def _is_operator(name: str) -> bool:
-    return name.startswith("__") and name not in ("__slots__", "__qualname__", "__classcell__")
+        ground = self._ground
+        missing = {
+            base.origin: (name, base)
+            for name in bases
+            if name.partition(".")[0] not in self._own_packages and is_stdlib(name)
+            if (base := ground.foreign.get(name)) and name not in _SCAFFOLDING
+            if not is_private(name.rpartition(".")[2]) and not ground.passes_for(other, base)
+        }
+        implied = {origin for _, base in missing.values() for origin in base.bases}
+        return [name for origin, (name, _) in missing.items() if origin not in implied]

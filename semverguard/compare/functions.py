@@ -2,22 +2,19 @@
 
 from msgspec.structs import replace
 
-from semverguard.compare.calls import Call, bind, shortest_call
+from semverguard.compare.calls import bind, shortest_call
+from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.signatures import signature_facts
 from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
 from semverguard.model.facts import Fact
-from semverguard.model.uses import Reach, Witness
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.uses import WAY_FOR_STYLE, Call, Way
 
 _CALLED_WITH_KEYWORDS = (CONSTRUCTOR, "__new__", "__call__", "__init_subclass__")
 _EXIT_CALL = Call(("kind", "error", "traceback"))
 _MANAGERS = (CallStyle.CONTEXT_MANAGER, CallStyle.ASYNC_CONTEXT_MANAGER)
-_USES = {
-    CallStyle.ASYNC: ("await ", ""),
-    CallStyle.ASYNC_GENERATOR: ("async for item in ", ": ..."),
-    CallStyle.CONTEXT_MANAGER: ("with ", ": ..."),
-    CallStyle.ASYNC_CONTEXT_MANAGER: ("async with ", ": ..."),
-}
 _METHOD_FOR_STYLE = {
     CallStyle.ASYNC: "__await__",
     CallStyle.ASYNC_GENERATOR: "__aiter__",
@@ -26,7 +23,7 @@ _METHOD_FOR_STYLE = {
 }
 
 
-def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
+def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[Fact]:
     old, new = settled(name, old, new), settled(name, new, old)
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
@@ -35,6 +32,7 @@ def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
         facts += signature_facts(
             old.signature,
             new.signature,
+            ground,
             by_position=is_operator,
             old_shims=old.shims,
             new_shims=new.shims,
@@ -43,19 +41,19 @@ def function_facts(name: str, old: Member, new: Member) -> list[Fact]:
         wrapper = next((name for name in new.wrappers if name not in old.wrappers), "decorator")
         facts = [_doubted(fact, wrapper) if _may_be_bridged(fact) else fact for fact in facts]
     # Overloads follow their function's signature, so its change explains theirs.
-    if not any(fact.witness for fact in facts):
+    if not any(fact.breaks for fact in facts):
         rules = {fact.rule for fact in facts}
-        facts += [fact for fact in overload_facts(old, new) if fact.witness or not rules]
+        facts += [fact for fact in overload_facts(old, new, ground) if fact.breaks or not rules]
     return facts
 
 
 def _may_be_bridged(fact: Fact) -> bool:
-    return bool(fact.witness and fact.parameter) and fact.rule != "default-changed"
+    return bool(fact.breaks and fact.parameter) and fact.rule != Rule.DEFAULT_CHANGED
 
 
 def _doubted(fact: Fact, wrapper: str) -> Fact:
-    message = f"{fact.message}, but the new @{wrapper} may still take the old calls"
-    return replace(fact, rule="unverifiable", message=message, witness=None)
+    said = Phrase.BRIDGED(said=fact.said, wrapper=wrapper)
+    return replace(fact, rule=Rule.UNVERIFIABLE, said=said, breaks=None)
 
 
 def _both_serve_with(name: str, old: Member, new: Member) -> bool:
@@ -65,7 +63,7 @@ def _both_serve_with(name: str, old: Member, new: Member) -> bool:
     )
 
 
-def became_class_facts(name: str, old: Member, new: Scope | None) -> list[Fact]:
+def became_class_facts(name: str, old: Member, new: Scope | None, ground: Ground) -> list[Fact]:
     """A function that became a class is still called, now through the constructor."""
     members = new.members if new else {}
     constructor = members.get(CONSTRUCTOR, replace(old, signature=None, overloads=()))
@@ -76,8 +74,9 @@ def became_class_facts(name: str, old: Member, new: Scope | None) -> list[Fact]:
         name,
         replace(old, signature=signature, overloads=()),
         replace(constructor, binding=old.binding, style=style, overloads=()),
+        ground,
     )
-    return [*facts, Fact("call-style-widened", "the function is now a class")]
+    return [*facts, Fact(Rule.CALL_STYLE_WIDENED, Phrase.BECAME_CLASS())]
 
 
 def example_call(member: Member) -> Call:
@@ -103,11 +102,11 @@ def _binding_facts(name: str, old: Member, new: Member) -> list[Fact]:
     if name == CONSTRUCTOR or Binding.UNMARKED in (old.binding, new.binding):
         return []
     if old.binding is not Binding.INSTANCE and new.binding is Binding.INSTANCE:
-        witness = Witness(after=str(example_call(old)), reach=Reach.DOTTED)
-        message = f"was a {old.binding} method, and now needs an instance"
-        return [Fact("call-style-changed", message, witness=witness)]
+        witness = replace(example_call(old), on_class=True)
+        said = Phrase.NEEDS_INSTANCE(old=old.binding)
+        return [Fact(Rule.CALL_STYLE_CHANGED, said, breaks=witness)]
     if old.binding is Binding.INSTANCE and new.binding is not Binding.INSTANCE:
-        return [Fact("call-style-widened", f"is now a {new.binding} method")]
+        return [Fact(Rule.CALL_STYLE_WIDENED, Phrase.REBOUND(new=new.binding))]
     return []
 
 
@@ -119,8 +118,10 @@ def _style_facts(old: Member, new: Member) -> list[Fact]:
     if old.style is CallStyle.ENTERABLE and new.style in (CallStyle.PLAIN, *_MANAGERS):
         return []
     before, after = (_described(style) for style in (old.style, new.style))
-    witness = example_call(old).witness(*_USES.get(old.style, ("result = ", "")))
-    return [Fact("call-style-changed", f"was {before}, and is now {after}", witness=witness)]
+    witness = replace(
+        example_call(old), style=old.style, way=WAY_FOR_STYLE.get(old.style, Way.KEPT)
+    )
+    return [Fact(Rule.CALL_STYLE_CHANGED, Phrase.BECAME(old=before, new=after), breaks=witness)]
 
 
 def _described(style: CallStyle) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from semverguard.compare.classes import by_brevity
 from semverguard.model.api import Form, Kind, Scope, Surface
 from semverguard.model.facts import Cause, Change, Fact
+from semverguard.model.rules import Rule
 
 Surfaces = Mapping[str, tuple[Surface, Surface]]
 
@@ -26,41 +27,23 @@ def group(changes: Sequence[Change], surfaces: Surfaces) -> tuple[Cause, ...]:
         for mark in evidence.marks(change):
             leaders[leader(index)] = leader(holders.setdefault(mark, index))
     for index, change in enumerate(changes):
-        for mark in _marks_in_bases(change):
+        for mark in evidence.marks_in_bases(change):
             if mark in holders:
                 leaders[leader(index)] = leader(holders[mark])
     causes: dict[int, list[Change]] = defaultdict(list)
     for index, change in enumerate(changes):
         causes[leader(index)].append(change)
-    ordered = (tuple(sorted(cause, key=_prominence)) for cause in causes.values())
+    ordered = (tuple(sorted(cause, key=evidence.prominence)) for cause in causes.values())
     return tuple(sorted(ordered, key=lambda cause: _identity(cause[0])))
-
-
-def _prominence(change: Change) -> tuple[object, ...]:
-    owner = _class_of(change)
-    depth = len(owner.bases) if owner else 0
-    return change.follows is not None, depth, by_brevity(change.symbol), change.surface
 
 
 def _identity(change: Change) -> tuple[str, ...]:
     fact = change.fact
-    return change.symbol, fact.rule, fact.parameter or "", change.surface, fact.message
+    return change.symbol, fact.rule, fact.parameter or "", change.surface, str(fact.said)
 
 
 def _essence(fact: Fact) -> Hashable:
-    return fact.rule, fact.parameter, fact.message
-
-
-def _class_of(change: Change) -> Scope | None:
-    scope = change.old_scope or change.new_scope
-    return scope if scope and scope.form is not Form.MODULE else None
-
-
-def _marks_in_bases(change: Change) -> Iterator[Hashable]:
-    if change.follows is None and (owner := _class_of(change)):
-        essence = _essence(change.fact)
-        for base in owner.bases:
-            yield "class", essence, change.name, base
+    return fact.rule, fact.parameter, fact.said
 
 
 class _Evidence:
@@ -74,14 +57,14 @@ class _Evidence:
             return
         essence = _essence(change.fact)
         yield "symbol", essence, change.symbol
-        if change.fact.rule == "base-removed":
+        if change.fact.rule == Rule.BASE_REMOVED:
             old, new = self._surfaces[change.surface]
             if change.fact.before in old and change.fact.before not in new:
                 yield "removed base", essence
         member = change.old or change.new
         if member and member.origin:
             yield "definition", essence, member.origin
-        if owner := _class_of(change):
+        if owner := self._class_of(change):
             if owner.origin:
                 yield "class", essence, change.name, owner.origin
             if member and not member.origin:
@@ -91,6 +74,23 @@ class _Evidence:
         elif member and not member.origin:
             # Goldens record no definitions, so a namesake that looks the same is taken as an alias.
             yield "namesake", essence, self._likeness(change)
+
+    def marks_in_bases(self, change: Change) -> Iterator[Hashable]:
+        if change.follows is None and (owner := self._class_of(change)):
+            essence = _essence(change.fact)
+            for base in owner.bases:
+                yield "class", essence, change.name, base
+
+    def prominence(self, change: Change) -> tuple[object, ...]:
+        owner = self._class_of(change)
+        depth = len(owner.bases) if owner else 0
+        return change.follows is not None, depth, by_brevity(change.symbol), change.surface
+
+    def _class_of(self, change: Change) -> Scope | None:
+        if change.form is Form.MODULE:
+            return None
+        old, new = self._surfaces[change.surface]
+        return old.get(change.scope_path) or new.get(change.scope_path)
 
     def _likeness(self, change: Change) -> Hashable:
         old, new = self._surfaces[change.surface]

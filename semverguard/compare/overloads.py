@@ -1,32 +1,38 @@
 """The forms of call that overloads offer."""
 
-from msgspec.structs import replace
-
 from semverguard.compare.annotations import is_narrower
-from semverguard.compare.calls import Call, bind, call_by_keyword, shortest_call
+from semverguard.compare.calls import bind, call_by_keyword, shortest_call
+from semverguard.compare.ground import Ground
 from semverguard.compare.matching import as_callers_see
 from semverguard.model.api import Member, ParameterKind, Signature
 from semverguard.model.facts import Fact
-from semverguard.model.types import union_members
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.types import ANY, union_members
+from semverguard.model.uses import Call
 
 
-def overload_facts(old: Member, new: Member) -> list[Fact]:
-    if set(old.overloads) == set(new.overloads):
+def overload_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
+    if _spellings(old) == _spellings(new):
         return []
     before, after = _forms(old), _forms(new)
     if not before or not after:
         return []
     facts = []
-    if _overloads_are_binding(old, new) and (lost := _unmatched(before, after)):
+    if _overloads_are_binding(old, new) and (lost := _unmatched(before, after, ground)):
         form, call = lost
-        message = f"the form {_without_result(form)} is no longer offered"
-        facts.append(Fact("overload-removed", message, before=str(form), witness=call.witness()))
-    if _overloads_are_binding(new, old) and (gained := _unmatched(after, before)):
-        message = f"the form {_without_result(gained[0])} is new"
-        facts.append(Fact("overload-added", message, after=str(gained[0])))
+        said = Phrase.FORM_LOST(form=_without_result(form))
+        facts.append(Fact(Rule.OVERLOAD_REMOVED, said, before=str(form), breaks=call))
+    if _overloads_are_binding(new, old) and (gained := _unmatched(after, before, ground)):
+        said = Phrase.FORM_GAINED(form=_without_result(gained[0]))
+        facts.append(Fact(Rule.OVERLOAD_ADDED, said, after=str(gained[0])))
     if not facts and old.overloads and new.overloads:
-        facts.append(Fact("annotation-changed", "overloads changed"))
+        facts.append(Fact(Rule.ANNOTATION_CHANGED, Phrase.OVERLOADS_CHANGED()))
     return facts
+
+
+def _spellings(member: Member) -> set[str]:
+    return set(map(str, member.overloads))
 
 
 def _forms(member: Member) -> tuple[Signature, ...]:
@@ -44,11 +50,11 @@ def _overloads_are_binding(old: Member, new: Member) -> bool:
     if not old.overloads or not new.overloads:
         return False
     takes_anything = new.signature.variadic(ParameterKind.VAR_POSITIONAL) is not None
-    return takes_anything or set(new.overloads) < set(old.overloads)
+    return takes_anything or _spellings(new) < _spellings(old)
 
 
 def _unmatched(
-    forms: tuple[Signature, ...], others: tuple[Signature, ...]
+    forms: tuple[Signature, ...], others: tuple[Signature, ...], ground: Ground
 ) -> tuple[Signature, Call] | None:
     """The first call that one of `forms` allows and none of `others` does."""
     for declared in forms:
@@ -58,23 +64,23 @@ def _unmatched(
         calls = [shortest_call(form), shortest_call(form, len(form.parameters))]
         calls += [call_by_keyword(form, p.name) for p in form.parameters if p.takes_keyword]
         for call in calls:
-            if not _accepted(call, form, others):
+            if not _accepted(call, form, others, ground):
                 return declared, call
     return None
 
 
-def _accepted(call: Call, form: Signature, others: tuple[Signature, ...]) -> bool:
+def _accepted(call: Call, form: Signature, others: tuple[Signature, ...], ground: Ground) -> bool:
     """A form may have been split, so each type of a union may go to another of `others`."""
     before = bind(form, call)
     if before is None:
         return True
     afters = [bound for other in others if (bound := bind(other, call)) is not None]
     return bool(afters) and all(
-        any(not is_narrower(member, after[key].annotation) for after in afters)
+        any(not is_narrower(member, after[key].annotation, ground) for after in afters)
         for key, parameter in before.items()
-        for member in union_members(parameter.annotation or "Any")
+        for member in union_members(parameter.annotation or ANY)
     )
 
 
-def _without_result(signature: Signature) -> Signature:
-    return replace(signature, returns=None)
+def _without_result(signature: Signature) -> str:
+    return str(Signature(signature.parameters))

@@ -1,10 +1,11 @@
 """Walking two surfaces side by side."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
 from semverguard.compare.classes import Ancestry, Lineages, class_facts
+from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
 from semverguard.compare.presence import (
     added,
@@ -15,7 +16,9 @@ from semverguard.compare.presence import (
 )
 from semverguard.model.api import Form, Kind, Member, Role, Scope, Surface
 from semverguard.model.facts import Change, Fact
-from semverguard.model.uses import Reach, Witness
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.uses import Import, Read
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
 # Most members of an edited file differ only in their lines.
@@ -33,12 +36,10 @@ class _Found(NamedTuple):
 class SurfaceWalk:
     """Every change between two surfaces, under every name. Each distinct pair is compared once."""
 
-    def __init__(
-        self, label: str, old: Surface, new: Surface, unlisted_classes: Mapping[str, Scope]
-    ) -> None:
+    def __init__(self, label: str, old: Surface, new: Surface, ground: Ground) -> None:
         self._label, self._old, self._new = label, old, new
-        self._unlisted_classes = unlisted_classes
-        self._lineages = Lineages(old, new)
+        self._ground = ground
+        self._lineages = Lineages(old, new, ground)
         self._by_scopes: dict[tuple[Scope, Scope], list[_Found]] = {}
         self._by_members: dict[tuple[str, int, int], list[Fact]] = {}
 
@@ -52,14 +53,32 @@ class SurfaceWalk:
         for path in self._new.keys() - self._old.keys():
             if self._stands_alone(path, self._new, self._old):
                 scope = self._new[path]
-                yield Change(added(_as_member(scope)), path, self._label, new_scope=scope)
+                yield self._change(_Found("", added(_as_member(scope))), path, None, scope)
 
     def _between(self, path: str, old: Scope, new: Scope) -> Iterator[Change]:
         if (old, new) not in self._by_scopes:
             self._by_scopes[old, new] = list(self._compare(path, old, new))
-        for name, fact, follows in self._by_scopes[old, new]:
-            symbol = f"{path}.{name}" if name else path
-            yield Change(fact, symbol, self._label, old, new, name, follows=follows)
+        for found in self._by_scopes[old, new]:
+            yield self._change(found, path, old, new)
+
+    def _change(self, found: _Found, path: str, old: Scope | None, new: Scope | None) -> Change:
+        name, fact, follows = found
+        scopes = [scope for scope in (old, new) if scope]
+        return Change(
+            fact,
+            f"{path}.{name}" if name else path,
+            self._label,
+            name,
+            old.members.get(name) if old else None,
+            new.members.get(name) if new else None,
+            scopes[0].form,
+            scopes[-1].locate(name),
+            tuple(scope.location.path for scope in scopes if scope.location),
+            follows=follows,
+        )
+
+    def _stand_in(self, path: str) -> Scope | None:
+        return self._ground.new.stand_in(self._new, path)
 
     def _compare(self, path: str, old: Scope, new: Scope) -> Iterator[_Found]:
         ancestry = Ancestry()
@@ -72,28 +91,28 @@ class SurfaceWalk:
         for name, before in old.members.items():
             after = new.members.get(name)
             if after is None:
-                follows = by_rule.get("base-removed") if name in ancestry.lost_members else None
+                follows = by_rule.get(Rule.BASE_REMOVED) if name in ancestry.lost_members else None
                 for fact in self._no_longer_public(path, name, old, new):
                     yield _Found(name, fact, follows)
             elif _meaning(after) == _meaning(before):
                 continue
             elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
-                yield _Found(name, lost_value_fact(name, old, new))
+                yield _Found(name, lost_value_fact(name, old, new, self._ground))
             else:
                 for fact in self._member_facts(path, name, before, after):
                     yield _Found(name, fact)
         for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):
-                with_base = name in ancestry.gained_members and gain.rule == "member-added"
-                yield _Found(name, gain, by_rule.get("base-added") if with_base else None)
+                with_base = name in ancestry.gained_members and gain.rule == Rule.MEMBER_ADDED
+                yield _Found(name, gain, by_rule.get(Rule.BASE_ADDED) if with_base else None)
 
     def _member_facts(self, path: str, name: str, old: Member, new: Member) -> list[Fact]:
         if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:
             holds = self._new.get(f"{path}.{name}") or self._stand_in(f"{path}.{name}")
-            return member_facts(name, old, new, holds)
+            return member_facts(name, old, new, holds, self._ground)
         key = (name, id(old), id(new))
         if key not in self._by_members:
-            self._by_members[key] = member_facts(name, old, new, None)
+            self._by_members[key] = member_facts(name, old, new, None, self._ground)
         return self._by_members[key]
 
     def _no_longer_public(self, path: str, name: str, old: Scope, new: Scope) -> list[Fact]:
@@ -101,14 +120,14 @@ class SurfaceWalk:
         left_all = old.has_all and new.has_all and before.role is not Role.SERVED
         if name in new.importable and not left_all:
             facts = member_facts(
-                name, before, new.importable[name], self._stand_in(f"{path}.{name}")
+                name, before, new.importable[name], self._stand_in(f"{path}.{name}"), self._ground
             )
             if new.has_all and not old.has_all:
-                facts.append(Fact("member-unlisted", "is left out of the new __all__"))
+                facts.append(Fact(Rule.MEMBER_UNLISTED, Phrase.UNLISTED()))
             return facts
         if before.kind is Kind.MODULE and f"{path}.{name}" in self._new:
             return []  # Its parent stopped listing it, but it has a golden of its own.
-        fact = removal_fact(name, before, old, new)
+        fact = removal_fact(name, before, old, new, self._ground)
         return [fact] if fact else []
 
     def _newly_public(self, path: str, name: str, old: Scope, new: Scope) -> Fact | None:
@@ -118,30 +137,19 @@ class SurfaceWalk:
             return None
         if member.kind is Kind.MODULE and f"{path}.{name}" in self._old:
             return None
-        return addition_fact(name, member, old)
-
-    def _stand_in(self, path: str) -> Scope | None:
-        """What a name leads to now, where that has no scope under this name."""
-        parent, _, name = path.rpartition(".")
-        scope = self._new.get(parent)
-        member = scope and (scope.members.get(name) or scope.importable.get(name))
-        if not member or member.origin is None or member.kind not in _CONTAINERS:
-            return None
-        return (self._new if member.kind is Kind.MODULE else self._unlisted_classes).get(
-            member.origin
-        )
+        return addition_fact(name, member, old, self._ground)
 
     def _scope_gone(self, path: str, old: Scope) -> Iterator[Change]:
         parent, _, name = path.rpartition(".")
         member = _as_member(old)
         listed = self._new[parent].members.get(name) if parent in self._new else None
         if listed and listed.kind is member.kind:
-            fact = Fact("coverage-lost", "is still listed, but what it holds is no longer recorded")
-            yield Change(fact, path, self._label, self._old.get(parent), self._new[parent], name)
+            fact = Fact(Rule.COVERAGE_LOST, Phrase.UNRECORDED())
+            yield self._change(_Found(name, fact), parent, self._old.get(parent), self._new[parent])
         elif self._stands_alone(path, self._old, self._new):
             is_module = old.form is Form.MODULE
-            witness = Witness("import ", reach=Reach.DOTTED) if is_module else Witness()
-            yield Change(removed(member, witness), path, self._label, old_scope=old)
+            witness = Import("dotted") if is_module else Read()
+            yield self._change(_Found("", removed(member, witness)), path, old, None)
 
     def _stands_alone(self, path: str, surface: Surface, other: Surface) -> bool:
         """Whether no parent answers for a scope that only `surface` has."""

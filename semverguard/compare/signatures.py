@@ -4,28 +4,32 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from semverguard.compare.annotations import annotation_facts, is_narrower
+from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.calls import (
     call_by_keyword,
     call_with_surplus,
     positional_parameters,
     shortest_call,
 )
+from semverguard.compare.ground import Ground
 from semverguard.compare.matching import Matching, as_callers_see
 from semverguard.compare.successors import are_similar
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.facts import Fact
-from semverguard.model.uses import Witness
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.uses import Call
 
-HIDDEN = Fact("signature-hidden", "signature can no longer be seen, so it was not compared")
-REVEALED = Fact("signature-revealed", "signature could not be seen before, so it was not compared")
+HIDDEN = Fact(Rule.SIGNATURE_HIDDEN, Phrase.HIDDEN())
+REVEALED = Fact(Rule.SIGNATURE_REVEALED, Phrase.REVEALED())
 _STARS = (ParameterKind.VAR_POSITIONAL, ParameterKind.VAR_KEYWORD)
 
 
 def signature_facts(
     old: Signature | None,
     new: Signature | None,
+    ground: Ground,
     *,
     by_position: bool = False,
     old_shims: tuple[str, ...] = (),
@@ -36,7 +40,8 @@ def signature_facts(
         return []
     facts = _visibility_facts(old, new)
     if not facts and old and new:
-        pair = _Pair(as_callers_see(old, by_position), as_callers_see(new, by_position), new_shims)
+        seen = as_callers_see(old, by_position), as_callers_see(new, by_position)
+        pair = _Pair(*seen, new_shims, ground)
         facts = [*pair.facts(), *pair.lapsed_shims(old_shims)]
     before, after = spelled(old), spelled(new)
     return [replace(fact, before=before, after=after) for fact in facts]
@@ -67,8 +72,10 @@ def _visibility_facts(old: Signature | None, new: Signature | None) -> list[Fact
 
 
 class _Pair:
-    def __init__(self, old: Signature, new: Signature, shims: tuple[str, ...]) -> None:
-        self.old, self.new, self.shims = old, new, shims
+    def __init__(
+        self, old: Signature, new: Signature, shims: tuple[str, ...], ground: Ground
+    ) -> None:
+        self.old, self.new, self.shims, self.ground = old, new, shims, ground
         self.matching = Matching(old, new)
 
     def facts(self) -> Iterator[Fact]:
@@ -82,73 +89,77 @@ class _Pair:
         yield from self._moves()
         yield from self._additions()
         yield from self._variadics()
-        old, new = self.old.returns, self.new.returns
-        # Nobody uses the result of a function that returned None.
-        wider = old != "None" and is_narrower(new, old)
-        yield from annotation_facts(old, new, "return type", wider)
+        yield from annotation_facts(
+            self.old.returns, self.new.returns, Phrase.THE_RESULT(), self.ground
+        )
 
     def lapsed_shims(self, old_shims: tuple[str, ...]) -> Iterator[Fact]:
         names = {parameter.name for parameter in (*self.old.parameters, *self.new.parameters)}
         if not self.new.variadic(ParameterKind.VAR_KEYWORD):
             for name in sorted(set(old_shims) - set(self.shims) - names - {"*"}):
-                message = f"deprecated keyword {name} removed"
-                yield Fact("parameter-removed", message, name, witness=self._by_keyword(name))
+                said = Phrase.SHIM_REMOVED(name=name)
+                yield Fact(Rule.PARAMETER_REMOVED, said, name, breaks=self._by_keyword(name))
 
     def _lost(self, old: Parameter) -> Fact:
         name = old.name
         if name in self.shims:
-            return Fact("deprecated", f"parameter {name} deprecated", name)
+            return Fact(Rule.DEPRECATED, Phrase.PARAMETER_DEPRECATED(name=name), name)
         witness = self._by_keyword(name) if old.takes_keyword else self._by_position(old)
         if old.takes_keyword and self.new.variadic(ParameterKind.VAR_KEYWORD):
             if old.takes_position and not self.new.variadic(ParameterKind.VAR_POSITIONAL):
                 witness = self._by_position(old)
-            return Fact("parameter-absorbed", f"{name} went into **kwargs", name, witness=witness)
-        return Fact("parameter-removed", f"parameter {name} removed", name, witness=witness)
+            return Fact(Rule.PARAMETER_ABSORBED, Phrase.ABSORBED(name=name), name, breaks=witness)
+        return Fact(
+            Rule.PARAMETER_REMOVED, Phrase.PARAMETER_REMOVED(name=name), name, breaks=witness
+        )
 
     def _name_and_kind(self, old: Parameter, new: Parameter) -> Iterator[Fact]:
         name = old.name
         if old.takes_keyword and name != new.name and (new.takes_keyword or new.name[0] == "_"):
             if name in self.shims:
-                yield Fact("deprecated", f"parameter {name} deprecated for {new.name}", name)
+                yield Fact(Rule.DEPRECATED, Phrase.DEPRECATED_FOR(name=name, new=new.name), name)
             else:
                 # Two options in one place may have nothing else in common.
                 is_plain = old.is_required or are_similar(name, new.name)
-                message = f"{name} {'renamed to' if is_plain else 'replaced by'} {new.name}"
-                yield Fact("parameter-renamed", message, name, witness=self._by_keyword(name))
+                said = (Phrase.RENAMED if is_plain else Phrase.REPLACED)(name=name, new=new.name)
+                yield Fact(Rule.PARAMETER_RENAMED, said, name, breaks=self._by_keyword(name))
         elif old.takes_keyword and not new.takes_keyword:
-            message = f"{name} is now positional-only"
-            yield Fact("parameter-kind-narrowed", message, name, witness=self._by_keyword(name))
+            said = Phrase.POSITIONAL_ONLY(name=name)
+            yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self._by_keyword(name))
         elif old.takes_position and not new.takes_position:
             if "*" in self.shims:
-                yield Fact("deprecated", f"passing {name} by position is deprecated", name)
+                yield Fact(Rule.DEPRECATED, Phrase.POSITION_DEPRECATED(name=name), name)
             else:
-                message = f"{name} is now keyword-only"
-                yield Fact("parameter-kind-narrowed", message, name, witness=self._by_position(old))
+                said = Phrase.KEYWORD_ONLY(name=name)
+                yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self._by_position(old))
         elif old.kind is not new.kind:
             way = "keyword" if old.takes_position else "position"
-            yield Fact("parameter-kind-widened", f"{new.name} can now be passed by {way}", new.name)
+            yield Fact(
+                Rule.PARAMETER_KIND_WIDENED, Phrase.WIDENED(name=new.name, way=way), new.name
+            )
 
     def _default(self, old: Parameter, new: Parameter) -> Iterator[Fact]:
         name = old.name
         if old.default == new.default:
             return
-        witness = shortest_call(self.old).witness()
+        witness = shortest_call(self.old)
         if old.default is None:
-            yield Fact("parameter-made-optional", f"{name} is now optional", name)
+            yield Fact(Rule.PARAMETER_MADE_OPTIONAL, Phrase.OPTIONAL(name=name), name)
         elif new.default is None:
-            yield Fact("parameter-made-required", f"{name} is now required", name, witness=witness)
+            yield Fact(
+                Rule.PARAMETER_MADE_REQUIRED, Phrase.REQUIRED(name=name), name, breaks=witness
+            )
         else:
-            message = f"default of {name} changed from {old.default} to {new.default}"
+            said = Phrase.DEFAULT_CHANGED(name=name, old=old.default, new=new.default)
             verdict = compare_values(old.default, new.default)
             if verdict is Verdict.DIFFERENT:
-                yield Fact("default-changed", message, name, witness=witness)
+                yield Fact(Rule.DEFAULT_CHANGED, said, name, breaks=witness)
             elif verdict is Verdict.UNKNOWN:
-                yield Fact("default-deferred", message, name)
+                yield Fact(Rule.DEFAULT_DEFERRED, said, name)
 
     def _annotation(self, old: Parameter, new: Parameter) -> list[Fact]:
-        narrower = is_narrower(old.annotation, new.annotation)
-        what = f"type of {old.name}"
-        return annotation_facts(old.annotation, new.annotation, what, narrower, old.name)
+        what = Phrase.THE_PARAMETER(name=old.name)
+        return annotation_facts(old.annotation, new.annotation, what, self.ground, old.name)
 
     def _moves(self) -> Iterator[Fact]:
         """One fact for the whole reordering. A shift that a removal brings is that removal's."""
@@ -170,52 +181,56 @@ class _Pair:
                 continue
             if other := stayers.get(occupant):
                 swapped = new_positions[expected] == old_positions[other.name]
-                move = f"position {old_positions[name] + 1} to {new_positions[expected] + 1}"
-                message = (
-                    f"{name} and {other.name} changed places"
+                said = (
+                    Phrase.SWAPPED(name=name, other=other.name)
                     if swapped
-                    else f"{name} moved from {move}"
+                    else Phrase.MOVED(
+                        name=name, old=old_positions[name] + 1, new=new_positions[expected] + 1
+                    )
                 )
             else:
-                message = f"{occupant} was inserted before {name}"
-            yield Fact("parameter-moved", message, name, witness=self._by_position(parameter))
+                said = Phrase.INSERTED(inserted=occupant, name=name)
+            yield Fact(Rule.PARAMETER_MOVED, said, name, breaks=self._by_position(parameter))
             return
         rest = self.old.variadic(ParameterKind.VAR_POSITIONAL)
         if rest and len(after) > len(old_positions):
-            message = f"{after[len(old_positions)]} was inserted before *{rest.name}"
-            witness = call_with_surplus(self.old).witness()
-            yield Fact("parameter-moved", message, f"*{rest.name}", witness=witness)
+            said = Phrase.INSERTED(inserted=after[len(old_positions)], name=f"*{rest.name}")
+            witness = call_with_surplus(self.old)
+            yield Fact(Rule.PARAMETER_MOVED, said, f"*{rest.name}", breaks=witness)
 
     def _additions(self) -> Iterator[Fact]:
         for parameter in self.matching.added:
             name = parameter.name
             if parameter.is_required:
-                witness = shortest_call(self.old).witness()
-                message = f"required parameter {name} added"
-                yield Fact("parameter-added-required", message, name, witness=witness)
+                witness = shortest_call(self.old)
+                said = Phrase.REQUIRED_ADDED(name=name)
+                yield Fact(Rule.PARAMETER_ADDED_REQUIRED, said, name, breaks=witness)
             elif not name.startswith("_"):
-                yield Fact("parameter-added-optional", f"optional parameter {name} added", name)
+                yield Fact(Rule.PARAMETER_ADDED_OPTIONAL, Phrase.OPTIONAL_ADDED(name=name), name)
 
     def _variadics(self) -> Iterator[Fact]:
         for kind in _STARS:
             old, new = self.old.variadic(kind), self.new.variadic(kind)
             if new and not old:
-                yield Fact("variadic-added", f"{kind}{new.name} added", f"{kind}{new.name}")
+                name = f"{kind}{new.name}"
+                yield Fact(Rule.VARIADIC_ADDED, Phrase.VARIADIC_ADDED(name=name), name)
             elif old and not new:
                 surplus = kind is ParameterKind.VAR_POSITIONAL
-                witness = call_with_surplus(self.old).witness() if surplus else self._unheard_of()
+                witness = call_with_surplus(self.old) if surplus else self._unheard_of()
                 name = f"{kind}{old.name}"
-                yield Fact("variadic-removed", f"{name} removed", name, witness=witness)
+                yield Fact(
+                    Rule.VARIADIC_REMOVED, Phrase.VARIADIC_REMOVED(name=name), name, breaks=witness
+                )
 
-    def _unheard_of(self) -> Witness:
+    def _unheard_of(self) -> Call:
         taken = {parameter.name for parameter in (*self.old.parameters, *self.new.parameters)}
         name = "extra"
         while name in taken:
             name += "_"
         return self._by_keyword(name)
 
-    def _by_keyword(self, name: str) -> Witness:
-        return call_by_keyword(self.old, name).witness()
+    def _by_keyword(self, name: str) -> Call:
+        return call_by_keyword(self.old, name)
 
-    def _by_position(self, parameter: Parameter) -> Witness:
-        return shortest_call(self.old, self.old.parameters.index(parameter) + 1).witness()
+    def _by_position(self, parameter: Parameter) -> Call:
+        return shortest_call(self.old, self.old.parameters.index(parameter) + 1)

@@ -9,19 +9,19 @@ from msgspec.structs import replace
 from semverguard.compare.classes import by_brevity
 from semverguard.model.api import Form, Kind, Member, Surface
 from semverguard.model.facts import Change
+from semverguard.model.rules import REMOVALS, Rule
 
-_REMOVALS = ("member-removed", "deprecated-member-removed")
 _MIN_NAME_SIMILARITY = 0.6
 _MAX_CANDIDATES = 20
 
 
 def with_successors(changes: list[Change], old: Surface, new: Surface) -> list[Change]:
-    if not any(change.fact.rule in _REMOVALS for change in changes):
+    if not any(change.fact.rule in REMOVALS for change in changes):
         return changes
     finder = _Finder(changes, old, new)
     return [
         replace(change, successor=finder.successor(change, change.old))
-        if change.fact.rule in _REMOVALS and change.old
+        if change.fact.rule in REMOVALS and change.old
         else change
         for change in changes
     ]
@@ -42,13 +42,13 @@ class _Finder:
                 if is_new and (shape := _shape(symbol, member, new)):
                     self._namesakes[name, shape].append(symbol)
         for change in changes:
-            arrival = change.new if change.fact.rule == "member-added" else None
+            arrival = change.new if change.fact.rule == Rule.MEMBER_ADDED else None
             if arrival and (shape := _shape(change.symbol, arrival, new)):
                 self._siblings[change.symbol.rpartition(".")[0], shape].append(change.name)
 
     def successor(self, change: Change, member: Member) -> str | None:
         shape = _shape(change.symbol, member, self._old)
-        if change.old_scope and change.old_scope.form is Form.MODULE:
+        if change.form is Form.MODULE:
             moved = self._survivors.get(member.origin or "") or self._namesakes.get(
                 (change.name, shape)
             )

@@ -1,11 +1,9 @@
 """Defaults and constants, compared by meaning."""
 
-import ast
-import re
-import warnings
 from enum import Enum
 
-_ENUM_MEMBER = re.compile(r"<(\w+)\.(\w+)>")
+from semverguard.model.spelling import EnumMember, Plain, value_of
+
 # Types within one family serve the same uses.
 _FAMILIES = (
     ("bool", "int", "long", "float", "complex"),
@@ -16,7 +14,6 @@ _FAMILIES = (
     ("dict",),
 )
 _FAMILY_OF = {name: family for family in _FAMILIES for name in family}
-_NOT_PLAIN = object()
 
 
 class Verdict(Enum):
@@ -29,30 +26,22 @@ def compare_values(old: str, new: str) -> Verdict:
     """Two values are provably different only when both are plain, and neither is None."""
     if old == new:
         return Verdict.SAME
-    old_member, new_member = _ENUM_MEMBER.fullmatch(old), _ENUM_MEMBER.fullmatch(new)
-    if old_member and new_member:
-        if old_member[2] == new_member[2]:
-            return Verdict.SAME
-        return Verdict.DIFFERENT if old_member[1] == new_member[1] else Verdict.UNKNOWN
-    old_value, new_value = _plain(old), _plain(new)
-    if old_value is _NOT_PLAIN or new_value is _NOT_PLAIN:
-        return Verdict.UNKNOWN
-    return Verdict.SAME if old_value == new_value else Verdict.DIFFERENT
+    match value_of(old), value_of(new):
+        case EnumMember(enum, name), EnumMember(other_enum, other_name):
+            if name == other_name:
+                return Verdict.SAME
+            return Verdict.DIFFERENT if enum == other_enum else Verdict.UNKNOWN
+        case Plain(one), Plain(other) if one not in (None, ...) and other not in (None, ...):
+            return Verdict.SAME if _essence(one) == _essence(other) else Verdict.DIFFERENT
+    return Verdict.UNKNOWN
 
 
-def types_differ(old: str | None, new: str | None) -> bool:
+def types_differ(old: str, new: str) -> bool:
     """Whether both are built-in types, and of different families."""
     return old in _FAMILY_OF and new in _FAMILY_OF and _FAMILY_OF[old] != _FAMILY_OF[new]
 
 
-def _plain(text: str) -> object:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return _NOT_PLAIN
-    if value is None or value is Ellipsis:
-        return _NOT_PLAIN
+def _essence(value: object) -> object:
     if isinstance(value, list | tuple | set | dict) and not value:
         return ()
     return tuple(value) if isinstance(value, list) else value

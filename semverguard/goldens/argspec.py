@@ -5,9 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import repeat
 
+from msgspec.structs import replace
+
 from semverguard.goldens.defaults import read_default, write_default
 from semverguard.goldens.schema import MalformedError
 from semverguard.model.api import Parameter, ParameterKind, Signature
+from semverguard.model.spelling import stored_type
+from semverguard.model.types import Named
 
 _ARGSPEC = re.compile(
     r"\s*+args=\[([^\]]*+)\],\s*+varargs=(?:None\b|'?(\w++)'?),\s*+"
@@ -105,7 +109,9 @@ def read_parameters(lines: Iterable[str]) -> tuple[Parameter, ...]:
                 annotation = re.sub(r"( \\*)\\=", r"\1=", annotation)
             own_kind = ParameterKind(stars) if stars else kind
             default = bare_default if annotation is None else default
-            parameters.append(Parameter(name, own_kind, default, annotation))
+            parameters.append(
+                Parameter(name, own_kind, default, stored_type(annotation) if annotation else None)
+            )
             kind = ParameterKind.KEYWORD_ONLY if stars else kind
         else:
             raise MalformedError("a parameter is not spelled `name: annotation = default`")
@@ -126,7 +132,7 @@ def write_parameters(parameters: Iterable[Parameter]) -> Iterator[str]:
             yield "*"
         previous = parameter.kind
         # The first " = " must be the one before the default.
-        annotation = parameter.annotation and re.sub(r"( \\*)=", r"\1\\=", parameter.annotation)
-        yield str(Parameter(parameter.name, parameter.kind, parameter.default, annotation))
+        text = parameter.annotation and re.sub(r"( \\*)=", r"\1\\=", str(parameter.annotation))
+        yield str(replace(parameter, annotation=Named(text) if text else None))
     if previous is ParameterKind.POSITIONAL_ONLY:
         yield "/"

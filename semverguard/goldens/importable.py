@@ -26,7 +26,7 @@ class Homes:
         for path in modules:
             self._claim(path, surface[path].members.items())
         for path in modules:
-            self._claim(path, surface[path].importable.items())
+            self._claim(path, _importable(surface[path]))
 
     def _claim(self, path: str, members: Iterable[tuple[str, Member]]) -> None:
         for name, member in sorted(members):
@@ -35,7 +35,7 @@ class Homes:
 
     def importable(self, path: str) -> Iterator[tuple[str, Member | None]]:
         """Each name with its member, if this is its home. Else the line that stands for it."""
-        for name, member in sorted(self._surface[path].importable.items()):
+        for name, member in sorted(_importable(self._surface[path])):
             symbol = f"{path}.{name}"
             home = self._homes.get((member.origin or "", member.deprecation), symbol)
             if member.kind is Kind.MODULE and member.origin in self._surface:
@@ -46,6 +46,10 @@ class Homes:
                 yield name, member
             else:
                 yield f"{name}{_LEADS_TO}{home}", None
+
+
+def _importable(scope: Scope) -> list[tuple[str, Member]]:
+    return [(name, member) for name, member in scope.importable.items() if name[0] != "_"]
 
 
 def _depth(path: str) -> tuple[int, str]:

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from semverguard.goldens import argspec, mtypes
 from semverguard.goldens.schema import MalformedError, Record
 from semverguard.model.api import Binding, CallStyle, Form, Kind, Member, Parameter, Role, Signature
+from semverguard.model.spelling import stored_type
 
 ANSWERS = {"YES": True, "NO": False, "UNKNOWN": None}
 _RECEIVERS = {"self": Binding.INSTANCE, "cls": Binding.CLASS}
 _RECEIVER_NAMES = {binding: name for name, binding in _RECEIVERS.items()}
-_TEXT_FIELDS = ("type", "annotation", "value", "deprecation")
+_TEXT_FIELDS = ("type", "value", "deprecation")
 _TOKEN_FIELDS: dict[str, dict[str, Any]] = {
     "kind": dict(Kind.__members__),
     "role": dict(Role.__members__),
@@ -58,7 +59,7 @@ def _read_method(spec: str | None, marked: str | None, form: Form, extended: boo
 def _signature(parameters: tuple[Parameter, ...], returns: str | None = None) -> Signature:
     if len({parameter.name for parameter in parameters}) < len(parameters):
         raise MalformedError("two parameters have one name")
-    return Signature(parameters, returns)
+    return Signature(parameters, stored_type(returns) if returns else None)
 
 
 def _with_extras(member: Member, record: Record) -> Member:
@@ -67,7 +68,9 @@ def _with_extras(member: Member, record: Record) -> Member:
     if "parameter" in record:
         extras["signature"] = _read_signature(record)
     elif "returns" in record and member.signature:
-        extras["signature"] = Signature(member.signature.parameters, record["returns"])
+        extras["signature"] = _signature(member.signature.parameters, record["returns"])
+    if "annotation" in record:
+        extras["annotation"] = stored_type(record["annotation"])
     if "overload" in record:
         extras["overloads"] = tuple(map(_read_signature, record["overload"]))
     extras |= {"shims": tuple(record.get("shim", ())), "wrappers": tuple(record.get("wrapper", ()))}
@@ -102,6 +105,8 @@ def _extras(member: Member, implied: Member) -> Record:
         value = getattr(member, key)
         if value != getattr(implied, key):
             extras[key] = token_for(value, _TOKEN_FIELDS[key]) if key in _TOKEN_FIELDS else value
+    if member.annotation:
+        extras["annotation"] = str(member.annotation)
     if member.signature:
         extras |= _write_signature(member.signature)
         if implied.signature and implied.signature.parameters == member.signature.parameters:
@@ -116,7 +121,7 @@ def _extras(member: Member, implied: Member) -> Record:
 def _write_signature(signature: Signature) -> Record:
     record: Record = {"parameter": list(argspec.write_parameters(signature.parameters))}
     if signature.returns is not None:
-        record["returns"] = signature.returns
+        record["returns"] = str(signature.returns)
     return record
 
 

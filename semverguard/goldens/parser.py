@@ -15,7 +15,7 @@ from semverguard.goldens.importable import read_lines
 from semverguard.goldens.layout import UnusualLayoutError
 from semverguard.goldens.members import ANSWERS, read_member
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model.api import Form, Member, Scope
+from semverguard.model.api import Form, Member, Open, Opening, Scope
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
 _GROUPS = ("member", "member_method")
@@ -122,7 +122,7 @@ class Parser:
             form,
             _by_name([*entries, *map(known.__getitem__, blocks)]),
             lines=lines,
-            open_because=extras.get("open_because"),
+            open_because=_open(extras["open_because"]) if "open_because" in extras else None,
             has_all=extras.get("has_all", False),
             origin=origin or None,
             bases=tuple(
@@ -134,6 +134,15 @@ class Parser:
             sets_attributes=extras.get("sets_attributes", False),
             runtime_checkable=extras.get("runtime_checkable", False),
         )
+
+
+def _open(text: str) -> Open:
+    """The reason that a golden spells. `OTHER` comes last, and fits any text."""
+    shapes = ((how, re.escape(how).replace(r"\{\}", "(.+)")) for how in Opening)
+    matches = ((how, re.fullmatch(shape, text, re.DOTALL)) for how, shape in shapes)
+    return next(
+        (Open(how, *match.groups()) for how, match in matches if match), Open(Opening.OTHER)
+    )
 
 
 def _proto_scopes(path: str, body: Record, outline: texts.Outline) -> dict[str, Scope]:

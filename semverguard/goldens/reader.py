@@ -1,6 +1,5 @@
 """From a tree's goldens to an Api."""
 
-from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -73,7 +72,13 @@ class GoldenReader:
             for path, golden in files.items()
             for home, scope in golden.unlisted_classes.items()
         }
-        classes = ChainMap(unlisted, *surfaces.values())  # An importable class's home is either.
+        classes: dict[str, Scope] = {}
+        for surface in surfaces.values():  # An importable name leads to a class by a public name.
+            listed = {
+                path: scope for path, scope in surface.items() if scope.form is not Form.MODULE
+            }
+            classes |= {scope.origin or path: scope for path, scope in listed.items()} | listed
+        classes |= unlisted
         api = Api("goldens", surfaces, requires_python, (*found.warnings, *pasted), classes)
         generated = next((each.header.method for each in files.values() if each.header), None)
         return Goldens(api, found.folder, generated, files)

@@ -27,7 +27,7 @@ def write_goldens(api: Api, header: Header, with_importable: bool = True) -> dic
     for path in sorted(surface):
         body = writer.body(path, surface[path])
         if homes:
-            body |= writer.importable(path, homes, api.unlisted_classes)
+            body |= writer.importable(path, homes, api.definitions)
         record: Record = {"path": path, _key(surface[path]): body}
         is_top = path.rpartition(".")[0] not in surface
         if is_top and writer.extended and api.requires_python:
@@ -107,7 +107,7 @@ def _extras(scope: Scope, form: Form) -> Record:
     hashable = token_for(scope.hashable, ANSWERS)
     extras = {
         "form": scope.form is not form and scope.form.name,
-        "open_because": scope.open_because,
+        "open_because": scope.open_because and str(scope.open_because),
         "has_all": scope.has_all,
         "tuple_field": scope.fields,
         "hashable": hashable != implied_hashable(scope.form, extended=True) and hashable,

@@ -3,13 +3,14 @@
 import ast
 import re
 
+from msgspec.structs import replace
+
+from semverguard.compare.outcomes import Status
 from semverguard.impact import names, uses
-from semverguard.impact.binding import Arguments
-from semverguard.impact.ledger import Issue, Status, unresolved
+from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.lineage import inherited
 from semverguard.impact.overrides import abstract_issues
 from semverguard.impact.sources import Source
-from semverguard.impact.uses import Way
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -27,7 +28,8 @@ from semverguard.impact.values import (
 )
 from semverguard.impact.world import World
 from semverguard.model.api import CONSTRUCTOR, Form, Kind
-from semverguard.source.summarise.syntax import dotted
+from semverguard.model.spelling import dotted
+from semverguard.model.uses import Call, Read, Use, Way, Write
 
 RESULT = "return"  # The name under which a function's result is remembered.
 _VERSION = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
@@ -102,11 +104,15 @@ class Access:
         return value or (ClientModule(child) if child else None)
 
     def read(self, value: Value, node: ast.AST, way: Way) -> Value:
-        issue = uses.read_issue(value, way) if isinstance(value, Symbol) else None
-        if issue is None:
-            return value
-        failed = self.report(issue, node)
-        return failed if issue.status is Status.BREAK else value
+        for issue in uses.issues_of(Read(way), value) if isinstance(value, Symbol) else ():
+            failed = self.report(issue, node)
+            if issue.status is Status.BREAK:
+                return failed
+        return value
+
+    def judge(self, use: Use, value: Value, node: ast.AST) -> None:
+        for issue in uses.issues_of(use, value):
+            self.report(issue, node)
 
     def write(self, holder: Value, name: str, value: Value, node: ast.AST) -> None:
         owner = holder.cls if isinstance(holder, Instance) else holder
@@ -118,8 +124,8 @@ class Access:
             self.world.memory.note(owner.new.scope, name, OTHER)
         else:
             return
-        if isinstance(found, Symbol) and (issue := uses.write_issue(found)):
-            self.report(issue, node)
+        if isinstance(found, Symbol) and isinstance(holder, Instance):
+            self.judge(Write(), found, node)
         elif isinstance(found, Issue) and found.status is Status.BREAK:
             if isinstance(owner, Symbol) and owner.new.scope and owner.new.scope.form is Form.PROTO:
                 self.report(found, node)
@@ -127,21 +133,21 @@ class Access:
                 doubt = found.suffixed(", so assigning it may have no effect", Status.DOUBT)
                 self.report(doubt._replace(raises=None), node)
 
-    def call(self, callee: Value, arguments: Arguments, node: ast.AST, way: Way) -> Value:
+    def call(self, callee: Value, call: Call, node: ast.AST) -> Value:
         match callee:
             case Symbol():
-                return self._call_symbol(callee, arguments, node, way)
+                return self._call_symbol(callee, call, node)
             case ClientClass():
-                self._construct(callee, arguments, node)
+                self._construct(callee, call, node)
                 return Instance(callee)
             case ClientFunction(function):
-                if isinstance(function, ast.AsyncFunctionDef) and way is not Way.AWAITED:
+                if isinstance(function, ast.AsyncFunctionDef) and call.way is not Way.AWAITED:
                     return OTHER
                 return self.world.memory.recall(function, RESULT) or OTHER
             case Instance():
                 method = self.operator(callee, "__call__", node)
                 if isinstance(method, Symbol | ClientFunction):
-                    return self.call(method, arguments, node, way)
+                    return self.call(method, call, node)
                 return VAGUE if isinstance(callee.cls, Symbol) else OTHER
         return VAGUE if callee is VAGUE else OTHER
 
@@ -159,19 +165,20 @@ class Access:
             return None
         return found
 
-    def _call_symbol(self, callee: Symbol, arguments: Arguments, node: ast.AST, way: Way) -> Value:
+    def _call_symbol(self, callee: Symbol, call: Call, node: ast.AST) -> Value:
         if callee.new.member.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN):
             held = uses.result_of(callee, is_call=False)
             if isinstance(held, Instance):
-                return self.call(held, arguments, node, way)
-        issues = uses.call_issues(callee, arguments, way)
-        for issue in (*issues, *(abstract_issues(callee) if callee.is_class else ())):
+                return self.call(held, call, node)
+        on_class = isinstance(callee.owner, Symbol | ClientClass) and not callee.is_class
+        self.judge(replace(call, on_class=on_class), callee, node)
+        for issue in abstract_issues(callee) if callee.is_class else ():
             self.report(issue, node)
         if callee.new.member.kind is Kind.CLASS:
             return Instance(callee)
         return uses.result_of(callee, is_call=True)
 
-    def _construct(self, cls: ClientClass, arguments: Arguments, node: ast.AST) -> None:
+    def _construct(self, cls: ClientClass, call: Call, node: ast.AST) -> None:
         if not is_of_library(cls):
             return
         for issue in abstract_issues(cls):
@@ -182,7 +189,7 @@ class Access:
             return
         constructor = inherited(cls, CONSTRUCTOR, Instance(cls), None)
         if isinstance(constructor, Symbol | Issue):
-            self.call(self.settle(constructor, node), arguments, node, Way.READ)
+            self.call(self.settle(constructor, node), call, node)
 
     def _unless_supplied(self, found: names.Found, holder: Symbol) -> names.Found:
         if isinstance(found, Issue) and found.status is Status.BREAK:

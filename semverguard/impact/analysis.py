@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from semverguard.compare.outcomes import Status
 from semverguard.impact.access import Access
 from semverguard.impact.expressions import Expressions
 from semverguard.impact.frames import Frame
-from semverguard.impact.ledger import Status
 from semverguard.impact.library import Release
 from semverguard.impact.report import Outcome, Unread
 from semverguard.impact.sources import Modules, Source

@@ -4,10 +4,7 @@ import ast
 
 from semverguard.impact import uses
 from semverguard.impact.annotations import annotated
-from semverguard.impact.binding import Arguments
 from semverguard.impact.expressions import Expressions
-from semverguard.impact.ledger import Issue, Status
-from semverguard.impact.uses import Way
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -20,7 +17,7 @@ from semverguard.impact.values import (
     is_of_library,
     item_of,
 )
-from semverguard.model.api import Form
+from semverguard.model.uses import Call, Unpack, Way
 from semverguard.source.summarise.syntax import FunctionNode
 
 
@@ -65,8 +62,9 @@ def assign(expressions: Expressions, target: ast.expr, value: Value) -> None:
         case ast.Starred():
             assign(expressions, target.value, OTHER)
         case ast.Tuple() | ast.List():
-            if issue := _unpacking_issue(value, target.elts):
-                access.report(issue, target)
+            has_rest = any(isinstance(each, ast.Starred) for each in target.elts)
+            if isinstance(value, Instance) and not has_rest:
+                access.judge(Unpack(("_",) * len(target.elts)), value, target)
             item = item_of(value)
             for each in target.elts:
                 assign(expressions, each, item)
@@ -80,7 +78,7 @@ def enter(expressions: Expressions, item: ast.withitem, is_async: bool) -> None:
         return
     entered = uses.result_of(method, is_call=True) if isinstance(method, Symbol) else VAGUE
     if isinstance(method, ClientFunction):
-        entered = expressions.access.call(method, Arguments(), item.context_expr, Way.AWAITED)
+        entered = expressions.access.call(method, Call(way=Way.AWAITED), item.context_expr)
     elif entered is VAGUE and isinstance(manager, Instance) and is_of_library(manager):
         entered = manager  # Where nothing says otherwise, a manager gives itself.
     elif not is_of_library(manager):
@@ -94,17 +92,3 @@ def _derives(value: Instance, declared: Value) -> bool:
     if isinstance(cls, ClientClass) or not (isinstance(base, Symbol) and base.new.scope):
         return isinstance(cls, ClientClass)
     return cls.new.scope is not None and base.new.scope.origin in cls.new.scope.bases
-
-
-def _unpacking_issue(value: Value, targets: list[ast.expr]) -> Issue | None:
-    cls = value.cls if isinstance(value, Instance) else None
-    if not (isinstance(cls, Symbol) and cls.old and cls.old.scope and cls.new.scope):
-        return None
-    old, new = cls.old.scope, cls.new.scope
-    has_rest = any(isinstance(target, ast.Starred) for target in targets)
-    if has_rest or new.form is not Form.NAMED_TUPLE:
-        return None
-    if len(old.fields) != len(targets) or len(new.fields) == len(targets):
-        return None
-    message = f"has {len(new.fields)} fields where it had {len(old.fields)}"
-    return Issue(Status.BREAK, "record-changed", cls.name, message, ValueError)

@@ -5,25 +5,25 @@ from collections.abc import Callable, Sequence
 
 from semverguard.impact.access import RESULT
 from semverguard.impact.annotations import annotated
-from semverguard.impact.binding import Arguments
 from semverguard.impact.expressions import CLASS_CELL, Expressions, parameters_of
 from semverguard.impact.frames import Frame
 from semverguard.impact.guards import within
 from semverguard.impact.ledger import Guard
 from semverguard.impact.lineage import ancestors_of
 from semverguard.impact.overrides import abstract_issues, override_issue
-from semverguard.impact.uses import Way
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
     ClientClass,
     ClientFunction,
+    Foreign,
     Instance,
     Probe,
     Symbol,
     Value,
     is_of_library,
 )
+from semverguard.model.uses import Call, Way
 from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 WalkBody = Callable[[Expressions, Sequence[ast.stmt]], object]
@@ -82,6 +82,9 @@ def define_class(outer: Expressions, node: ast.ClassDef, walk_body: WalkBody) ->
     guard = _decorate(outer, node.decorator_list)
     bases = [outer.value(base, Way.AS_CLASS) for base in node.bases]
     bases = [VAGUE if isinstance(base, Symbol) and not base.is_class else base for base in bases]
+    bases = [
+        Foreign(b.name, world.new.standard(b.name)) if isinstance(b, Foreign) else b for b in bases
+    ]
     for keyword in node.keywords:
         outer.value(keyword.value)
     cls = world.classes.setdefault(node, ClientClass(node))
@@ -124,5 +127,5 @@ def _decorate(outer: Expressions, decorators: Sequence[ast.expr]) -> Guard:
         if isinstance(value, Probe) and value.is_version:
             guard = within(guard, value, True)
         elif isinstance(value, Symbol):
-            outer.access.call(value, Arguments(1), decorator, Way.READ)
+            outer.access.call(value, Call(("_",)), decorator)
     return guard

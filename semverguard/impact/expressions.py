@@ -6,11 +6,9 @@ from collections.abc import Sequence
 
 from semverguard.impact import guards, uses
 from semverguard.impact.access import Access
-from semverguard.impact.binding import Arguments
 from semverguard.impact.frames import Frame, Layer
 from semverguard.impact.imports import import_module
 from semverguard.impact.ledger import unresolved
-from semverguard.impact.uses import Way
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -27,7 +25,9 @@ from semverguard.impact.values import (
     item_of,
     join,
 )
-from semverguard.source.summarise.syntax import dotted, leaves, text_of
+from semverguard.model.spelling import dotted
+from semverguard.model.uses import Call, Hash, IsInstance, Way
+from semverguard.source.summarise.syntax import leaves, text_of
 
 CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -82,6 +82,11 @@ class Expressions:
                 return self._comprehension(node)
         parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         values = [self.value(part, way if way is Way.AS_CLASS else Way.READ) for part in parts]
+        if isinstance(node, ast.Set | ast.Dict):
+            keys = node.elts if isinstance(node, ast.Set) else list(filter(None, node.keys))
+            for key, value in zip(keys, values, strict=False):
+                if isinstance(value, Instance):
+                    access.judge(Hash(), value, key)
         if isinstance(node, ast.Compare):
             return guards.python_check(node, values[0]) or _derived(values, OTHER)
         if not isinstance(node, ast.BinOp | ast.UnaryOp | ast.Tuple | ast.List):
@@ -167,7 +172,7 @@ class Expressions:
             self.value(keyword.value)
         if name and (value := self._built_in(name, node, values)):
             return value
-        result = self.access.call(callee, _arguments(node), node, way)
+        result = self.access.call(callee, _as_use(node, way), node)
         is_probe = result is OTHER and guards.tells_releases_apart(callee, values)
         return Probe(is_version=True) if is_probe else result
 
@@ -181,9 +186,12 @@ class Expressions:
                 return Super(cls)
             case "type", [Instance(cls)]:
                 return cls
-            case "isinstance" | "issubclass", [subject, base]:
-                if issue := uses.ancestry_issue(subject, base):
-                    self.access.report(issue, node)
+            case "isinstance" | "issubclass", [subject, Symbol() | Foreign() as base]:
+                if is_of_library(subject) and isinstance(base, Foreign):
+                    self._world.new.standard(base.name)
+                self.access.judge(IsInstance(base.name), subject, node)
+            case "hash", [Instance() as value]:
+                self.access.judge(Hash(), value, node)
             case "hasattr", [holder, _]:
                 return guards.presence(self.access, holder, texts[1])
             case "getattr", [holder, _] if texts[1]:
@@ -242,11 +250,11 @@ def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
     return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *stars]
 
 
-def _arguments(call: ast.Call) -> Arguments:
+def _as_use(call: ast.Call, way: Way) -> Call:
     stars = [index for index, each in enumerate(call.args) if isinstance(each, ast.Starred)]
     keywords = tuple(keyword.arg for keyword in call.keywords if keyword.arg)
     count = stars[0] if stars else len(call.args)
-    return Arguments(count, keywords, bool(stars), len(keywords) < len(call.keywords))
+    return Call(("_",) * count, keywords, bool(stars), len(keywords) < len(call.keywords), way)
 
 
 def _derived(operands: Sequence[Value], otherwise: Value) -> Value:

@@ -8,11 +8,13 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from semverguard.compare.outcomes import Status
 from semverguard.impact.access import Access
-from semverguard.impact.ledger import Guard, Issue, Status
+from semverguard.impact.ledger import Guard, Issue
 from semverguard.impact.values import Foreign, Probe, Symbol, Value, is_of_library
 from semverguard.model.api import Role
-from semverguard.source.summarise.syntax import dotted, last_name
+from semverguard.model.spelling import dotted
+from semverguard.source.summarise.syntax import last_name
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
 _ASKS_FOR_A_VERSION = re.compile(r"version|get_distribution|^distribution$", re.IGNORECASE)

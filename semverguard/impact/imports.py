@@ -3,10 +3,11 @@
 import ast
 import builtins
 
+from semverguard.compare.outcomes import Status
 from semverguard.impact import names
 from semverguard.impact.access import Access, is_version_name
 from semverguard.impact.frames import Frame
-from semverguard.impact.ledger import Issue, Status, unresolved
+from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.values import (
     OTHER,
     VAGUE,

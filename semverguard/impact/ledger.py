@@ -4,26 +4,20 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import Enum
 from typing import NamedTuple
 
+from semverguard.compare.outcomes import Status
 from semverguard.impact.report import Use
 from semverguard.impact.sources import Source
 from semverguard.impact.values import OTHER, VAGUE, Probe, Value
-
-
-class Status(Enum):
-    BREAK = "break"
-    DOUBT = "doubt"
-    GUARDED = "guarded"
-    UNRESOLVED = "unresolved"
+from semverguard.model.rules import Rule
 
 
 class Issue(NamedTuple):
     """What is the matter with a use, wherever it stands."""
 
     status: Status
-    rule: str | None
+    rule: Rule | None
     symbol: str
     message: str
     raises: type[Exception] | None = None  # None: it goes wrong in silence.
@@ -92,11 +86,13 @@ class Ledger:
             message += ", which only a type checker meets here"
         line, column, code = source.locate(node)
         details = issue.parameter, message, issue.replacement, issue.deprecation or None
-        use = Use(source.path, line, column, code, issue.rule, issue.symbol, *details)
+        use = Use(
+            source.path, line, column, code, issue.rule and issue.rule.value, issue.symbol, *details
+        )
         self._uses[status][use] = None
         if status is Status.GUARDED:
             return Probe()
-        return VAGUE if issue.rule == "unverifiable" else OTHER
+        return VAGUE if issue.rule == Rule.UNVERIFIABLE else OTHER
 
     def _status(self, issue: Issue) -> Status:
         guard = self.guard

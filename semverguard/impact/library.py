@@ -1,6 +1,7 @@
 """Looking names up in one release of the library, the way that Python would."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,8 +9,11 @@ from msgspec.structs import replace
 
 from semverguard.compare.apis import compare
 from semverguard.compare.classes import by_brevity
-from semverguard.model.api import Api, Form, Kind, Member, Role, Scope
-from semverguard.model.types import union_members
+from semverguard.compare.ground import Ground, standard_names
+from semverguard.model.api import Api, Form, Kind, Member, Open, Opening, Role, Scope
+from semverguard.model.stdlib import is_stdlib
+from semverguard.model.types import NONE, Named, Type, union_members
+from semverguard.source.foreign import ForeignCode
 
 _MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
 
@@ -17,8 +21,17 @@ _MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
 class Release:
     """One surface of one side."""
 
-    def __init__(self, api: Api, label: str, siblings: dict[str, "Release"]) -> None:
+    def __init__(
+        self,
+        api: Api,
+        label: str,
+        siblings: dict[str, "Release"],
+        ground: Ground,
+        foreign: ForeignCode,
+    ) -> None:
+        self._foreign = foreign
         self.api = api
+        self.ground = ground
         self.label = label
         self.surface = api.surfaces[label]
         self.siblings = siblings
@@ -31,6 +44,16 @@ class Release:
             return Place(self, path, _MODULE if scope.form is Form.MODULE else _CLASS, scope)
         return Place(self, path, _MODULE, None) if path in self._parents else None
 
+    def standard(self, name: str) -> Scope | None:
+        """A standard class that the client names, which the judge may then look up too."""
+        if (
+            name not in self.ground.foreign
+            and is_stdlib(name)
+            and (found := self._foreign.classes([name]).get(name))
+        ):
+            self.ground.foreign[name] = found
+        return self.ground.foreign.get(name)
+
     def classes_called(self, name: str) -> list["Place"]:
         """Each distinct public class with that short name."""
         paths = self._classes.get(name, {}).values()
@@ -39,9 +62,8 @@ class Release:
     def successors(self, new: "Release") -> dict[str, str]:
         """Where the names that `new` lacks have probably gone."""
         if new not in self._successors:
-            causes = compare(
-                *(replace(r.api, surfaces={"": r.surface}) for r in (self, new))
-            ).causes
+            before, after = (replace(r.api, surfaces={"": r.surface}) for r in (self, new))
+            causes = compare(before, after, self.ground.foreign).causes
             self._successors[new] = {
                 change.symbol: change.successor
                 for cause in causes
@@ -94,7 +116,7 @@ class Place(NamedTuple):
             held = release.surface.get(member.origin)
             path = member.origin if held else path
         elif not held and member.origin:
-            held = release.api.unlisted_classes.get(member.origin)
+            held = release.api.definitions.get(member.origin)
         return Place(release, path, member, held)
 
     def submodule(self, name: str) -> "Place | None":
@@ -109,15 +131,17 @@ class Place(NamedTuple):
         # As after `from .Parser import Parser`, where the class hides its module.
         if not (child.member.origin or "").startswith(f"{child.path}."):
             return None
-        scope = Scope(Form.MODULE, {name: child.member}, open_because="the hidden module")
+        scope = Scope(
+            Form.MODULE, {name: child.member}, open_because=Open(Opening.OTHER, "the hidden module")
+        )
         return Place(self.release, child.path, _MODULE, scope)
 
-    def annotated(self, annotation: str | None) -> "Place | None":
+    def annotated(self, annotation: Type | None) -> "Place | None":
         """The one class of the library that an annotation of this member's names, if any."""
-        names = [name for name in union_members(annotation or "") if name != "None"]
-        name = names[0].partition("[")[0] if len(names) == 1 else ""
-        if not name.isidentifier():
+        members = [each for each in union_members(annotation or NONE) if each != NONE]
+        if len(members) != 1 or not isinstance(members[0], Named):
             return None
+        name = members[0].name
         home = self._home()
         if home and (bound := home.child(name)):
             return bound if bound.member.kind is Kind.CLASS else None
@@ -140,9 +164,16 @@ class Place(NamedTuple):
         return sibling.module(self.path.partition(".")[0]) if sibling and is_module else None
 
 
-def main_release(api: Api, major: int | None = None) -> Release:
-    """The surface that a plain import gives: that of the major version, or else the last."""
-    releases: dict[str, Release] = {}
-    for label in api.surfaces:
-        releases[label] = Release(api, label, releases)
-    return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]
+def main_releases(
+    old: Api, new: Api, foreign: ForeignCode, majors: Sequence[int | None] = (None, None)
+) -> tuple[Release, Release]:
+    """The surfaces that a plain import gives: those of the major versions, or else the last."""
+    ground = Ground(old, new, foreign.classes(standard_names(old, new)))
+
+    def main(api: Api, major: int | None) -> Release:
+        releases: dict[str, Release] = {}
+        for label in api.surfaces:
+            releases[label] = Release(api, label, releases, ground, foreign)
+        return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]
+
+    return main(old, majors[0]), main(new, majors[1])

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from semverguard.compare.outcomes import Status
 from semverguard.impact import names
 from semverguard.impact.frames import Memory
-from semverguard.impact.ledger import Issue, Status, unresolved
+from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.values import (
     OTHER,
     ClientClass,
@@ -15,7 +16,7 @@ from semverguard.impact.values import (
     join,
 )
 from semverguard.model.api import CONSTRUCTOR
-from semverguard.model.stdlib import find_class
+from semverguard.model.dunders import OF_EVERY_OBJECT
 
 # Not classes to Python, but bases all the same.
 _TYPING_BASES = ("NamedTuple", "TypedDict", "Protocol", "Generic")
@@ -54,8 +55,10 @@ def inherited(
                 return OTHER
             if found and (lost is None or lost.status is Status.UNRESOLVED):
                 lost = found
-        elif standard := _standard(ancestor):
-            if standard is not object and hasattr(standard, name):
+        elif isinstance(ancestor, Foreign) and ancestor.scope:
+            if name in ancestor.scope.members or (
+                name in OF_EVERY_OBJECT and ancestor.name != "object"
+            ):
                 return OTHER
         elif lost and lost.status is not Status.UNRESOLVED:
             return _doubted(lost, "another base class")
@@ -72,7 +75,9 @@ def inherited(
 def is_opaque(ancestor: Value) -> bool:
     if isinstance(ancestor, Symbol):
         return not ancestor.is_class or ancestor.new.scope is None
-    return not isinstance(ancestor, ClientClass) and _standard(ancestor) is None
+    return not (
+        isinstance(ancestor, ClientClass) or (isinstance(ancestor, Foreign) and ancestor.scope)
+    )
 
 
 def _assigned(classes: Sequence[ClientClass], name: str, memory: Memory) -> Value | None:
@@ -82,10 +87,6 @@ def _assigned(classes: Sequence[ClientClass], name: str, memory: Memory) -> Valu
             value = join(value, stored)
     declared = next((cls.members[name] for cls in classes if name in cls.members), None)
     return join(declared, value) if value else None
-
-
-def _standard(ancestor: Value) -> type | None:
-    return find_class(ancestor.name) if isinstance(ancestor, Foreign) else None
 
 
 def _is_first(found: Symbol, base: Symbol, later: Sequence[Value], name: str) -> bool:

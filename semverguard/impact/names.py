@@ -2,13 +2,15 @@
 
 from types import ModuleType
 
+from semverguard.compare.outcomes import Status
 from semverguard.compare.presence import removal_fact, removed
-from semverguard.impact.ledger import Issue, Status, unresolved
+from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.library import Place, Release
 from semverguard.impact.values import Symbol, Value
 from semverguard.model.api import Form, Kind, Role, is_private
-from semverguard.model.stdlib import find_class
-from semverguard.model.uses import Witness
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import REMOVALS, Rule
+from semverguard.model.uses import Read
 
 _OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
 _PRIVATE = "is private, and so not tracked"
@@ -29,14 +31,14 @@ def attribute(
     if old and holder.old:
         return _lost(symbol, name, old, holder.old, holder.new, raises)
     if holder.old and _was_served(name, holder.old, holder.new):
-        return Issue(Status.BREAK, "member-removed", symbol, "removed", raises)
+        return Issue(Status.BREAK, Rule.MEMBER_REMOVED, symbol, "removed", raises)
     if _is_standard(holder.new, name):
         return None
     scope = holder.new.scope
     is_closed = scope and scope.bases_complete and not scope.open_because
     if is_closed and holder.old and holder.is_class and _is_standard(holder.old, name):
         message = "went with the standard base class that supplied it"
-        return Issue(Status.BREAK, "base-removed", symbol, message, raises)
+        return Issue(Status.BREAK, Rule.BASE_REMOVED, symbol, message, raises)
     if scope is None:
         return unresolved(symbol, f"what {holder.name} holds is not known")
     if name.startswith("_"):
@@ -56,8 +58,8 @@ def submodule(package: Symbol, name: str) -> Symbol | Issue:
         found = attribute(package, name, raises=ModuleNotFoundError)
         return found or unresolved(symbol, "is not seen in either release")
     if package.new.child(name):
-        message = "is only an attribute now, so `import` cannot find it"
-        return Issue(Status.BREAK, "kind-changed", symbol, message, ModuleNotFoundError)
+        message = str(Phrase.ONLY_ATTRIBUTE())
+        return Issue(Status.BREAK, Rule.KIND_CHANGED, symbol, message, ModuleNotFoundError)
     return removal(symbol, old, package.new.release, ModuleNotFoundError)
 
 
@@ -68,7 +70,7 @@ def starred(module: Symbol, name: str) -> Found:
     if isinstance(found, Symbol) and found.old and is_unlisted:
         message = "removed from __all__, so `import *` no longer brings it"
         cure = f"from {module.name} import {name}"
-        return Issue(Status.BREAK, "member-removed", found.name, message, NameError, None, cure)
+        return Issue(Status.BREAK, Rule.MEMBER_REMOVED, found.name, message, NameError, None, cure)
     return found
 
 
@@ -79,13 +81,14 @@ def starred_names(module: Symbol) -> list[str]:
         name
         for scope in scopes
         for name in (*scope.members, *(() if scope.has_all else scope.importable))
+        if name in scope.members or not name.startswith("_")
     ]
 
 
 def removal(symbol: str, old: Place, new: Release, raises: type[Exception] | None) -> Issue:
-    fact, cure = removed(old.member, Witness()), _replacement(old, new)
+    fact, cure = removed(old.member, Read()), _replacement(old, new)
     return Issue(
-        Status.BREAK, fact.rule, symbol, fact.message, raises, None, cure, fact.deprecation
+        Status.BREAK, fact.rule, symbol, str(fact.said), raises, None, cure, fact.deprecation
     )
 
 
@@ -101,22 +104,24 @@ def _lost(
     if after.scope is None or before.scope is None:
         if after.member.kind is Kind.FUNCTION and before.member.kind is not Kind.FUNCTION:
             message = f"is gone: its {before.member.kind} is now a function"
-            return issue._replace(rule="kind-changed", message=message)
+            return issue._replace(rule=Rule.KIND_CHANGED, message=message)
         if after.member.kind is Kind.MODULE and before.scope is None:
             return issue
         message = f"what {symbol.rpartition('.')[0]} holds can no longer be seen"
-        return Issue(Status.DOUBT, "unverifiable", symbol, message, raises)
+        return Issue(Status.DOUBT, Rule.UNVERIFIABLE, symbol, message, raises)
     if after.scope.form is Form.MODULE:
         why = after.scope.open_because
-        doubt = why and f"is no longer visible, but {why} may still supply it"
+        doubt = why and str(Phrase.INVISIBLE(doubt=Phrase.MAY_SUPPLY(supplier=str(why))))
         if name not in before.scope.members and not name.endswith("__"):
             issue = issue._replace(message=f"{issue.message}, and was never public here")
-    elif fact := removal_fact(name, old.member, before.scope, after.scope):
-        doubt = None if fact.rule.endswith("member-removed") else fact.message
+    elif fact := removal_fact(name, old.member, before.scope, after.scope, after.release.ground):
+        doubt = None if fact.rule in REMOVALS else str(fact.said)
     else:
         return None
     return (
-        issue._replace(status=Status.DOUBT, rule="unverifiable", message=doubt) if doubt else issue
+        issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=doubt)
+        if doubt
+        else issue
     )
 
 
@@ -135,8 +140,8 @@ def _is_standard(place: Place, name: str) -> bool:
     bases = place.scope.bases if place.scope else ()
     if place.member.role is Role.ENUM_VALUE or (place.scope and place.scope.form is Form.ENUM):
         return name in ("name", "value")
-    classes = map(find_class, (*bases, place.member.type or "object"))
-    return any(hasattr(cls, name) for cls in classes if cls)
+    classes = map(place.release.standard, filter(None, (*bases, place.member.type)))
+    return any(name in cls.members for cls in classes if cls)
 
 
 def _replacement(old: Place, new: Release) -> str | None:

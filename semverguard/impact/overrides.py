@@ -3,15 +3,19 @@
 import ast
 from collections.abc import Iterator
 
-from semverguard.compare.calls import positional_parameters
+from semverguard.compare.binding import takes_keyword
+from semverguard.compare.calls import bind, positional_parameters
 from semverguard.compare.functions import settled
+from semverguard.compare.outcomes import Status
 from semverguard.compare.signatures import is_bare
-from semverguard.impact.binding import Arguments, landings, takes_keyword
-from semverguard.impact.ledger import Issue, Status
+from semverguard.impact.ledger import Issue
 from semverguard.impact.lineage import inherited, is_opaque
-from semverguard.impact.uses import facts_about, from_fact
+from semverguard.impact.uses import subject_of
 from semverguard.impact.values import ClientClass, Instance, Symbol
 from semverguard.model.api import CallStyle, Form, Kind, Parameter, ParameterKind, Role, Signature
+from semverguard.model.facts import Fact
+from semverguard.model.rules import Rule
+from semverguard.model.uses import Call
 from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 # Whoever makes an instance calls these, so they need not be like the base's.
@@ -42,7 +46,7 @@ def abstract_issues(cls: ClientClass | Symbol) -> list[Issue]:
                     lacker = f"{cls.node.name} lacks it" if isinstance(cls, ClientClass) else ""
                     message = f"is now abstract, and {lacker or 'the class cannot be instantiated'}"
                     symbol = f"{ancestor.name}.{name}"
-                    issues.append(Issue(status, "abstract-added", symbol, message, TypeError))
+                    issues.append(Issue(status, Rule.ABSTRACT_ADDED, symbol, message, TypeError))
             was_supplied.update(before.members)
             supplied.update(after.members if after else ())
         elif is_opaque(ancestor):
@@ -59,24 +63,28 @@ def override_issue(cls: ClientClass, name: str, node: ast.stmt) -> Issue | None:
     if not isinstance(base, Symbol) or base.old is None or not isinstance(node, FunctionNode):
         return None
     decorators = {last_name(decorator) for decorator in node.decorator_list}
-    facts = facts_about(base)
-    if fact := facts.get("kind-changed"):
+    subject = subject_of(base)
+    facts = subject.facts(base.new.release.ground) if subject else {}
+    if fact := facts.get(Rule.KIND_CHANGED):
         was_method = base.old.member.kind is Kind.FUNCTION
         is_like_old = was_method != any("property" in each for each in decorators)
-        issue = from_fact(Status.BREAK, base, fact)
-        return issue.suffixed(", but this override is not") if is_like_old else None
+        return _unlike(base, fact) if is_like_old else None
     if not decorators.issubset(_TRANSPARENT):
         return None
     is_async = isinstance(node, ast.AsyncFunctionDef)
     styles = [member.style is CallStyle.ASYNC for member in (base.old.member, base.new.member)]
-    if (fact := facts.get("call-style-changed")) and styles == [is_async, not is_async]:
-        return from_fact(Status.BREAK, base, fact).suffixed(", but this override is not")
+    if (fact := facts.get(Rule.CALL_STYLE_CHANGED)) and styles == [is_async, not is_async]:
+        return _unlike(base, fact)
     old = settled(name, base.old.member, base.new.member).signature
     new = settled(name, base.new.member, base.old.member).signature
     if not old or not new or old == new or is_bare(old) or is_bare(new):
         return None
     own = _signature(node.args, has_receiver="staticmethod" not in decorators)
     return next(_misfits(base.name, own, old, new), None)
+
+
+def _unlike(base: Symbol, fact: Fact) -> Issue:
+    return Issue(Status.BREAK, fact.rule, base.name, f"{fact.said}, but this override is not")
 
 
 def _orphaned(cls: ClientClass, name: str, node: ast.stmt, removal: Issue) -> Issue:
@@ -95,7 +103,7 @@ def _orphaned(cls: ClientClass, name: str, node: ast.stmt, removal: Issue) -> Is
 def _misfits(symbol: str, own: Signature, old: Signature, new: Signature) -> Iterator[Issue]:
     """The calls that the library may now make, where the override took their old forms."""
 
-    def issue(status: Status, rule: str, name: str, message: str) -> Issue:
+    def issue(status: Status, rule: Rule, name: str, message: str) -> Issue:
         return Issue(status, rule, symbol, message, None, name)
 
     before, after = ({p.name: p for p in s.parameters if not p.is_variadic} for s in (old, new))
@@ -104,28 +112,28 @@ def _misfits(symbol: str, own: Signature, old: Signature, new: Signature) -> Ite
     if _takes(own, old) and not _takes(own, new):
         if required := [p.name for p in gained if p.is_required]:
             message = f"now passes {required[0]}, which this override does not take"
-            yield issue(Status.BREAK, "parameter-added-required", required[0], message)
+            yield issue(Status.BREAK, Rule.PARAMETER_ADDED_REQUIRED, required[0], message)
         elif needed := [p.name for p in own.parameters if p.is_required and p.name in lost]:
             message = f"no longer passes {needed[0]}, which this override requires"
-            yield issue(Status.BREAK, "parameter-removed", needed[0], message)
+            yield issue(Status.BREAK, Rule.PARAMETER_REMOVED, needed[0], message)
     places = [[p.name for p in positional_parameters(s)] for s in (own, old, new)]
     for mine, was, now in zip(*places, strict=False):
         if mine == was != now and (was in after or now in before):
             message = f"now has {now} where this override has {mine}"
             status = Status.BREAK if after[now].is_required else Status.DOUBT
-            yield issue(status, "parameter-moved", mine, message)
+            yield issue(status, Rule.PARAMETER_MOVED, mine, message)
     for parameter in gained:
         if not takes_keyword(own, parameter.name):
             is_renamed = parameter.takes_position and len(places[0]) >= len(places[2])
             if not is_renamed and not parameter.name.startswith("_"):
                 message = f"may now pass {parameter.name}, which this override does not take"
-                yield issue(Status.DOUBT, "parameter-added-optional", parameter.name, message)
+                yield issue(Status.DOUBT, Rule.PARAMETER_ADDED_OPTIONAL, parameter.name, message)
 
 
 def _takes(own: Signature, base: Signature) -> bool:
     passed = [p for p in base.parameters if p.is_required]
     keywords = tuple(p.name for p in passed if not p.takes_position)
-    return landings(own, Arguments(len(passed) - len(keywords), keywords)) is not None
+    return bind(own, Call(("_",) * (len(passed) - len(keywords)), keywords)) is not None
 
 
 def _signature(arguments: ast.arguments, has_receiver: bool) -> Signature:

@@ -8,7 +8,8 @@ from functools import cached_property
 from importlib.util import decode_source
 
 from semverguard.impact.report import Unread
-from semverguard.source.summarise.syntax import dotted, parse, text_of
+from semverguard.model.spelling import dotted
+from semverguard.source.summarise.syntax import parse, text_of
 
 _LONGEST_CODE = 200
 CURE = "or leave it out with --exclude."

@@ -10,8 +10,8 @@ from semverguard.impact.expressions import Expressions
 from semverguard.impact.frames import Layer
 from semverguard.impact.imports import from_import, plain_import
 from semverguard.impact.ledger import Catch, Guard
-from semverguard.impact.uses import Way
 from semverguard.impact.values import OTHER, VAGUE, Probe, Value, instance_of, is_of_library
+from semverguard.model.uses import Way
 from semverguard.source.summarise.syntax import last_name
 
 _SKIPS = ("skip", "skipTest", "xfail")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from semverguard.impact.library import Place
-from semverguard.model.api import Kind
+from semverguard.model.api import Kind, Scope
 
 
 class Mark(Enum):
@@ -31,6 +31,7 @@ class Foreign:
     """A built-in, or a name from another distribution."""
 
     name: str
+    scope: Scope | None = field(default=None, compare=False)  # Of a standard base class.
 
 
 @dataclass(frozen=True, slots=True)

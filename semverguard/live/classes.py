@@ -62,7 +62,7 @@ class Classes:
             "origin": _dotted(cls),
             "bases": [name for name in dict.fromkeys(map(_dotted, bases)) if name != _dotted(cls)],
             "hashable": cls.__hash__ is not None,
-            "open_because": f"the base class {_dotted(foreign[0])}" if foreign else None,
+            "open_because": ["the base class {}", _dotted(foreign[0])] if foreign else None,
         }
         _add_form(cls, scope)
         if scope["form"] in ("class", "named tuple"):

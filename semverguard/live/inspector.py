@@ -18,14 +18,14 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Form, Kind, Member, Scope, Signature
 from semverguard.model.dunders import PROTOCOL_DUNDERS
-from semverguard.model.types import canonical
+from semverguard.model.spelling import written_type
 from semverguard.project.layout import with_submodules
 
 _CHILD_PACKAGE = "_semverguard_inspection"
 _CHILD_MODULES = ("child.py", "classes.py", "members.py")
 _LOG_TAIL = 4096
 
-_canonical = cache(canonical)
+_canonical = cache(written_type)
 
 
 class NotImportableError(SemverguardError):
@@ -169,7 +169,7 @@ def _respelled(signature: Signature | None) -> Signature | None:
     if signature is None:
         return None
     parameters = tuple(
-        replace(each, annotation=_canonical(each.annotation)) if each.annotation else each
+        replace(each, annotation=_canonical(str(each.annotation))) if each.annotation else each
         for each in signature.parameters
     )
-    return Signature(parameters, signature.returns and _canonical(signature.returns))
+    return Signature(parameters, signature.returns and _canonical(str(signature.returns)))

@@ -93,11 +93,11 @@ class Describer:
                 each.name,
                 _KINDS[each.kind],
                 None if each.default is each.empty else self.default(each.default),
-                _annotation(each.annotation),
+                _typed(each.annotation),
             ]
             for each in parameters
         ]
-        return [described, _annotation(signature.return_annotation)]
+        return [described, _typed(signature.return_annotation)]
 
     def default(self, value: object) -> str:
         if (text := literal(value)) is not None:
@@ -199,6 +199,12 @@ def _style(function: Any) -> str | None:
 def _deprecation(value: object) -> str | None:
     message = (peek(value, "__dict__") or {}).get("__deprecated__")
     return message if isinstance(message, str) else None
+
+
+def _typed(annotation: object) -> list[Any] | None:
+    """The text as the model's `Named`, for the parent to read as a type."""
+    text = _annotation(annotation)
+    return [0, text] if text else None
 
 
 def _annotation(annotation: object) -> str | None:

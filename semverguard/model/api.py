@@ -5,9 +5,10 @@ Throughout, `None` means *unknown*: a reader that cannot tell says so, and nothi
 
 from collections.abc import Mapping
 from enum import StrEnum
-from types import MappingProxyType
 
 from msgspec import Struct
+
+from semverguard.model.types import Type
 
 CONSTRUCTOR = "__init__"
 
@@ -35,13 +36,13 @@ class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):
     """One parameter. Here alone, `None` means that the default or annotation is absent.
 
     A default is a literal's `repr`, `<Enum.MEMBER>`, or any other text for a value that is not
-    known. An annotation is in the canonical spelling of `model.types`.
+    known. `model.spelling.value_of` tells which.
     """
 
     name: str
     kind: ParameterKind = ParameterKind.ORDINARY
     default: str | None = None
-    annotation: str | None = None
+    annotation: Type | None = None
 
     def __str__(self) -> str:
         text = (self.kind if self.is_variadic else "") + self.name
@@ -72,7 +73,7 @@ class Signature(Struct, frozen=True, array_like=True, omit_defaults=True):
     """What a caller passes. The receiver (`self`, `cls`) is not among the parameters."""
 
     parameters: tuple[Parameter, ...] = ()
-    returns: str | None = None
+    returns: Type | None = None
 
     def __str__(self) -> str:
         parts = [str(parameter) for parameter in self.parameters]
@@ -149,7 +150,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     writable: bool | None = None
     type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).
     value: str | None = None  # Spelled like a default. For a proto field, its number.
-    annotation: str | None = None
+    annotation: Type | None = None
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None
@@ -165,7 +166,28 @@ class Form(StrEnum):
     PROTO = "proto"  # A protocol buffer message, or one of its enums.
 
 
-class Scope(Struct, frozen=True, eq=False):
+class Opening(StrEnum):
+    """A way in which a scope can have names that no statement shows. `{}` is the subject."""
+
+    COMPUTED_BASE = "a computed base class"
+    FOREIGN_BASE = "the base class {}"
+    MODULE_GETATTR = "the module's __getattr__"
+    GETATTR = "{}.__getattr__"
+    SETATTR = "a call of setattr on {}"
+    SETATTR_IN_CALLEE = "a call of setattr in {}"
+    STAR_IMPORT = "the star import from {}"
+    OTHER = "{}"
+
+
+class Open(Struct, frozen=True, array_like=True):
+    how: Opening
+    subject: str = ""
+
+    def __str__(self) -> str:
+        return self.how.format(self.subject)
+
+
+class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     """A module or a class, with what it inherits from classes of the same distribution.
 
     The effective constructor, however it is made, is the member `CONSTRUCTOR`.
@@ -175,13 +197,13 @@ class Scope(Struct, frozen=True, eq=False):
     members: Mapping[str, Member]
     location: Location | None = None
     # The lines of members that are shared between files, and so carry no location of their own.
-    lines: Mapping[str, int] = MappingProxyType({})
-    # Why names may exist that `members` lacks: "an opaque __getattr__", "the base class x.Y".
-    open_because: str | None = None
+    lines: Mapping[str, int] = {}
+    open_because: Open | None = None  # Why names may exist that `members` lacks.
     origin: str | None = None  # The implementation's dotted name, which `bases` refer to.
     # Modules
     has_all: bool = False
-    importable: Mapping[str, Member] = MappingProxyType({})  # Bound here, yet not public.
+    # Bound here, yet not public. For a comparison, only the names that the other side lists.
+    importable: Mapping[str, Member] = {}
     # Classes
     bases: tuple[str, ...] = ()  # In resolution order, without `object`. Built-ins are bare.
     # A TensorFlow golden stops at the first foreign class, so later bases may be missing.
@@ -195,9 +217,13 @@ class Scope(Struct, frozen=True, eq=False):
         member = self.members.get(name)
         if member and member.location:
             return member.location
-        if self.location and name in self.lines:
+        if name and self.location and name in self.lines:
             return Location(self.location.path, self.lines[name])
         return self.location
+
+    @property
+    def abstract_names(self) -> set[str]:
+        return {name for name, member in self.members.items() if member.role is Role.ABSTRACT}
 
 
 # Every module and class under each of its public dotted names. Aliases may share one Scope.
@@ -209,8 +235,8 @@ class Api(Struct, frozen=True, eq=False):
     surfaces: Mapping[str, Surface]  # By folder name. A lone set, like source, is called "".
     requires_python: str | None = None
     warnings: tuple[str, ...] = ()
-    # Classes that are importable yet not public, by `Member.origin`: a public name may become one.
-    unlisted_classes: Mapping[str, Scope] = MappingProxyType({})
+    # Each class once, public or not, by its origin. The surfaces hold these very objects.
+    definitions: Mapping[str, Scope] = {}
 
     @property
     def symbol_count(self) -> int:
@@ -220,3 +246,12 @@ class Api(Struct, frozen=True, eq=False):
             for surface in self.surfaces.values()
             for path, scope in surface.items()
         )
+
+    def stand_in(self, surface: Surface, path: str) -> Scope | None:
+        """What a name leads to, where that has no scope under this name."""
+        parent, _, name = path.rpartition(".")
+        scope = surface.get(parent)
+        member = scope and (scope.members.get(name) or scope.importable.get(name))
+        if not member or member.origin is None or member.kind not in (Kind.MODULE, Kind.CLASS):
+            return None
+        return (surface if member.kind is Kind.MODULE else self.definitions).get(member.origin)

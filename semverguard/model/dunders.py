@@ -12,3 +12,15 @@ PROTOCOL_DUNDERS = frozenset(
     + [f"__{name}__" for name in ("neg", "pos", "abs", "invert", "round", "floor", "ceil", "trunc")]
     + ["__eq__", "__buffer__", "__delete__", *ORDERING]
 )
+
+
+# What `object` gives every class. It has the comparisons too, but only to refuse, or by identity.
+OF_EVERY_OBJECT = frozenset(
+    f"__{name}__"
+    for names in (
+        ("class", "delattr", "dir", "doc", "format", "getattribute", "getstate", "hash", "init"),
+        ("init_subclass", "ne", "new", "reduce", "reduce_ex", "repr", "setattr", "sizeof", "str"),
+        ("subclasshook",),
+    )
+    for name in names
+)

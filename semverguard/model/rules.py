@@ -1,158 +1,173 @@
 """The catalogue of rules: what each one means. Their levels live in the policies."""
 
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import Literal, Self
 
 Section = Literal["Added", "Changed", "Deprecated", "Removed"]
+_DOUBTFUL = True
 
 
-class Rule(NamedTuple):
-    id: str
+class Rule(StrEnum):
     section: Section  # Its heading in a changelog.
     summary: str
     reason: str
     before: str
     after: str
-    doubtful: bool = False  # It says "cannot tell", so it raises a warning whatever its level.
+    doubtful: bool  # It says "cannot tell", so it raises a warning whatever its level.
 
+    def __new__(
+        cls,
+        name: str,
+        section: Section,
+        summary: str,
+        reason: str,
+        before: str,
+        after: str,
+        doubtful: bool = False,
+    ) -> Self:
+        rule = str.__new__(cls, name)
+        rule._value_ = name
+        rule.section, rule.summary, rule.reason = section, summary, reason
+        rule.before, rule.after, rule.doubtful = before, after, doubtful
+        return rule
 
-_CATALOGUE = (
-    Rule(
+    MEMBER_REMOVED = (
         "member-removed",
         "Removed",
         "A public module, class, function or attribute is gone.",
         "Importing or using the name raises. Leaving `__all__` counts: star imports lose it.",
         "def load(): ...\ndef save(): ...",
         "def load(): ...",
-    ),
-    Rule(
+    )
+    DEPRECATED_MEMBER_REMOVED = (
         "deprecated-member-removed",
         "Removed",
         "A name that was marked as deprecated is gone.",
         "It breaks callers like any removal, but they were warned, and a policy may allow for it.",
         "from warnings import deprecated\n@deprecated('Use dump.')\ndef save(): ...",
         "",
-    ),
-    Rule(
+    )
+    KIND_CHANGED = (
         "kind-changed",
         "Changed",
         "A name is another kind of thing: a method became a property, say.",
         "Code that calls it, reads it, subclasses it or imports it no longer can.",
         "class Blob:\n    def size(self): ...",
         "class Blob:\n    @property\n    def size(self): ...",
-    ),
-    Rule(
+    )
+    TYPE_CHANGED = (
         "type-changed",
         "Changed",
         "A constant has a value of another type.",
         "Arithmetic, comparisons and methods that suited the old type fail or give other answers.",
         "NEAREST = 1",
         "NEAREST = 'nearest'",
-    ),
-    Rule(
+    )
+    PARAMETER_REMOVED = (
         "parameter-removed",
         "Changed",
         "A parameter is gone.",
         "Calls that pass it raise TypeError, or hand the value to the next parameter.",
         "def load(path, mode='r'): ...",
         "def load(path): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_RENAMED = (
         "parameter-renamed",
         "Changed",
         "A parameter that callers can name has another name.",
         "Calls that pass it by keyword fail.",
         "def load(path): ...",
         "def load(file): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_MOVED = (
         "parameter-moved",
         "Changed",
         "A parameter changed position, or a new one went in before it or before `*args`.",
         "Positional arguments reach another parameter, often without any error.",
         "def copy(source, target): ...",
         "def copy(target, source): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_ADDED_REQUIRED = (
         "parameter-added-required",
         "Changed",
         "A new parameter has no default.",
         "No existing call passes it.",
         "def load(path): ...",
         "def load(path, mode): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_MADE_REQUIRED = (
         "parameter-made-required",
         "Changed",
         "A parameter lost its default.",
         "Calls that leave it out raise TypeError.",
         "def load(path, mode='r'): ...",
         "def load(path, mode): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_KIND_NARROWED = (
         "parameter-kind-narrowed",
         "Changed",
         "A parameter became keyword-only or positional-only.",
         "Calls that pass it the other way fail.",
         "def load(path, mode='r'): ...",
         "def load(path, *, mode='r'): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_ABSORBED = (
         "parameter-absorbed",
         "Changed",
         "A named parameter is gone, and `**kwargs` takes its keyword.",
         "Positional calls break, and nothing shows that the keyword still has an effect.",
         "def load(path, mode='r', **options): ...",
         "def load(path, **options): ...",
-    ),
-    Rule(
+    )
+    VARIADIC_REMOVED = (
         "variadic-removed",
         "Changed",
         "`*args` or `**kwargs` is gone.",
         "Calls with extra arguments raise TypeError.",
         "def log(message, **fields): ...",
         "def log(message): ...",
-    ),
-    Rule(
+    )
+    DEFAULT_CHANGED = (
         "default-changed",
         "Changed",
         "A default went from one plain value to another.",
         "Calls that rely on it still run, and do something else.",
         "def connect(timeout=30): ...",
         "def connect(timeout=5): ...",
-    ),
-    Rule(
+    )
+    BASE_REMOVED = (
         "base-removed",
         "Changed",
         "A class no longer derives from a public, standard-library or exception class.",
         "`isinstance` checks and `except` clauses stop matching, and inherited members go.",
         "class ParseError(ValueError): ...",
         "class ParseError(Exception): ...",
-    ),
-    Rule(
+    )
+    ABSTRACT_ADDED = (
         "abstract-added",
         "Changed",
         "An abstract class or a protocol demands one more member.",
         "Existing subclasses cannot be instantiated, and existing implementations do not conform.",
         "import abc\nclass Store(abc.ABC):\n    def close(self): ...",
         "import abc\nclass Store(abc.ABC):\n    @abc.abstractmethod\n    def close(self): ...",
-    ),
-    Rule(
+    )
+    ATTRIBUTE_MADE_READONLY = (
         "attribute-made-readonly",
         "Changed",
         "An attribute can no longer be assigned: it lost its setter, or the class is frozen.",
         "Assignments raise AttributeError.",
         "class Pool:\n    size = 4",
         "class Pool:\n    @property\n    def size(self): ...",
-    ),
-    Rule(
+    )
+    CALL_STYLE_CHANGED = (
         "call-style-changed",
         "Changed",
         "A call must be made or consumed differently: awaited, entered, or on an instance.",
         "Callers get a coroutine or a context manager in place of the value, or a TypeError.",
         "def load(): ...",
         "async def load(): ...",
-    ),
-    Rule(
+    )
+    OVERLOAD_REMOVED = (
         "overload-removed",
         "Changed",
         "A form of call that an overload allowed is no longer offered.",
@@ -161,8 +176,8 @@ _CATALOGUE = (
         "@overload\ndef span(start, stop, /): ...\ndef span(*args): ...",
         "from typing import overload\n@overload\ndef span(stop, /): ...\n"
         "@overload\ndef span(*, size): ...\ndef span(*args, size=0): ...",
-    ),
-    Rule(
+    )
+    RECORD_CHANGED = (
         "record-changed",
         "Changed",
         "A named tuple has another length, or a TypedDict requires another key.",
@@ -170,96 +185,96 @@ _CATALOGUE = (
         "from typing import NamedTuple\nclass Result(NamedTuple):\n    code: int",
         "from typing import NamedTuple\nclass Result(NamedTuple):\n    code: int\n"
         "    error: str = ''",
-    ),
-    Rule(
+    )
+    CAPABILITY_LOST = (
         "capability-lost",
         "Changed",
         "Instances cannot be hashed any more, or a protocol cannot be used with `isinstance`.",
         "Sets, dictionary keys and run-time checks raise TypeError.",
         "class Key: ...",
         "class Key:\n    def __eq__(self, other): ...",
-    ),
-    Rule(
+    )
+    ENUM_VALUE_CHANGED = (
         "enum-value-changed",
         "Changed",
         "An enum member has another value.",
         "Stored values, and look-ups by value, find another member or none.",
         "import enum\nclass Side(enum.Enum):\n    LEFT = 1",
         "import enum\nclass Side(enum.Enum):\n    LEFT = 2",
-    ),
-    Rule(
+    )
+    PROTO_FIELD_CHANGED = (
         "proto-field-changed",
         "Changed",
         "A protocol buffer field has another number, type or label, or is new and required.",
         "Serialised messages, and code that fills the field, no longer fit.",
         "optional int32 size = 1;",
         "optional string size = 1;",
-    ),
-    Rule(
+    )
+    MEMBER_ADDED = (
         "member-added",
         "Added",
         "There is a new public name.",
         "Code that uses it does not run on the previous release.",
         "def load(): ...",
         "def load(): ...\ndef save(): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_ADDED_OPTIONAL = (
         "parameter-added-optional",
         "Added",
         "A new parameter has a default.",
         "Old calls work as before, and new ones can do more.",
         "def load(path): ...",
         "def load(path, mode='r'): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_MADE_OPTIONAL = (
         "parameter-made-optional",
         "Changed",
         "A parameter gained a default, or a TypedDict's key became optional.",
         "Callers may now leave it out.",
         "def load(path, mode): ...",
         "def load(path, mode='r'): ...",
-    ),
-    Rule(
+    )
+    PARAMETER_KIND_WIDENED = (
         "parameter-kind-widened",
         "Changed",
         "A keyword-only or positional-only parameter can be passed both ways.",
         "Old calls work as before, and there is a new way to call.",
         "def load(path, *, mode='r'): ...",
         "def load(path, mode='r'): ...",
-    ),
-    Rule(
+    )
+    VARIADIC_ADDED = (
         "variadic-added",
         "Added",
         "A function takes `*args` or `**kwargs` too.",
         "Calls that raised TypeError are now accepted.",
         "def log(message): ...",
         "def log(message, **fields): ...",
-    ),
-    Rule(
+    )
+    BASE_ADDED = (
         "base-added",
         "Changed",
         "A class derives from one more public or standard-library class.",
         "More `isinstance` checks and `except` clauses match.",
         "class ParseError(Exception): ...",
         "class ParseError(ValueError): ...",
-    ),
-    Rule(
+    )
+    ATTRIBUTE_MADE_WRITABLE = (
         "attribute-made-writable",
         "Changed",
         "A read-only attribute can be assigned.",
         "Assignments that raised now work.",
         "class Pool:\n    @property\n    def size(self): ...",
         "class Pool:\n    size = 4",
-    ),
-    Rule(
+    )
+    CALL_STYLE_WIDENED = (
         "call-style-widened",
         "Changed",
         "A function became a class with the same call, or a method needs no instance any more.",
         "Old calls work as before, and there is a new way to use it.",
         "class Checker:\n    def valid(self, text): ...",
         "class Checker:\n    @staticmethod\n    def valid(text): ...",
-    ),
-    Rule(
+    )
+    OVERLOAD_ADDED = (
         "overload-added",
         "Added",
         "An overload offers a new form of call.",
@@ -269,100 +284,101 @@ _CATALOGUE = (
         "from typing import overload\n@overload\ndef span(): ...\n"
         "@overload\ndef span(stop, /): ...\n@overload\ndef span(start, stop, /): ...\n"
         "def span(*args): ...",
-    ),
-    Rule(
+    )
+    DEPRECATED = (
         "deprecated",
         "Deprecated",
         "A name is newly marked as deprecated.",
         "It still works. Semantic Versioning asks for a minor release, so that users take note.",
         "def save(): ...",
         "from warnings import deprecated\n@deprecated('Use dump.')\ndef save(): ...",
-    ),
-    Rule(
+    )
+    MEMBER_UNLISTED = (
         "member-unlisted",
         "Changed",
         "A module got its first `__all__`, which leaves out a name that can still be imported.",
         "The name is no longer promised, though only star imports lose it today.",
         "def load(): ...\ndef helper(): ...",
         "__all__ = ['load']\ndef load(): ...\ndef helper(): ...",
-    ),
-    Rule(
+    )
+    ANNOTATION_INCOMPATIBLE = (
         "annotation-incompatible",
         "Changed",
         "A parameter's type is provably narrower, or a result's provably wider.",
         "Callers still run, but their type checks fail.",
         "def load(path: str | bytes): ...",
         "def load(path: str): ...",
-    ),
-    Rule(
+    )
+    PYTHON_REQUIREMENT_RAISED = (
         "python-requirement-raised",
         "Changed",
         "`requires-python` shuts out a version that it allowed.",
         "Users of that Python cannot upgrade. Installers keep them on the old release.",
         'requires-python = ">=3.9"',
         'requires-python = ">=3.11"',
-    ),
-    Rule(
+    )
+    DEFAULT_DEFERRED = (
         "default-deferred",
         "Changed",
         "A default changed to or from None, a sentinel or an expression that cannot be evaluated.",
         "The function most often works out the same value inside, which a signature cannot show.",
         "def connect(timeout=30): ...",
         "def connect(timeout=None): ...",
-        doubtful=True,
-    ),
-    Rule(
+        _DOUBTFUL,
+    )
+    VALUE_CHANGED = (
         "value-changed",
         "Changed",
         "A constant has another value of the same type.",
         "Code that uses the name follows along.",
         "MAX_SIZE = 100",
         "MAX_SIZE = 200",
-    ),
-    Rule(
+    )
+    ANNOTATION_CHANGED = (
         "annotation-changed",
         "Changed",
         "A type annotation changed, in a way that is not provably incompatible.",
         "Nothing changes at run time.",
         "def load(path: str): ...",
         "def load(path: str | bytes): ...",
-    ),
-    Rule(
+    )
+    SIGNATURE_HIDDEN = (
         "signature-hidden",
         "Changed",
         "A signature became unknown, or bare `*args, **kwargs`.",
         "A wrapper most often forwards everything, but a break behind it would go unseen.",
         "def load(path): ...",
         "def load(*args, **kwargs): ...",
-        doubtful=True,
-    ),
-    Rule(
+        _DOUBTFUL,
+    )
+    SIGNATURE_REVEALED = (
         "signature-revealed",
         "Changed",
         "A signature that was unknown, or bare `*args, **kwargs`, is spelled out.",
         "It most often says what was true before, but there is nothing to compare it with.",
         "def load(*args, **kwargs): ...",
         "def load(path): ...",
-        doubtful=True,
-    ),
-    Rule(
+        _DOUBTFUL,
+    )
+    UNVERIFIABLE = (
         "unverifiable",
         "Changed",
         "A name is no longer visible, but dynamic code or a third party's class may supply it.",
         "Only running the code could tell.",
         "def load(): ...",
         "from ._plugins import find as _find\ndef __getattr__(name): return _find(name)",
-        doubtful=True,
-    ),
-    Rule(
+        _DOUBTFUL,
+    )
+    COVERAGE_LOST = (
         "coverage-lost",
         "Changed",
         "A golden file is gone while its parent still lists the module or class.",
         "The name exists, but what it holds is no longer checked.",
         "lib.pbtxt lists io\nlib.io.pbtxt",
         "lib.pbtxt lists io",
-        doubtful=True,
-    ),
-)
+        _DOUBTFUL,
+    )
 
-RULES = {rule.id: rule for rule in _CATALOGUE}
+
+RULES = {rule.value: rule for rule in Rule}
+REMOVALS = (Rule.MEMBER_REMOVED, Rule.DEPRECATED_MEMBER_REMOVED)

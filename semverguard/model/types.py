@@ -1,123 +1,112 @@
-"""One spelling for each type: `Optional[t.List["a.B"]]` is `list[B] | None`.
+"""Types as annotations give them. `Optional[t.List["a.B"]]` is `list[B] | None`.
 
-Names lose their modules, so that a class that moves is still the same type.
+A type knows where its classes are defined, but is shown without that.
 """
 
-import ast
-import re
-import warnings
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
 
-TYPE_VARIABLE = "T"
-_MAX_LENGTH = 2000
-_MODERN_NAMES = {
-    **{name: name.lower() for name in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type")},
-    **{name: name.lower() for name in ("DefaultDict", "Deque")},
-    "Text": "str",
-    "NoneType": "None",
-    "NoReturn": "Never",
-    "ContextManager": "AbstractContextManager",
-    "AsyncContextManager": "AbstractAsyncContextManager",
-}
-# These say how a name is used, and wrap its type.
-_QUALIFIERS = {"Annotated", "Final", "ClassVar", "InitVar", "Required", "NotRequired", "ReadOnly"}
-_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_STRUCTURE = re.compile(rf"{_STRING}|[\[\]]| \| ")
-_NAMES = re.compile(rf"{_STRING}|([^\W\d]\w*)")
+from msgspec import Struct
 
 
-@lru_cache(maxsize=4096)
-def canonical(text: str) -> str:
-    return Speller({}).spell(ast.Constant(text))
+class _Type(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False, cache_hash=True):
+    pass
 
 
-def union_members(annotation: str) -> list[str]:
-    if " | " not in annotation:
-        return [annotation]
-    members, depth, start = [], 0, 0
-    for token in _STRUCTURE.finditer(annotation):
-        depth += (token[0] == "[") - (token[0] == "]")
-        if token[0] == " | " and depth == 0:
-            members.append(annotation[start : token.start()])
-            start = token.end()
-    return [*members, annotation[start:]]
+class Named(_Type, frozen=True, tag=0):
+    name: str
+    origin: str = ""  # Its dotted name where it is defined; bare for a built-in. "" is unknown.
+    arguments: "tuple[Type, ...]" = ()
+
+    def __str__(self) -> str:
+        return self.name + (str(Listed(self.arguments)) if self.arguments else "")
 
 
-def union(annotations: Iterable[str]) -> str:
-    members = {member for annotation in annotations for member in union_members(annotation)}
-    return " | ".join(sorted(members, key=lambda member: (member == "None", member)))
+class Union(_Type, frozen=True, tag=1):
+    members: "tuple[Type, ...]"
+
+    def __str__(self) -> str:
+        return " | ".join(map(str, self.members))
 
 
-def substituted(annotation: str, meaning: Callable[[str], str | None]) -> str:
-    """The annotation with each alias in it replaced by its meaning."""
-    text = _NAMES.sub(lambda match: (match[1] and meaning(match[1])) or match[0], annotation)
-    return canonical(text) if text != annotation and "|" in text else text
+class LiteralOf(_Type, frozen=True, tag=2):
+    text: str  # One value, as Python spells it.
+
+    def __str__(self) -> str:
+        return f"Literal[{self.text}]"
 
 
-class Speller:
-    """Spells the annotations of one module."""
+class Variable(_Type, frozen=True, tag=3):
+    """A type variable. All are shown alike, since renaming one changes nothing for users."""
 
-    def __init__(self, real_names: Mapping[str, str]) -> None:
-        self.real_names = real_names  # For names imported with `as`, and for type variables.
-        self.seen: dict[str, str] = {}  # The dotted name that each short name was written as.
+    name: str = "T"
 
-    def spell(self, node: ast.expr) -> str:
-        match node:
-            case ast.Name(id=name):
-                real = self.real_names.get(name, name)
-                self.seen.setdefault(real, name)
-                return _MODERN_NAMES.get(real, real)
-            case ast.Subscript():
-                return self._subscript(node)
-            case ast.Attribute(value=owner, attr=name):
-                if isinstance(owner, ast.Name):
-                    self.seen.setdefault(name, f"{owner.id}.{name}")
-                return _MODERN_NAMES.get(name, name)
-            case ast.Constant(value=str(text)):
-                return self._quoted(text)
-            case ast.Constant(value=value):
-                return "..." if value is Ellipsis else repr(value)
-            case ast.BinOp(op=ast.BitOr()):
-                return union((self.spell(node.left), self.spell(node.right)))
-            case ast.List(elts=items) | ast.Tuple(elts=items):
-                return f"[{', '.join(map(self.spell, items))}]"
-            case ast.Starred(value=value):
-                return f"Unpack[{self.spell(value)}]"
-        return "Any"
+    def __str__(self) -> str:
+        return "T"
 
-    def _quoted(self, text: str) -> str:
-        if len(text) > _MAX_LENGTH:
-            return "Any"
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return self.spell(ast.parse(f"({text}\n)", mode="eval").body)
-        except (SyntaxError, ValueError):
-            return "Any"
 
-    def _subscript(self, node: ast.Subscript) -> str:
-        head = self.spell(node.value)
-        items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        if head == "Literal":
-            return union(map(self._literal, items)) or "Never"
-        if head in _QUALIFIERS and items:
-            return self.spell(items[0])
-        arguments = [self.spell(item) for item in items]
-        if head == "Optional":
-            return union([*arguments, "None"])
-        if head == "Union":
-            return union(arguments)
-        if head in ("Generator", "AsyncGenerator"):  # Their later arguments default to None.
-            while len(arguments) > 1 and arguments[-1] == "None":
-                arguments.pop()
-        if (
-            arguments
-            and set(arguments) <= {"Any", "..."}
-            and (head, arguments) != ("tuple", ["Any"])
-        ):
-            return head
-        return f"{head}[{', '.join(arguments)}]"
+class Listed(_Type, frozen=True, tag=4):
+    """The parameters of a `Callable`."""
 
-    def _literal(self, node: ast.expr) -> str:
-        text = repr(node.value) if isinstance(node, ast.Constant) else ast.unparse(node)
-        return text if text == "None" else f"Literal[{text}]"
+    members: "tuple[Type, ...]"
+
+    def __str__(self) -> str:
+        return f"[{', '.join(map(str, self.members))}]"
+
+
+Type = Named | Union | LiteralOf | Variable | Listed
+ANY, NONE, ELLIPSIS, NEVER = Named("Any"), Named("None"), Named("..."), Named("Never")
+
+
+def head(annotation: Type | None) -> str:
+    """The short name before any brackets. Of a union, that of its first member."""
+    first = annotation and union_members(annotation)[0]
+    return first.name if isinstance(first, Named) else ""
+
+
+def union_members(annotation: Type) -> tuple[Type, ...]:
+    return annotation.members if isinstance(annotation, Union) else (annotation,)
+
+
+def union(annotations: Iterable[Type]) -> Type:
+    members = {member: None for annotation in annotations for member in union_members(annotation)}
+    if len(members) < 2:
+        return next(iter(members), NEVER)
+    return Union(tuple(sorted(members, key=lambda member: (member == NONE, str(member)))))
+
+
+def parts(annotation: Type | None) -> Iterator[Type]:
+    """The type, and all that it is made of."""
+    pending = [annotation] if annotation else []
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, Named | Union | Listed):
+            pending += reversed(part.arguments if isinstance(part, Named) else part.members)
+
+
+def mentions(annotation: Type | None, name: str) -> bool:
+    return any(isinstance(part, Named) and part.name == name for part in parts(annotation))
+
+
+def rebuilt(annotation: Type, change: Callable[[Named | Variable], Type]) -> Type:
+    """The type with each name in it changed, from the inside out."""
+    match annotation:
+        case Named(name, origin, arguments) if arguments:
+            return change(Named(name, origin, tuple(rebuilt(each, change) for each in arguments)))
+        case Named() | Variable():
+            return change(annotation)
+        case Union(members):
+            return union(rebuilt(member, change) for member in members)
+        case Listed(members):
+            return Listed(tuple(rebuilt(member, change) for member in members))
+    return annotation
+
+
+def qualified(annotation: Type) -> Type:
+    """The type, to be shown with the modules of its classes."""
+
+    def in_full(part: Named | Variable) -> Type:
+        if isinstance(part, Named) and part.origin.endswith(f".{part.name}"):
+            return Named(part.origin, "", part.arguments)
+        return part
+
+    return rebuilt(annotation, in_full)

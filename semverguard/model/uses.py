@@ -1,65 +1,84 @@
-"""Witnesses: one line of caller code that a change breaks."""
+"""What client code can do with a name. A witness is such a use that a change breaks."""
 
-import builtins
-import keyword
-import re
-from enum import Enum
+from enum import StrEnum, auto
+from typing import Literal
 
 from msgspec import Struct
 
-from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Member, Role, Scope
-
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+from semverguard.model.api import CallStyle, Parameter
 
 
-class Reach(Enum):
-    """How a witness gets at its symbol."""
+class Way(StrEnum):
+    """What the code around an expression does with it."""
 
-    AS_USUAL = "an instance's member through an instance, anything else by its dotted name"
-    DOTTED = "by its dotted name"
-    THROUGH_INSTANCE = "as a member of an instance"
-    INSTANCE = "an instance of the class that it names"
-    OWNER = "the module or class that holds it"
-    IMPORT = "an import statement"
-
-
-class Witness(Struct, frozen=True):
-    """The code on either side of the expression that reaches the symbol."""
-
-    before: str = ""
-    after: str = ""
-    reach: Reach = Reach.AS_USUAL
-
-    def spell(self, symbol: str, scope: Scope | None, member: Member | None) -> str:
-        return f"{self.before}{self._subject(symbol, scope, member)}{self.after}"
-
-    def _subject(self, symbol: str, scope: Scope | None, member: Member | None) -> str:
-        owner, _, name = symbol.rpartition(".")
-        if self.reach is Reach.INSTANCE:
-            return _instance_of(symbol)
-        if self.reach is Reach.OWNER or name == CONSTRUCTOR:
-            return owner
-        if self.reach is Reach.IMPORT:
-            return f"from {owner} import {name}" if owner else f"import {name}"
-        if self.reach is Reach.DOTTED or scope is None or member is None:
-            return symbol
-        if scope.form is Form.TYPED_DICT:
-            return f"{_instance_of(owner)}[{name!r}]"
-        if self.reach is Reach.THROUGH_INSTANCE or _needs_instance(scope, member):
-            return f"{_instance_of(owner)}.{name}"
-        return symbol
+    READ = auto()
+    KEPT = auto()  # Assigned to a variable.
+    CALLED = auto()
+    AWAITED = auto()
+    ENTERED = auto()
+    ITERATED = auto()
+    AS_CLASS = auto()  # Derived from, caught, or tested for.
+    AS_MODULE = auto()
 
 
-def _needs_instance(scope: Scope, member: Member) -> bool:
-    if scope.form is Form.MODULE or member.kind is Kind.CLASS or member.role is Role.ENUM_VALUE:
-        return False
-    if member.kind is Kind.FUNCTION:
-        return member.binding in (Binding.INSTANCE, Binding.UNMARKED)
-    return member.type is None or member.kind is Kind.PROTO_FIELD
+class Import(Struct, frozen=True):
+    how: Literal["from", "dotted", "star"] = "from"
 
 
-def _instance_of(class_path: str) -> str:
-    variable = _WORD_START.sub("_", class_path.rpartition(".")[2]).lower()
-    is_package = variable == class_path.partition(".")[0]
-    is_taken = is_package or keyword.iskeyword(variable) or hasattr(builtins, variable)
-    return f"my_{variable}" if is_taken else variable
+class Read(Struct, frozen=True):
+    way: Way = Way.READ
+    as_type: str | None = None  # The built-in type that the code takes it for.
+
+
+class Write(Struct, frozen=True):
+    """An assignment through an instance."""
+
+
+class Call(Struct, frozen=True):
+    """The positional arguments' names only serve to spell it. They are those before any `*`."""
+
+    positional: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    unpacks_positions: bool = False
+    unpacks_keywords: bool = False
+    way: Way = Way.READ  # What is done with the result.
+    style: CallStyle | None = None  # The style of function that the code is written for.
+    on_class: bool = False  # A method is reached through its class.
+
+    def may_hold(self, parameter: Parameter) -> bool:
+        """Whether `*` or `**` may supply it."""
+        by_position = self.unpacks_positions and parameter.takes_position
+        return by_position or (self.unpacks_keywords and parameter.takes_keyword)
+
+
+class Build(Struct, frozen=True):
+    """A call of the class that holds the member: with its value, or else without it."""
+
+    value: str | None = None
+
+
+class Subclass(Struct, frozen=True):
+    """A class that derives from the member's class, and does not define the member."""
+
+
+class IsInstance(Struct, frozen=True):
+    """A test that the class derives from `base`."""
+
+    base: str
+
+
+class Hash(Struct, frozen=True):
+    pass
+
+
+class Unpack(Struct, frozen=True):
+    fields: tuple[str, ...]
+
+
+Use = Import | Read | Write | Call | Build | Subclass | IsInstance | Hash | Unpack
+WAY_FOR_STYLE = {
+    CallStyle.ASYNC: Way.AWAITED,
+    CallStyle.ASYNC_GENERATOR: Way.ITERATED,
+    CallStyle.CONTEXT_MANAGER: Way.ENTERED,
+    CallStyle.ASYNC_CONTEXT_MANAGER: Way.ENTERED,
+}

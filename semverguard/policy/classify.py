@@ -7,14 +7,14 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from semverguard.model.facts import Cause, Change, Fact
-from semverguard.model.rules import RULES
-from semverguard.policy.report import Finding, Notice, with_changes
+from semverguard.model.rules import REMOVALS, RULES, Rule
+from semverguard.model.witness import witness_of
+from semverguard.policy.report import Finding, Notice
 from semverguard.policy.schema import Override, Policy, Waiver, at_or_beneath
 from semverguard.policy.waivers import Waivers, describe
 from semverguard.versions import Level, rank
 from semverguard.wording import count, some
 
-_REMOVED, _REMOVED_AFTER_NOTICE = "member-removed", "deprecated-member-removed"
 _DOUBTS_TOLD_SINGLY = 3
 
 NoticeOf = Callable[[str], Notice]
@@ -75,16 +75,16 @@ class _Grader:
             return "none", None
         rule = change.fact.rule
         level, override = self._level(rule, change)
-        if not self._notice_of or rule not in (_REMOVED, _REMOVED_AFTER_NOTICE):
+        if not self._notice_of or rule not in REMOVALS:
             return level, None
         if level == "none" or (override and level != "major"):
             return level, None  # The policy makes no promise about this name.
         # Notice given through the name's class or module counts, and too little counts as none.
         notice = self._notice_of(change.symbol)
-        level, _ = self._level(_REMOVED if notice.is_short else _REMOVED_AFTER_NOTICE, change)
-        return level, notice
+        rule = Rule.MEMBER_REMOVED if notice.is_short else Rule.DEPRECATED_MEMBER_REMOVED
+        return self._level(rule, change)[0], notice
 
-    def _level(self, rule: str, change: Change) -> tuple[Level, Override | None]:
+    def _level(self, rule: Rule, change: Change) -> tuple[Level, Override | None]:
         for override in self._overrides:
             if override.applies(rule, change.symbol, change.fact.parameter):
                 return override.level(rule, self._levels[rule]), override
@@ -103,22 +103,22 @@ def _split(cause: Cause, grader: _Grader, waivers: Waivers) -> dict[_Treatment, 
 
 def _finding(changes: list[Change], treatment: _Treatment) -> Finding:
     lead = changes[0]
-    finding = Finding(
-        rule=lead.fact.rule,
+    return Finding(
+        rule=lead.fact.rule.value,
         level=treatment.level,
         symbol=lead.symbol,
         parameter=lead.fact.parameter,
         also=tuple(sorted({change.symbol for change in changes} - {lead.symbol})),
         surfaces=tuple(sorted({change.surface for change in changes} - {""})),
-        message=lead.fact.message,
+        message=str(lead.fact.said),
         before=lead.fact.before,
         after=lead.fact.after,
-        witness=lead.witness,
+        witness=witness_of(lead),
         location=lead.location,
         waiver=treatment.waiver,
         notice=treatment.notice,
+        _changes=tuple(changes),
     )
-    return with_changes(finding, changes)
 
 
 def _partly_waived(parts: dict[_Treatment, list[Change]]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.policy.classify import Classified
-from semverguard.policy.report import Finding, changes_behind, with_changes
+from semverguard.policy.report import Finding
 from semverguard.policy.schema import Policy, Versioning
 from semverguard.project.files import POLICY_FILE
 from semverguard.versions import (
@@ -79,10 +79,7 @@ def is_frozen(old: Version, versioning: Versioning) -> bool:
 
 def _marked(classified: Classified, blocking: tuple[Finding, ...]) -> Classified:
     ids = set(map(id, blocking))
-    findings = (
-        with_changes(replace(f, blocking=True), changes_behind(f)) if id(f) in ids else f
-        for f in classified.findings
-    )
+    findings = (replace(f, blocking=True) if id(f) in ids else f for f in classified.findings)
     return classified._replace(findings=tuple(findings))
 
 

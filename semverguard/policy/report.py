@@ -1,6 +1,6 @@
 """The results. Their fields are the keys of the JSON report, so each one is a promise."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, TypeVar
 
 from msgspec import Struct, field
@@ -31,7 +31,7 @@ class Notice(Struct, frozen=True):
         return self.releases < self.needed
 
 
-class Finding(Struct, frozen=True, dict=True):
+class Finding(Struct, frozen=True, cache_hash=True):
     """One change, under every name at which the policy treats it alike."""
 
     rule: str
@@ -48,6 +48,11 @@ class Finding(Struct, frozen=True, dict=True):
     waiver: Waiver | None
     notice: Notice | None
     blocking: bool = False  # Whether it fails the gate. A diff has no gate.
+    _changes: tuple[Change, ...] = ()  # For our own renderers. It is no key, and no promise.
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={getattr(self, name)!r}" for name in self.__struct_fields__[:-1])
+        return f"Finding({', '.join(fields)})"
 
 
 class Diff(Struct, frozen=True, kw_only=True):
@@ -88,13 +93,10 @@ def each_project(result: _One | Reports) -> Sequence[_One | Report]:
     return result.projects if isinstance(result, Reports) else (result,)
 
 
-# The changes are kept beside a finding's fields, so they stay out of JSON, `repr` and equality.
-def with_changes(finding: Finding, changes: Iterable[Change]) -> Finding:
-    vars(finding)["_changes"] = tuple(changes)
-    return finding
-
-
 def changes_behind(finding: Finding) -> tuple[Change, ...]:
     """The change under each of the finding's names and surfaces, the leading one first."""
-    changes: tuple[Change, ...] = vars(finding)["_changes"]
-    return changes
+    return finding._changes
+
+
+def lead_of(finding: Finding) -> Change:
+    return finding._changes[0]

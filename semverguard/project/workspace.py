@@ -47,7 +47,7 @@ def find_monorepo(member: Path) -> Path | None:
 
 def unlisted_projects(repository: Repository, prefix: str) -> list[str]:
     """The folders beneath `prefix` that look like distributions of their own."""
-    paths = repository.run("ls-files", "-z", "--", prefix or ".").split("\0")
+    paths = repository.tracked_paths(prefix)
     files = (PurePosixPath(path.removeprefix(prefix)) for path in paths)
     folders = {file.parent for file in files if file.name in PROJECT_FILES and file.parent.parts}
     found = []

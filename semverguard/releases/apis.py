@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api
-from semverguard.releases.context import Context
-from semverguard.releases.revision import Revision, is_code
+from semverguard.releases.request import Request
+from semverguard.releases.side import GoldenFile, Side, is_code
 from semverguard.wording import quoted
 
 if TYPE_CHECKING:
     from semverguard.goldens.header import Header
     from semverguard.goldens.reader import Goldens
-
+    from semverguard.source.completion import Source
 _NO_API = Api("python", {"": {}})
 
 
@@ -23,69 +23,91 @@ class Reading(NamedTuple):
     marks_deprecation: bool = True
 
 
-def read_apis(context: Context, sides: Sequence[Revision]) -> Reading:
-    """The API of each side, all from the same kind of source. The last side is the new one."""
-    goldens = [_goldens(context, side) for side in sides]
+def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> Reading:
+    """The API of each side, all from the same kind of source. The last side is the new one.
+
+    Unless it is `whole`, each holds only those importable names that a comparison asks for.
+    """
+    goldens = [_goldens(request, side) for side in sides]
     apis = [
-        context.readers.goldens.read_file(side.golden_file)
-        if side.golden_file
+        request.readers.goldens.read_file(side.place.path)
+        if isinstance(side.place, GoldenFile)
         else (found.api if found else None)
         for side, found in zip(sides, goldens, strict=True)
     ]
-    if context.goldens and not any(apis) and any(side.is_in_repository for side in sides):
+    if request.goldens and not any(apis) and any(side.is_in_repository for side in sides):
         raise SemverguardError(
             "holds no goldens on either side. Check --goldens and [tool.semverguard], "
             "or write them with `semverguard snapshot`.",
-            context.goldens,
+            request.goldens,
         )
     if all(apis):
-        return _from_goldens(context, sides, goldens, [api for api in apis if api])
-    sources = _sources(context, sides)
+        return _from_goldens(request, sides, goldens, [api for api in apis if api], whole)
+    sources = _sources(request, sides)
     _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=False)
     warnings = []
     if apis[0] and not apis[-1]:
         lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
         warnings.append(f"{lost}, so the Python source was compared.")
-    completed = _completed(sides, sources, apis)
-    _require_packages(context, completed)
+    completed = _filled(_completed(sides, sources, apis), whole)
+    _require_packages(request, completed)
     return Reading(completed, "python", tuple(warnings))
 
 
-def read_like(context: Context, side: Revision) -> Api | None:
+def read_like(request: Request, side: Side) -> Api | None:
     """An earlier release's API: from its source, or failing that from its goldens."""
-    [api] = _sources(context, [side])
-    if api is None and (goldens := _goldens(context, side)):
-        return goldens.api
-    return api
+    [source] = _sources(request, [side])
+    goldens = None if source else _goldens(request, side)
+    return source.listed if source else goldens and goldens.api
 
 
-def _goldens(context: Context, side: Revision) -> "Goldens | None":
+def paired(old: "Api | Source", new: "Api | Source") -> tuple[Api, Api]:
+    """Each side, with what the other's public names have become in it."""
+    before, after = (side if isinstance(side, Api) else side.listed for side in (old, new))
+    return (
+        old if isinstance(old, Api) else old.against(after, is_older=True),
+        new if isinstance(new, Api) else new.against(before),
+    )
+
+
+def _filled(sides: "Sequence[Api | Source]", whole: bool) -> Sequence[Api]:
+    if len(sides) == 2 and not whole:
+        return paired(*sides)
+    return [
+        side if isinstance(side, Api) else side.whole if whole else side.listed for side in sides
+    ]
+
+
+def _goldens(request: Request, side: Side) -> "Goldens | None":
     if not any(path.lower().endswith(".pbtxt") for path in side.tree.paths):
         return None  # Most projects have none, and need not load the reader.
-    folder = context.goldens
+    folder = request.goldens
     if folder and not side.is_in_repository:
         folder = folder if any(p.startswith(f"{folder}/") for p in side.tree.paths) else None
     if folder not in side.goldens:
-        side.goldens[folder] = context.readers.goldens.read(side.tree, folder)
+        side.goldens[folder] = request.readers.goldens.read(side.tree, folder)
     return side.goldens[folder]
 
 
 def _sources(
-    context: Context, sides: Sequence[Revision], packages: Sequence[str] = ()
-) -> list[Api | None]:
-    names = tuple(context.packages or packages)
+    request: Request, sides: Sequence[Side], packages: Sequence[str] = ()
+) -> "list[Source | None]":
+    names = tuple(request.packages or packages)
     unread = [side for side in sides if names not in side.sources]
-    apis = context.readers.source.read([side.tree for side in unread], names, context.private)
+    apis = request.readers.source.read(
+        [side.tree for side in unread], names, request.settings.private
+    )
     for side, api in zip(unread, apis, strict=True):
         side.sources[names] = api
     return [side.sources[names] for side in sides]
 
 
 def _from_goldens(
-    context: Context,
-    sides: Sequence[Revision],
+    request: Request,
+    sides: Sequence[Side],
     goldens: "Sequence[Goldens | None]",
     apis: Sequence[Api],
+    whole: bool,
 ) -> Reading:
     headers = [_header(found) for found in goldens]
     old, new = headers[0], headers[-1]
@@ -93,12 +115,12 @@ def _from_goldens(
     if new is None:
         return Reading(apis, "goldens", (), marks_deprecation)
     are_alike = old and old.method == new.method == "source" and old.packages == new.packages
-    sources = _sources(context, sides if are_alike else sides[-1:], new.packages)
+    sources = _sources(request, sides if are_alike else sides[-1:], new.packages)
     is_from_source = bool(are_alike) and all(sources)
     _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
     if is_from_source:
         # The source gives the same verdict with real lines, and is never stale at an old tag.
-        return Reading([api for api in sources if api], "goldens")
+        return Reading(_filled(list(filter(None, sources)), whole), "goldens")
     if sources[0] and not sources[-1] and sides[-1].is_in_repository:
         raise SemverguardError(
             f"{sides[-1].label} has goldens, but has lost the source that they are of. "
@@ -114,8 +136,8 @@ def _header(goldens: "Goldens | None") -> "Header | None":
     return max(headers, key=lambda header: header.packages, default=None)
 
 
-def _require_packages(context: Context, apis: Sequence[Api]) -> None:
-    for name in context.packages:
+def _require_packages(request: Request, apis: Sequence[Api]) -> None:
+    for name in request.packages:
         if not any(name in surface for api in apis for surface in api.surfaces.values()):
             raise SemverguardError(
                 f"neither side has a package {quoted(name)}. "
@@ -124,7 +146,7 @@ def _require_packages(context: Context, apis: Sequence[Api]) -> None:
 
 
 def _verify_fresh(
-    goldens: "Goldens | None", side: Revision, source: Api | None, are_compared: bool
+    goldens: "Goldens | None", side: Side, source: "Source | None", are_compared: bool
 ) -> None:
     if goldens and goldens.generated and source:
         from semverguard.releases.snapshot import verify_fresh
@@ -133,8 +155,8 @@ def _verify_fresh(
 
 
 def _completed(
-    sides: Sequence[Revision], sources: Sequence[Api | None], goldens: Sequence[Api | None]
-) -> list[Api]:
+    sides: Sequence[Side], sources: "Sequence[Source | None]", goldens: Sequence[Api | None]
+) -> "list[Api | Source]":
     """The sources, where a side that plainly has no code counts as an empty API."""
     for side, source, golden in zip(sides, sources, goldens, strict=True):
         if source:

@@ -5,9 +5,9 @@ from packaging.version import Version
 from semverguard.errors import SemverguardError
 from semverguard.policy.gate import Proposal, is_frozen
 from semverguard.project.files import PROJECT_FILES
-from semverguard.releases.context import Context
-from semverguard.releases.revision import FETCH_ALL, Revision, at_commit
+from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
+from semverguard.releases.side import FETCH_ALL, Side, at_commit
 from semverguard.releases.tags import Tag
 from semverguard.versions import release_of
 from semverguard.wording import some
@@ -15,31 +15,31 @@ from semverguard.wording import some
 _FIRST = "or pass --first-release if nothing was released yet"
 
 
-def find_baseline(context: Context, new: Revision, proposal: Proposal) -> Revision | None:
+def find_baseline(request: Request, new: Side, proposal: Proposal) -> Side | None:
     """The highest final release that is not above the proposed version."""
-    tag = _baseline_tag(context, new, proposal)
-    return at_commit(context, tag.commit, tag.name) if tag else None
+    tag = _baseline_tag(request, new, proposal)
+    return at_commit(request, tag.commit, tag.name) if tag else None
 
 
-def version_of_baseline(context: Context, old: Revision) -> Version | None:
+def version_of_baseline(request: Request, old: Side) -> Version | None:
     """Its own version. Where versions come from tags alone, that of the last release before it."""
     if old.version or old.commit is None:
         return old.version
-    behind = _tag_names(context, "--merged", old.commit)
-    return next((t.version for t in reversed(context.tags.ordered) if t.name in behind), None)
+    behind = request.repository.tags_behind(old.commit)
+    return next((t.version for t in reversed(request.tags.ordered) if t.name in behind), None)
 
 
-def confirm_first_release(context: Context, new: Revision) -> None:
+def confirm_first_release(request: Request, new: Side) -> None:
     """Raise, with the cure, unless the lack of a baseline can only mean a first release."""
-    repository = context.repository
+    repository = request.repository
     if repository.is_shallow:
         raise SemverguardError(f"found no earlier release tag in this shallow clone. {FETCH_ALL}")
-    head = _position(context, new)
-    later = _tag_names(context, "--contains", new.commit) if new.commit else set()
-    if earlier := sorted(repository.tags.keys() - later - _foreign_tags(context, head)):
-        candidates = [tag.name for tag in context.tags.ordered if tag.name in earlier]
+    head = _position(request, new)
+    later = request.repository.tags_ahead(new.commit) if new.commit else set()
+    if earlier := sorted(repository.tags.keys() - later - _foreign_tags(request, head)):
+        candidates = [tag.name for tag in request.tags.ordered if tag.name in earlier]
         raise SemverguardError(
-            f"no tag is an earlier final release of {context.name}: there are {some(earlier)}. "
+            f"no tag is an earlier final release of {request.name}: there are {some(earlier)}. "
             f"Name the baseline with --from {candidates[-1] if candidates else 'REF'}, "
             f"set tag-pattern in [tool.semverguard], {_FIRST}."
         )
@@ -47,7 +47,7 @@ def confirm_first_release(context: Context, new: Revision) -> None:
         return  # The tags are here, and all of them come after this commit.
     if new.declared is None:
         doubt = "no declared version to tell whether this is the first release"
-    elif head and (former := _former_version(context, new, head)):
+    elif head and (former := _former_version(request, new, head)):
         doubt = f"yet the version was once {former}"
     else:
         return
@@ -57,68 +57,68 @@ def confirm_first_release(context: Context, new: Revision) -> None:
     )
 
 
-def _foreign_tags(context: Context, head: str | None) -> set[str]:
+def _foreign_tags(request: Request, head: str | None) -> set[str]:
     """Tags that cannot be this project's: another's by name, or made before it was there."""
-    if head is None or not (context.prefix or context.members):
+    if head is None or not (request.prefix or request.members):
         return set()
-    repository, tags = context.repository, context.tags
+    repository, tags = request.repository, request.tags
     foreign = tags.spelled - {tag.name for tag in tags.ordered} if not tags.named else set()
-    foreign |= tags_of_others(repository, head, context.prefix) - tags.named
-    if context.prefix:
-        touching = repository.run("rev-list", "--reverse", head, "--", context.prefix).split()
+    foreign |= tags_of_others(repository, head, request.prefix) - tags.named
+    if request.prefix:
+        touching = repository.commits_touching(head, [request.prefix])
         before = repository.resolve(f"{touching[0]}^") if touching else head
-        if not (before and context.tree(before, before[:12]).paths):  # Else it only moved here.
-            since = _tag_names(context, "--contains", touching[0]) if touching else set()
+        if not (before and request.tree(before, before[:12]).paths):  # Else it only moved here.
+            since = request.repository.tags_ahead(touching[0]) if touching else set()
             foreign |= repository.tags.keys() - since - tags.spelled
     return foreign
 
 
-def _baseline_tag(context: Context, new: Revision, proposal: Proposal) -> Tag | None:
-    finals = [tag for tag in context.tags.finals if tag.commit != new.commit]
+def _baseline_tag(request: Request, new: Side, proposal: Proposal) -> Tag | None:
+    finals = [tag for tag in request.tags.finals if tag.commit != new.commit]
     target = proposal if isinstance(proposal, Version) else new.version
     if target:
-        if candidate := _frozen_candidate(context, new, target):
+        if candidate := _frozen_candidate(request, new, target):
             return candidate
         if below := [tag for tag in finals if tag.version <= target]:
             return below[-1]
-        if new.tag and new.tag.version == target and not _has_any_behind(context, new, finals):
+        if new.tag and new.tag.version == target and not _has_any_behind(request, new, finals):
             return None
         if isinstance(proposal, Version):
             return finals[-1] if finals else None  # The gate will say that the version goes down.
-    return _highest_on_this_line(context, new, finals)
+    return _highest_on_this_line(request, new, finals)
 
 
-def _frozen_candidate(context: Context, new: Revision, target: Version) -> Tag | None:
+def _frozen_candidate(request: Request, new: Side, target: Version) -> Tag | None:
     """The last release candidate of `target`, if the policy freezes the API there."""
     candidates = [
         tag
-        for tag in context.tags.ordered
-        if is_frozen(tag.version, context.policy.versioning)
+        for tag in request.tags.ordered
+        if is_frozen(tag.version, request.policy.versioning)
         and tag.commit != new.commit
         and tag.version <= target
         and release_of(tag.version) == release_of(target)
     ]
-    is_out = any(tag.version == target and tag.commit != new.commit for tag in context.tags.finals)
+    is_out = any(tag.version == target and tag.commit != new.commit for tag in request.tags.finals)
     return candidates[-1] if candidates and not (is_out or target.is_postrelease) else None
 
 
-def _has_any_behind(context: Context, new: Revision, tags: list[Tag]) -> bool:
-    behind = _tag_names(context, "--merged", new.commit) if new.commit else set()
+def _has_any_behind(request: Request, new: Side, tags: list[Tag]) -> bool:
+    behind = request.repository.tags_behind(new.commit) if new.commit else set()
     return any(tag.name in behind for tag in tags)
 
 
-def _highest_on_this_line(context: Context, new: Revision, tags: list[Tag]) -> Tag | None:
+def _highest_on_this_line(request: Request, new: Side, tags: list[Tag]) -> Tag | None:
     """With no version to go by, history tells a maintenance branch from the main line."""
-    head = _position(context, new)
+    head = _position(request, new)
     if head is None or not tags:
         return tags[-1] if tags else None
-    behind = _tag_names(context, "--merged", head)
+    behind = request.repository.tags_behind(head)
     if tags[-1].name in behind:
         return tags[-1]
-    ahead = _tag_names(context, "--contains", head) - behind
+    ahead = request.repository.tags_ahead(head) - behind
     tags = [tag for tag in tags if tag.name not in ahead]
     if last := next((tag for tag in reversed(tags) if tag.name in behind), None):
-        followers = _tag_names(context, "--contains", last.commit)
+        followers = request.repository.tags_ahead(last.commit)
         tags = [tag for tag in tags if tag.name in followers]
     if tags and tags[-1].name not in behind:
         new.warnings.append(
@@ -128,25 +128,18 @@ def _highest_on_this_line(context: Context, new: Revision, tags: list[Tag]) -> T
     return tags[-1] if tags else None
 
 
-def _position(context: Context, new: Revision) -> str | None:
+def _position(request: Request, new: Side) -> str | None:
     """The commit that the side is, or is built on."""
-    return new.commit or (context.repository.resolve("HEAD") if new.is_in_repository else None)
+    return new.commit or (request.repository.resolve("HEAD") if new.is_in_repository else None)
 
 
-def _tag_names(context: Context, relation: str, commit: str) -> set[str]:
-    listing = context.repository.run(
-        "for-each-ref", "--format=%(refname:strip=2)", f"{relation}={commit}", "refs/tags"
-    )
-    return set(listing.splitlines())
-
-
-def _former_version(context: Context, new: Revision, head: str) -> Version | None:
+def _former_version(request: Request, new: Side, head: str) -> Version | None:
     """Another version that the project's history declares."""
     declared = new.declared
-    files = [context.prefix + path for path in (*PROJECT_FILES, declared.path if declared else "")]
-    for commit in context.repository.run("rev-list", "--reverse", head, "--", *files).split():
+    files = [request.prefix + path for path in (*PROJECT_FILES, declared.path if declared else "")]
+    for commit in request.repository.commits_touching(head, files):
         try:
-            former = at_commit(context, commit, commit[:12]).declared
+            former = at_commit(request, commit, commit[:12]).declared
         except SemverguardError:
             continue  # A commit with a broken project file was no release.
         if former and declared and former.version != declared.version:

@@ -2,11 +2,11 @@
 
 from semverguard.model.facts import Comparison
 from semverguard.project.layout import find_modules, find_packages
-from semverguard.releases.revision import Revision
+from semverguard.releases.side import Side
 from semverguard.wording import some
 
 
-def without_built_modules(comparison: Comparison, old: Revision, new: Revision) -> Comparison:
+def without_built_modules(comparison: Comparison, old: Side, new: Side) -> Comparison:
     """Between an archive and a repository, such a module has neither come nor gone."""
     if old.is_in_repository == new.is_in_repository:
         return comparison
@@ -23,7 +23,7 @@ def without_built_modules(comparison: Comparison, old: Revision, new: Revision) 
             stem = f"{checkout.tree.prefix}{packages[top]}/{rest.replace('.', '/')}"
             path = f"{stem}/__init__.py" if files.is_package else f"{stem}.py"
             is_compiled = files.is_compiled and not files.source
-            if is_compiled or checkout.context.repository.ignores(path):
+            if is_compiled or checkout.request.repository.ignores(path):
                 built.add(name)
     if not built:
         return comparison

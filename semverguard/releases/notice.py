@@ -8,8 +8,8 @@ from semverguard.errors import SemverguardError
 from semverguard.model.api import Api
 from semverguard.policy.report import Notice
 from semverguard.releases.apis import read_like
-from semverguard.releases.context import Context
-from semverguard.releases.revision import FETCH_ALL, at_commit
+from semverguard.releases.request import Request
+from semverguard.releases.side import FETCH_ALL, at_commit
 from semverguard.releases.tags import Tag
 from semverguard.versions import series_of, spell
 
@@ -20,13 +20,13 @@ _EXTRA_RELEASES = 10
 class DeprecationHistory:
     """Reads each earlier release only when some name is still deprecated in the one after it."""
 
-    def __init__(self, context: Context, old: Api, version: Version) -> None:
-        self._context = context
+    def __init__(self, request: Request, old: Api, version: Version) -> None:
+        self._request = request
         self._old = old
         self._version = version
-        self._needed = context.policy.notice
+        self._needed = request.policy.notice
         firsts: dict[tuple[int, int, int], Tag] = {}
-        for tag in context.tags.finals:
+        for tag in request.tags.finals:
             if tag.version <= version:
                 firsts.setdefault(series_of(tag.version), tag)
         self._tags = list(firsts.values())[::-1][: self._needed + _EXTRA_RELEASES]
@@ -45,7 +45,7 @@ class DeprecationHistory:
                 break
             since, releases = tag.version, releases + 1
         else:
-            if releases < self._needed and self._context.repository.is_shallow:
+            if releases < self._needed and self._request.repository.is_shallow:
                 raise SemverguardError(
                     f"this shallow clone cannot tell since when {symbol} is deprecated. {FETCH_ALL}"
                 )
@@ -60,7 +60,7 @@ class DeprecationHistory:
 
         patches = [
             tag
-            for tag in self._context.tags.finals
+            for tag in self._request.tags.finals
             if series_of(tag.version) == series_of(first.version) and tag.version < later
         ]
         if not patches or not has_it(patches[-1]):
@@ -70,8 +70,8 @@ class DeprecationHistory:
     def _api(self, tag: Tag, needed: bool) -> Api | None:
         if tag not in self._apis:
             try:
-                side = at_commit(self._context, tag.commit, tag.name)
-                self._apis[tag] = read_like(self._context, side)
+                side = at_commit(self._request, tag.commit, tag.name)
+                self._apis[tag] = read_like(self._request, side)
             except SemverguardError:
                 if needed:
                     raise

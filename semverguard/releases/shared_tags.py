@@ -9,6 +9,7 @@ from packaging.version import Version
 from semverguard.errors import SemverguardError
 from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.releases.tags import ReleaseTags, Tag
+from semverguard.trees.committed import GitTree
 from semverguard.trees.git import Repository
 from semverguard.trees.tree import Tree
 from semverguard.versions import step
@@ -18,12 +19,12 @@ MAX_SHARED_TAGS = 50  # Read one by one, from the newest.
 
 def project_tree(repository: Repository, commit: str, label: str, prefix: str, name: str) -> Tree:
     """The project's files at a commit, even if it was then in another folder."""
-    tree = repository.tree(commit, label, prefix)
+    tree = GitTree(repository, commit, label, prefix)
     if tree.paths or not prefix:
         return tree
     for folder, found in _projects(repository, commit, label):
         if canonicalize_name(found) == canonicalize_name(name):
-            return repository.tree(commit, label, folder)
+            return GitTree(repository, commit, label, folder)
     return tree
 
 
@@ -57,12 +58,12 @@ def tags_of_others(repository: Repository, commit: str, prefix: str) -> set[str]
 
 def _projects(repository: Repository, commit: str, label: str) -> Iterator[tuple[str, str]]:
     """The folder and name of each project in a commit, shallowest first."""
-    paths = repository.run("ls-tree", "-rz", "--name-only", commit).split("\0")
+    paths = repository.paths_at(commit)
     folders = {posixpath.dirname(p) for p in paths if posixpath.basename(p) in PROJECT_FILES}
     for folder in sorted(folders, key=lambda folder: (folder.count("/"), folder)):
         prefix = folder and f"{folder}/"
         try:
-            name = Project(repository.tree(commit, label, prefix)).name
+            name = Project(GitTree(repository, commit, label, prefix)).name
         except SemverguardError:
             continue  # A template, or a fixture that is broken on purpose.
         if name:

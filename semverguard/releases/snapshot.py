@@ -17,11 +17,13 @@ from semverguard.model.api import Api
 from semverguard.project.files import Project
 from semverguard.project.layout import find_packages
 from semverguard.project.settings import read_settings
-from semverguard.releases.context import Context
+from semverguard.releases.request import Request
+from semverguard.source.completion import Source
 from semverguard.source.reader import SourceReader
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE, GitError
 from semverguard.trees.tree import Tree
+from semverguard.trees.working import working_tree
 
 
 class Inspection(NamedTuple):
@@ -61,28 +63,29 @@ class Snapshot(NamedTuple):
 
 
 def take_snapshot(
-    context: Context, dialect: Dialect | None, inspection: Inspection | None, only_checking: bool
+    request: Request, dialect: Dialect | None, inspection: Inspection | None, only_checking: bool
 ) -> Snapshot:
     """Options that are not given are those that the present goldens were made with."""
-    folder = context.goldens or DEFAULT_FOLDER
-    found, foreign = _files_in(context.root / folder, folder)
+    folder = request.goldens or DEFAULT_FOLDER
+    found, foreign = _files_in(request.root / folder, folder)
     before = _recorded(list(found.values()))
-    tree = _working_tree(context)
-    kept = _kept_packages(tree, context.packages, before, found) if context.packages else []
-    packages = (*context.packages, *kept) or before.packages
-    [source] = context.readers.source.read([tree], packages, context.private)
+    tree = _working_tree(request)
+    kept = _kept_packages(tree, request.packages, before, found) if request.packages else []
+    packages = (*request.packages, *kept) or before.packages
+    [read] = request.readers.source.read([tree], packages, request.settings.private)
+    source = read.whole if read else None
     header = Header("source", dialect or before.dialect, tuple(sorted(set(packages))))
-    header = header.with_private(context.private)
+    header = header.with_private(request.settings.private)
     if inspection or before.method == "inspect":
         header = header._replace(method="inspect", digest=digest(source) if source else None)
     command = _command(header, folder, dialect_changes=header.dialect != before.dialect)
     if inspection:
-        api = _inspect(context.root, tree, header, inspection, source)
+        api = _inspect(request.root, tree, header, inspection, source)
     elif header.method == "inspect":
         if not only_checking:
             cure = f"Run `{command}`, or delete them to start again from the source."
             raise SemverguardError(f"holds goldens that were made by importing. {cure}", folder)
-        return _by_digest(context.root / folder, found, before, header, command)
+        return _by_digest(request.root / folder, found, before, header, command)
     else:
         absent = [name for name in packages if not source or name not in source.surfaces[""]]
         if absent or not source:
@@ -96,7 +99,7 @@ def take_snapshot(
             f"{folder}/{taken[0]}",
         )
     notes = (f"{folder} also holds {name}. To leave it out, delete its goldens." for name in kept)
-    return Snapshot(context.root / folder, found, wanted, command, (*notes, *api.warnings))
+    return Snapshot(request.root / folder, found, wanted, command, (*notes, *api.warnings))
 
 
 def _kept_packages(
@@ -109,7 +112,7 @@ def _kept_packages(
     return sorted(n for n in held if file_name(n) in found and not f"{n}.".startswith(inside))
 
 
-def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api, are_compared: bool) -> None:
+def verify_fresh(goldens: Goldens, tree: Tree, source_api: Source, are_compared: bool) -> None:
     """Raise if goldens of ours no longer describe the source in the same tree.
 
     `are_compared` says that the verdict will come from the goldens, and not from that source.
@@ -125,9 +128,12 @@ def verify_fresh(goldens: Goldens, tree: Tree, source_api: Api, are_compared: bo
         stale = None
         for source in _readings(header, tree, source_api):
             if header.method == "inspect":
-                stale = None if recorded == header._replace(digest=digest(source)) else folder
+                stale = (
+                    None if recorded == header._replace(digest=digest(source.listed)) else folder
+                )
             else:
-                drift = find_drift(found, write_goldens(source, header, are_compared), are_compared)
+                api = source.whole if are_compared else source.listed
+                drift = find_drift(found, write_goldens(api, header, are_compared), are_compared)
                 stale = f"{folder}/{drift[0].name}" if drift else None
             if not stale:
                 break
@@ -144,9 +150,9 @@ def _with_own_private(header: Header, tree: Tree) -> Header:
         return header
 
 
-def _readings(header: Header, tree: Tree, known: Api) -> Iterator[Api]:
+def _readings(header: Header, tree: Tree, known: Source) -> Iterator[Source]:
     """The API as the header asks for it. `known` is most often that, and spares a reading."""
-    [surface] = known.surfaces.values()
+    [surface] = known.listed.surfaces.values()
     expected = find_packages(Project(tree), header.packages)
     if expected and expected.keys() <= surface.keys():
         yield known
@@ -191,14 +197,14 @@ def _by_digest(
     return Snapshot(folder, found, wanted, command, (warning,))
 
 
-def _working_tree(context: Context) -> Tree:
+def _working_tree(request: Request) -> Tree:
     try:
-        repository = context.repository
+        repository = request.repository
     except GitError:
         raise
     except SemverguardError:  # Goldens can be written with no git at all.
-        return FolderTree(context.root, WORKING_TREE)
-    return repository.working_tree(context.prefix)
+        return FolderTree(request.root, WORKING_TREE)
+    return working_tree(repository, request.prefix)
 
 
 def _inspect(

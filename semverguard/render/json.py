@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from semverguard.policy.report import Diff, Reports
 
@@ -15,7 +16,10 @@ def as_json(report: Diff | Reports) -> dict[str, Any]:
     if isinstance(report, Reports):
         projects = list(map(as_json, report.projects))
         return {"schema": SCHEMA, "verdict": report.verdict, "projects": projects}
-    fields = msgspec.to_builtins(report)
+    bare = tuple(replace(finding, _changes=()) for finding in report.changes)
+    fields = msgspec.to_builtins(replace(report, changes=bare))
+    for change in fields["changes"]:
+        del change["_changes"]
     first = {key: fields[key] for key in _FIRST_KEYS if key in fields}
     return {"schema": SCHEMA, **first, **fields}
 

@@ -9,19 +9,11 @@ from msgspec.structs import replace
 
 from semverguard.model.api import Kind
 from semverguard.model.rules import RULES
-from semverguard.policy.report import Diff, Finding, Reports, Side, changes_behind
+from semverguard.policy.report import Diff, Finding, Reports, Side, lead_of
 from semverguard.versions import BUMPS
 from semverguard.wording import count, some
 
 WAIVED = "waived"
-_PLURALS = {
-    "{} went into **kwargs": "{} went into **kwargs",
-    "{} is now keyword-only": "{} are now keyword-only",
-    "{} is now positional-only": "{} are now positional-only",
-    "parameter {} removed": "parameters {} removed",
-    "required parameter {} added": "required parameters {} added",
-    "optional parameter {} added": "optional parameters {} added",
-}
 
 
 class Group(NamedTuple):
@@ -81,21 +73,15 @@ def condensed(findings: Iterable[Finding]) -> Iterator[Finding]:
             *leading, last = (finding.parameter or "" for finding in alike)
             names = f"{', '.join(leading)} and {last}"
             witness = min((finding.witness or "" for finding in alike), key=len)
-            yield replace(first, message=template.format(names), witness=witness)
+            pieces = lead_of(first).fact.said.phrase(name=names).pieces(template)
+            yield replace(first, message="".join(text for text, _ in pieces), witness=witness)
         else:
             yield from alike
 
 
 def _wording(finding: Finding) -> tuple[Any, ...]:
-    template = next(
-        (
-            many
-            for one, many in _PLURALS.items()
-            if one.format(finding.parameter) == finding.message
-        ),
-        None,
-    )
-    return template, finding.symbol, finding.also, finding.surfaces, finding.waiver
+    plural = lead_of(finding).fact.said.phrase.plural
+    return plural, finding.symbol, finding.also, finding.surfaces, finding.waiver
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool]:
@@ -105,7 +91,7 @@ def _urgency(finding: Finding) -> tuple[bool, bool]:
 
 
 def _weight(finding: Finding) -> tuple[bool, int, int]:
-    lead = changes_behind(finding)[0]
+    lead = lead_of(finding)
     member = lead.old or lead.new
     is_module = member is None or member.kind is Kind.MODULE
     return is_module, len(finding.also), -finding.symbol.count(".")
@@ -145,7 +131,7 @@ class Reach:
 
 def successor(finding: Finding) -> str | None:
     """The name that probably took the place of one that is gone."""
-    return None if finding.parameter else changes_behind(finding)[0].successor
+    return None if finding.parameter else lead_of(finding).successor
 
 
 def notice(finding: Finding) -> str | None:

@@ -13,20 +13,20 @@ _DOUBT = "It also raises a warning, since it stands for something that cannot be
 
 def render_rule_list(policy: Policy) -> str:
     width = max(map(len, RULES))
-    rules = sorted(RULES.values(), key=lambda rule: -rank(policy.levels[rule.id]))
+    rules = sorted(RULES.values(), key=lambda rule: -rank(policy.levels[rule]))
     lines = [
-        f"{_WORDS[policy.levels[rule.id]]:6} {rule.id:{width}}  {rule.summary}" for rule in rules
+        f"{_WORDS[policy.levels[rule]]:6} {rule.value:{width}}  {rule.summary}" for rule in rules
     ]
     hint = f"Levels are those of the policy {one_line(policy.name)}."
     return "\n".join([*lines, "", hint, "For a reason and an example: semverguard explain RULE\n"])
 
 
 def render_rule(rule: Rule, policy: Policy) -> str:
-    level = f"{_WORDS[policy.levels[rule.id]]} under the policy {one_line(policy.name)}"
-    if any(override.ceiling or rule.id in override.levels for override in policy.overrides):
+    level = f"{_WORDS[policy.levels[rule]]} under the policy {one_line(policy.name)}"
+    if any(override.ceiling or rule in override.levels for override in policy.overrides):
         level += ", unless an override says otherwise"
     blocks = [
-        f"{rule.id}: {level}",
+        f"{rule}: {level}",
         "\n".join([rule.summary, rule.reason, *[_DOUBT] * rule.doubtful]),
         f"Before:\n{indent(rule.before, '    ')}",
         f"After:\n{indent(rule.after or '(nothing)', '    ')}",
@@ -40,9 +40,9 @@ def render_rule_reference(policy: Policy) -> str:
     for level in reversed(BUMPS):
         blocks.append(f"## {level.capitalize()} by default")
         for rule in RULES.values():
-            if policy.levels[rule.id] == level:
+            if policy.levels[rule] == level:
                 blocks += [
-                    f"### {rule.id}",
+                    f"### {rule}",
                     " ".join([rule.summary, rule.reason, *[_DOUBT] * rule.doubtful]),
                     f"```\n# Before\n{rule.before}\n\n# After\n{rule.after or '# (nothing)'}\n```",
                 ]

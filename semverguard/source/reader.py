@@ -6,17 +6,18 @@ from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from semverguard.model.api import Api, Surface
+from semverguard.model.api import Api, Form, Open, Opening, Surface
 from semverguard.project.files import Project
 from semverguard.project.layout import ModuleFiles, find_modules, find_packages, with_submodules
 from semverguard.source import stored
+from semverguard.source.completion import Source
 from semverguard.source.depth import long_chains
+from semverguard.source.foreign import ForeignCode
 from semverguard.source.problems import problem_message
 from semverguard.source.resolve.exports import test_packages
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
-from semverguard.source.unlisted import Unlisted
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 
@@ -32,10 +33,11 @@ class SourceReader:
     ) -> None:
         self._summaries = Summaries(cache, progress)
         self._surfaces = cache and cache.sibling("surfaces")
+        self.foreign = ForeignCode(self._summaries, self._surfaces)
 
     def read(
         self, trees: Sequence[Tree], packages: Sequence[str] = (), private: Sequence[str] = ()
-    ) -> list[Api | None]:
+    ) -> list[Source | None]:
         """The API of each tree, or None where it holds no package. `private` matches modules."""
         sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
         surfaces = {side: self._recall(side) for side in sides if side.roots}
@@ -43,14 +45,14 @@ class SourceReader:
         wanted = [(side.tree, side.likely_files) for side in unknown]
         with self._summaries.expecting(wanted):
             surfaces |= {side: self._resolve(side) for side in unknown}
-        return [side.api(surfaces.get(side)) for side in sides]
+        return [side.source(surfaces.get(side)) for side in sides]
 
     def read_part(
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
-    ) -> Api | None:
+    ) -> Source | None:
         """Only the modules that hold these dotted names. No file is read until it is needed."""
         side = _Side(tree, packages, (), self._summaries)
-        return side.api(side.surface(scopes) if side.roots else None)
+        return side.source(side.surface(scopes) if side.roots else None)
 
     def _recall(self, side: "_Side") -> Surface | None:
         if self._surfaces is None:
@@ -105,12 +107,13 @@ class _Side:
         with long_chains(self.tree.label):
             return self._builder().build(scopes)
 
-    def api(self, surface: Surface | None) -> Api | None:
+    def source(self, surface: Surface | None) -> Source | None:
         if surface is None:
             return None
-        unlisted = Unlisted(surface, self._later_builder, self.tree.label)
-        requires_python = self._project.requires_python
-        return Api("python", {"": unlisted.surface}, requires_python, (), unlisted.classes)
+        classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
+        definitions = {scope.origin or "": scope for scope in classes}
+        api = Api("python", {"": surface}, self._project.requires_python, (), definitions)
+        return Source(api, self._later_builder, self.tree.label)
 
     def _builder(self) -> "SurfaceBuilder":
         from semverguard.source.resolve.surface import SurfaceBuilder
@@ -134,7 +137,9 @@ class _Side:
 
     def _summary(self, path: str | None, is_compiled: bool) -> Summary:
         if path is None:
-            return Summary(open_because="its compiled code" if is_compiled else None)
+            return Summary(
+                open_because=Open(Opening.OTHER, "its compiled code") if is_compiled else None
+            )
         self.files_read.add(path)
         summary = self._summaries.get(self.tree, path)
         if problem := summary.problem:

@@ -12,13 +12,12 @@ from semverguard.changelog.markup import Code
 from semverguard.changelog.notes import Notes
 from semverguard.changelog.syntax import MARKDOWN
 from semverguard.changelog.writer import write_notes
-from semverguard.compare.apis import compare
 from semverguard.goldens.reader import GoldenReader
 from semverguard.policy.classify import classify
 from semverguard.policy.load import load_policy
 from semverguard.policy.report import Diff, Side
 from semverguard.source.reader import SourceReader
-from tests.cases import tree_of
+from tests.cases import compare, tree_of
 
 _BLOCK = re.compile(
     r"(<!--|\.\.) semverguard start.*?semverguard end, sum \w+(, heading \w+)?( -->)?", re.DOTALL
@@ -29,7 +28,7 @@ def diff_of(old, new, policy=None):
     """Each side is the text of `lib/__init__.py`, or a mapping of files."""
     sides = [{"lib/__init__.py": side} if isinstance(side, str) else side for side in (old, new)]
     trees = [tree_of(side) for side in sides]
-    apis = SourceReader().read(trees)
+    apis = [side and side.whole for side in SourceReader().read(trees)]
     if not all(apis):
         apis = [GoldenReader().read(tree).api for tree in trees]
     found = classify(compare(*apis).causes, policy or load_policy())

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from semverguard.changelog.entries import Credit
-from semverguard.changelog.formats import render_changelog, render_notes
+from semverguard.changelog.formats import render_notes
 from semverguard.changelog.markup import Code, Link, as_markdown, as_rst
 from semverguard.changelog.notes import notes_on
 from semverguard.changelog.syntax import RST
@@ -21,7 +21,9 @@ DEPRECATED = "from warnings import deprecated\n"
 
 
 def entries(old, new, rules=None):
-    return re.findall(r"(?m)^(?:- )?((?:  -|[^#\n]).*)", render_changelog(diff_of(old, new, rules)))
+    return re.findall(
+        r"(?m)^(?:- )?((?:  -|[^#\n]).*)", render_notes(notes_on(diff_of(old, new, rules)))
+    )
 
 
 def test_a_whole_section():
@@ -30,7 +32,7 @@ def test_a_whole_section():
         f"{DEPRECATED}def load(file): ...\n@deprecated('Use ``write``')\ndef dump(): ...\n"
         "class Pool: ...\nLIMIT = 2\ndef write(data: bytes, *, flush=False): ..."
     )
-    assert render_changelog(diff_of(old, new), "2025-03-02") == (
+    assert render_notes(notes_on(diff_of(old, new), "2025-03-02")) == (
         "## [1.2.0] - 2025-03-02\n\n"
         "### Added\n\n"
         "- Class `lib.Pool`.\n"

@@ -7,9 +7,9 @@ from semverguard.commands.pairs import check_pairs
 from semverguard.errors import SemverguardError
 from semverguard.goldens.reader import GoldenReader
 from semverguard.model.api import Api
-from semverguard.releases.context import Context, Options, Readers
+from semverguard.releases.request import Options, Readers, Request
 from semverguard.source.resolve.surface import SurfaceBuilder
-from semverguard.trees.git import GitTree
+from semverguard.trees.committed import GitTree
 from tests.support import golden, pyproject
 
 PYTHON_2 = {"lib/__init__.py": "def a():\n    print 'a'\n"}
@@ -20,7 +20,7 @@ def source(*names):
 
 
 def walk(repo, **options):
-    return list(check_pairs(Context(repo.path, Options(**options), Readers(cache=False))))
+    return list(check_pairs(Request.at(repo.path, Options(**options), Readers(cache=False))))
 
 
 def baselines(repo):
@@ -178,12 +178,12 @@ def test_past_releases_are_let_go(repo):
         return sum(type(each) is Api for each in gc.get_objects())
 
     start = live_apis()
-    assert max(live_apis() for _ in check_pairs(Context(repo.path))) - start <= 3
+    assert max(live_apis() for _ in check_pairs(Request.at(repo.path))) - start <= 3
 
 
 def test_progress_counts_the_releases(repo):
     repo.commit(PYTHON_2, "v1.0.0")
     repo.commit(source("a"), "v1.1.0")
     steps = []
-    list(check_pairs(Context(repo.path), lambda *step: steps.append(step)))
+    list(check_pairs(Request.at(repo.path), lambda *step: steps.append(step)))
     assert steps == [(1, 2), (2, 2)]

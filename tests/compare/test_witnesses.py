@@ -8,8 +8,8 @@ import types
 import pytest
 
 from semverguard import load_policy
-from semverguard.compare.apis import compare
-from tests.cases import api_of
+from semverguard.model.witness import witness_of
+from tests.cases import api_of, compare
 
 NAMES = "abcd"
 PAIRS_PER_SEED = 300
@@ -70,8 +70,8 @@ def test_a_witness_runs_before_and_fails_or_binds_differently_after(seed):
     executed = 0
     for old, new, _, majors in findings(seed):
         for change in majors:
-            before, after = outcome(old, change.witness), outcome(new, change.witness)
-            story = (old, new, change.fact.rule, change.witness)
+            before, after = outcome(old, witness_of(change)), outcome(new, witness_of(change))
+            story = (old, new, change.fact.rule, witness_of(change))
             assert before is not None, story
             assert after is None or any(after.get(name) != before[name] for name in before), story
             executed += 1

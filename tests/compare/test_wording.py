@@ -1,7 +1,7 @@
 import pytest
 
-from semverguard.compare.apis import compare
-from tests.cases import api_of
+from semverguard.model.witness import witness_of
+from tests.cases import api_of, compare
 
 LONG = " | ".join(f"Schema{number}" for number in range(8))
 
@@ -23,7 +23,7 @@ def only_change(old, new):
     ],
 )
 def test_message(old, new, message):
-    assert only_change(f"def f({old}): ...", f"def f({new}): ...").fact.message == message
+    assert str(only_change(f"def f({old}): ...", f"def f({new}): ...").fact.said) == message
 
 
 @pytest.mark.parametrize(
@@ -37,4 +37,4 @@ def test_message(old, new, message):
 )
 def test_a_witness_names_its_instance_without_hiding_another_name(cls, variable):
     change = only_change(f"class {cls}:\n def f(self): ...", f"class {cls}: ...")
-    assert change.witness == f"{variable}.f()"
+    assert witness_of(change) == f"{variable}.f()"

@@ -9,18 +9,25 @@ from semverguard.model.api import (
     Form,
     Kind,
     Member,
+    Open,
+    Opening,
     Parameter,
     ParameterKind,
     Role,
     Scope,
     Signature,
 )
+from semverguard.model.spelling import stored_type
 
 names = st.sampled_from(["a", "A", "b", "self", "cls", "größe", "Größe", "__eq__", "x_1"])
 texts = st.text("a1 =:,.'\"\\\n\r\t\0é\u2028😀#{}<>/*", min_size=1, max_size=8) | st.sampled_from(
     ["None", "1", "'1'", "'None'", "''", "(1, 'a')", "<Mode.READ>", "<m.x>", "f(a = 1)", "type"]
 )
 maybe_text = st.none() | texts
+annotations = st.none() | (texts | st.sampled_from(["list[T] | None", "Literal['a']"])).map(
+    stored_type
+)
+openings = st.none() | st.builds(Open, st.sampled_from([Opening.GETATTR, Opening.OTHER]), texts)
 answers = st.sampled_from([None, True, False])
 
 
@@ -33,8 +40,10 @@ def signatures(draw):
     for name, kind in zip(chosen, kinds, strict=True):
         is_variadic = Parameter(name, kind).is_variadic
         default = None if is_variadic else draw(maybe_text)
-        parameters[kind if is_variadic else name] = Parameter(name, kind, default, draw(maybe_text))
-    return Signature(tuple(parameters.values()), draw(maybe_text))
+        parameters[kind if is_variadic else name] = Parameter(
+            name, kind, default, draw(annotations)
+        )
+    return Signature(tuple(parameters.values()), draw(annotations))
 
 
 functions = st.builds(
@@ -57,14 +66,14 @@ values = st.builds(
     writable=answers,
     type=maybe_text,
     value=maybe_text,
-    annotation=maybe_text,
+    annotation=annotations,
 )
 members = st.dictionaries(names, functions | values, max_size=4)
 modules = st.builds(
     Scope,
     form=st.just(Form.MODULE),
     members=members,
-    open_because=maybe_text,
+    open_because=openings,
     has_all=st.booleans(),
     importable=st.dictionaries(names, st.just(Member(Kind.UNKNOWN)), max_size=2),
 )
@@ -72,7 +81,7 @@ classes = st.builds(
     Scope,
     form=st.sampled_from([form for form in Form if form is not Form.MODULE]),
     members=members,
-    open_because=maybe_text,
+    open_because=openings,
     origin=st.just("lib._impl.Thing"),
     bases=st.lists(st.sampled_from(["Exception", "tuple", "a.B"]), unique=True).map(tuple),
     bases_complete=st.booleans(),

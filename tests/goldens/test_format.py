@@ -113,7 +113,7 @@ def test_every_field_is_documented():
 def test_a_module_of_format_1():
     lib = read(MODULE)["lib"]
     fetch = lib.members["fetch"]
-    assert (lib.open_because, lib.has_all) == ("an opaque __getattr__", True)
+    assert (str(lib.open_because), lib.has_all) == ("an opaque __getattr__", True)
     assert str(fetch.signature) == "(url: Literal['a = b'], /, *, tries: str = '1') -> bytes"
     assert list(map(str, fetch.overloads)) == ["(**options) -> None"]
     assert (fetch.style, fetch.shims, fetch.wrappers) == (CallStyle.ASYNC, ("retries",), ("retry",))
@@ -129,7 +129,7 @@ def test_importable_names_of_format_1():
     assert lib.importable["get"].signature == lib.members["fetch"].signature
     assert lib.importable["os"] == Member(Kind.UNKNOWN)
     assert [str(lib.importable[name].signature) for name in ("helper", "same")] == ["(x)", "(x)"]
-    assert list(api.unlisted_classes[lib.importable["Base"].origin].members) == ["LIMIT"]
+    assert list(api.definitions[lib.importable["Base"].origin].members) == ["LIMIT"]
     assert (list(api.surfaces[""]), lib.locate("LIMIT").line) == (["lib"], 8)
 
 

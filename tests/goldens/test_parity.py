@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from semverguard.compare.apis import compare
-from tests.cases import api_of, parameters
+from tests.cases import api_of, compare, parameters
 from tests.goldens.test_writer import read_back
 
 TESTS = Path(__file__).parents[1]

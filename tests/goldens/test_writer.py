@@ -1,9 +1,7 @@
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
 from hypothesis import HealthCheck, given, settings
-from msgspec import Struct
 from msgspec.structs import asdict, fields
 
-from semverguard.compare.apis import compare
 from semverguard.goldens import authority, layout
 from semverguard.goldens.header import Header
 from semverguard.goldens.reader import GoldenReader
@@ -22,6 +20,7 @@ from semverguard.model.api import (
     Signature,
 )
 from semverguard.trees.tree import MemoryTree
+from tests.cases import compare
 from tests.goldens import strategies
 
 seeded = settings(
@@ -62,7 +61,7 @@ def test_the_format_keeps_up_with_the_model():
     varied = {kind: set() for kind in (Parameter, Signature, Member, Scope, Api)}
 
     def note(value):
-        if isinstance(value, Struct):
+        if type(value) in varied:
             for field in fields(value):
                 if getattr(value, field.name) != field.default:
                     varied[type(value)].add(field.name)
@@ -72,7 +71,7 @@ def test_the_format_keeps_up_with_the_model():
                 note(item)
 
     seeded(given(strategies.apis)(lambda api: note(api)))()
-    not_recorded = places | {"warnings", "unlisted_classes"}
+    not_recorded = places | {"warnings", "definitions"}
     for kind, names in varied.items():
         assert set(kind.__struct_fields__) - names - not_recorded == set()
 

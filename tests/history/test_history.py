@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from semverguard.commands.history import read_history
 from semverguard.history.text import render_text
 from semverguard.model.api import Scope
-from semverguard.releases.context import Context
+from semverguard.releases.request import Request
 from tests.support import pyproject, run
 
 
@@ -81,7 +81,7 @@ def test_a_baseline_other_than_the_row_above_is_named(repo):
 
 
 def test_colour_changes_nothing_but_the_colour(project):
-    history = read_history(Context(project.path))
+    history = read_history(Request.at(project.path))
     coloured = render_text(history, colour=True)
     assert "\x1b[1;31mFAIL\x1b[0m" in coloured
     assert re.sub(r"\x1b\[[\d;]+m", "", coloured) == render_text(history)
@@ -93,7 +93,7 @@ def test_a_history_holds_no_api(project):
         return sum(type(each) is Scope for each in gc.get_objects())
 
     start = live_scopes()
-    history = read_history(Context(project.path))
+    history = read_history(Request.at(project.path))
     assert history.releases[-1].report.changes
     assert live_scopes() <= start
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from semverguard.impact.analysis import analyse
-from semverguard.impact.library import main_release
+from semverguard.impact.library import main_releases
 from semverguard.impact.sources import read_source
 from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
@@ -29,6 +29,7 @@ def _files(text, default):
     return {default: first, **files} if first.strip() else files
 
 
+READER = SourceReader()
 TABLES = {
     path.stem: _split(path.read_text(encoding="utf-8"), "===")[1]
     for path in sorted(Path(__file__).with_name("cases").glob("*.txt"))
@@ -42,17 +43,18 @@ CLIENTS = [
 
 
 @cache
-def _release(table, side):
+def _api(table, side):
     files = _files(TABLES[table][side], "lib/__init__.py")
     tree = MemoryTree({path: text.encode() for path, text in files.items()}, side)
-    [api] = SourceReader().read([tree])
-    return main_release(api)
+    return READER.read([tree])[0].whole
 
 
 def _outcome(table, title, new_side):
     files = _files(TABLES[table][title], "main.py")
     sources = [read_source(path, f"/app/{path}", text.encode()) for path, text in files.items()]
-    outcome = analyse(_release(table, "old"), _release(table, new_side), sources, "/app")
+    outcome = analyse(
+        *main_releases(_api(table, "old"), _api(table, new_side), READER.foreign), sources, "/app"
+    )
     assert not outcome.unread
     return files, outcome
 

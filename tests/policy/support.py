@@ -4,7 +4,16 @@ import tempfile
 from pathlib import Path
 
 from semverguard.model.facts import Change, Fact
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
 from semverguard.policy.load import load_from
+
+# What the product says under these rules. For the others, the words do not matter to a test.
+SAID = {
+    Rule.MEMBER_ADDED: Phrase.ADDED(),
+    Rule.KIND_CHANGED: Phrase.BECAME(old="a method", new="a property"),
+    Rule.UNVERIFIABLE: Phrase.CONDITIONAL(),
+}
 
 
 def policy(content=""):
@@ -15,5 +24,5 @@ def policy(content=""):
 
 
 def cause(rule, *symbols, parameter=None, surface=""):
-    fact = Fact(rule, "changed", parameter)
+    fact = Fact(Rule(rule), SAID.get(rule, Phrase.REMOVED()), parameter)
     return tuple(Change(fact, symbol, surface) for symbol in symbols)

@@ -1,4 +1,6 @@
+import copy
 import json
+import pickle
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -7,10 +9,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from semverguard import Report, load_policy
-from semverguard.changelog.formats import render_changelog
+from semverguard import Report, check, load_policy
+from semverguard.changelog.formats import render_notes
+from semverguard.changelog.notes import notes_on
 from semverguard.model.facts import Change, Fact
-from semverguard.model.uses import Witness
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.uses import Call
 from semverguard.policy.classify import classify
 from semverguard.policy.report import Side
 from semverguard.render.escape import code, prose
@@ -67,16 +72,15 @@ def test_the_text_report():
     causes = [
         cause("member-added", "lib.A.new", "lib.B.new"),
         cause("member-removed", "lib.old"),
-        (Change(Fact("member-removed", "removed", witness=Witness("", "()")), "lib.save"),),
+        (Change(Fact(Rule.MEMBER_REMOVED, Phrase.REMOVED(), breaks=Call()), "lib.save"),),
     ]
     waiver = policy("waivers: [{symbol: lib.old, rule: member-removed, reason: Never worked.}]")
-    witness = causes[2][0].witness
     assert render_text(report(causes, waiver)) == (
         "lib v1.0.0 -> HEAD (1.1.0)   python, 1,412 symbols, policy default\n\n"
         "major  lib.save   removed   [member-removed]\n"
-        f"       breaks: {witness}\n\n"
-        "minor  lib.A.new   changed (and 1 more name)   [member-added]\n\n"
-        "waived lib.old   changed   [member-removed]\n"
+        "       breaks: lib.save()\n\n"
+        "minor  lib.A.new   added (and 1 more name)   [member-added]\n\n"
+        "waived lib.old   removed   [member-removed]\n"
         "       major, accepted: Never worked.\n\n"
         "FAIL   Too small.\n"
         "       Release 2.0.0.\n"
@@ -93,25 +97,11 @@ def test_a_long_list_is_summarised_without_losing_its_odd_one_out(render):
     assert whole.count("lib.A.n") == 200
 
 
-def test_the_changelog():
-    causes = [
-        cause("member-removed", "lib.gone"),
-        cause("parameter-made-optional", "lib.a"),
-        cause("kind-changed", "lib.z"),
-        cause("member-added", "lib.new"),
-    ]
-    assert render_changelog(report(causes)) == (
-        "## [1.1.0]\n\n"
-        "### Added\n\n- `lib.new`: changed.\n\n"
-        "### Changed\n\n- **Breaking:** `lib.z`: changed.\n- `lib.a`: changed.\n\n"
-        "### Removed\n\n- **Breaking:** `lib.gone`: changed.\n"
-    )
-
-
 @pytest.fixture
 def awkward():
     waiver = {"symbol": "lib.w", "rule": "member-removed", "reason": AWKWARD}
-    change = Change(Fact("default-changed", AWKWARD, witness=Witness(AWKWARD)), f"lib.{AWKWARD}")
+    said = Phrase.DEFAULT_CHANGED(name="a", old=AWKWARD, new="1")
+    change = Change(Fact(Rule.DEFAULT_CHANGED, said, breaks=Call((AWKWARD,))), f"lib.{AWKWARD}")
     causes = [(change,), cause("member-removed", "lib.w"), cause("unverifiable", AWKWARD)]
     return report(causes, policy(json.dumps({"waivers": [waiver]})))
 
@@ -119,10 +109,10 @@ def awkward():
 def test_users_text_stays_text_in_a_terminal_and_in_json(awkward):
     lines = render_text(awkward).splitlines()
     assert all(line.isprintable() and not line.strip().startswith("::") for line in lines)
-    assert json.loads(render_json(awkward))["changes"][0]["message"] == AWKWARD
+    assert json.loads(render_json(awkward))["changes"][0]["message"].count(AWKWARD) == 1
 
 
-@pytest.mark.parametrize("render", [render_markdown, render_changelog])
+@pytest.mark.parametrize("render", [render_markdown, lambda one: render_notes(notes_on(one))])
 def test_users_text_stays_text_in_markdown(awkward, render):
     page = Page(render(awkward))
     assert set(page.tags) <= {"h2", "h3", "p", "strong", "ul", "li", "code"}
@@ -163,3 +153,18 @@ def test_a_removal_names_its_likely_successor(repo, form):
     repo.commit({"lib/__init__.py": "def load_files(path, mode='r'): ..."})
     shown = repo.run("check", "--proposed", "minor", "--format", form).out
     assert "probably now: lib.load_files" in shown.lower().replace("`", "")
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda r: pickle.loads(pickle.dumps(r))]
+)
+def test_a_copy_of_a_report_is_equal_and_renders_alike(repo, clone):
+    repo.commit(
+        {"lib.py": "def load_file(a: int): ...\nclass K:\n def f(self, a=1): ..."}, "v1.0.0"
+    )
+    repo.commit({"lib.py": "def load_files(a: int): ...\nclass K:\n def f(self): ..."})
+    original = check(repo.path)
+    assert clone(original) == original
+    assert "_changes" not in render_json(original) + repr(original)
+    for render in (render_text, render_json, lambda one: render_notes(notes_on(one))):
+        assert render(clone(original)) == render(original)

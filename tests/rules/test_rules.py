@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from semverguard import load_policy
-from semverguard.compare.apis import compare
 from semverguard.model.rules import RULES
-from tests.cases import api_of, changes_between, parameters, read_cases
+from semverguard.model.witness import witness_of
+from tests.cases import api_of, changes_between, compare, parameters, read_cases
 
 CASES = Path(__file__).parent / "cases"
 
@@ -23,8 +23,8 @@ def test_a_major_change_has_a_witness_that_compiles(case):
     levels = load_policy("default").levels
     for lead, *_ in compare(api_of(case.old), api_of(case.new)).causes:
         if levels[lead.fact.rule] == "major":
-            frame = "{}" if " import *" in lead.witness else "async def caller():\n    {}"
-            assert compile(frame.format(lead.witness), "witness", "exec")
+            frame = "{}" if " import *" in witness_of(lead) else "async def caller():\n    {}"
+            assert compile(frame.format(witness_of(lead)), "witness", "exec")
 
 
 def test_catalogue_policy_and_case_files_name_the_same_rules():

@@ -2,7 +2,9 @@ import pytest
 
 from semverguard import SemverguardError
 from semverguard.trees import tree as trees
+from semverguard.trees.committed import GitTree
 from semverguard.trees.git import Repository
+from semverguard.trees.working import working_tree
 from tests.support import Repo, golden, run
 
 FILES = {"a.py": b"one\n", "pkg/é b.py": b"\0two", "pkg/empty.py": b""}
@@ -14,8 +16,8 @@ def contents(tree):
 
 def both_trees(path, prefix=""):
     repository = Repository(path)
-    at_head = repository.tree(repository.resolve("HEAD"), "HEAD", prefix)
-    return at_head, repository.working_tree(prefix)
+    at_head = GitTree(repository, repository.resolve("HEAD"), "HEAD", prefix)
+    return at_head, working_tree(repository, prefix)
 
 
 @pytest.mark.parametrize("algorithm", ["sha1", "sha256"])

@@ -16,6 +16,7 @@ from semverguard.model.api import (
     Signature,
 )
 from semverguard.model.dunders import ORDERING, PROTOCOL_DUNDERS
+from semverguard.model.types import mentions
 from semverguard.source.resolve.enums import enum_members
 from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
 from semverguard.source.resolve.instances import instance_attributes
@@ -113,7 +114,7 @@ class Bodies:
     def _attribute(self, entity: Entity, writable: bool) -> Member:
         annotation = self._values.annotation(entity.module, entity.definition.annotation)
         return Member(
-            Kind.UNKNOWN if "Callable" in (annotation or "") else Kind.ATTRIBUTE,
+            Kind.UNKNOWN if mentions(annotation, "Callable") else Kind.ATTRIBUTE,
             writable=writable,
             annotation=annotation,
             origin=entity.origin,

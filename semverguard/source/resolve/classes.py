@@ -2,7 +2,17 @@
 
 from msgspec.structs import replace
 
-from semverguard.model.api import CONSTRUCTOR, Binding, Form, Member, Role, Scope, is_private
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Binding,
+    Form,
+    Member,
+    Open,
+    Opening,
+    Role,
+    Scope,
+    is_private,
+)
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.bodies import Bodies
 from semverguard.source.resolve.constructors import Constructors
@@ -41,7 +51,7 @@ class Classes:
         order, ancestors = hierarchy.order(cls), hierarchy.own_classes(cls)
         foreign = forms.foreign_ancestors(hierarchy, cls)
         form = forms.form_of(hierarchy, cls)
-        members = self._inherited(ancestors, foreign)
+        members = self.inherited(cls)
         if form is Form.PROTOCOL:
             members = {name: _demanded(name, member) for name, member in members.items()}
         elif form not in (Form.ENUM, Form.TYPED_DICT):
@@ -67,7 +77,9 @@ class Classes:
             sets_attributes=any(ancestor.body.sets_attributes for ancestor in ancestors),
         )
 
-    def _inherited(self, ancestors: list[Entity], foreign: list[str]) -> dict[str, Member]:
+    def inherited(self, cls: Entity) -> dict[str, Member]:
+        ancestors = self._names.hierarchy.own_classes(cls)
+        foreign = forms.foreign_ancestors(self._names.hierarchy, cls)
         bodies = [self._bodies.of(ancestor) for ancestor in reversed(ancestors)]
         members = self._from_metaclass(ancestors[0])
         for body in bodies:
@@ -131,19 +143,19 @@ class Classes:
                 return False
         return None if COMPUTED in self._names.hierarchy.order(cls) else True
 
-    def _dynamic(self, ancestors: list[Entity]) -> str | None:
+    def _dynamic(self, ancestors: list[Entity]) -> Open | None:
         for ancestor in ancestors:
             if (fallback := ancestor.body.fallback) and fallback.opaque:
-                return f"{ancestor.name}.__getattr__"
+                return Open(Opening.GETATTR, ancestor.name)
         for ancestor in ancestors:
             summary = ancestor.body
             if summary.is_patched:
-                return f"a call of setattr on {ancestor.name}"
+                return Open(Opening.SETATTR, ancestor.name)
             for callee in (*summary.handed_to, *(each.callee for each in summary.decorators)):
                 target = self._names.find(ancestor.site, callee)
                 function = target.value if isinstance(target, Entity) else None
                 if isinstance(function, Function) and function.sets_attributes:
-                    return f"a call of setattr in {callee}"
+                    return Open(Opening.SETATTR_IN_CALLEE, callee)
         return None
 
 

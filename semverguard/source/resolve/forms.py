@@ -1,6 +1,6 @@
 """What sort of class a class is, going by its ancestors."""
 
-from semverguard.model.api import Form
+from semverguard.model.api import Form, Open, Opening
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE, Hierarchy
 from semverguard.source.resolve.targets import Entity, External
@@ -40,11 +40,11 @@ def is_neutral(name: str) -> bool:
     return name in _NEUTRAL
 
 
-def unseen_base(foreign: list[str]) -> str | None:
-    """Words for the first base whose members cannot be seen."""
+def unseen_base(foreign: list[str]) -> Open | None:
+    """The first base whose members cannot be seen."""
     for name in foreign:
         if name == COMPUTED.name:
-            return "a computed base class"
+            return Open(Opening.COMPUTED_BASE)
         if not is_stdlib(name):
-            return f"the base class {name}"
+            return Open(Opening.FOREIGN_BASE, name)
     return None

@@ -57,6 +57,8 @@ class Hierarchy:
                 return target
             if not isinstance(target, Entity):
                 break
+            if target.origin in ("typing.Generic", "typing.Protocol"):  # As typeshed declares them.
+                return External(target.origin)
             if isinstance(target.value, Class):
                 return target
             site, name = target.site, _stands_for(target.value)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
+from semverguard.model.types import Named, Type, head
 from semverguard.source.resolve.decorators import Decorators
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.partials import partially_applied
@@ -158,20 +159,18 @@ class Members:
             kind = Kind.UNKNOWN if constant.type is None else Kind.ATTRIBUTE
             return replace(member, kind=kind, type=constant.type, value=text)
         if isinstance(value, TypeExpression):
-            text = self._values.annotation(entity.module, value.text)
+            text = str(self._values.annotation(entity.module, value.type))
             return replace(member, kind=Kind.UNKNOWN, value=text)
-        if isinstance(value, Declared) and not self._may_be_callable(entity, member.annotation):
+        if isinstance(value, Declared) and not self._may_be_callable(member.annotation):
             return member
         made = self._made_by_call(entity, value, member) if isinstance(value, Call) else None
         return made or replace(member, kind=Kind.UNKNOWN, writable=None)
 
-    def _may_be_callable(self, entity: Entity, annotation: str | None) -> bool:
-        if annotation is None or annotation.startswith(("Callable", "type", "Any")):
+    def _may_be_callable(self, annotation: Type | None) -> bool:
+        if annotation is None or head(annotation).startswith(("Callable", "type", "Any")):
             return True
-        written = entity.module.summary.type_names.get(annotation.partition("[")[0])
-        cls = self._names.find_quietly(Site(entity.module), written) if written else None
-        is_class = isinstance(cls, Entity) and isinstance(cls.value, Class)
-        return bool(cls and is_class and self._names.attribute(cls, "__call__") is not UNKNOWN)
+        cls = self._values.classes.get(annotation.origin) if isinstance(annotation, Named) else None
+        return cls is not None and self._names.attribute(cls, "__call__") is not UNKNOWN
 
     def _made_by_call(self, entity: Entity, call: Call, plain: Member) -> Member | None:
         site = entity.site

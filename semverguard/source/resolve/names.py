@@ -4,6 +4,7 @@ import builtins
 from collections.abc import Iterator, Mapping, Sequence
 
 from semverguard.errors import SemverguardError
+from semverguard.model.api import Open, Opening
 from semverguard.source.resolve.hierarchy import Hierarchy
 from semverguard.source.resolve.stars import Stars
 from semverguard.source.resolve.targets import (
@@ -41,7 +42,6 @@ class Names:
         self.modules = modules
         self.stars = Stars(modules, self.find)
         self.hierarchy = Hierarchy(self.find)
-        self._packages = {name.partition(".")[0] for name in modules}
         self._attributes: dict[tuple[Module, str], Target | None] = {}
         self._followed: dict[tuple[Module, int], Target | None] = {}
 
@@ -155,12 +155,12 @@ class Names:
         listed = self.stars.listed(module)
         return fallback.for_all if listed and name in listed.names else None
 
-    def open_because(self, module: Module) -> str | None:
+    def open_because(self, module: Module) -> Open | None:
         summary = module.summary
         if summary.fallback and summary.fallback.opaque:
-            return "the module's __getattr__"
+            return Open(Opening.MODULE_GETATTR)
         unseen = self.stars.starred(module).unseen
-        return summary.open_because or (unseen and f"the star import from {unseen}")
+        return summary.open_because or (Open(Opening.STAR_IMPORT, unseen) if unseen else None)
 
     def bound(self, module: Module, name: str, at: int = END) -> Target | None:
         """What the module's own statements, star imports included, have bound by then."""
@@ -242,7 +242,7 @@ class Names:
         source = self.modules.get(name)
         if source is None:
             top = name.partition(".")[0]
-            if top in self._packages and self._is_within_project(name):
+            if top in self.modules and self._is_within_project(name):
                 return UNKNOWN  # Compiled, or generated when the project is built.
             outside = External(_SAME_MODULES.get(name, name))
             return self.attribute(outside, imported.name) if imported.name else outside

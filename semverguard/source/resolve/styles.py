@@ -1,6 +1,7 @@
 """How the result of a plain `def` is consumed, where it only hands on another's."""
 
 from semverguard.model.api import CallStyle
+from semverguard.model.types import head
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.summarise.summary import Class, Function
@@ -13,7 +14,7 @@ _OPENS = ("contextlib.", "tempfile.", "open")
 
 def style_of_result(names: Names, entity: Entity, function: Function) -> CallStyle | None:
     signature = function.signature or next(iter(function.overloads), None)
-    returns = (signature.returns if signature else None) or ""
+    returns = head(signature.returns if signature else None)
     if function.style is not CallStyle.PLAIN:
         # A stub cannot yield, so it spells an async generator either way.
         is_ambiguous = function.style is CallStyle.ASYNC and returns.startswith("Async")

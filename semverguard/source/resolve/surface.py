@@ -6,30 +6,30 @@ from collections.abc import Collection, Iterable, Mapping
 from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Form, Kind, Location, Member, Role, Scope
+from semverguard.model.api import CONSTRUCTOR, Form, Kind, Location, Member, Role, Scope
 from semverguard.source.resolve.classes import Classes
 from semverguard.source.resolve.exports import Exports, holds_tests, is_api, is_named_like_a_test
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.targets import Module, Target
+from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
-from semverguard.source.summarise.summary import Standing
+from semverguard.source.summarise.summary import Class, Standing
 
 _MAX_CLASS_NESTING = 4
 
 
 class SurfaceBuilder:
-    def __init__(self, modules: Mapping[str, Module], public: Collection[str]) -> None:
-        """`public` names the modules that their names alone do not rule out."""
+    def __init__(self, modules: Mapping[str, Module], public: Collection[str] | None) -> None:
+        """`public`: the modules that their names alone do not rule out. None in another project."""
         self._names = names = Names(modules)
         values = Values(names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM)
         self._members = Members(names, values)
         self._classes = Classes(names, values, self._members)
         self._exports = Exports(names)
-        self._public = {name: modules[name] for name in public if not _is_test(modules[name])}
+        self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
-        for name, module in modules.items():
+        for name, module in modules.items() if public else ():
             parent, _, last = name.rpartition(".")
             if name in self._public or (parent not in self._public and last[0] != "_"):
                 self._children[parent][last] = module
@@ -46,8 +46,7 @@ class SurfaceBuilder:
         return dict(sorted(self._surface.items()))
 
     def bound_names(self, module: str) -> Iterable[str]:
-        names = self._exports.bound_names(self._names.modules[module])
-        return (name for name in names if name[0] != "_")
+        return dict.fromkeys(self._exports.bound_names(self._names.modules[module]))
 
     def bound(self, module_name: str, name: str) -> Member | None:
         """A name that can be imported from a module, whether or not it is public."""
@@ -56,15 +55,24 @@ class SurfaceBuilder:
         target = names.attribute(module, name) if is_bound else names.attached(module, name)
         return self._member(module, name, target) if target else None
 
-    @property
-    def classes_met(self) -> Collection[str]:
-        return self._members.classes
-
-    def class_at(self, origin: str) -> Scope | None:
-        if origin not in self._members.classes and not self._surface:
-            self.build()
-        cls = self._members.classes.get(origin)
+    def class_of(self, member: Member) -> Scope | None:
+        """What a member that `bound` gave holds."""
+        cls = self._members.classes.get(member.origin or "")
         return self._classes.scope(cls) if cls else None
+
+    def class_named(self, dotted: str) -> Scope | None:
+        """Another project's class, of which only what is marked as abstract counts as that."""
+        top, *rest = dotted.split(".")
+        target: Target | None = self._names.modules.get(top)
+        for name in rest:
+            target = target and self._names.attribute(target, name)
+        if isinstance(target, Entity) and isinstance(target.value, Class):
+            scope = self._classes.scope(target)
+            members = self._classes.inherited(target)
+            if self._names.class_attribute(target, CONSTRUCTOR):
+                members[CONSTRUCTOR] = Member(Kind.FUNCTION)
+            return replace(scope, members=members)
+        return None
 
     def _module_holding(self, name: str) -> str:
         while name and name not in self._public:

@@ -6,12 +6,19 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from semverguard.model.api import Signature
-from semverguard.model.types import TYPE_VARIABLE, substituted
+from semverguard.model.types import (
+    Named,
+    Type,
+    Variable,
+    parts,
+    rebuilt,
+)
 from semverguard.source.resolve.names import Names, is_type_variable
 from semverguard.source.resolve.targets import Entity, External, Module, Site, Target
 from semverguard.source.summarise.literals import Known, as_constant, evaluate, is_version_name
 from semverguard.source.summarise.summary import (
     Call,
+    Class,
     Constant,
     Formula,
     Reference,
@@ -28,32 +35,31 @@ class Values:
         self._names = names
         self._is_enum = is_enum
         self._constants: dict[Entity, Constant | None] = {}
-        self._meanings: dict[tuple[Module, str], str | None] = {}
-        self._annotations: dict[tuple[Module, str], str] = {}
+        self._meanings: dict[tuple[Module, str], Type | str] = {}
+        self._annotations: dict[tuple[Module, Type], Type] = {}
+        self.classes: dict[str, Entity] = {}  # Those that annotations name, by origin.
 
     def signature(
         self, site: Site, signature: Signature, open_defaults: tuple[int, ...] = ()
     ) -> Signature:
         module = site.module
-        if not open_defaults and not module.summary.type_names:
-            return signature
         parameters = list(signature.parameters)
         for index in open_defaults:
             text = self._expression_text(site, parameters[index].default or "")
             parameters[index] = replace(parameters[index], default=text)
         for index, parameter in enumerate(parameters):
-            annotation = parameter.annotation and self.annotation(module, parameter.annotation)
-            if annotation != parameter.annotation:
-                parameters[index] = replace(parameter, annotation=annotation)
+            if written := parameter.annotation:
+                parameters[index] = replace(parameter, annotation=self.annotation(module, written))
         return Signature(tuple(parameters), self.annotation(module, signature.returns))
 
-    def annotation(self, module: Module, text: str | None) -> str | None:
-        if text is None:
+    def annotation(self, module: Module, written: Type | None) -> Type | None:
+        if written is None:
             return None
-        key = (module, text)
-        if key not in self._annotations:
-            self._annotations[key] = substituted(text, lambda name: self._meaning(module, name))
-        return self._annotations[key]
+        found = self._annotations.get((module, written))
+        if found is None:
+            found = rebuilt(written, lambda name: self._placed(module, name))
+            self._annotations[module, written] = found
+        return found
 
     def constant(self, site: Site, value: Value) -> Constant | None:
         if isinstance(value, Reference):
@@ -111,26 +117,39 @@ class Values:
         known = _evaluated(text, lookup)
         return as_constant(known.value) if known else None
 
-    def _meaning(self, module: Module, name: str) -> str | None:
-        """What a name in an annotation stands for, if it is an alias or a type variable."""
-        key = (module, name)
+    def _placed(self, module: Module, written: Named | Variable) -> Type:
+        """A name in an annotation, with the place where it is defined. An alias is spelled out."""
+        if isinstance(written, Variable) or not written.origin:
+            return written
+        key = (module, written.origin)
         if key not in self._meanings:
-            self._meanings[key] = None
-            written = module.summary.type_names.get(name)
-            target = self._names.find_quietly(Site(module), written) if written else None
-            if isinstance(target, Entity):
-                self._meanings[key] = self._alias(target)
-            elif isinstance(target, External) and "." not in target.name:
-                self._meanings[key] = target.name
-        return self._meanings[key]
+            self._meanings[key] = ""  # For aliases that hold themselves.
+            self._meanings[key] = self._meaning(self._names.find_quietly(Site(module), key[1]))
+        meaning = self._meanings[key]
+        if isinstance(meaning, str):
+            is_built_in = meaning.isidentifier() and meaning != key[1]
+            return Named(meaning if is_built_in else written.name, meaning, written.arguments)
+        if not written.arguments:
+            return meaning
+        variables = dict.fromkeys(part for part in parts(meaning) if isinstance(part, Variable))
+        given: dict[Type, Type] = dict(zip(variables, written.arguments, strict=False))
+        return rebuilt(meaning, lambda part: given.get(part, part))
 
-    def _alias(self, target: Entity) -> str | None:
+    def _meaning(self, target: Target | None) -> Type | str:
+        """The type that a name stands for, or else its origin."""
+        if not isinstance(target, Entity):
+            return target.name if isinstance(target, External) else ""
+        if isinstance(target.value, Class):
+            self.classes[target.origin] = target
+            return target.origin
         if is_type_variable(target):
-            return TYPE_VARIABLE
-        if not isinstance(target.value, TypeExpression):
-            return None
-        text = self.annotation(target.module, target.value.text)
-        return text if text and len(text) <= _MAX_ALIAS_TEXT else None
+            return Variable(target.name)
+        meaning = (
+            self.annotation(target.module, target.value.type)
+            if isinstance(target.value, TypeExpression)
+            else None
+        )
+        return meaning if meaning and len(str(meaning)) <= _MAX_ALIAS_TEXT else ""
 
 
 def _evaluated(text: str, lookup: Callable[[str], Known | None]) -> Known | None:

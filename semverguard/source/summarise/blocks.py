@@ -6,7 +6,8 @@ from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from itertools import count
 
-from semverguard.model.types import TYPE_VARIABLE, Speller
+from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
+from semverguard.model.types import head
 from semverguard.source.summarise import conditions
 from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
@@ -28,7 +29,7 @@ from semverguard.source.summarise.summary import (
     TypeExpression,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, dotted, inner_blocks, leaves
+from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, leaves
 
 
 class Context:
@@ -89,8 +90,8 @@ class Block:
             case _ if type(node).__name__ == "TypeAlias":  # `type X = ...`, from Python 3.12.
                 fields = vars(node)
                 with self.type_parameters(node):
-                    text = self.context.speller.spell(fields["value"])
-                self.bind(fields["name"].id, TypeExpression(text), node.lineno)
+                    aliased = self.context.speller.spell(fields["value"])
+                self.bind(fields["name"].id, TypeExpression(aliased), node.lineno)
 
     def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
         if known and self.is_certain:
@@ -206,7 +207,9 @@ class Block:
             definition = self.bind(name, Declared(), node.lineno) if name.isidentifier() else None
         if definition and qualifier != "TypeAlias":
             annotation = spell(node.annotation)
-            definition.annotation = None if annotation in ("Final", "ClassVar") else annotation
+            definition.annotation = (
+                None if head(annotation) in ("Final", "ClassVar") else annotation
+            )
             definition.qualifier = qualifier or "field"
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:

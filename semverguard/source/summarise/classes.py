@@ -2,12 +2,13 @@
 
 import ast
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.functions import instance_use
 from semverguard.source.summarise.records import class_from_call
 from semverguard.source.summarise.summary import Call, Class, Function, Reference, Standing
-from semverguard.source.summarise.syntax import FunctionNode, dotted, last_name
+from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 _RECEIVERS = ("self", "cls", "self.__class__")
 

@@ -8,8 +8,9 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.literals import Known
-from semverguard.source.summarise.syntax import dotted, last_name
+from semverguard.source.summarise.syntax import last_name
 
 _MINORS = range(11, 25)  # Pythons that count as current. Where they disagree, the first leads.
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {

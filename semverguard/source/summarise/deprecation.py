@@ -4,7 +4,8 @@ import ast
 import re
 
 from semverguard.model.api import Signature
-from semverguard.source.summarise.syntax import dotted, last_name, statements, text_of
+from semverguard.model.spelling import dotted
+from semverguard.source.summarise.syntax import last_name, statements, text_of
 
 _CATEGORY = re.compile(r"Deprecat|FutureWarning|RemovedIn")
 _WARNER = re.compile(r"_*((warn|emit|issue)_deprecat(ed|ion)(_\w+)?|deprecat(e|ed|ion)(_warn\w*)?)")

@@ -6,8 +6,10 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from semverguard.model.api import Open, Opening
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.syntax import SCOPES, dotted, last_name, statements
+from semverguard.source.summarise.syntax import SCOPES, last_name, statements
 
 # Searching the bytes first spares nearly every module a walk through all its nodes.
 _COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
@@ -72,7 +74,7 @@ def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWri
             yield LoopedWrite(owner, keys.value, statement.lineno)
 
 
-def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -> str | None:
+def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -> Open | None:
     """Why the module may have names that no statement shows. `followed` lines are understood."""
     if not any(trigger in source for trigger in _TRIGGERS):
         return None
@@ -94,7 +96,7 @@ def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -
         if reason := _reason(node, at_top):
             callee = functions.get(dotted(node.func)) if isinstance(node, ast.Call) else None
             if not (callee and _only_reads_arguments(callee)):
-                return reason
+                return Open(Opening.OTHER, reason)
         at_top = at_top and not isinstance(node, SCOPES)
         pending += ((child, at_top) for child in ast.iter_child_nodes(node))
     return None

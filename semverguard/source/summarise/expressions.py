@@ -4,7 +4,8 @@ import ast
 from collections.abc import MutableMapping
 
 from semverguard.model.api import Parameter, ParameterKind, Signature
-from semverguard.model.types import Speller, union
+from semverguard.model.spelling import Speller, dotted
+from semverguard.model.types import ANY, NONE, union
 from semverguard.source.summarise.literals import Known, as_constant, evaluate
 from semverguard.source.summarise.summary import (
     Call,
@@ -16,7 +17,7 @@ from semverguard.source.summarise.summary import (
     TypeExpression,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, dotted, last_name
+from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 _MAX_CALL_DEPTH = 3
 _MAX_FORMULA_NODES = 40
@@ -97,8 +98,8 @@ class Expressions:
                 if text is None:
                     open_defaults.append(len(parameters))
                     text = dotted(default) or ast.unparse(default)
-                elif text == "None" and annotation and annotation != "Any":
-                    annotation = union((annotation, "None"))
+                elif text == "None" and annotation and annotation != ANY:
+                    annotation = union((annotation, NONE))
             parameters.append(Parameter(argument.arg, kind, text, annotation))
 
         for index, argument in enumerate(positional):

@@ -8,10 +8,11 @@ import ast
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.literals import Hole, Known, evaluate
 from semverguard.source.summarise.summary import Fallback, Import, Reference, Served
-from semverguard.source.summarise.syntax import FunctionNode, dotted, inner_blocks, last_name
+from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, last_name
 
 _LISTED = "__all__"  # Stands for every name in `__all__`.
 _MAX_STEPS = 20_000

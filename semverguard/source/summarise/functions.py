@@ -3,13 +3,14 @@
 import ast
 
 from semverguard.model.api import CallStyle
+from semverguard.model.spelling import dotted
+from semverguard.model.types import Type, head, mentions
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import looped_writes
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.summary import SUPER, Function, InstanceAttribute
 from semverguard.source.summarise.syntax import (
     FunctionNode,
-    dotted,
     last_name,
     leaves,
     nodes_in_scope,
@@ -59,10 +60,10 @@ def _forwards_to(node: FunctionNode) -> str | None:
     return None
 
 
-def style_of(node: FunctionNode, returns: str | None = None) -> CallStyle:
+def style_of(node: FunctionNode, returns: Type | None = None) -> CallStyle:
     if isinstance(node, ast.FunctionDef):
         return CallStyle.PLAIN
-    may_yield = returns is None or returns.startswith(("Async", "Any"))
+    may_yield = returns is None or head(returns).startswith(("Async", "Any"))
     if may_yield and any(isinstance(inner, ast.Yield) for inner in nodes_in_scope(node)):
         return CallStyle.ASYNC_GENERATOR
     return CallStyle.ASYNC
@@ -101,7 +102,7 @@ def instance_use(
                 if name and not name.startswith("_") and name not in assigned:
                     note = getattr(statement, "annotation", None)
                     annotation = expressions.speller.spell(note) if note else None
-                    may_call = "Callable" in (annotation or "") or _may_be_callable(name, value)
+                    may_call = mentions(annotation, "Callable") or _may_be_callable(name, value)
                     assigned[name] = InstanceAttribute(statement.lineno, annotation, may_call)
     return assigned, tuple(dict.fromkeys(called))
 

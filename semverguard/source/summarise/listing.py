@@ -2,9 +2,10 @@
 
 import ast
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.summary import Listing
-from semverguard.source.summarise.syntax import dotted, last_name
+from semverguard.source.summarise.syntax import last_name
 
 _CONVERSIONS = ("list", "tuple", "sorted", "set", "frozenset")
 

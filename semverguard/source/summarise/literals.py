@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sized
 from typing import Any, NamedTuple
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.summary import Constant
-from semverguard.source.summarise.syntax import dotted
 
 _MAX_COST = 500_000  # Items made or visited for one value.
 _MAX_BITS = 4096

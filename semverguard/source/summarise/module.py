@@ -5,6 +5,7 @@ import re
 
 import msgspec
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise import listing
 from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.classes import define_class
@@ -27,7 +28,7 @@ from semverguard.source.summarise.summary import (
     Summary,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, dotted, parse
+from semverguard.source.summarise.syntax import FunctionNode, parse
 from semverguard.source.summarise.wrappers import wrapping_of
 
 _ALL = "__all__"
@@ -79,7 +80,6 @@ def _summarise(module: ast.Module, source: bytes) -> Summary:
         block.names,
         block.names.pop("*", []),
         block.listing,
-        block.context.speller.seen,
         block.attached or block.fallback(),
         open_because(module, source, block.followed_lines),
         deprecation_in(module.body),

@@ -4,10 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Hole, as_constant
 from semverguard.source.summarise.summary import Call, Class, Declared, Definition, Opaque, Value
-from semverguard.source.summarise.syntax import dotted, last_name
+from semverguard.source.summarise.syntax import last_name
 
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from semverguard.model.api import CallStyle, Parameter, Signature
+from semverguard.model.api import CallStyle, Open, Parameter, Signature
+from semverguard.model.types import Type
 
 SUPER = "super()"
 
@@ -35,7 +36,7 @@ class Call(_Value, tag=2):
 
 
 class TypeExpression(_Value, tag=3):
-    text: str  # Canonical.
+    type: Type
     head: str = ""  # The dotted name before the brackets.
 
 
@@ -108,13 +109,13 @@ class Definition(_Data):
     at: int  # Its place in the order of the module's statements.
     line: int
     standing: Standing = Standing.LIVE
-    annotation: str | None = None
+    annotation: Type | None = None
     qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
 
 
 class InstanceAttribute(_Data):
     line: int
-    annotation: str | None = None
+    annotation: Type | None = None
     may_be_callable: bool = False
 
 
@@ -186,9 +187,8 @@ class Summary(_Data):
     names: dict[str, list[Definition]] = {}
     stars: list[Definition] = []
     listing: Listing | None = None
-    type_names: dict[str, str] = {}  # Names in annotations, and how each was written.
     fallback: Fallback | None = None
-    open_because: str | None = None
+    open_because: Open | None = None
     deprecation: str | None = None
     # By name, what it assigns to the attributes of other objects, with each one's dotted name.
     attachments: dict[str, list[tuple[str, Definition]]] = {}

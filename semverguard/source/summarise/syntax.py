@@ -15,15 +15,6 @@ def parse(source: bytes | str) -> ast.Module:
         return ast.parse(source)
 
 
-def dotted(node: ast.AST | None) -> str:
-    """`a.b.c` for a chain of attributes, and "" for anything else."""
-    if isinstance(node, ast.Name):
-        return node.id
-    if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):
-        return f"{owner}.{node.attr}"
-    return ""
-
-
 def last_name(node: ast.AST | None) -> str:
     if isinstance(node, ast.Name):
         return node.id

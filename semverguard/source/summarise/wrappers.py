@@ -5,11 +5,12 @@ import ast
 from msgspec.structs import replace
 
 from semverguard.model.api import CallStyle, ParameterKind, Signature
+from semverguard.model.spelling import dotted
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.functions import style_of
 from semverguard.source.summarise.summary import Wrapping
-from semverguard.source.summarise.syntax import FunctionNode, dotted, last_name, statements
+from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _PASS_THROUGH = ("cast", "update_wrapper", "wraps")
 _RUNS_COROUTINES = ("run", "run_until_complete")

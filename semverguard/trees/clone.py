@@ -1,4 +1,4 @@
-"""Completing the job's clone, which by default is one commit without tags."""
+"""Completing a CI job's clone, which by default is one commit without tags."""
 
 import base64
 import os
@@ -6,7 +6,6 @@ import re
 import subprocess
 from pathlib import Path
 
-from semverguard.action.job import PullRequest
 from semverguard.errors import SemverguardError
 from semverguard.trees.git import Repository
 
@@ -59,17 +58,15 @@ class Clone:
         remote = f"origin/{name.removeprefix('refs/heads/')}"
         return remote if not self._has(name) and self._has(remote) else name
 
-    def base_of(self, pull: PullRequest, side: str | None) -> str | None:
+    def base_of(self, head: str, base: str, side: str | None) -> str | None:
         """The commit that `side` would be without the pull request. None if it does not hold it."""
         commit = self._repository.resolve(side or "HEAD")
-        if commit is None or not self._repository.succeeds(
-            "merge-base", "--is-ancestor", pull.head, commit
-        ):
+        if commit is None or not self._repository.is_ancestor(head, commit):
             return None
         # GitHub's test merge. The event's own `base.sha` can be older than its first parent.
-        if self._repository.resolve(f"{commit}^2") == pull.head:
+        if self._repository.resolve(f"{commit}^2") == head:
             return self._repository.resolve(f"{commit}^1")
-        self._fetch(pull.base)
+        self._fetch(base)
         return self._repository.run("merge-base", "FETCH_HEAD", commit)
 
     def _has(self, name: str) -> bool:

@@ -3,9 +3,10 @@
 import inspect
 import random
 
-from semverguard.impact.binding import Arguments, Rebinding
-from semverguard.impact.ledger import Status
+from semverguard.compare.binding import Rebinding
+from semverguard.compare.outcomes import Status
 from semverguard.model.api import Parameter, ParameterKind, Signature
+from semverguard.model.uses import Call
 
 _KINDS = dict(zip(sorted(type(inspect.Parameter.KEYWORD_ONLY)), ParameterKind, strict=True))
 
@@ -33,7 +34,7 @@ def _signature(function):
 
 
 def _received(function, arguments):
-    values = range(1, arguments.positional + 1)
+    values = range(1, len(arguments.positional) + 1)
     try:
         return function(*values, **{name: name for name in arguments.keywords})
     except TypeError:
@@ -46,11 +47,11 @@ def test_a_call_breaks_if_it_now_raises_and_not_if_it_is_received_as_before():
         old, new = _function(dice), _function(dice)
         for _ in range(12):
             keywords = tuple(dice.sample("abcd", dice.randint(0, 2)))
-            arguments = Arguments(dice.randint(0, 3), keywords)
+            arguments = Call(("_",) * dice.randint(0, 3), keywords)
             before, after = _received(old, arguments), _received(new, arguments)
             if before is None:
                 continue
-            issues = Rebinding("f", _signature(old), _signature(new), (), arguments).issues()
+            issues = Rebinding(_signature(old), _signature(new), (), arguments).outcomes()
             breaks = [issue for issue in issues if issue.status is Status.BREAK]
             case = inspect.signature(old), inspect.signature(new), arguments
             if after is None:

@@ -1,25 +1,33 @@
 """The verdict on each project, which on a pull request depends on whether it is a release."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from packaging.version import Version
 
-from semverguard.action.job import Inputs
 from semverguard.commands.changelog import changelog_section
 from semverguard.commands.check import check_release, parse_proposal
 from semverguard.commands.diff import diff_sides
 from semverguard.commands.monorepo import check_projects, naming, open_projects
 from semverguard.errors import SemverguardError
+from semverguard.model.rules import REMOVALS
 from semverguard.policy.report import Finding, Report, changes_behind, each_project
 from semverguard.project.files import POLICY_FILE
-from semverguard.releases.context import Context
-from semverguard.releases.revision import resolve
+from semverguard.releases.request import Request
+from semverguard.releases.side import resolve
 from semverguard.wording import count
 
 _Identity = tuple[str, str, str | None, str]
+
+
+class Asked(NamedTuple):
+    """The arguments of `check`."""
+
+    old: str | None = None
+    new: str | None = None
+    proposed: str | None = None
+    first_release: bool = False
 
 
 class Outcome(NamedTuple):
@@ -37,23 +45,23 @@ class Outcome(NamedTuple):
         return self.report if self.is_release else replace(self.report, changes=self.added or ())
 
 
-def judge_projects(context: Context, inputs: Inputs, base: str | None) -> Iterator[Outcome]:
+def judge_projects(request: Request, asked: Asked, base: str | None) -> Iterator[Outcome]:
     """`base` is the commit that a pull request builds on. Without one, this is `check`."""
-    is_level = inputs.proposed is not None and isinstance(parse_proposal(inputs.proposed), str)
-    proposed = None if base and is_level else inputs.proposed
-    checked = check_projects(context, inputs.old, inputs.new, proposed, inputs.first_release)
-    for project, report in zip(open_projects(context), each_project(checked), strict=True):
+    is_level = asked.proposed is not None and isinstance(parse_proposal(asked.proposed), str)
+    proposed = None if base and is_level else asked.proposed
+    checked = check_projects(request, asked.old, asked.new, proposed, asked.first_release)
+    for project, report in zip(open_projects(request), each_project(checked), strict=True):
         with naming(project):
             outcome = Outcome(project.prefix, report, changelog_section(project, report))
             if base is None:
                 yield outcome
-            elif proposed or _changes_version(project, inputs.new, base):
+            elif proposed or _changes_version(project, asked.new, base):
                 yield _by_origin(project, outcome, base)
             else:
-                yield _ordinary(project, inputs, outcome, base)
+                yield _ordinary(project, asked, outcome, base)
 
 
-def _changes_version(project: Context, new: str | None, base: str) -> bool:
+def _changes_version(project: Request, new: str | None, base: str) -> bool:
     declared = resolve(project, new).declared
     try:
         former = resolve(project, base).declared
@@ -62,7 +70,7 @@ def _changes_version(project: Context, new: str | None, base: str) -> bool:
     return declared is not None and (former is None or former.version != declared.version)
 
 
-def _by_origin(project: Context, outcome: Outcome, base: str) -> Outcome:
+def _by_origin(project: Request, outcome: Outcome, base: str) -> Outcome:
     report, baseline = outcome.report, outcome.report.old
     known: set[_Identity] = set()
     if report.changes and baseline.ref and baseline.commit != base:
@@ -73,7 +81,7 @@ def _by_origin(project: Context, outcome: Outcome, base: str) -> Outcome:
                 f"every change counts as this pull request's, as its base is unreadable: {error}"
             )
             outcome = outcome._replace(report=replace(report, warnings=(doubt, *report.warnings)))
-    gone = {name for rule, name, *_ in known if rule.endswith("member-removed")}
+    gone = {name for rule, name, *_ in known if rule in REMOVALS}
     added: list[Finding] = []
     earlier: list[Finding] = []
     for finding in report.changes:
@@ -95,34 +103,33 @@ def _is_within(symbol: str, names: set[str]) -> bool:
     return bool(symbol)
 
 
-def _ordinary(project: Context, inputs: Inputs, outcome: Outcome, base: str) -> Outcome:
+def _ordinary(project: Request, asked: Asked, outcome: Outcome, base: str) -> Outcome:
     """A pull request that releases nothing answers for its own changes alone."""
     report = outcome.report
     if report.old.ref is None:
         return outcome._replace(is_release=False, added=())
     old, new = report.old.version, report.new.version
-    if inputs.proposed is None and old and new and Version(new) > Version(old):
+    if asked.proposed is None and old and new and Version(new) > Version(old):
         release = new  # The base branch already declares its next version.
     else:
-        report = _at_level(project, inputs, report)
+        report = _at_level(project, asked, report)
         release = f"a {report.bump} release"
     outcome = _by_origin(project, outcome._replace(report=report, is_release=False), base)
     return outcome._replace(report=_reworded(project, outcome, release))
 
 
-def _at_level(project: Context, inputs: Inputs, report: Report) -> Report:
+def _at_level(project: Request, asked: Asked, report: Report) -> Report:
     """Judged as a kind of release, with no shift below 1.0: minor means no breaking changes."""
     policy = project.policy
     is_free = policy.versioning.zero == "free" and Version(report.old.version or "1").major == 0
-    literal = copy(project)
     versioning = replace(policy.versioning, zero="strict", overbump="allow")
-    literal.policy = replace(policy, versioning=versioning)
-    level = inputs.proposed or ("major" if is_free else "minor")
-    judged = check_release(literal, inputs.old, inputs.new, level, inputs.first_release)
+    literal = project.with_options(policy=replace(policy, versioning=versioning))
+    level = asked.proposed or ("major" if is_free else "minor")
+    judged = check_release(literal, asked.old, asked.new, level, asked.first_release)
     return replace(judged, new=report.new, next_version=report.next_version)
 
 
-def _reworded(project: Context, outcome: Outcome, release: str) -> Report:
+def _reworded(project: Request, outcome: Outcome, release: str) -> Report:
     report, added = outcome.report, outcome.added or ()
     at_fault = [finding for finding in added if finding.blocking]
     advice = [_cure(project, report, at_fault)] if at_fault else []
@@ -151,7 +158,7 @@ def _breaks(findings: Iterable[Finding]) -> str:
     return count(number, "breaking change") if number else ""
 
 
-def _cure(project: Context, report: Report, at_fault: list[Finding]) -> str:
+def _cure(project: Request, report: Report, at_fault: list[Finding]) -> str:
     policy_file = project.policy.name if project.policy.files else POLICY_FILE
     if any(finding.notice and finding.notice.is_short for finding in at_fault):
         return f"Bring back and deprecate what went without notice, or waive it in {policy_file}."

@@ -1,52 +1,75 @@
 """One side of a comparison: a ref, the working tree, a folder, an archive or one golden file."""
 
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api
-from semverguard.policy.report import Side
+from semverguard.policy import report
 from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.project.version import Declared, declared_version
-from semverguard.releases.context import Context
+from semverguard.releases.request import Request
 from semverguard.releases.tags import Tag, is_within
 from semverguard.trees.folder import FolderTree, walk
 from semverguard.trees.git import WORKING_TREE
 from semverguard.trees.tree import MemoryTree, Tree
+from semverguard.trees.working import working_tree
 from semverguard.versions import parse_version, spell
 from semverguard.wording import quoted
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
-
+    from semverguard.source.completion import Source
 FETCH_ALL = (
     "Fetch all history and tags: `fetch-depth: 0` for actions/checkout, "
     "or `git fetch --unshallow --tags`."
 )
 
 
-class Revision:
-    """A side's files and its version. `commit` is set where the files are exactly a commit's."""
+class Commit(NamedTuple):
+    commit: str
 
-    def __init__(
-        self,
-        context: Context,
-        tree: Tree,
-        commit: str | None = None,
-        golden_file: Path | None = None,
-    ) -> None:
-        self.context = context
-        self.tree = tree
-        self.commit = commit
-        self.golden_file = golden_file
-        self.project = Project(tree)
-        self.warnings: list[str] = []
-        # What was read, by folder and by packages: in a history each side serves twice.
-        self.goldens: dict[str | None, Goldens | None] = {}
-        self.sources: dict[tuple[str, ...], Api | None] = {}
+
+class WorkingTree(NamedTuple):
+    commit: str | None  # HEAD, while nothing that matters differs from it.
+
+
+class OnDisk(NamedTuple):
+    """A folder or an archive."""
+
+    path: Path
+
+
+class GoldenFile(NamedTuple):
+    path: Path
+
+
+Place = Commit | WorkingTree | OnDisk | GoldenFile
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """Where a side is, its files, and its version."""
+
+    request: Request
+    place: Place
+    tree: Tree
+    warnings: list[str] = field(default_factory=list)  # Met while choosing it.
+    # What was read, by folder and by packages: in a history each side serves twice.
+    goldens: "dict[str | None, Goldens | None]" = field(default_factory=dict)
+    sources: "dict[tuple[str, ...], Source | None]" = field(default_factory=dict)
+
+    @cached_property
+    def project(self) -> Project:
+        return Project(self.tree)
+
+    @property
+    def commit(self) -> str | None:
+        """The commit whose code this is."""
+        return self.place.commit if isinstance(self.place, Commit | WorkingTree) else None
 
     @property
     def label(self) -> str:
@@ -54,11 +77,11 @@ class Revision:
 
     @property
     def is_in_repository(self) -> bool:
-        return self.commit is not None or self.label == WORKING_TREE
+        return isinstance(self.place, Commit | WorkingTree)
 
     @cached_property
     def tag(self) -> Tag | None:
-        return self.context.tags.find(self.label, self.commit) if self.commit else None
+        return self.request.tags.find(self.label, self.commit) if self.commit else None
 
     @cached_property
     def declared(self) -> Declared | None:
@@ -66,8 +89,8 @@ class Revision:
             built = parse_version(self.project.metadata.get("version", ""))
             if built:
                 return Declared(built, self.label)
-        version_file = self.context.settings.version_file
-        return declared_version(self.tree, self.project, version_file, self.context.packages)
+        version_file = self.request.settings.version_file
+        return declared_version(self.tree, self.project, version_file, self.request.packages)
 
     @cached_property
     def version(self) -> Version | None:
@@ -81,8 +104,8 @@ class Revision:
                 return declared
         return tagged
 
-    def side(self, version: Version | None) -> Side:
-        return Side(self.label, self.commit, spell(version) if version else None)
+    def shown(self, version: Version | None) -> report.Side:
+        return report.Side(self.label, self.commit, spell(version) if version else None)
 
 
 def is_code(path: str) -> bool:
@@ -90,36 +113,36 @@ def is_code(path: str) -> bool:
     return path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd", ".pbtxt"))
 
 
-def at_commit(context: Context, commit: str, label: str) -> Revision:
-    return Revision(context, context.tree(commit, label), commit)
+def at_commit(request: Request, commit: str, label: str) -> Side:
+    return Side(request, Commit(commit), request.tree(commit, label))
 
 
-def resolve(context: Context, name: str | None) -> Revision:
+def resolve(request: Request, name: str | None) -> Side:
     """The side that `name` stands for. None is the working tree."""
     if name is None:
-        return _working_tree(context)
-    path = context.folder / name
+        return _working_tree(request)
+    path = request.folder / name
     is_path = bool(name) and _exists(path)
     try:
-        commit = context.repository.resolve(name)
+        commit = request.repository.resolve(name)
     except SemverguardError:
         if is_path:
-            return _on_disk(context, path, name)
+            return _on_disk(request, path, name)
         if Path(name).suffix.strip(".").isalpha() or name.startswith((".", "/")):
             raise SemverguardError("no such file or folder. Check the path.", name) from None
         raise
     if commit is None:
         if is_path:
-            return _on_disk(context, path, name)
-        is_shallow = context.repository.is_shallow
+            return _on_disk(request, path, name)
+        is_shallow = request.repository.is_shallow
         cure = (
-            f"This clone is shallow. {FETCH_ALL}" if is_shallow else _spelling_cure(context, name)
+            f"This clone is shallow. {FETCH_ALL}" if is_shallow else _spelling_cure(request, name)
         )
         raise SemverguardError(f"{quoted(name, 200)} is no git ref, file or folder. {cure}")
-    revision = at_commit(context, commit, name)
+    side = at_commit(request, commit, name)
     if is_path:
-        revision.warnings.append(f"{name} is taken as a git ref. For the path, write ./{name}")
-    return revision
+        side.warnings.append(f"{name} is taken as a git ref. For the path, write ./{name}")
+    return side
 
 
 def _exists(path: Path) -> bool:
@@ -129,36 +152,37 @@ def _exists(path: Path) -> bool:
         return False
 
 
-def _spelling_cure(context: Context, name: str) -> str:
+def _spelling_cure(request: Request, name: str) -> str:
     version = parse_version(name)
-    for tag in reversed(context.tags.ordered):
+    for tag in reversed(request.tags.ordered):
         if tag.version == version:
             return f'Did you mean "{tag.name}"?'
     return "Check its spelling, or run `git fetch --tags`."
 
 
-def _working_tree(context: Context) -> Revision:
-    repository = context.repository
-    status = repository.status(context.prefix)
+def _working_tree(request: Request) -> Side:
+    repository = request.repository
+    status = repository.status(request.prefix)
     head = None if status.is_modified else repository.resolve("HEAD")
     if head and not status.untracked:
         # The commit has the ids of the files at hand, and those that a sparse checkout leaves out.
-        return at_commit(context, head, WORKING_TREE)
-    tree = repository.working_tree(context.prefix)
+        return Side(request, WorkingTree(head), request.tree(head, WORKING_TREE))
+    tree = working_tree(repository, request.prefix)
     # A stray log or report must not turn a tagged release into its own baseline.
     matters = (path for path in status.untracked if is_code(path) or path in PROJECT_FILES)
-    return Revision(context, tree, None if any(path in tree.paths for path in matters) else head)
+    is_changed = any(path in tree.paths for path in matters)
+    return Side(request, WorkingTree(None if is_changed else head), tree)
 
 
-def _on_disk(context: Context, path: Path, label: str) -> Revision:
+def _on_disk(request: Request, path: Path, label: str) -> Side:
     path = path.resolve()
     if (path / "__init__.py").is_file():  # The package itself, and not a project that holds it.
         paths = (f"{path.name}/{name}" for name in walk(path))
-        return Revision(context, FolderTree(path.parent, label, paths))
+        return Side(request, OnDisk(path), FolderTree(path.parent, label, paths))
     if path.is_dir():
-        return Revision(context, FolderTree(path, label))
+        return Side(request, OnDisk(path), FolderTree(path, label))
     from semverguard.trees.archive import is_archive, read_archive
 
     if is_archive(path.name):
-        return Revision(context, read_archive(path))
-    return Revision(context, MemoryTree({}, label), golden_file=path)
+        return Side(request, OnDisk(path), read_archive(path))
+    return Side(request, GoldenFile(path), MemoryTree({}, label))

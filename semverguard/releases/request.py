@@ -1,19 +1,22 @@
-"""One project, with all that its use cases need. Several can share readers and a repository."""
+"""What a command is asked about: one project, with the options given for it."""
 
 import os
 import posixpath
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
+from semverguard.model.api import Api
+from semverguard.model.facts import Comparison
 from semverguard.policy.load import PRESETS, load_from
 from semverguard.policy.schema import Policy
 from semverguard.project.files import POLICY_FILE, Project
-from semverguard.project.settings import find_root, project_at, read_settings
+from semverguard.project.settings import Settings, find_root, project_at, read_settings
 from semverguard.project.version import declared_version
 from semverguard.project.workspace import find_members, find_monorepo
 from semverguard.releases.shared_tags import own_versions, project_tree
@@ -36,6 +39,8 @@ class Options(NamedTuple):
     policy: Policy | StrPath | None = None
     goldens: StrPath | None = None
     packages: Sequence[str] = ()
+    reads_goldens: bool = True  # Not for a release that is older than the goldens.
+    reads_settings: bool = True  # Not where the project at hand only uses the library.
 
 
 class Readers:
@@ -58,47 +63,71 @@ class Readers:
 
         return SourceReader(Cache() if self._cache else None, self._progress)
 
+    def compare(self, old: Api, new: Api) -> Comparison:
+        """Compare two APIs, with the standard classes that they name looked up first."""
+        from semverguard.compare.apis import compare
+        from semverguard.compare.ground import standard_names
 
-class Context:
-    """The project at `root`, or the one that holds `folder`. Git is only asked for with a ref."""
+        names = standard_names(old, new)
+        return compare(old, new, self.source.foreign.classes(names) if names else {})
 
-    def __init__(
-        self,
-        folder: StrPath = ".",
-        options: Options | None = None,
-        readers: Readers | None = None,
-        repository: Repository | None = None,
-        root: Path | None = None,
-    ) -> None:
-        self.folder = Path(folder).resolve()
-        self.root = root or find_root(self.folder)
-        self.options = options or Options()
-        self.readers = readers or Readers()
-        self._repository = repository
-        self._project = project_at(self.root)
-        self.settings = read_settings(self._project.pyproject)
-        self.packages = tuple(self.options.packages) or self.settings.packages
-        self.private = self.settings.private
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """What follows from it is worked out once. Git is only asked for with a ref."""
+
+    folder: Path  # The caller's.
+    root: Path  # The project's.
+    options: Options = Options()  # noqa: RUF009 (It is a tuple.)
+    readers: Readers = field(default_factory=Readers)
+    parent: "Request | None" = None  # The request that this one was made for.
+
+    @classmethod
+    def at(
+        cls, folder: StrPath = ".", options: Options | None = None, readers: Readers | None = None
+    ) -> "Request":
+        """For the project that holds `folder`. What is wrong with its settings is told at once."""
+        place = Path(folder).resolve()
+        request = cls(place, find_root(place), options or Options(), readers or Readers())
+        _ = request.settings
+        return request
+
+    def with_options(self, **changes: Any) -> "Request":
+        return replace(self, options=self.options._replace(**changes), parent=self)
+
+    @cached_property
+    def _project(self) -> Project:
+        return project_at(self.root)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self._project.pyproject) if self.options.reads_settings else Settings()
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return tuple(self.options.packages) or self.settings.packages
 
     @cached_property
     def members(self) -> list[Path]:
         """The roots of the projects, if this is the root of a monorepo."""
         return find_members(self.root, self._project)
 
-    def member(self, root: Path) -> "Context":
-        member = Context(self.folder, self.options, self.readers, self.repository, root)
-        member.monorepo = None if root == self.root else self
+    def member(self, root: Path) -> "Request":
+        member = replace(self, root=root, parent=self)
+        _ = member.settings
         return member
 
     @cached_property
-    def monorepo(self) -> "Context | None":
+    def monorepo(self) -> "Request | None":
         """The root above, if it counts this project among its own."""
+        if self.parent:
+            return self.parent if self.parent.root != self.root else self.parent.monorepo
         root = find_monorepo(self.root)
-        return Context(root, root=root) if root else None
+        return Request(root, root) if root else None
 
     @cached_property
     def repository(self) -> Repository:
-        return self._repository or Repository(self.root)
+        return self.parent.repository if self.parent else Repository(self.root)
 
     @cached_property
     def prefix(self) -> str:
@@ -114,6 +143,8 @@ class Context:
 
     @cached_property
     def tags(self) -> ReleaseTags:
+        if self.parent and self.parent.root == self.root:
+            return self.parent.tags
         pattern = self.settings.tag_pattern
         above = None if pattern else self.monorepo
         if above and above.root not in above.members:  # Else the pattern is the root project's.
@@ -141,6 +172,8 @@ class Context:
     @cached_property
     def goldens(self) -> str | None:
         """The folder of goldens, from the project's root, if one is named."""
+        if not self.options.reads_goldens:
+            return None
         if self.options.goldens is None:
             return self.settings.goldens and posixpath.normpath(self.settings.goldens)
         return Path(os.path.relpath(self.folder / self.options.goldens, self.root)).as_posix()

@@ -1,7 +1,7 @@
 import pytest
 
 from semverguard.commands.check import check_release
-from semverguard.releases.context import Context, Readers
+from semverguard.releases.request import Readers, Request
 from tests.support import GOLDEN, golden, pyproject, run
 
 BOTH, ONE = golden("load path", "save path"), golden("load path")
@@ -30,7 +30,7 @@ def test_each_project_of_a_repository_has_its_own_tags_version_and_policy(repo):
     repo.commit(under("libs/b", ONE | pyproject("4.1.0", "b") | {"semverguard.yaml": LENIENT}))
     readers = Readers()
     a, b = (
-        check_release(Context(repo.path / folder, readers=readers))
+        check_release(Request.at(repo.path / folder, readers=readers))
         for folder in ("libs/a/api/golden", "libs/b")
     )
     assert (a.old.ref, a.verdict, b.old.ref, b.verdict) == ("a-v1.0.0", "fail", "b-v4.0.0", "pass")
@@ -40,7 +40,7 @@ def test_each_project_of_a_repository_has_its_own_tags_version_and_policy(repo):
 def test_a_project_file_above_the_repository_is_not_its_root(repo, tmp_path):
     (tmp_path / "pyproject.toml").write_text("")
     repo.write({"docs/a.md": ""})
-    assert Context(repo.path / "docs").root == repo.path.resolve()
+    assert Request.at(repo.path / "docs").root == repo.path.resolve()
 
 
 def test_options_start_at_the_current_folder_and_settings_at_the_root(broken):

@@ -1,0 +1,195 @@
+"""What becomes of one use of a name that both sides have.
+
+It serves `impact` and witnesses alike. A use is broken by the very facts that `diff` reports:
+those whose witness is a use of its kind. A call is also bound to both signatures.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from semverguard.compare.binding import Rebinding, takes_keyword
+from semverguard.compare.calls import bind
+from semverguard.compare.classes import class_facts
+from semverguard.compare.functions import settled
+from semverguard.compare.ground import Ground
+from semverguard.compare.members import member_facts
+from semverguard.compare.outcomes import Outcome, Status, unresolved
+from semverguard.compare.signatures import is_bare
+from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Member, ParameterKind, Scope
+from semverguard.model.facts import Fact
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.uses import (
+    WAY_FOR_STYLE,
+    Call,
+    Hash,
+    IsInstance,
+    Read,
+    Unpack,
+    Use,
+    Way,
+    Write,
+)
+
+_DRIFTS = (Rule.TYPE_CHANGED, Rule.ENUM_VALUE_CHANGED, Rule.PROTO_FIELD_CHANGED)
+_RAISED = {Write: AttributeError, Hash: TypeError, Unpack: ValueError}
+
+
+class Subject(NamedTuple):
+    """A name on both sides. The scopes are what it holds, if it is a module or a class."""
+
+    name: str
+    old: Member
+    new: Member
+    old_scope: Scope | None = None
+    new_scope: Scope | None = None
+
+    def facts(self, ground: Ground) -> dict[Rule, Fact]:
+        facts = []
+        if self.old != self.new:
+            facts += member_facts(self.name, self.old, self.new, self.new_scope, ground)
+        if self.old_scope and self.new_scope:
+            facts += class_facts(self.old_scope, self.new_scope)
+        return {fact.rule: fact for fact in facts}
+
+
+def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
+    match use:
+        case Read():
+            return list(_read(use, subject, ground))
+        case Call():
+            return _call(use, subject, ground)
+        case IsInstance(base):
+            is_lost = _has_lost(base, subject, ground)
+            return [
+                Outcome(Status.BREAK, Rule.BASE_REMOVED, Phrase.BASE_REMOVED(bases=base))
+            ] * is_lost
+        case Unpack(fields) if not subject.old_scope or len(fields) != len(
+            subject.old_scope.fields
+        ):
+            return []
+    facts = (fact for fact in subject.facts(ground).values() if type(fact.breaks) is type(use))
+    return [_outcome(Status.BREAK, fact, _RAISED.get(type(use))) for fact in facts]
+
+
+def _outcome(status: Status, fact: Fact, raises: type[Exception] | None = None) -> Outcome:
+    return Outcome(status, fact.rule, fact.said, raises)
+
+
+def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
+    old, new = subject.old.kind, subject.new.kind
+    if old is new and old in (Kind.FUNCTION, Kind.MODULE):
+        return
+    for fact in subject.facts(ground).values():
+        if fact.rule in _DRIFTS:
+            yield _outcome(Status.DOUBT, fact)
+        elif fact.rule is not Rule.KIND_CHANGED:
+            if fact.breaks == use:
+                yield _outcome(Status.DOUBT, fact, TypeError)
+        elif use.way is Way.CALLED:
+            if new in (Kind.ATTRIBUTE, Kind.MODULE) and old not in (Kind.ATTRIBUTE, Kind.MODULE):
+                yield _outcome(Status.BREAK, fact, TypeError)
+        elif (old, new) == (Kind.ATTRIBUTE, Kind.FUNCTION):
+            yield _outcome(Status.BREAK, fact)._replace(replacement=f"{subject.name}()")
+        elif use.way is Way.AS_CLASS and old is Kind.CLASS and new is not Kind.ATTRIBUTE:
+            yield _outcome(Status.BREAK, fact, TypeError)
+        elif (old, new) == (Kind.FUNCTION, Kind.ATTRIBUTE) or fact.breaks == use:
+            yield _outcome(Status.DOUBT, fact)
+
+
+def _has_lost(name: str, subject: Subject, ground: Ground) -> bool:
+    """Whether the answer of `isinstance` was yes, and is now no."""
+    old, new = subject.old_scope, subject.new_scope
+    if not (old and new) or new.open_because or not new.bases_complete:
+        return False
+    if standard := ground.foreign.get(name):
+        return ground.passes_for(old, standard) and not ground.passes_for(new, standard)
+    before, after = (
+        next((surface[name] for surface in api.surfaces.values() if name in surface), None)
+        for api in (ground.old, ground.new)
+    )
+    if not (before and after) or after.runtime_checkable:
+        return False
+    return before.origin in old.bases and after.origin not in (new.origin, *new.bases)
+
+
+def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
+    before, after = subject.old_scope, subject.new_scope
+    if before and after and after.form is Form.PROTO:
+        lost = (name for name in call.keywords if name in before.members.keys() - after.members)
+        gone = Outcome(Status.BREAK, Rule.MEMBER_REMOVED, Phrase.REMOVED(), ValueError)
+        return [gone._replace(member=name) for name in lost]
+    member = CONSTRUCTOR if subject.old.kind is Kind.CLASS else None
+    old, new = _callee(subject.old, before), _callee(subject.new, after)
+    if old is None or new is None or Kind.UNKNOWN in (old.kind, new.kind):
+        is_record = after and after.form in (Form.ENUM, Form.TYPED_DICT)
+        outcomes = [] if is_record else [unresolved(Phrase.SIGNATURE_UNKNOWN())]
+    else:
+        name = member or subject.name
+        old, new = settled(name, old, new), settled(name, new, old)
+        outcomes = _function_call(call, old, new, subject.facts(ground))
+    return [outcome._replace(member=member) for outcome in outcomes]
+
+
+def _callee(member: Member, scope: Scope | None) -> Member | None:
+    if member.kind is Kind.CLASS:
+        return scope.members.get(CONSTRUCTOR) if scope else None
+    return member if member.kind is Kind.FUNCTION else None
+
+
+def _function_call(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> list[Outcome]:
+    if call.on_class:  # There an instance method takes its receiver as the first argument.
+        had, has = (member.binding is Binding.INSTANCE for member in (old, new))
+        call = replace(call, positional=call.positional[had:])
+        if had != has and Binding.UNMARKED not in (old.binding, new.binding):
+            if old.signature and bind(old.signature, call) is None:
+                return [unresolved(Phrase.NOT_FOR_OLD())]
+            said = Phrase.NEEDS_INSTANCE(old=old.binding) if has else Phrase.TAKES_NO_INSTANCE()
+            return [Outcome(Status.BREAK, Rule.CALL_STYLE_CHANGED, said, TypeError)]
+    return [*_style(call, old, new, facts), *_arguments(call, old, new)]
+
+
+def _style(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> Iterator[Outcome]:
+    fact = facts.get(Rule.CALL_STYLE_CHANGED)
+    if fact and old.style and new.style and old.style is not new.style:
+        needed, was_needed = WAY_FOR_STYLE.get(new.style), WAY_FOR_STYLE.get(old.style)
+        # Else the old result suited this use, and the new one is made for it.
+        if needed is not call.way or was_needed is call.way:
+            is_certain = was_needed is call.way or (was_needed is None and needed is not None)
+            yield _outcome(Status.BREAK if is_certain else Status.DOUBT, fact)
+
+
+def _arguments(call: Call, old: Member, new: Member) -> list[Outcome]:
+    # Beside `*args`, it is the overloads that say which calls are offered.
+    is_loose = new.signature is None or new.signature.variadic(ParameterKind.VAR_POSITIONAL)
+    by_overloads = is_loose and new.overloads
+    if old.signature and new.signature and not (by_overloads or is_bare(new.signature)):
+        if old.signature == new.signature and old.shims == new.shims:
+            return []
+        return _with_shims(call, old, new)
+    forms = [member.overloads or filter(None, [member.signature]) for member in (old, new)]
+    fitted, fits = (any(bind(form, call) is not None for form in each) for each in forms)
+    if not (by_overloads and fitted):
+        return [unresolved(Phrase.SIGNATURE_UNKNOWN())]
+    refusal = Outcome(Status.BREAK, Rule.OVERLOAD_REMOVED, Phrase.CALL_REFUSED(), TypeError)
+    return [] if fits else [refusal]
+
+
+def _with_shims(call: Call, old: Member, new: Member) -> list[Outcome]:
+    """What only a deprecation decorator took is judged apart from the signature."""
+    assert old.signature and new.signature
+    declared = {parameter.name for parameter in old.signature.parameters}
+    former = [key for key in call.keywords if key in old.shims and key not in declared]
+    is_loose = "*" in old.shims and bind(old.signature, call) is None
+    if is_loose and "*" not in new.shims and bind(new.signature, call) is None:
+        said = Phrase.POSITIONS_REFUSED()
+        return [Outcome(Status.BREAK, Rule.PARAMETER_KIND_NARROWED, said, TypeError)]
+    if not former:
+        return Rebinding(old.signature, new.signature, new.shims, call).outcomes()
+    return [
+        Outcome(Status.BREAK, Rule.PARAMETER_REMOVED, Phrase.SHIM_REMOVED(name=key), TypeError, key)
+        for key in former
+        if key not in new.shims and not takes_keyword(new.signature, key)
+    ]

@@ -1,0 +1,153 @@
+"""The catalogue of what can be said of a change. Stages pass a `Said`, and never its text.
+
+In a template, `{slot}` is code, `{slot!s}` is plain words, and `{:text}` is fixed code.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from string import Formatter
+from typing import Self
+
+from msgspec import Struct
+
+_VERB = True
+
+
+class Phrase(StrEnum):
+    follows_name: bool  # It goes on from the symbol with a verb, and so needs no colon.
+    plural: str | None  # For several parameters of one function, which `{name}` then lists.
+
+    def __new__(cls, template: str, follows_name: bool = False, plural: str | None = None) -> Self:
+        phrase = str.__new__(cls, template)
+        phrase._value_ = template
+        phrase.follows_name, phrase.plural = follows_name, plural
+        return phrase
+
+    def __call__(self, **slots: "str | int | Said") -> "Said":
+        return Said(self, tuple(slots.items()))
+
+    # Names that come and go
+    ADDED = "added"
+    REMOVED = "removed"
+    OF_SCOPE = "{kind!s} {said}"
+    DEPRECATED = "deprecated"
+    LEFT_ALL = "removed from {:__all__}"
+    UNLISTED = "is left out of the new {:__all__}", _VERB
+    ONLY_ANNOTATED = "is only annotated now, and has no value", _VERB
+    ONLY_ATTRIBUTE = "is only an attribute now, so {:import} cannot find it", _VERB
+    SUBSCRIPTABLE = "added, so the class can be subscripted in annotations"
+
+    # Parameters
+    PARAMETER_REMOVED = "parameter {name} removed", False, "parameters {name} removed"
+    SHIM_REMOVED = "deprecated keyword {name} removed"
+    PARAMETER_DEPRECATED = "parameter {name} deprecated", False, "parameters {name} deprecated"
+    DEPRECATED_FOR = "parameter {name} deprecated for {new}"
+    POSITION_DEPRECATED = "passing {name} by position is deprecated"
+    ABSORBED = "{name} went into {:**kwargs}", False, "{name} went into {:**kwargs}"
+    RENAMED = "{name} renamed to {new}"
+    REPLACED = "{name} replaced by {new}"
+    POSITIONAL_ONLY = "{name} is now positional-only", False, "{name} are now positional-only"
+    KEYWORD_ONLY = "{name} is now keyword-only", False, "{name} are now keyword-only"
+    WIDENED = "{name} can now be passed by {way!s}"
+    OPTIONAL = "{name} is now optional", False, "{name} are now optional"
+    REQUIRED = "{name} is now required", False, "{name} are now required"
+    DEFAULT_CHANGED = "default of {name} changed from {old} to {new}"
+    SWAPPED = "{name} and {other} changed places"
+    MOVED = "{name} moved from position {old!s} to {new!s}"
+    INSERTED = "{inserted} was inserted before {name}"
+    REQUIRED_ADDED = "required parameter {name} added", False, "required parameters {name} added"
+    OPTIONAL_ADDED = "optional parameter {name} added", False, "optional parameters {name} added"
+    VARIADIC_ADDED = "{name} added"
+    VARIADIC_REMOVED = "{name} removed"
+    FORM_LOST = "the form {form} is no longer offered"
+    FORM_GAINED = "the form {form} is new"
+    OVERLOADS_CHANGED = "overloads changed"
+
+    # One call of a client's
+    ARGUMENT_RENAMED = "argument {place!s} was {name}, and is now {new}"
+    ARGUMENT_ABSORBED = "argument {place!s}, {name}, now goes into {new}"
+    ARGUMENT_LOST = "{name} is no longer argument {place!s}"
+    ARGUMENT_SHIFTED = "argument {place!s} was {name}, and now lands in {new}"
+    ARGUMENT_LANDS = "argument {place!s} now lands in {new}"
+    ARGUMENT_REFUSED = "no longer takes an argument {place!s}"
+    REMOVED_AND_LANDS = "parameter {name} removed, and argument {place!s} now lands in {new}"
+    POSITION_ABSORBED = "{name} went into {:**kwargs}, so it cannot be passed by position"
+    KEYWORD_ABSORBED = "{name} now goes into {:**kwargs}, which may refuse or ignore it"
+    KEYWORD_REFUSED = "no longer takes the keyword {name}"
+    GIVEN_TWICE = "{name} is now given twice"
+    POSITIONS_REFUSED = "no longer takes its keyword-only parameters by position"
+    CALL_REFUSED = "no longer offers this form of call"
+    TAKES_NO_INSTANCE = "was an instance method, and now takes no instance"
+    NOT_FOR_OLD = "the call does not suit the old signature"
+    SIGNATURE_UNKNOWN = "its signature is not known"
+    UNPACKS = "the signature changed, and the call unpacks arguments"
+
+    # Types and values
+    RETYPED = "{what} changed from {old} to {new}"
+    TYPES_LOST = "{what} lost {old}"
+    TYPES_GAINED = "{what} gained {new}"
+    TYPES_SWAPPED = "{what} lost {old} and gained {new}"
+    THE_TYPE = "type"
+    THE_RESULT = "return type"
+    THE_PARAMETER = "type of {name}"
+    VALUE_CHANGED = "value changed from {old} to {new}"
+    FIELD_CHANGED = "field changed from {old} to {new}"
+    REQUIRED_FIELD = "required field added"
+    REQUIRED_KEY = "is now a required key", _VERB
+    OPTIONAL_KEY = "is now an optional key", _VERB
+
+    # What a name is
+    BECAME = "was {old!s}, and is now {new!s}", _VERB
+    BECAME_CLASS = "the function is now a class"
+    NEEDS_INSTANCE = "was a {old!s} method, and now needs an instance", _VERB
+    REBOUND = "is now a {new!s} method", _VERB
+    READ_ONLY = "is now read-only", _VERB
+    WRITABLE = "can now be assigned", _VERB
+    ABSTRACT_ADDED = "added, and implementations must supply it"
+    MADE_ABSTRACT = "is now abstract, and implementations must supply it", _VERB
+
+    # Classes and the distribution
+    BASE_REMOVED = "no longer derives from {bases}", _VERB
+    BASE_ADDED = "now derives from {bases}", _VERB
+    RESIZED = "has {new!s} fields where it had {old!s}", _VERB
+    UNHASHABLE = "instances cannot be hashed"
+    NOT_CHECKABLE = "is no longer runtime-checkable", _VERB
+    PYTHON_RAISED = "requires Python {new}, which drops {dropped!s}", _VERB
+
+    # What cannot be told
+    HIDDEN = "signature can no longer be seen, so it was not compared"
+    REVEALED = "signature could not be seen before, so it was not compared"
+    UNRECORDED = "is still listed, but what it holds is no longer recorded"
+    CONDITIONAL = "now exists only on some Pythons, platforms or set-ups"
+    KIND_UNSEEN = "was a {old!s}, and what it is now cannot be seen", _VERB
+    BRIDGED = "{said}, but the new @{wrapper} may still take the old calls"
+    BASE_ACCEPTED = "no longer derives from {base}, though isinstance may still accept it", _VERB
+    BASE_UNSEEN = "no longer derives from {base}, unless {other} brings it in", _VERB
+    INVISIBLE = "is no longer visible, but {doubt}", _VERB
+    UNSET = "is no longer set from the start, but {doubt}", _VERB
+    MAY_SUPPLY = "{supplier!s} may still supply it"
+    MAY_SET = "a method may still set it"
+    NEVER_CERTAIN = "it was never certain to be set"
+
+
+class Said(Struct, frozen=True, cache_hash=True):
+    """A phrase, and what goes into its slots."""
+
+    phrase: Phrase
+    slots: "tuple[tuple[str, str | int | Said], ...]" = ()
+
+    def slot(self, name: str) -> "str | int | Said | None":
+        return dict(self.slots).get(name)
+
+    def pieces(self, template: str | None = None) -> Iterator[tuple[str, str | None]]:
+        """Each piece of text, with its slot's name if it is code. Fixed code has the name ""."""
+        for words, name, fixed, plain in Formatter().parse(template or self.phrase):
+            yield words, None
+            value = self.slot(name) if name else fixed
+            if isinstance(value, Said):
+                yield from value.pieces()
+            elif name is not None:
+                yield str(value), None if plain else name
+
+    def __str__(self) -> str:
+        return "".join(text for text, _ in self.pieces())

@@ -1,0 +1,87 @@
+"""A change's witness, as one line of Python."""
+
+import builtins
+import keyword
+import re
+
+from semverguard.model import uses
+from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Form, Kind, Role
+from semverguard.model.facts import Change
+from semverguard.model.uses import Way
+
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+_CONSUMED = {
+    None: "{}",
+    CallStyle.ASYNC: "await {}",
+    CallStyle.ASYNC_GENERATOR: "async for item in {}: ...",
+    CallStyle.CONTEXT_MANAGER: "with {}: ...",
+    CallStyle.ASYNC_CONTEXT_MANAGER: "async with {}: ...",
+}
+
+
+def witness_of(change: Change) -> str | None:
+    """Caller code that worked before, and now fails or means something else."""
+    symbol = change.symbol
+    owner, _, name = symbol.rpartition(".")
+    match change.fact.breaks:
+        case uses.Import("star"):
+            return f"from {owner} import *; {name}"
+        case uses.Import(how):
+            return f"from {owner} import {name}" if owner and how == "from" else f"import {symbol}"
+        case uses.Read(Way.AS_CLASS):
+            return f"isinstance(value, {symbol})"
+        case uses.Read(Way.AS_MODULE):
+            return f"vars({symbol})"
+        case uses.Read(as_type=str(expected)):
+            return f"isinstance({_reached(change)}, {expected})"
+        case uses.Read(way):
+            return "value = " * (way is Way.KEPT) + _reached(change)
+        case uses.Write():
+            return f"{_reached(change, through_instance=True)} = value"
+        case uses.Call() as call:
+            arguments = [*call.positional, *(f"{each}={each}" for each in call.keywords)]
+            callee = symbol if call.on_class else _reached(change)
+            return _CONSUMED.get(call.style, "result = {}").format(
+                f"{callee}({', '.join(arguments)})"
+            )
+        case uses.Build(value):
+            return f"{owner}({value})" if value else f"{owner}(...)  # without {name}"
+        case uses.Subclass():
+            return f"class Mine({owner}): ...  # lacks {name}"
+        case uses.IsInstance(base):
+            return f"assert issubclass({symbol}, {base})"
+        case uses.Hash():
+            return f"hash({_instance_of(symbol)})"
+        case uses.Unpack(fields):
+            return f"[{', '.join(fields)}] = {_instance_of(symbol)}"
+    return None
+
+
+def _reached(change: Change, through_instance: bool = False) -> str:
+    """An instance's member through an instance, and anything else by its dotted name."""
+    owner, _, name = change.symbol.rpartition(".")
+    if name == CONSTRUCTOR:
+        return owner
+    if change.form is Form.TYPED_DICT and change.old:
+        return f"{_instance_of(owner)}[{name!r}]"
+    if change.old and (through_instance or _needs_instance(change)):
+        return f"{_instance_of(owner)}.{name}"
+    return change.symbol
+
+
+def _needs_instance(change: Change) -> bool:
+    member = change.old
+    if member is None or change.form is Form.MODULE or member.role is Role.ENUM_VALUE:
+        return False
+    if member.kind is Kind.FUNCTION:
+        return member.binding in (Binding.INSTANCE, Binding.UNMARKED)
+    return member.kind is Kind.PROTO_FIELD or (
+        member.type is None and member.kind is not Kind.CLASS
+    )
+
+
+def _instance_of(class_path: str) -> str:
+    variable = _WORD_START.sub("_", class_path.rpartition(".")[2]).lower()
+    is_package = variable == class_path.partition(".")[0]
+    is_taken = is_package or keyword.iskeyword(variable) or hasattr(builtins, variable)
+    return f"my_{variable}" if is_taken else variable

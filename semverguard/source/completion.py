@@ -1,0 +1,73 @@
+"""Adding to an API what its modules bind without making it public. Little of it is needed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from semverguard.errors import SemverguardError
+from semverguard.model.api import Api, Form, Kind, Member, Scope
+from semverguard.source.depth import long_chains
+
+if TYPE_CHECKING:
+    from semverguard.source.resolve.surface import SurfaceBuilder
+
+
+class Source:
+    """The API of one tree. `listed` holds the public names alone."""
+
+    def __init__(self, listed: Api, new_builder: Callable[[], "SurfaceBuilder"], side: str) -> None:
+        self.listed = listed
+        self._new_builder, self._side = new_builder, side
+        [self._surface] = listed.surfaces.values()
+
+    def against(self, other: Api, is_older: bool = False) -> Api:
+        """With those of its importable names that are public in `other`."""
+        wanted: dict[Scope, dict[str, None]] = defaultdict(dict)
+        for surface in other.surfaces.values():
+            for path, scope in self._surface.items():
+                twin = surface.get(path) if scope.form is Form.MODULE else None
+                # A name that a later `__all__` lists is new, whether or not it could be imported.
+                if twin and not (is_older and twin.has_all):
+                    wanted[scope] |= {
+                        name: None for name in twin.members if name not in scope.members
+                    }
+        return self._with(wanted, is_lenient=False)
+
+    @cached_property
+    def whole(self) -> Api:
+        modules = (scope for scope in self._surface.values() if scope.form is Form.MODULE)
+        with long_chains(self._side):
+            wanted = {scope: self._builder.bound_names(scope.origin or "") for scope in modules}
+        return self._with(wanted, is_lenient=True)
+
+    @cached_property
+    def _builder(self) -> "SurfaceBuilder":
+        """One of its own, so that it answers alike whether or not the rest was cached."""
+        return self._new_builder()
+
+    def _with(self, wanted: Mapping[Scope, Iterable[str]], is_lenient: bool) -> Api:
+        definitions, completed = dict(self.listed.definitions), {}
+        for scope, names in wanted.items():
+            importable = {}
+            for name in (name for name in names if name not in scope.members):
+                try:
+                    if member := self._importable(scope, name, definitions):
+                        importable[name] = member
+                except SemverguardError:  # It comes from a broken file that holds no API.
+                    if not is_lenient:
+                        raise
+            if importable:
+                completed[scope] = replace(scope, importable=importable)
+        surface = {path: completed.get(scope, scope) for path, scope in self._surface.items()}
+        return replace(self.listed, surfaces={"": surface}, definitions=definitions)
+
+    def _importable(self, scope: Scope, name: str, definitions: dict[str, Scope]) -> Member | None:
+        with long_chains(self._side):
+            member = self._builder.bound(scope.origin or "", name)
+            is_unlisted = member and member.kind is Kind.CLASS and member.origin not in definitions
+            if member and is_unlisted and (held := self._builder.class_of(member)):
+                definitions[member.origin or ""] = held
+        return member
