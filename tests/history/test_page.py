@@ -38,7 +38,7 @@ def pages(tmp_path_factory):
         "v1.1.0": classes.format("") + "def greet(text='hi'): ...\n" + many,
         "v1.2.0": classes.format(", x") + f"def greet(text={HOSTILE!r}): ...\n" + many,
     }
-    with pytest.MonkeyPatch.request() as patch:
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         repo = Repo(folder / "repo")
         for tag, text in releases.items():
@@ -65,8 +65,8 @@ def visit(browser, pages):
         return page
 
     yield open_page
-    for request in contexts:
-        request.close()
+    for context in contexts:
+        context.close()
     assert faults == []
 
 

@@ -80,7 +80,7 @@ def test_each_preset_gives_every_rule_a_level_and_fits_the_schema(name):
 
 def test_strict_makes_every_doubt_major():
     levels = load_policy("strict").levels
-    assert {levels[rule.id] for rule in RULES.values() if rule.doubtful} == {"major"}
+    assert {levels[rule] for rule in RULES.values() if rule.doubtful} == {"major"}
 
 
 def test_every_setting_is_read():
