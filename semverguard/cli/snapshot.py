@@ -59,7 +59,7 @@ def snapshot(
     no_cache: options.NoCache = False,
 ) -> None:
     """Write the public API as goldens, or check that they are up to date."""
-    from semverguard.releases.snapshot import Inspection, take_snapshot
+    from semverguard.commands.snapshot import Inspection, take_snapshot
 
     if (python or timeout) and not inspect:
         raise SemverguardError("--python and --timeout apply only to --inspect. Add it.")

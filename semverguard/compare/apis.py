@@ -20,7 +20,8 @@ def compare(old: Api, new: Api, foreign: Mapping[str, Scope]) -> Comparison:
     surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():
-        found = list(SurfaceWalk(label, before, after, ground).changes())
+        walk = SurfaceWalk(label, before, after, ground)
+        found = [change for change in walk.changes() if _is_seen_by_both(change, old, new)]
         changes += with_successors(found, before, after)
     causes = group(changes, surfaces)
     if requirement := _python_requirement(old, new):
@@ -31,6 +32,12 @@ def compare(old: Api, new: Api, foreign: Mapping[str, Scope]) -> Comparison:
         if label and not (before and after)
     )
     return Comparison(causes, tuple(warnings))
+
+
+def _is_seen_by_both(change: Change, old: Api, new: Api) -> bool:
+    """What a later reader learnt to see is no change from the goldens of an earlier one."""
+    revision = min(old.revision, new.revision)
+    return all(member.since <= revision for member in (change.old, change.new) if member)
 
 
 def _paired(old: dict[str, Surface], new: dict[str, Surface]) -> dict[str, tuple[Surface, Surface]]:

@@ -14,6 +14,7 @@ MARK = "# semverguard golden, format "
 _FIRST_LINE = re.compile(rf"{MARK}(\d{{1,9}})(.*)")
 _PACKAGES = re.compile(r"^# packages: (.*)", re.MULTILINE)
 _PRIVATE = re.compile(r"^# private: (.*)", re.MULTILINE)
+_REVISION = re.compile(r"^# revision: (\d{1,9})", re.MULTILINE)
 _DIGEST = re.compile(r"^# source digest: (\w+)", re.MULTILINE)
 
 
@@ -28,6 +29,7 @@ class Header(NamedTuple):
     packages: tuple[str, ...] = ()  # Those that were asked for by name.
     digest: str | None = None  # Of the source's static API, when the package was inspected.
     private: tuple[str, ...] = ()  # Patterns of the modules that were left out.
+    revision: int = 1  # Of the reader. The first wrote none.
 
     def with_private(self, patterns: Iterable[str]) -> "Header":
         # One that holds a space or a colon matches no module, and would not read back.
@@ -37,6 +39,8 @@ class Header(NamedTuple):
     def __str__(self) -> str:
         dialect = ", tensorflow dialect" if self.dialect == "tensorflow" else ""
         text = f"{MARK}{FORMAT}, from {self.method}{dialect}. Do not edit.\n"
+        if self.revision > 1:
+            text += f"# revision: {self.revision}\n"
         if self.packages:
             text += f"# packages: {' '.join(self.packages)}\n"
         if self.private:
@@ -62,4 +66,10 @@ def read_header(text: str) -> Header | None:
         tuple(packages[1].split()) if packages else (),
         digest[1] if digest else None,
         tuple(private[1].split()) if private else (),
+        int(revision[1]) if (revision := _REVISION.search(preamble)) else 1,
     )
+
+
+def fullest(headers: Iterable[Header | None]) -> Header:
+    """How a set of goldens was made. The header of a top-level package says the most."""
+    return max(filter(None, headers), key=lambda header: len(str(header)), default=Header())

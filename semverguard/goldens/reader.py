@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
 from semverguard.goldens.discovery import GoldenSet, discover
-from semverguard.goldens.header import Method, NewerFormatError
+from semverguard.goldens.header import Header, NewerFormatError, fullest
 from semverguard.goldens.importable import with_homes
 from semverguard.goldens.parser import Golden, Parser
 from semverguard.goldens.schema import MalformedError
 from semverguard.goldens.text import Content, path_line, sniff
-from semverguard.model.api import Api, Form, Kind, Location, Member, Scope
+from semverguard.model.api import REVISION, Api, Form, Kind, Location, Member, Scope
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.tree import Tree
 
@@ -23,7 +23,7 @@ _BARE = {kind: Member(kind) for kind in (Kind.MODULE, Kind.CLASS)}
 class Goldens(NamedTuple):
     api: Api
     folder: str  # Relative to the tree. It holds the files, or a folder for each surface.
-    generated: Method | None  # How `snapshot` made them. None: they are another tool's.
+    header: Header | None  # How `snapshot` made them. None: they are another tool's.
     files: Mapping[str, Golden]  # By path in the tree.
 
 
@@ -79,9 +79,12 @@ class GoldenReader:
             }
             classes |= {scope.origin or path: scope for path, scope in listed.items()} | listed
         classes |= unlisted
-        api = Api("goldens", surfaces, requires_python, (*found.warnings, *pasted), classes)
-        generated = next((each.header.method for each in files.values() if each.header), None)
-        return Goldens(api, found.folder, generated, files)
+        headers = {each.header for each in files.values() if each.header}
+        header = fullest(sorted(headers, key=str)) if headers else None
+        warnings = (*found.warnings, *pasted)
+        revision = header.revision if header else REVISION
+        api = Api("goldens", surfaces, requires_python, warnings, classes, revision)
+        return Goldens(api, found.folder, header, files)
 
     def _parse(self, tree: Tree, ids: dict[str, str]) -> None:
         unread = {blob: path for path, blob in ids.items() if blob not in self._parsed}

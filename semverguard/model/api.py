@@ -11,6 +11,8 @@ from msgspec import Struct
 from semverguard.model.types import Type
 
 CONSTRUCTOR = "__init__"
+# Goes up whenever the readers learn to see more, or otherwise, in the same code.
+REVISION = 2
 
 
 def is_private(name: str) -> bool:
@@ -151,6 +153,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).
     value: str | None = None  # Spelled like a default. For a proto field, its number.
     annotation: Type | None = None
+    since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None
@@ -237,6 +240,7 @@ class Api(Struct, frozen=True, eq=False):
     warnings: tuple[str, ...] = ()
     # Each class once, public or not, by its origin. The surfaces hold these very objects.
     definitions: Mapping[str, Scope] = {}
+    revision: int = REVISION  # Of the reader that made it.
 
     @property
     def symbol_count(self) -> int:

@@ -13,6 +13,11 @@ from semverguard.trees.tree import Tree
 
 POLICY_FILE = "semverguard.yaml"
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+COMPILED = (".so", ".pyd", ".pyx")
+SUFFIXES = (".py", ".pyi", *COMPILED)
+UNREADABLE = object()  # An argument of `setup()` that only running it would tell.
+
+_MUTATORS = ("append", "extend", "insert", "remove", "update", "setdefault")
 _METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
 _FINDERS = ("find_packages", "find_namespace_packages")
 _POETRY_FLOOR = re.compile(r"(?:\^|~|>=)\s*(\d+(?:\.\d+)*)")
@@ -26,20 +31,27 @@ class Project:
 
     @cached_property
     def pyproject(self) -> dict[str, Any]:
-        try:
-            return tomllib.loads(self._text("pyproject.toml"))
-        except tomllib.TOMLDecodeError as error:
-            line = re.search(r"at line (\d+)", str(error))
-            message = f"is not valid TOML: {error}. Mend it."
-            raise self.tree.error(message, "pyproject.toml", line and int(line[1])) from error
-        except RecursionError:
-            raise self.tree.error("is nested too deeply. Flatten it.", "pyproject.toml") from None
+        return self.toml("pyproject.toml")
+
+    @cached_property
+    def code(self) -> list[str]:
+        """The paths of modules, stubs and `py.typed` markers, in order."""
+        return sorted(path for path in self.tree.paths if path.endswith((*SUFFIXES, "/py.typed")))
+
+    @cached_property
+    def is_wheel(self) -> bool:
+        return any(path.partition("/")[0].endswith(".dist-info") for path in self.tree.paths)
+
+    @cached_property
+    def import_name(self) -> str:
+        """What a package that is named after the project is called, in lower case."""
+        return re.sub(r"[-_.]+", "_", self.name or "").lower()
 
     @cached_property
     def setup_cfg(self) -> dict[str, dict[str, str]]:
         parser = configparser.ConfigParser(interpolation=None, strict=False)
         try:
-            parser.read_string(self._text("setup.cfg"), "setup.cfg")
+            parser.read_string(self.text("setup.cfg"), "setup.cfg")
         except configparser.Error as error:
             raise self.tree.error(f"cannot be read: {error}. Mend it.", "setup.cfg") from error
         return {
@@ -62,6 +74,7 @@ class Project:
             for node in ast.walk(module)
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         )
+        changed = set(map(_changed_name, ast.walk(module)))
         constants = {
             target.id: statement.value
             for statement in ast.walk(module)
@@ -71,7 +84,12 @@ class Project:
         }
         calls = (node for node in ast.walk(module) if isinstance(node, ast.Call))
         setup = next((call for call in calls if _called_name(call) == "setup"), None)
-        return _literal_arguments(setup, constants) if setup else {}
+        if setup is None:
+            return {}
+        # Settings that are added to later still hold. A list or table of one setting does not.
+        spread = {getattr(word.value, "id", "") for word in setup.keywords if word.arg is None}
+        fixed = {name: node for name, node in constants.items() if name not in changed - spread}
+        return _literal_arguments(setup, fixed)
 
     @cached_property
     def metadata(self) -> dict[str, str]:
@@ -81,7 +99,7 @@ class Project:
             return {}
         from email.parser import HeaderParser
 
-        headers = HeaderParser().parsestr(self._text(path))
+        headers = HeaderParser().parsestr(self.text(path))
         return {key.lower(): str(value) for key, value in headers.items()}
 
     @cached_property
@@ -112,9 +130,25 @@ class Project:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
-    def _text(self, path: str) -> str:
-        present = path in self.tree.paths
-        return self.tree.read(path).decode("utf-8-sig", "replace") if present else ""
+    def tool(self, dotted: str) -> Any:
+        return self.setting("tool", *dotted.split("."))
+
+    def toml(self, path: str) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.text(path))
+        except tomllib.TOMLDecodeError as error:
+            line = re.search(r"at line (\d+)", str(error))
+            message = f"is not valid TOML: {error}. Mend it."
+            raise self.tree.error(message, path, line and int(line[1])) from error
+        except RecursionError:
+            raise self.tree.error("is nested too deeply. Flatten it.", path) from None
+
+    def text(self, path: str) -> str:
+        content = self.tree.read(path) if path in self.tree.paths else b""
+        # Old tags have authors' names in Latin-1. Only UTF-16 would hide a setting.
+        if b"\0" in content:
+            raise self.tree.error("is not UTF-8, and looks like UTF-16. Save it as UTF-8.", path, 1)
+        return content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 def _first_text(*values: object) -> str | None:
@@ -123,6 +157,15 @@ def _first_text(*values: object) -> str | None:
 
 def _called_name(call: ast.Call) -> str:
     return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
+
+
+def _changed_name(node: ast.AST) -> str | None:
+    match node:
+        case ast.Attribute(ast.Name(name), method) if method in _MUTATORS:
+            return name
+        case ast.Subscript(ast.Name(name), _, ast.Store()):
+            return name
+    return None
 
 
 def _spread(keyword: ast.keyword, constants: dict[str, ast.expr]) -> dict[str, ast.expr]:
@@ -149,9 +192,10 @@ def _literal_arguments(
         if isinstance(value, ast.Call) and _called_name(value) in _FINDERS:
             if not positions:
                 found[name] = _literal_arguments(value, constants, ("where", "exclude", "include"))
+                found[name]["namespaces"] = "namespace" in _called_name(value)
             continue
         try:
             found[name] = ast.literal_eval(value)
         except (ValueError, TypeError):
-            continue
+            found[name] = UNREADABLE
     return found

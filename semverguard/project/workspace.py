@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from semverguard.errors import SemverguardError
 from semverguard.project.files import PROJECT_FILES, Project
-from semverguard.project.layout import is_unshipped
+from semverguard.project.selection import is_unshipped
 from semverguard.project.settings import project_at, read_settings
 from semverguard.trees.git import Repository
 from semverguard.wording import quoted

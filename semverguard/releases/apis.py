@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api
+from semverguard.model.api import REVISION, Api
 from semverguard.releases.request import Request
 from semverguard.releases.side import GoldenFile, Side, is_code
 from semverguard.wording import quoted
 
 if TYPE_CHECKING:
-    from semverguard.goldens.header import Header
     from semverguard.goldens.reader import Goldens
     from semverguard.source.completion import Source
 _NO_API = Api("python", {"": {}})
@@ -21,6 +20,7 @@ class Reading(NamedTuple):
     source: str
     warnings: tuple[str, ...] = ()
     marks_deprecation: bool = True
+    besides: Sequence[Api] = ()  # The source too, where the goldens may have missed a change.
 
 
 def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> Reading:
@@ -44,8 +44,7 @@ def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> R
     if all(apis):
         return _from_goldens(request, sides, goldens, [api for api in apis if api], whole)
     sources = _sources(request, sides)
-    _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=False)
-    warnings = []
+    warnings = list(_verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=False))
     if apis[0] and not apis[-1]:
         lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
         warnings.append(f"{lost}, so the Python source was compared.")
@@ -109,31 +108,28 @@ def _from_goldens(
     apis: Sequence[Api],
     whole: bool,
 ) -> Reading:
-    headers = [_header(found) for found in goldens]
+    headers = [found.header if found else None for found in goldens]
     old, new = headers[0], headers[-1]
     marks_deprecation = old is not None and old.dialect != "tensorflow"
     if new is None:
         return Reading(apis, "goldens", (), marks_deprecation)
     are_alike = old and old.method == new.method == "source" and old.packages == new.packages
-    sources = _sources(request, sides if are_alike else sides[-1:], new.packages)
+    # An earlier revision's digest cannot tell whether inspected goldens are stale.
+    is_unproven = new.method == "inspect" and new.revision != REVISION
+    sources = _sources(request, sides if are_alike or is_unproven else sides[-1:], new.packages)
     is_from_source = bool(are_alike) and all(sources)
-    _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
+    notes = _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
     if is_from_source:
         # The source gives the same verdict with real lines, and is never stale at an old tag.
-        return Reading(_filled(list(filter(None, sources)), whole), "goldens")
+        return Reading(_filled(list(filter(None, sources)), whole), "goldens", notes)
     if sources[0] and not sources[-1] and sides[-1].is_in_repository:
         raise SemverguardError(
             f"{sides[-1].label} has goldens, but has lost the source that they are of. "
             "If the package was renamed, run `semverguard snapshot --package NAME`. "
             "If it is gone, delete its goldens."
         )
-    return Reading(apis, "goldens", (), marks_deprecation)
-
-
-def _header(goldens: "Goldens | None") -> "Header | None":
-    """How `snapshot` made the goldens, if it did. Only some files name the packages."""
-    headers = (file.header for file in goldens.files.values() if file.header) if goldens else ()
-    return max(headers, key=lambda header: header.packages, default=None)
+    besides = _filled(list(filter(None, sources)), whole) if is_unproven and all(sources) else ()
+    return Reading(apis, "goldens", notes, marks_deprecation, besides)
 
 
 def _require_packages(request: Request, apis: Sequence[Api]) -> None:
@@ -147,11 +143,12 @@ def _require_packages(request: Request, apis: Sequence[Api]) -> None:
 
 def _verify_fresh(
     goldens: "Goldens | None", side: Side, source: "Source | None", are_compared: bool
-) -> None:
-    if goldens and goldens.generated and source:
-        from semverguard.releases.snapshot import verify_fresh
+) -> tuple[str, ...]:
+    if not (goldens and goldens.header and source):
+        return ()
+    from semverguard.releases.freshness import verify_fresh
 
-        verify_fresh(goldens, side.tree, source, are_compared)
+    return tuple(verify_fresh(side.request.readers, goldens, side.tree, source, are_compared))
 
 
 def _completed(

@@ -14,10 +14,10 @@ def without_built_modules(comparison: Comparison, old: Side, new: Side) -> Compa
     if not archive.project.metadata:
         return comparison
     packages = find_packages(checkout.project)
-    present = find_modules(checkout.project, packages)
+    present = find_modules(checkout.project)
     changed = {cause[0].symbol for cause in comparison.causes}
     built = set()
-    for name, files in find_modules(archive.project, find_packages(archive.project)).items():
+    for name, files in find_modules(archive.project).items():
         top, _, rest = name.partition(".")
         if name in changed and name not in present and top in packages:
             stem = f"{checkout.tree.prefix}{packages[top]}/{rest.replace('.', '/')}"

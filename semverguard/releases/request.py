@@ -17,8 +17,8 @@ from semverguard.policy.load import PRESETS, load_from
 from semverguard.policy.schema import Policy
 from semverguard.project.files import POLICY_FILE, Project
 from semverguard.project.settings import Settings, find_root, project_at, read_settings
-from semverguard.project.version import declared_version
 from semverguard.project.workspace import find_members, find_monorepo
+from semverguard.releases.declared import declared_version
 from semverguard.releases.shared_tags import own_versions, project_tree
 from semverguard.releases.tags import ReleaseTags
 from semverguard.trees.git import Repository
@@ -164,7 +164,9 @@ class Request:
 
     def _declared_in(self, tree: Tree) -> Version | None:
         try:
-            found = declared_version(tree, Project(tree), self.settings.version_file, self.packages)
+            found = declared_version(
+                Project(tree), self.readers, self.settings.version_file, self.packages
+            )
         except SemverguardError:
             return None
         return found.version if found else None

@@ -10,7 +10,7 @@ from packaging.version import Version
 from semverguard.errors import SemverguardError
 from semverguard.policy import report
 from semverguard.project.files import PROJECT_FILES, Project
-from semverguard.project.version import Declared, declared_version
+from semverguard.releases.declared import Declared, declared_version
 from semverguard.releases.request import Request
 from semverguard.releases.tags import Tag, is_within
 from semverguard.trees.folder import FolderTree, walk
@@ -90,7 +90,9 @@ class Side:
             if built:
                 return Declared(built, self.label)
         version_file = self.request.settings.version_file
-        return declared_version(self.tree, self.project, version_file, self.request.packages)
+        return declared_version(
+            self.project, self.request.readers, version_file, self.request.packages
+        )
 
     @cached_property
     def version(self) -> Version | None:

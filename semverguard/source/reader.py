@@ -2,13 +2,21 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Form, Open, Opening, Surface
 from semverguard.project.files import Project
-from semverguard.project.layout import ModuleFiles, find_modules, find_packages, with_submodules
+from semverguard.project.layout import (
+    ModuleFiles,
+    find_modules,
+    find_packages,
+    unshipped,
+    with_submodules,
+)
 from semverguard.source import stored
 from semverguard.source.completion import Source
 from semverguard.source.depth import long_chains
@@ -54,6 +62,13 @@ class SourceReader:
         side = _Side(tree, packages, (), self._summaries)
         return side.source(side.surface(scopes) if side.roots else None)
 
+    def version_in(self, tree: Tree, path: str, names: Sequence[str]) -> tuple[str, str] | None:
+        """The version in the first of these names that has one, and the file that spells it."""
+        content = tree.read(path)
+        # Spares summarising a large module for names that it might have used.
+        present = [name for name in names if name.encode() in content]
+        return _Side(tree, (), (), self._summaries).version_in(path, present) if present else None
+
     def _recall(self, side: "_Side") -> Surface | None:
         if self._surfaces is None:
             return None
@@ -81,7 +96,12 @@ class _Side:
         offered = {name: path for name, path in found.items() if not name.startswith("_")}
         self.roots = list((offered or found) if named is None else named)
         # The other packages are not checked, but the public ones may take their names from them.
-        self._files = find_modules(self._project, found | (named or {}))
+        self._files = find_modules(self._project, packages)
+        self._warnings = tuple(
+            f"{name} is read since it is named, but the build settings of {tree.label} leave it "
+            "out of the wheel."
+            for name in (unshipped(self._project, packages) if packages else ())
+        )
         self._tests = test_packages(set(self._files)) - set(self.roots)
         self.files_read: set[str] = set()
 
@@ -112,8 +132,22 @@ class _Side:
             return None
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
-        api = Api("python", {"": surface}, self._project.requires_python, (), definitions)
+        api = Api(
+            "python", {"": surface}, self._project.requires_python, self._warnings, definitions
+        )
         return Source(api, self._later_builder, self.tree.label)
+
+    def version_in(self, path: str, names: Sequence[str]) -> tuple[str, str] | None:
+        from semverguard.source.resolve.version import assigned_version
+
+        modules = {name: self._module(name, files) for name, files in self._files.items()}
+        own = (modules[name] for name, files in self._files.items() if files.source == path)
+        module = next(own, None) or self._module("", ModuleFiles(path))
+        # Where a broken file holds API, reading that says what is wrong.
+        with suppress(SemverguardError), long_chains(self.tree.label):
+            for text, where in filter(None, (assigned_version(modules, module, n) for n in names)):
+                return text, where.removeprefix(self.tree.prefix)
+        return None
 
     def _builder(self) -> "SurfaceBuilder":
         from semverguard.source.resolve.surface import SurfaceBuilder

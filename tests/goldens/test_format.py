@@ -6,6 +6,7 @@ from pathlib import Path
 from semverguard.goldens.reader import GoldenReader
 from semverguard.goldens.schema import ENUMS, MESSAGES
 from semverguard.model.api import Binding, CallStyle, Form, Kind, Member, Role
+from semverguard.model.types import Named
 from tests.goldens.test_reader import read, tree
 
 TOKENS = {
@@ -119,7 +120,13 @@ def test_a_module_of_format_1():
     assert (fetch.style, fetch.shims, fetch.wrappers) == (CallStyle.ASYNC, ("retries",), ("retry",))
     assert lib.members["old"] == Member(Kind.MODULE, Role.MODULE_ALIAS, origin="lib.new")
     assert lib.members["LIMIT"] == Member(
-        Kind.ATTRIBUTE, Role.SERVED, "", writable=False, type="int", value="10", annotation="Final"
+        Kind.ATTRIBUTE,
+        Role.SERVED,
+        "",
+        writable=False,
+        type="int",
+        value="10",
+        annotation=Named("Final"),
     )
 
 

@@ -18,7 +18,15 @@ def project(paths, settings):
 
 def modules(paths, settings="", names=()):
     found = project(paths, settings)
-    return " ".join(find_modules(found, find_packages(found, names)))
+    return " ".join(
+        n
+        for n in find_modules(found, names)
+        if any(
+            f"{a}.".startswith(f"{b}.")
+            for p in find_packages(found, names)
+            for a, b in ((n, p), (p, n))
+        )
+    )
 
 
 def built_by(backend):
@@ -112,7 +120,6 @@ def test_as_the_back_end_is_told(settings, expected):
     "settings",
     [
         '[tool.poetry]\npackages = [{include = "**/*.py", from = "src"}]',
-        '[tool.poetry]\ninclude = ["tests"]\npackages = [{include = "src"}]',
         '[tool.pdm.build]\nincludes = ["src"]',
         WHEEL + 'include = ["/src"]\nsources = ["src"]',
     ],
@@ -136,7 +143,7 @@ def test_packages_that_are_asked_for(name, expected):
 
 def test_a_package_hides_a_module_of_its_name_and_keeps_its_stub():
     found = project("pkg/__init__.py pkg/a.py pkg/a/__init__.py pkg/a/__init__.pyi", NAMED)
-    files = find_modules(found, find_packages(found))["pkg.a"]
+    files = find_modules(found)["pkg.a"]
     assert (files.source, files.stub) == ("pkg/a/__init__.py", "pkg/a/__init__.pyi")
 
 

@@ -155,10 +155,13 @@ def test_a_cached_surface_is_not_used_after_an_edit(repo, edit):
 
 def test_another_python_shares_no_entries(varied, monkeypatch):
     assert varied.run("check").code == 1
+    summarise, read = module.summarise, []
+    monkeypatch.setattr(module, "summarise", lambda text: read.append(text) or summarise(text))
+    assert (varied.run("check").code, read) == (1, [])
     monkeypatch.setattr(sys, "version", "another")
     monkeypatch.setattr(stored, "extractor_id", stored.extractor_id.__wrapped__)
-    monkeypatch.setattr(module, "summarise", None)
-    assert "crashed" in varied.run("check").err
+    assert varied.run("check").code == 1
+    assert read
 
 
 def test_a_report_does_not_depend_on_the_hash_seed(varied):

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from semverguard import SemverguardError
@@ -98,3 +101,12 @@ def test_the_gate_in_a_linked_worktree(tmp_path, algorithm):
     repo.commit(golden("load"))
     repo.git("worktree", "add", "-q", tmp_path / "linked")
     assert run(tmp_path / "linked/api", "next") == (0, "2.0.0\n", "")
+
+
+def test_only_trees_asks_git():
+    source = Path(__file__).parents[2] / "semverguard"
+    asks = re.compile(r"repository\.(run|succeeds|cat_file)\(")
+    askers = {
+        file.parent.name for file in source.rglob("*.py") if asks.search(file.read_text("utf-8"))
+    }
+    assert askers == {"trees"}

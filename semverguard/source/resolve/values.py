@@ -63,8 +63,9 @@ class Values:
 
     def constant(self, site: Site, value: Value) -> Constant | None:
         if isinstance(value, Reference):
-            target = None if is_version_name(value.name) else self._names.find(site, value.name)
-            return self.constant_of(target)
+            found = self.constant_of(self._names.find(site, value.name))
+            is_version = found and found.text and is_version_name(value.name)
+            return Constant(found.type, for_now=found.text) if found and is_version else found
         if isinstance(value, Formula):
             return self._computed(site, value.text)
         return value if isinstance(value, Constant) else None
@@ -112,10 +113,12 @@ class Values:
     def _computed(self, site: Site, text: str) -> Constant | None:
         def lookup(name: str) -> Known | None:
             constant = self.constant(site, Reference(name))
-            return _evaluated(constant.text, lambda _: None) if constant and constant.text else None
+            spelled = constant and (constant.text or constant.for_now)
+            known = _evaluated(spelled, lambda _: None) if spelled else None
+            return known and known._replace(follows_version=not (constant and constant.text))
 
         known = _evaluated(text, lookup)
-        return as_constant(known.value) if known else None
+        return as_constant(known.value, known.follows_version) if known else None
 
     def _placed(self, module: Module, written: Named | Variable) -> Type:
         """A name in an annotation, with the place where it is defined. An alias is spelled out."""

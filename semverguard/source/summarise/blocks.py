@@ -13,7 +13,7 @@ from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.fallbacks import read_fallback
 from semverguard.source.summarise.functions import summarise_function
-from semverguard.source.summarise.literals import Hole, Known, as_constant
+from semverguard.source.summarise.literals import Hole, Known, as_constant, is_version_name
 from semverguard.source.summarise.records import class_from_call, qualifier_of
 from semverguard.source.summarise.summary import (
     Constant,
@@ -21,6 +21,7 @@ from semverguard.source.summarise.summary import (
     Definition,
     Deleted,
     Fallback,
+    Formula,
     Function,
     Import,
     Opaque,
@@ -184,8 +185,13 @@ class Block:
     def _assign_name(self, name: str, node: ast.expr, line: int) -> Definition:
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
-            value = Reference(node.id) if isinstance(node, ast.Name) else as_constant(known.value)
+            if is_version_name(name):
+                known = known._replace(follows_version=True)
+            constant = as_constant(known.value, known.follows_version)
+            value = Reference(node.id) if isinstance(node, ast.Name) else constant
             return self.bind(name, value, line, known)
+        if name == "__version__" and not dotted(node):
+            return self.bind(name, Formula(ast.unparse(node)), line)
         if self.is_certain and isinstance(node, ast.Compare | ast.BoolOp | ast.Subscript):
             self.context.flags[name] = node
         else:

@@ -48,7 +48,11 @@ class Expressions:
         if name := dotted(node):
             return Reference(name)
         known = self.known(node)
-        return as_constant(known.value) if known else self.unknown_value(node, depth)
+        return (
+            as_constant(known.value, known.follows_version)
+            if known
+            else self.unknown_value(node, depth)
+        )
 
     def unknown_value(self, node: ast.expr, depth: int = 0) -> Value:
         match node:
@@ -123,7 +127,7 @@ class Expressions:
         if isinstance(node, ast.Constant):
             return as_constant(node.value).text
         known = self.known(node)
-        return as_constant(known.value).text if known else None
+        return as_constant(known.value, known.follows_version).text if known else None
 
 
 def _looks_like_a_type(head: ast.expr, index: ast.expr) -> bool:

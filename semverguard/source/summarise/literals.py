@@ -51,6 +51,7 @@ class Hole(NamedTuple):
 class Known(NamedTuple):
     value: Any
     cost: int = 1  # Charged to each value that is built on this one.
+    follows_version: bool = False
 
 
 def is_version_name(name: str) -> bool:
@@ -60,19 +61,20 @@ def is_version_name(name: str) -> bool:
 def evaluate(node: ast.expr, lookup: Callable[[str], Known | None]) -> Known | None:
     evaluation = _Evaluation(lookup)
     try:
-        return Known(evaluation.value(node, {}), evaluation.cost)
+        return Known(evaluation.value(node, {}), evaluation.cost, evaluation.follows_version)
     except (NotConstantError, ArithmeticError, LookupError, TypeError, ValueError):
         return None
 
 
-def as_constant(value: object) -> Constant:
+def as_constant(value: object, follows_version: bool = False) -> Constant:
     try:
         text = _spelled(value)
     except (NotConstantError, ValueError):
         return Constant(type(value).__name__)
     if len(text) > _MAX_TEXT:
         text = f"<long {type(value).__name__} {zlib.crc32(text.encode()):08x}>"
-    return Constant(None if value is None else type(value).__name__, text)
+    kind = None if value is None else type(value).__name__
+    return Constant(kind, for_now=text) if follows_version else Constant(kind, text)
 
 
 def _spelled(value: object) -> str:
@@ -93,6 +95,7 @@ class _Evaluation:
     def __init__(self, lookup: Callable[[str], Known | None]) -> None:
         self._lookup = lookup
         self.cost = 0
+        self.follows_version = False
 
     def value(self, node: ast.expr, local: Mapping[str, Any]) -> Any:
         self._charge(1)
@@ -105,8 +108,9 @@ class _Evaluation:
             case ast.Name() | ast.Attribute():
                 name = dotted(node)
                 known = self._lookup(name) if name else None
-                if known is None or is_version_name(name):
+                if known is None:
                     raise NotConstantError
+                self.follows_version |= known.follows_version
                 self._charge(known.cost)
                 return known.value
             case ast.List() | ast.Tuple() | ast.Set():

@@ -21,6 +21,7 @@ class _Value(_Data, tag_field="tag"):
 class Constant(_Value, tag=0):
     type: str | None = None
     text: str | None = None  # None where only the type is known.
+    for_now: str | None = None  # In place of `text`, where the value follows the release's version.
 
 
 class Reference(_Value, tag=1):

@@ -2,7 +2,8 @@ import pytest
 
 from semverguard import SemverguardError
 from semverguard.project.files import Project
-from semverguard.project.version import declared_version
+from semverguard.releases.declared import declared_version
+from semverguard.releases.request import Readers
 from semverguard.trees.tree import MemoryTree
 
 INIT = "lib/__init__.py"
@@ -12,7 +13,7 @@ DECOY = {INIT: "__version__ = '9.9'"}
 
 def declared(files, **options):
     tree = MemoryTree({path: text.encode() for path, text in files.items()}, "HEAD")
-    found = declared_version(tree, Project(tree), **options)
+    found = declared_version(Project(tree), Readers(cache=False), **options)
     return found and str(found.version)
 
 

@@ -1,7 +1,6 @@
-"""Writing a project's goldens, and telling when they are stale."""
+"""Writing a project's goldens, or checking them."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -9,17 +8,15 @@ from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
 from semverguard.goldens.discovery import DEFAULT_FOLDER, SUFFIX
 from semverguard.goldens.drift import Drift, digest, find_drift
-from semverguard.goldens.header import Dialect, Header, NewerFormatError, read_header
-from semverguard.goldens.reader import Goldens, explain
+from semverguard.goldens.header import Dialect, Header, NewerFormatError, fullest, read_header
+from semverguard.goldens.reader import explain
 from semverguard.goldens.text import decode
 from semverguard.goldens.writer import file_name, write_goldens
-from semverguard.model.api import Api
+from semverguard.model.api import REVISION, Api
 from semverguard.project.files import Project
 from semverguard.project.layout import find_packages
-from semverguard.project.settings import read_settings
+from semverguard.releases.freshness import command_for, missed_changes, renewal_note
 from semverguard.releases.request import Request
-from semverguard.source.completion import Source
-from semverguard.source.reader import SourceReader
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE, GitError
 from semverguard.trees.tree import Tree
@@ -68,17 +65,19 @@ def take_snapshot(
     """Options that are not given are those that the present goldens were made with."""
     folder = request.goldens or DEFAULT_FOLDER
     found, foreign = _files_in(request.root / folder, folder)
-    before = _recorded(list(found.values()))
+    before = fullest(map(read_header, found.values()))
     tree = _working_tree(request)
     kept = _kept_packages(tree, request.packages, before, found) if request.packages else []
     packages = (*request.packages, *kept) or before.packages
     [read] = request.readers.source.read([tree], packages, request.settings.private)
     source = read.whole if read else None
-    header = Header("source", dialect or before.dialect, tuple(sorted(set(packages))))
+    header = Header(
+        "source", dialect or before.dialect, tuple(sorted(set(packages))), revision=REVISION
+    )
     header = header.with_private(request.settings.private)
     if inspection or before.method == "inspect":
         header = header._replace(method="inspect", digest=digest(source) if source else None)
-    command = _command(header, folder, dialect_changes=header.dialect != before.dialect)
+    command = command_for(header, folder, dialect_changes=header.dialect != before.dialect)
     if inspection:
         api = _inspect(request.root, tree, header, inspection, source)
     elif header.method == "inspect":
@@ -92,6 +91,12 @@ def take_snapshot(
             raise _no_package(absent)
         api = source
     wanted = write_goldens(api, header)
+    is_dated = found and before.revision != REVISION and header.dialect == before.dialect
+    if only_checking and is_dated:
+        now = api if inspection or not read else read
+        if not missed_changes(request.readers, found, now, tree):
+            note = renewal_note(before, folder)
+            return Snapshot(request.root / folder, found, found, command, (note,))
     if taken := sorted(name for name in foreign if name.lower() in wanted):
         raise SemverguardError(
             "was not written by semverguard, so it is left alone. "
@@ -110,53 +115,6 @@ def _kept_packages(
     held = {*present, *(before.packages if before.method == "inspect" else ())}
     inside = tuple(f"{name}." for name in asked)
     return sorted(n for n in held if file_name(n) in found and not f"{n}.".startswith(inside))
-
-
-def verify_fresh(goldens: Goldens, tree: Tree, source_api: Source, are_compared: bool) -> None:
-    """Raise if goldens of ours no longer describe the source in the same tree.
-
-    `are_compared` says that the verdict will come from the goldens, and not from that source.
-    """
-    folders: dict[str, dict[str, str]] = {}
-    for path, golden in goldens.files.items():
-        if golden.header:
-            folder, _, name = path.rpartition("/")
-            folders.setdefault(folder or ".", {})[name] = golden.text
-    for folder, found in folders.items():
-        recorded = _recorded(list(found.values()))
-        header = _with_own_private(recorded, tree)
-        stale = None
-        for source in _readings(header, tree, source_api):
-            if header.method == "inspect":
-                stale = (
-                    None if recorded == header._replace(digest=digest(source.listed)) else folder
-                )
-            else:
-                api = source.whole if are_compared else source.listed
-                drift = find_drift(found, write_goldens(api, header, are_compared), are_compared)
-                stale = f"{folder}/{drift[0].name}" if drift else None
-            if not stale:
-                break
-        if stale:
-            cure = f"Run `{_command(header, folder)}`, and commit the result."
-            raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", stale)
-
-
-def _with_own_private(header: Header, tree: Tree) -> Header:
-    """Goldens at a tag answer to that tag's settings, and not to today's."""
-    try:
-        return header.with_private(read_settings(Project(tree).pyproject).private)
-    except SemverguardError:
-        return header
-
-
-def _readings(header: Header, tree: Tree, known: Source) -> Iterator[Source]:
-    """The API as the header asks for it. `known` is most often that, and spares a reading."""
-    [surface] = known.listed.surfaces.values()
-    expected = find_packages(Project(tree), header.packages)
-    if expected and expected.keys() <= surface.keys():
-        yield known
-    yield from filter(None, SourceReader().read([tree], header.packages, header.private))
 
 
 def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
@@ -178,20 +136,13 @@ def _files_in(folder: Path, label: str) -> tuple[dict[str, str], set[str]]:
     return ours, foreign
 
 
-def _recorded(texts: list[str]) -> Header:
-    """How these goldens were made. The header of a top-level package says the most."""
-    headers = filter(None, map(read_header, texts))
-    return max(
-        headers,
-        key=lambda each: bool(each.packages or each.digest or each.private),
-        default=Header(),
-    )
-
-
 def _by_digest(
     folder: Path, found: dict[str, str], before: Header, now: Header, command: str
 ) -> Snapshot:
     """All that can be checked of inspected goldens without importing anything."""
+    if before.revision != REVISION:
+        warning = "Another version of semverguard wrote these. Add --inspect to check them."
+        return Snapshot(folder, found, found, command, (warning,))
     wanted = {name: text.replace(str(before), str(now), 1) for name, text in found.items()}
     warning = "Only the source was checked. Add --inspect to import the packages too."
     return Snapshot(folder, found, wanted, command, (warning,))
@@ -245,16 +196,3 @@ def _no_package(packages: Sequence[str]) -> SemverguardError:
         return SemverguardError(f"found no source for {', '.join(packages)}. {cure}")
     cure = "Run this in the project's folder, or name the package with --package."
     return SemverguardError(f"found no Python package. {cure}")
-
-
-def _command(header: Header, folder: str, dialect_changes: bool = False) -> str:
-    words = ["semverguard", "snapshot"]
-    if header.method == "inspect":
-        words.append("--inspect")
-    if header.dialect == "tensorflow" or dialect_changes:
-        words += ["--dialect", header.dialect]
-    for package in header.packages:
-        words += ["--package", package]
-    if folder != DEFAULT_FOLDER:
-        words += ["--goldens", folder]
-    return shlex.join(words)

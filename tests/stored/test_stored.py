@@ -1,0 +1,59 @@
+"""What the first release stored: `format1` holds its goldens, of the package beside them."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import pyproject
+
+STORED = Path(__file__).with_name("format1")
+INIT = "shop/__init__.py"
+
+
+def stored(folder):
+    return {
+        path.relative_to(STORED)
+        .as_posix()
+        .removesuffix(".txt")
+        .replace(folder, "api/golden"): path.read_text("utf-8")
+        for path in STORED.rglob("*.*")
+        if path.parent.name in ("shop", STORED.name, folder)
+    }
+
+
+@pytest.fixture(params=["goldens", "tensorflow-dialect"])
+def released(repo, request):
+    repo.commit(stored(request.param) | pyproject("1.0.0", "shop"), "v1.0.0")
+    repo.write(pyproject("1.0.1", "shop"))
+    return repo
+
+
+def test_goldens_of_an_earlier_revision_pass_with_a_note(released):
+    report = released.run("check", "--format", "json").json
+    assert (report["verdict"], report["changes"], report["policy"]) == (
+        "pass",
+        [],
+        "semverguard.yaml",
+    )
+    assert ["would renew them" in warning for warning in report["warnings"]] == [True]
+    assert released.run("snapshot", "--check").code == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("LIMIT = 10", ""), ("LIMIT = 10", "LIMIT = 10\ndef added(): ..."), ("timeout", "wait")],
+)
+def test_a_change_that_they_miss_is_drift(released, old, new):
+    released.write({INIT: (released.path / INIT).read_text().replace(old, new)})
+    result = released.run("check")
+    assert (result.code, "is stale" in result.err) == (2, True)
+    assert released.run("snapshot", "--check").code == 1
+
+
+def test_renewed_goldens_show_no_change_even_without_their_source(released):
+    assert released.run("snapshot").code == 0
+    report = released.run("check", "--format", "json").json
+    assert (report["changes"], report["warnings"]) == ([], [])
+    released.git("worktree", "add", "-q", "../first", "v1.0.0")
+    result = released.run("diff", "../first/api/golden", "./api/golden", "--format", "json")
+    assert result.json["changes"] == []
