@@ -64,12 +64,15 @@ runs:
         update-environment: false
 
     # With -I, no module in the workspace or on the job's PYTHONPATH can stand in for ours.
+    # In a container the interpreter is not where it was built, and needs its library path.
     - name: Install semverguard
       id: install
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
-      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/semverguard/action/install.py"'
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$BASE_PYTHON" -I "$GITHUB_ACTION_PATH/semverguard/action/install.py"
 
     - name: Restore the cache
       id: restore
@@ -83,6 +86,7 @@ runs:
       id: check
       shell: bash
       env:
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         PYTHON: ${{ steps.install.outputs.python }}
         SEMVERGUARD_CACHE_DIR: ${{ runner.temp }}/semverguard/cache
         SEMVERGUARD_INPUT_FROM: ${{ inputs.from }}
@@ -97,7 +101,9 @@ runs:
         SEMVERGUARD_INPUT_FAIL: ${{ inputs.fail }}
         SEMVERGUARD_INPUT_TOKEN: ${{ inputs.token }}
         RESTORED_CACHE_KEY: ${{ steps.restore.outputs.cache-matched-key }}
-      run: '"$PYTHON" -I -X utf8 -m semverguard.action'
+      run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$PYTHON" -I -X utf8 -m semverguard.action
 
     # Also after a failing gate, since the next push will try again.
     - name: Save the cache

@@ -9,12 +9,18 @@ ignore:
 
 # Checked, but with other levels. The last override that matches and has a say wins.
 overrides:
-  # `max` caps every rule: these names may break in a minor release.
-  - symbols: ["*experimental*", "*Experimental*", "tensorflow.contrib"]
-    max: minor
-
   # `parameters` picks changes by the name of the parameter, in any function.
   - parameters: ["*experimental*", "*Experimental*"]
+    max: minor
+
+  # A parameter that must be passed breaks every caller, whatever it is called.
+  - parameters: ["*experimental*", "*Experimental*"]
+    rules:
+      parameter-added-required: major
+      parameter-made-required: major
+
+  # `max` caps every rule: these names may break in a minor release.
+  - symbols: ["*experimental*", "*Experimental*", "tensorflow.contrib"]
     max: minor
 
   # `rules` sets single rules. Raw ops take keywords only, which their goldens do not say,

@@ -13,3 +13,7 @@ class SemverguardError(Exception):
     def __str__(self) -> str:
         place = "" if self.path is None else f"{self.path}:{self.line or ''}".rstrip(":") + ": "
         return " ".join(f"{place}{self.message}".splitlines())
+
+
+class NotPublishedError(SemverguardError):
+    """The index answered, and has no release of the project."""

@@ -8,14 +8,17 @@ from semverguard.errors import SemverguardError
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step. A link stays a link, and a file keeps its permissions."""
+    """Replace `path` in one step. A link stays a link, and a file keeps its owner and mode."""
     target = path.resolve()
     draft = target.with_name(f".semverguard-{os.urandom(6).hex()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content)
         if target.exists():
-            draft.chmod(target.stat().st_mode)
+            former = target.stat()
+            with contextlib.suppress(OSError, AttributeError):  # Only root may, and only on Unix.
+                os.chown(draft, former.st_uid, former.st_gid)
+            draft.chmod(former.st_mode)
         draft.replace(target)
     except OSError as error:
         raise SemverguardError(

@@ -71,6 +71,13 @@ def bumped(version: Version, level: Level) -> Version:
     return _with_numbers(version, *head, last + 1)
 
 
+def skips_a_release(old: Version, new: Version) -> bool:
+    level = step(old, new)
+    if level == "none" or old.epoch != new.epoch or len(new.release) > 3:
+        return False
+    return release_of(new) > bumped(release_of(old), level)
+
+
 def _with_numbers(version: Version, *numbers: int) -> Version:
     padded = numbers + (0,) * (3 - len(numbers))
     return Version(f"{version.epoch}!{'.'.join(map(str, padded))}")

@@ -58,6 +58,8 @@ class Thread:
             except ApiError as error:
                 if not error.is_passing or attempt == ATTEMPTS:
                     return _warning(error)
+            except (LookupError, TypeError, AttributeError):
+                return _warning(ApiError("the answer has an unexpected shape", 200))
             else:
                 return None
             time.sleep(2**attempt)

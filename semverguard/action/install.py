@@ -7,6 +7,20 @@ import sys
 import venv
 from pathlib import Path
 
+_FOR_THE_PROJECT = {
+    f"PIP_{name}"
+    for name in (
+        "CONSTRAINT",
+        "BUILD_CONSTRAINT",
+        "REQUIREMENT",
+        "REQUIRE_HASHES",
+        "TARGET",
+        "PREFIX",
+        "ROOT",
+        "PYTHON",
+    )
+}
+
 
 def install(checkout: Path, temporary: Path) -> Path:
     """The interpreter of an environment that holds `checkout`. A job makes it only once."""
@@ -18,7 +32,10 @@ def install(checkout: Path, temporary: Path) -> Path:
         venv.create(folder, clear=True, symlinks=os.name != "nt", with_pip=True)
         options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--no-user"]
         wanted = ["--requirement", str(checkout / "requirements" / "runtime.lock"), str(checkout)]
-        subprocess.run([python, "-I", "-m", "pip", "install", *options, *wanted], check=True)
+        # The job's pins and folders are meant for its own project. Its index is of use.
+        environment = {k: v for k, v in os.environ.items() if k not in _FOR_THE_PROJECT}
+        command = [python, "-I", "-m", "pip", "install", *options, *wanted]
+        subprocess.run(command, env=environment, check=True)
         finished.touch()
     return python
 

@@ -49,6 +49,8 @@ class Api:
         url = f"{self._root}{path}?per_page=100"
         for _ in range(_MAX_PAGES):
             page, headers = self._send("GET", url)
+            if not (isinstance(page, list) and all(isinstance(item, dict) for item in page)):
+                raise ApiError("the answer is no list of comments", 200)
             yield from page
             link = _NEXT_PAGE.search(headers.get("Link", ""))
             if link is None:
@@ -80,7 +82,7 @@ class Api:
                     return json.load(response), response.headers
             except HTTPError as error:
                 self._wait_or_raise(error, attempt)
-            except (OSError, HTTPException, json.JSONDecodeError) as error:
+            except (OSError, HTTPException, ValueError, RecursionError) as error:
                 raise ApiError(f"no usable answer: {error}") from error
             attempt += 1
 

@@ -82,6 +82,9 @@ class _Step:
         clone.fetch_releases()
         self._warnings += clone.warnings
         new = inputs.new or (pull.head if pull and not pull.is_checked_out else None)
+        if new is None and self._environment["GITHUB_EVENT_NAME"] in ("push", "release"):
+            # Earlier steps may have edited the workspace. What is released is the tag.
+            new = clone.pushed(self._environment.get("GITHUB_REF", ""))
         inputs = inputs._replace(old=clone.side(inputs.old), new=clone.side(new))
         base = clone.base_of(pull.head, pull.base, inputs.new) if pull else None
         if pull and base is None and new is None:

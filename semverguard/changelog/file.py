@@ -20,8 +20,7 @@ MAX_BYTES = 8 * 2**20
 _DEFAULT = "CHANGELOG.md"
 _USUAL = re.compile(r"(?i)(changelog|changes|history|news)(\.(md|markdown|rst|txt))?")
 _SYNTAXES = {".md": MARKDOWN, ".markdown": MARKDOWN, ".rst": RST, ".txt": None, "": None}
-# Bytes that are not UTF-8 come back as they were.
-_ENCODING = ("utf-8", "surrogateescape")
+_OURS = re.compile(r"#|- (`|\*\*)|  |<!--|$")
 
 
 class ChangelogFile:
@@ -70,7 +69,7 @@ class ChangelogFile:
         if document.text == original.text:
             yield from told or [f"{self._name}: already up to date."]
             return
-        write_atomically(self._path, document.text.encode(*_ENCODING))
+        write_atomically(self._path, document.text.encode("utf-8", "backslashreplace"))
         if len(releases) == 1:
             yield f"{self._name}:{line}: wrote the API changes of {_title(releases[0])}."
         else:
@@ -97,9 +96,26 @@ class ChangelogFile:
         if b"\0" in content:
             line = content.count(b"\n", 0, content.index(b"\0")) + 1
             raise SemverguardError("is UTF-16 or not text. Save it as UTF-8.", self._name, line)
-        text = content.decode(*_ENCODING)
+        try:
+            text = content.decode()
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            raise SemverguardError("is not UTF-8. Save it as UTF-8.", self._name, line) from error
         syntax = _SYNTAXES[self._path.suffix.lower()] or _syntax_of(text)
         return Document(text, syntax, self._name, self._request.name)
+
+
+def refuse_to_replace(request: Request, output: Path, text: str) -> None:
+    """`--output` is one word away from `--write`, and would drop what people wrote."""
+    named = request.settings.changelog
+    is_changelog = _USUAL.fullmatch(output.name) or (
+        named and (request.root / named).resolve() == output.resolve()
+    )
+    if is_changelog and output.is_file():
+        lines = set(output.read_text("utf-8-sig", "replace").splitlines()) - set(text.splitlines())
+        if not all(map(_OURS.match, lines)):
+            cure = "Use --write to add to it, or give another file."
+            raise SemverguardError(f"holds text that --output would replace. {cure}", str(output))
 
 
 def _own_file(request: Request) -> Path:

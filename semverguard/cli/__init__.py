@@ -39,7 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Exit codes: 0 passes, 1 the gate fails, 2 could not check."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # What reads a pipe or a file expects UTF-8, whatever the system's code page.
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,

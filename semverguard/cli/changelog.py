@@ -52,7 +52,7 @@ def changelog(
     Breaking entries are marked, and come first under each heading. Writing again replaces the
     section, and changes nothing else in the file.
     """
-    from semverguard.changelog.file import ChangelogFile
+    from semverguard.changelog.file import ChangelogFile, refuse_to_replace
     from semverguard.changelog.formats import render_notes
     from semverguard.commands.changelog import all_notes, release_notes
     from semverguard.commands.check import check_release
@@ -84,7 +84,7 @@ def changelog(
     with progress("Reading the history") as advance:
         readers = Readers(not no_cache, None if everything else advance)
         request = Request.at(".", Options(policy, goldens, packages or ()), readers)
-        projects = open_projects(request)
+        projects = open_projects(request, old, new)
         are_several = len(projects) > 1
         if file and are_several:
             raise SemverguardError(
@@ -106,6 +106,9 @@ def changelog(
         for project, history in zip(projects, histories, strict=True):
             sections += [f"# {prose(project.name)}\n"] * are_several
             sections += map(render_notes, reversed(history))
-        emit("\n".join(sections), output)
+        text = "\n".join(sections)
+        if output:
+            refuse_to_replace(request, output, text)
+        emit(text, output)
     for warning in warnings:
         complain(warning)

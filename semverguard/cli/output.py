@@ -1,6 +1,7 @@
 """Reports go to stdout or a file; errors and progress go to stderr."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
 from semverguard.render.plain import one_line
 
@@ -19,17 +21,33 @@ _QUIET_SECONDS = 1.0
 def emit(text: str, output: Path | None = None) -> None:
     if output is not None:
         content = text.encode("utf-8", "backslashreplace")
-        if output.is_char_device() or output.is_fifo():  # Such as /dev/null: never replace it.
-            output.write_bytes(content)
-        else:
+        if not _is_stream(output):
             write_atomically(output, content)
+            return
+        try:
+            with output.open("ab") as stream:
+                stream.write(content)
+        except OSError as error:
+            raise SemverguardError(f"cannot be written ({error.strerror}).", str(output)) from error
         return
+    if sys.stdout is None:
+        raise SemverguardError("stdout is closed. Open it, or give --output.")
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has seen enough. The verdict stands, and the flush at exit must not fail.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        message = f"stdout cannot be written ({error.strerror}). Send the output elsewhere."
+        raise SemverguardError(message) from error
+
+
+def _is_stream(path: Path) -> bool:
+    """A device, a pipe, or a name for a file that is already open. None is ever replaced."""
+    is_open = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", path.absolute().as_posix())
+    return bool(is_open) or path.is_char_device() or path.is_fifo()
 
 
 def wants_colour(output: Path | None) -> bool:
@@ -68,4 +86,4 @@ def progress(description: str) -> Iterator[Callable[[int, int], None] | None]:
 
 
 def _is_terminal(stream: TextIO) -> bool:
-    return stream.isatty() and os.getenv("TERM") != "dumb"
+    return bool(stream) and stream.isatty() and os.getenv("TERM") != "dumb"

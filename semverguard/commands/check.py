@@ -1,6 +1,7 @@
 """The gate: from two sides and a proposed version to a verdict."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -9,17 +10,23 @@ from packaging.version import Version
 
 from semverguard.commands.diff import Compared, compare_sides, describe
 from semverguard.commands.drift import policy_drift
-from semverguard.errors import SemverguardError
+from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.model.rules import RULES
 from semverguard.policy.classify import Classified, NoticeOf, classify
 from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
 from semverguard.policy.report import Report
 from semverguard.policy.schema import Policy, is_pattern
-from semverguard.releases.baseline import confirm_first_release, find_baseline, version_of_baseline
+from semverguard.releases.baseline import (
+    confirm_first_release,
+    find_baseline,
+    rival_of,
+    taken_versions,
+    version_of_baseline,
+)
 from semverguard.releases.notice import DeprecationHistory
 from semverguard.releases.request import Request
-from semverguard.releases.side import Side, resolve
-from semverguard.versions import BUMPS, parse_version, release_of, spell, step
+from semverguard.releases.side import NEWEST, Side, resolve, wanted_beside
+from semverguard.versions import BUMPS, parse_version, release_of, skips_a_release, spell, step
 from semverguard.wording import quoted
 
 _FIRST_VERSION = Version("0.1.0")
@@ -41,8 +48,8 @@ def check_release(
         proposal = after.version
         after.warnings.extend(_mismatched_tag(after))
     if old is not None:
-        before: Side | None = resolve(request, old)
-        if before and _is_new_since(before, after):
+        before = _named_baseline(request, old, after, proposal, first_release)
+        if before is None or _is_new_since(before, after):
             return check_sides(request, None, after, proposal)
     else:
         before = find_baseline(request, after, proposal)
@@ -50,10 +57,29 @@ def check_release(
         confirm_first_release(request, after)
     if before and first_release:
         after.warnings.append(f"--first-release has no effect, since there is {before.label}.")
-    return check_sides(request, before, after, proposal)
+    if before is None:
+        return check_sides(request, None, after, proposal)
+    if proposed is None:
+        proposal = _as_built(before, after) or proposal
+    if old in (None, NEWEST):
+        after.warnings.extend(_doubts_about_baseline(request, before, proposal))
+    report = check_sides(request, before, after, proposal, taken_versions(request, before, after))
+    if isinstance(proposal, Version) and (
+        rival := rival_of(request, after, proposal, bool(proposed))
+    ):
+        reason = f"{spell(proposal)} is taken: {rival.name} is a release of other code."
+        cure = f"Release {report.next_version or 'another version'}."
+        return replace(report, verdict="fail", reason=reason, advice=(cure,))
+    return report
 
 
-def check_sides(request: Request, old: Side | None, new: Side, proposal: Proposal) -> Report:
+def check_sides(
+    request: Request,
+    old: Side | None,
+    new: Side,
+    proposal: Proposal,
+    taken: Collection[Version] = (),
+) -> Report:
     """Judge sides that are already known. `old` is None for a first release."""
     compared = compare_sides(request, old, new)
     if old is None:
@@ -66,7 +92,7 @@ def check_sides(request: Request, old: Side | None, new: Side, proposal: Proposa
         )
     notice_of = _notice_source(request, compared, old_version)
     judgement = judge(
-        old_version, proposal, request.policy, _classifier(request, compared, notice_of)
+        old_version, proposal, request.policy, _classifier(request, compared, notice_of), taken
     )
     warnings = [*policy_drift(request, old), *_unchecked_notice(request, judgement, notice_of)]
     return _report(request, compared, old_version, judgement, warnings)
@@ -83,6 +109,48 @@ def parse_proposal(text: str) -> Proposal:
             "Give one such as 1.4.0 or 2.0.0rc1, or major, minor or patch."
         )
     return version
+
+
+def _named_baseline(
+    request: Request, name: str, new: Side, proposal: Proposal, first_release: bool
+) -> Side | None:
+    version = proposal if isinstance(proposal, Version) else None
+    try:
+        return resolve(request, name, wanted_beside(new, name, version))
+    except NotPublishedError:
+        if first_release:
+            return None
+        raise
+
+
+def _as_built(old: Side, new: Side) -> Version | None:
+    """A new declared version that is below the tag's. The wheel will carry it, so it is judged."""
+    with suppress(SemverguardError):
+        if new.tag and new.declared and old.version and new.version:
+            built = new.declared.version
+            is_between = old.version < built < new.version and not built.is_devrelease
+            return built if is_between and step(built, new.version) != "none" else None
+    return None
+
+
+def _doubts_about_baseline(request: Request, old: Side, proposal: Proposal) -> Iterator[str]:
+    if not (old.version and isinstance(proposal, Version)):
+        return
+    if (
+        proposal == old.version
+        and os.getenv("CI")
+        and old.commit
+        and old.commit == request.repository.resolve("HEAD")
+    ):
+        yield (
+            f"the working tree has edits, so it is compared with {old.label}, which is at HEAD. "
+            f"To judge that release itself, pass --to {old.label}."
+        )
+    if skips_a_release(old.version, proposal):
+        yield (
+            f"{spell(proposal)} does not follow straight on {old.label}. If there was a release "
+            "between them, its tag is missing: fetch it, or name it with --from."
+        )
 
 
 def _is_new_since(old: Side, new: Side) -> bool:

@@ -11,7 +11,7 @@ from semverguard.policy.report import Diff
 from semverguard.releases.apis import Reading, read_apis
 from semverguard.releases.built import without_built_modules
 from semverguard.releases.request import Request
-from semverguard.releases.side import Side, resolve
+from semverguard.releases.side import Side, resolve_both
 
 
 class Compared(NamedTuple):
@@ -23,9 +23,9 @@ class Compared(NamedTuple):
     comparison: Comparison
 
 
-def diff_sides(request: Request, old: str, new: str) -> Diff:
+def diff_sides(request: Request, old: str, new: str | None) -> Diff:
     policy = request.policy
-    before, after = resolve(request, old), resolve(request, new)
+    before, after = resolve_both(request, old, new)
     if request.members and after.is_in_repository:
         after.warnings.append(
             "this is the root's project alone. For another, run diff in its folder."

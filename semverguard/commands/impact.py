@@ -12,7 +12,7 @@ from semverguard.impact.report import Impact
 from semverguard.releases.apis import read_apis
 from semverguard.releases.baseline import find_baseline
 from semverguard.releases.request import Request
-from semverguard.releases.side import FETCH_ALL, Side, resolve
+from semverguard.releases.side import FETCH_ALL, Side, resolve, resolve_both
 from semverguard.wording import some
 
 _NAME_BOTH = "Name the library's two releases with --from and --to, or run this in its repository."
@@ -64,8 +64,10 @@ def _sides(request: Request, old: str | None, new: str | None) -> tuple[Side, Si
             _ = request.repository
         except SemverguardError as error:
             raise SemverguardError(f"this is in no git repository. {_NAME_BOTH}") from error
+    if old is not None:
+        return resolve_both(request, old, new)
     after = resolve(request, new)
-    before = find_baseline(request, after, after.version) if old is None else resolve(request, old)
+    before = find_baseline(request, after, after.version)
     if before is None:
         cure = FETCH_ALL if request.repository.is_shallow else _NAME_BOTH
         raise SemverguardError(f"found no earlier release tag to compare with. {cure}")

@@ -2,26 +2,32 @@
 
 import posixpath
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+from msgspec.structs import replace
 
 from semverguard.commands.check import check_release
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report, Reports
+from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.project.layout import find_packages
-from semverguard.project.workspace import require_matches
+from semverguard.project.workspace import member_patterns, members_among, require_matches
 from semverguard.releases.request import Request
 from semverguard.releases.side import resolve
 
 
-def open_projects(request: Request) -> list[Request]:
-    """The projects of a monorepo, at its root. Anywhere else, the one project."""
+def open_projects(
+    request: Request, old: str | None = None, new: str | None = None
+) -> list[Request]:
+    """The projects of a monorepo that these sides have, at its root. Elsewhere, the one project."""
     if not is_monorepo(request):
         return [request]
     members = []
     for root in request.members:
         with _placed(request.prefix_of(root), root.name):
             member = request.member(root)
-            if request.settings.projects or _has_api(member):
+            is_later = new is not None and not any(_is_at(member, ref) for ref in (old, new))
+            if not is_later and (request.settings.projects or _has_api(member)):
                 members.append(member)
     return members or [request]
 
@@ -30,8 +36,19 @@ def _has_api(member: Request) -> bool:
     """A workspace often has a distribution that only depends on the others."""
     if member.packages or member.goldens:
         return True
-    project = resolve(member, None).project
+    if _holds_api(resolve(member, None).project):
+        return True
+    # One that has lost all its code has removed its API.
+    return any(_holds_api(Project(member.tree(t.commit, t.name))) for t in member.tags.finals[-1:])
+
+
+def _holds_api(project: Project) -> bool:
     return bool(find_packages(project)) or any(p.endswith(".pbtxt") for p in project.tree.paths)
+
+
+def _is_at(member: Request, ref: str | None) -> bool:
+    commit = ref and member.repository.resolve(ref)
+    return bool(member.tree(commit, ref).paths if ref and commit else ref)
 
 
 def is_monorepo(request: Request) -> bool:
@@ -56,7 +73,7 @@ def check_projects(
 ) -> Report | Reports:
     """`check_release` for each project. One that cannot be checked stops the run."""
     if not is_monorepo(request):
-        return check_release(request, old, new, proposed, first_release)
+        return _with_absentees(request, check_release(request, old, new, proposed, first_release))
     for side in filter(None, (old, new)):
         if request.repository.resolve(side) is None and (request.folder / side).exists():
             raise SemverguardError(
@@ -65,10 +82,37 @@ def check_projects(
                 side,
             )
     reports = []
-    for member in open_projects(request):
+    for member in open_projects(request, old, new):
         with naming(member):
             reports.append(check_release(member, old, new, proposed, first_release))
-    return together(reports)
+    return together([_with_absentees(request, reports[0]), *reports[1:]])
+
+
+def _with_absentees(request: Request, report: Report) -> Report:
+    """Names the projects that users have, or will get, but that are not here to be checked."""
+    if not (request.settings.projects or member_patterns(request.project)):
+        return report
+    repository, prefix = request.repository, request.prefix
+    present = {request.prefix_of(root) for root in request.members}
+    tracked = members_among(repository.tracked_paths(prefix), prefix, request.project)
+    warnings = [
+        f"{folder} was not checked, as it is not checked out. Add it to the sparse checkout."
+        for folder in sorted(tracked - present)
+        if repository.is_sparse and not (repository.root / folder / "pyproject.toml").exists()
+    ]
+    tag = repository.last_tag("HEAD^") or repository.last_tag("HEAD")
+    if commit := tag and repository.resolve(f"refs/tags/{tag}"):
+        with suppress(SemverguardError):
+            then = Project(request.tree(commit, tag or ""))
+            warnings += (
+                f"{folder} was a project at {tag}, and was not checked: it is gone, or has moved."
+                for folder in sorted(
+                    members_among(repository.paths_at(commit), prefix, then) - present
+                )
+                if not any((repository.root / folder / name).exists() for name in PROJECT_FILES)
+                and not any(warning.startswith(f"{folder} ") for warning in warnings)
+            )
+    return replace(report, warnings=(*warnings, *report.warnings))
 
 
 def together(reports: list[Report]) -> Reports:

@@ -50,13 +50,15 @@ def judge_projects(request: Request, asked: Asked, base: str | None) -> Iterator
     is_level = asked.proposed is not None and isinstance(parse_proposal(asked.proposed), str)
     proposed = None if base and is_level else asked.proposed
     checked = check_projects(request, asked.old, asked.new, proposed, asked.first_release)
-    for project, report in zip(open_projects(request), each_project(checked), strict=True):
+    for project, report in zip(
+        open_projects(request, asked.old, asked.new), each_project(checked), strict=True
+    ):
         with naming(project):
             outcome = Outcome(project.prefix, report, changelog_section(project, report))
             if base is None:
                 yield outcome
             elif proposed or _changes_version(project, asked.new, base):
-                yield _by_origin(project, outcome, base)
+                yield _by_origin(project, outcome, base, asked.new)
             else:
                 yield _ordinary(project, asked, outcome, base)
 
@@ -70,12 +72,14 @@ def _changes_version(project: Request, new: str | None, base: str) -> bool:
     return declared is not None and (former is None or former.version != declared.version)
 
 
-def _by_origin(project: Request, outcome: Outcome, base: str) -> Outcome:
+def _by_origin(project: Request, outcome: Outcome, base: str, new: str | None) -> Outcome:
     report, baseline = outcome.report, outcome.report.old
     known: set[_Identity] = set()
     if report.changes and baseline.ref and baseline.commit != base:
         try:
             known = set(_identities(diff_sides(project, baseline.ref, base).changes))
+            # What the base had changed, and this changes again, is this pull request's.
+            known -= set(_identities(diff_sides(project, base, new).changes)) if known else set()
         except SemverguardError as error:
             doubt = (
                 f"every change counts as this pull request's, as its base is unreadable: {error}"
@@ -114,7 +118,9 @@ def _ordinary(project: Request, asked: Asked, outcome: Outcome, base: str) -> Ou
     else:
         report = _at_level(project, asked, report)
         release = f"a {report.bump} release"
-    outcome = _by_origin(project, outcome._replace(report=report, is_release=False), base)
+    outcome = _by_origin(
+        project, outcome._replace(report=report, is_release=False), base, asked.new
+    )
     return outcome._replace(report=_reworded(project, outcome, release))
 
 

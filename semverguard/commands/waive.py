@@ -12,7 +12,8 @@ from semverguard.commands.monorepo import check_projects, open_projects
 from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
 from semverguard.policy.edit import Entry, with_waivers
-from semverguard.policy.report import Finding, Report, each_project
+from semverguard.policy.report import Finding, Report, each_project, lead_of
+from semverguard.policy.waivers import result_of
 from semverguard.project.files import POLICY_FILE
 from semverguard.releases.request import Request
 from semverguard.versions import BUMPS, release_of
@@ -34,7 +35,7 @@ def waive_blocking(
     reports = each_project(result)
     added: dict[Path, list[Entry]] = defaultdict(list)
     starts: dict[Path, bytes] = {}
-    for project, report in zip(open_projects(request), reports, strict=True):
+    for project, report in zip(open_projects(request, old, new), reports, strict=True):
         release = _release(report, proposed)
         if blocking := [finding for finding in report.changes if finding.blocking]:
             file, starts[file] = _policy_file(project)
@@ -78,6 +79,7 @@ def _entry(finding: Finding, reason: str, release: str | None) -> Entry:
         "symbol": re.sub(r"[\s,]", "?", glob.escape(finding.symbol)),
         "rule": finding.rule,
         "parameter": None if re.search(r"[\s,]", finding.parameter or "") else finding.parameter,
+        "to": result_of(lead_of(finding)),
         "also": "true" if finding.also else None,
         "release": release,
         "reason": reason,

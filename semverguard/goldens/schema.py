@@ -77,6 +77,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
     },
     "Member": {
         "name": _TEXT,
+        "path": _TEXT,  # Of a method. It is in TensorFlow's schema, and says nothing.
         "mtype": _TEXT,
         "argspec": _TEXT,
         "method_kind": Field("Binding"),

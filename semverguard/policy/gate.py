@@ -1,6 +1,7 @@
 """The gate: whether a proposed version is enough for the changes, and which one would be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -55,12 +56,16 @@ class _Claim(NamedTuple):
 
 
 def judge(
-    old: Version | None, proposal: Proposal, policy: Policy, classify_for: ClassifyFor
+    old: Version | None,
+    proposal: Proposal,
+    policy: Policy,
+    classify_for: ClassifyFor,
+    taken: Collection[Version] = (),
 ) -> Judgement:
     """Judge `proposal`. Without an `old` version, it can only be a level or nothing."""
     claim = _claim(old, proposal, policy.versioning)
     classified = classify_for(claim.version)
-    lowest = _lowest_passing(old, policy, classify_for) if old else None
+    lowest = _lowest_passing(old, policy, classify_for, taken) if old else None
     if old and claim.version and claim.version < old:
         reason = f"{spell(claim.version)} is below {spell(old)}: the version goes down."
         cure = f"Release {lowest or 'a higher version'}, or name an earlier baseline with --from."
@@ -117,11 +122,17 @@ def _unannounced(classified: Classified) -> list[Finding]:
     return [f for f in classified.standing if f.notice and f.notice.is_short]
 
 
-def _lowest_passing(old: Version, policy: Policy, classify_for: ClassifyFor) -> Version | None:
+def _lowest_passing(
+    old: Version, policy: Policy, classify_for: ClassifyFor, taken: Collection[Version]
+) -> Version | None:
     start = release_of(old)
-    candidates = {bumped(base, level) for base in (old, start) for level in BUMPS}
+    candidates = set()
+    for version, level in product((old, start), BUMPS):
+        while (version := bumped(version, level)) in taken:
+            continue
+        candidates.add(version)
     waived = {Version(waiver.release) for waiver in policy.waivers if waiver.release}
-    for version in sorted(v for v in candidates | waived if v > old):
+    for version in sorted(v for v in candidates | waived if v > old and v not in taken):
         classified = classify_for(version)
         allowed = _allowed(old, _claim(old, version, policy.versioning), policy.versioning)
         if rank(classified.required) <= rank(allowed) and not _unannounced(classified):

@@ -22,7 +22,7 @@ MAX_NOTICE = 100
 
 KEYS = ("extends", "rules", "overrides", "ignore", "versioning", "deprecation", "waivers")
 OVERRIDE_KEYS = ("symbols", "parameters", "max", "rules")
-WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "also")
+WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "also", "to")
 VERSIONING = {
     "zero": get_args(schema.Zero),
     "overbump": get_args(schema.Overbump),
@@ -163,6 +163,7 @@ def _waiver(node: Node) -> Waiver:
         release=_release(release) if release else None,
         also=also is not None and also.choice(("true", "false"), "value") == "true",
         location=Location(node.path, node.line),
+        to=entries["to"].text() if "to" in entries else None,
     )
 
 

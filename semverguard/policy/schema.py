@@ -67,6 +67,7 @@ class Waiver(Struct, frozen=True):
     release: str | None
     also: bool
     location: Location
+    to: str | None = None  # The default, value, type or position that the change leads to.
 
 
 class Versioning(Struct, frozen=True):

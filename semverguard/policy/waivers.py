@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from packaging.version import Version
 
 from semverguard.model.facts import Change
+from semverguard.model.rules import Rule
 from semverguard.policy.report import Finding
 from semverguard.policy.schema import Waiver, any_of, is_pattern
 from semverguard.versions import release_of
@@ -15,6 +16,16 @@ from semverguard.wording import some
 
 def describe(waiver: Waiver) -> str:
     return f"{waiver.location.path}:{waiver.location.line}: the waiver for {waiver.symbol}"
+
+
+def result_of(change: Change) -> str | None:
+    """What tells this change from a later one of the same rule, to the same name."""
+    fact, signature = change.fact, change.new and change.new.signature
+    if fact.rule is Rule.PARAMETER_MOVED and signature:
+        names = [parameter.name for parameter in signature.parameters]
+        return str(names.index(fact.parameter) + 1) if fact.parameter in names else None
+    result = dict(fact.said.slots).get("new")
+    return None if result is None else str(result).strip() or None
 
 
 class Waivers:
@@ -58,4 +69,9 @@ class Waivers:
         rule, symbol = change.fact.rule, change.symbol
         named = self._by_name.get((rule, symbol), [])
         matched = [w for pattern, w in self._by_pattern.get(rule, ()) if pattern.match(symbol)]
-        return [w for w in named + matched if w.parameter in (None, change.fact.parameter)]
+        return [
+            waiver
+            for waiver in named + matched
+            if waiver.parameter in (None, change.fact.parameter)
+            and (waiver.to is None or waiver.to == result_of(change))
+        ]

@@ -1,6 +1,6 @@
 """A project's packages, and the modules in them, as its wheel has them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -123,3 +123,20 @@ def _add_module(modules: dict[str, ModuleFiles], parts: list[str], path: str) ->
         files.stub = path
     elif path.endswith(COMPILED):
         files.is_compiled = True
+
+
+def left_out(project: Project, names: Sequence[str]) -> Iterator[str]:
+    """Warnings of what may ship but cannot be read, and of what is read but does not ship."""
+    tree = project.tree
+    places = find_packages(project, names).values() if tree.unread else ()
+    for path in sorted(tree.unread):
+        folder, _, name = path.rpartition("/")
+        is_inside = any(f"{path}/".startswith(f"{place}/") for place in places)
+        is_beside = folder == "src" or name.lower() == project.import_name
+        if (is_inside or is_beside) and stem(name).isidentifier():
+            yield (
+                f"{tree.prefix}{path} was not checked: it is a submodule, or a link to nothing in "
+                "the project. To cover it, compare two wheels."
+            )
+    for name in unshipped(project, names) if names else ():
+        yield f"{name} is checked since it is named, but the wheel of {tree.label} leaves it out."

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from semverguard.errors import SemverguardError
 from semverguard.project.files import POLICY_FILE, PROJECT_FILES, Project
+from semverguard.project.selection import table as table_of
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE
 from semverguard.wording import unknown
@@ -53,11 +54,15 @@ def project_at(folder: Path, prefix: str = "") -> Project:
 
 def read_settings(pyproject: dict[str, Any]) -> Settings:
     tools = pyproject.get("tool")
-    table = tools.get("semverguard", {}) if isinstance(tools, dict) else {}
+    tables = [value for key, value in table_of(tools).items() if key.lower() == "semverguard"]
+    if len(tables) > 1:
+        raise _error("is there twice, in different letter case. Merge the two.")
+    table = tables[0] if tables else {}
     if not isinstance(table, dict):
         raise _error("must be a table. Write it as a heading with keys beneath it.")
     values: dict[str, Any] = {}
-    for key, value in table.items():
+    for typed, value in table.items():
+        key = typed.lower()
         if key not in _KEYS:
             raise _error(f"has the {unknown('key', key, _KEYS)}")
         if key in _LISTS:

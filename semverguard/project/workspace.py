@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from semverguard.errors import SemverguardError
 from semverguard.project.files import PROJECT_FILES, Project
-from semverguard.project.selection import is_unshipped
+from semverguard.project.selection import ignoring, is_unshipped, join, normal, texts
 from semverguard.project.settings import project_at, read_settings
 from semverguard.trees.git import Repository
 from semverguard.wording import quoted
@@ -21,6 +21,25 @@ def find_members(root: Path, project: Project) -> list[Path]:
     wanted = _matching(root, (pattern for pattern in patterns if not pattern.startswith("!")))
     unwanted = _matching(root, (pattern[1:] for pattern in patterns if pattern.startswith("!")))
     return sorted(wanted - unwanted)
+
+
+def member_patterns(project: Project) -> list[str]:
+    """As `projects` spells them, where "!" leaves out."""
+    excluded = (f"!{pattern}" for pattern in texts(project.tool("uv.workspace.exclude")))
+    in_workspace = [*texts(project.tool("uv.workspace.members")), *excluded]
+    return list(read_settings(project.pyproject).projects) or in_workspace
+
+
+def members_among(paths: Iterable[str], prefix: str, root: Project) -> set[str]:
+    """The folders of the projects that a list of the repository's files holds."""
+    patterns = [(p.startswith("!"), normal(p.lstrip("!"))) for p in member_patterns(root)]
+    is_member = ignoring(
+        f"{'!' * is_out}/{join(p, name)}"
+        for is_out, p in sorted(patterns)
+        for name in PROJECT_FILES
+    )
+    files = (path for path in paths if path.startswith(prefix) and path.endswith(PROJECT_FILES))
+    return {path[: path.rfind("/") + 1] for path in files if is_member(path[len(prefix) :])}
 
 
 def require_matches(root: Path, patterns: Sequence[str], members: Sequence[Path]) -> None:

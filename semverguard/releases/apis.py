@@ -1,10 +1,12 @@
 """Choosing what to read on each side: goldens where both have them, else Python source."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import REVISION, Api
+from semverguard.project.layout import find_packages
 from semverguard.releases.request import Request
 from semverguard.releases.side import GoldenFile, Side, is_code
 from semverguard.wording import quoted
@@ -29,6 +31,12 @@ def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> R
     Unless it is `whole`, each holds only those importable names that a comparison asks for.
     """
     goldens = [_goldens(request, side) for side in sides]
+    if strays := _strays(request, sides, goldens):
+        goldens = [None] * len(sides)
+        sides[-1].warnings.append(
+            f"the goldens in {strays.folder} are of no package here, so the source was compared. "
+            "To use them, name their folder with --goldens."
+        )
     apis = [
         request.readers.goldens.read_file(side.place.path)
         if isinstance(side.place, GoldenFile)
@@ -86,6 +94,29 @@ def _goldens(request: Request, side: Side) -> "Goldens | None":
     if folder not in side.goldens:
         side.goldens[folder] = request.readers.goldens.read(side.tree, folder)
     return side.goldens[folder]
+
+
+def _strays(
+    request: Request, sides: Sequence[Side], goldens: "Sequence[Goldens | None]"
+) -> "Goldens | None":
+    """Another tool's goldens that nobody named, and that share no word with the packages."""
+    found = list(filter(None, goldens))
+    if request.goldens or not found or any(each.header for each in found):
+        return None
+    described = {
+        word
+        for each in found
+        for surface in each.api.surfaces.values()
+        for path in surface
+        if path.rpartition(".")[0] not in surface
+        for word in re.split(r"[._]", path.lower())
+    }
+    for side in sides:
+        packages = find_packages(side.project, request.packages)
+        names = " ".join([*packages, side.project.name or ""]).lower()
+        if not packages or described.intersection(re.split(r"[ ._-]", names)):
+            return None
+    return found[-1]
 
 
 def _sources(

@@ -7,8 +7,8 @@ from semverguard.policy.gate import Proposal, is_frozen
 from semverguard.project.files import PROJECT_FILES
 from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
-from semverguard.releases.side import FETCH_ALL, Side, at_commit
-from semverguard.releases.tags import Tag
+from semverguard.releases.side import FETCH_ALL, FromIndex, Side, at_commit
+from semverguard.releases.tags import Tag, spelling_of
 from semverguard.versions import release_of
 from semverguard.wording import some
 
@@ -27,6 +27,36 @@ def version_of_baseline(request: Request, old: Side) -> Version | None:
         return old.version
     behind = request.repository.tags_behind(old.commit)
     return next((t.version for t in reversed(request.tags.ordered) if t.name in behind), None)
+
+
+def taken_versions(request: Request, old: Side, new: Side) -> set[Version]:
+    """Those that other code was released under."""
+    taken = set(old.place.published) if isinstance(old.place, FromIndex) else set()
+    if new.is_in_repository and old.version:
+        above = [
+            tag for tag in request.tags.ordered if tag.version >= old.version and tag != old.tag
+        ]
+        own = request.repository.tags_ahead(new.commit) if above and new.commit else set()
+        taken |= {tag.version for tag in above}
+        taken -= {tag.version for tag in above if tag.name in own}
+    return taken
+
+
+def rival_of(request: Request, new: Side, version: Version, is_asked_for: bool) -> Tag | None:
+    """The tag on another branch that has a version which is only now proposed here."""
+    head = _position(request, new)
+    tag = next((tag for tag in request.tags.ordered if tag.version == version), None)
+    repository = request.repository
+    if not (head and tag) or any(each.version == version for each in request.tags.at(head)):
+        return None
+    if repository.is_ancestor(tag.commit, head) or repository.is_ancestor(head, tag.commit):
+        return None
+    if is_asked_for:
+        return tag
+    # A branch may go on declaring a version that was released from another.
+    before = repository.resolve(f"{head}^") if new.commit else head
+    declared = before and at_commit(request, before, before[:12]).declared
+    return tag if declared and declared.version != version else None
 
 
 def confirm_first_release(request: Request, new: Side) -> None:
@@ -80,12 +110,29 @@ def _baseline_tag(request: Request, new: Side, proposal: Proposal) -> Tag | None
         if candidate := _frozen_candidate(request, new, target):
             return candidate
         if below := [tag for tag in finals if tag.version <= target]:
-            return below[-1]
+            return _overtaking(request, new, below[-1], finals) or below[-1]
         if new.tag and new.tag.version == target and not _has_any_behind(request, new, finals):
             return None
         if isinstance(proposal, Version):
             return finals[-1] if finals else None  # The gate will say that the version goes down.
     return _highest_on_this_line(request, new, finals)
+
+
+def _overtaking(request: Request, new: Side, baseline: Tag, finals: list[Tag]) -> Tag | None:
+    """A higher release between the baseline and here. Its users would be handed this code."""
+    head = _position(request, new)
+    if head is None or finals[-1] is baseline:
+        return None
+    repository = request.repository
+    between = repository.tags_behind(head) - repository.tags_behind(baseline.commit)
+    for tag in reversed(finals):
+        if tag.name in between and tag.version > baseline.version:
+            if spelling_of(tag) == spelling_of(baseline):
+                return tag
+            declared = at_commit(request, tag.commit, tag.name).declared
+            if declared and declared.version == tag.version:
+                return tag
+    return None
 
 
 def _frozen_candidate(request: Request, new: Side, target: Version) -> Tag | None:

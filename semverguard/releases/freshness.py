@@ -60,10 +60,17 @@ def missed_changes(
     readers: Readers, found: dict[str, str], now: Api | Source, tree: Tree
 ) -> list[Change]:
     """What has changed in the API itself, whichever revision wrote the goldens."""
-    files = MemoryTree({f"api/{name}": text.encode() for name, text in found.items()}, tree.label)
-    goldens = readers.goldens.read(files, "api")
-    if goldens is None:
-        return []
+
+    def read(texts: dict[str, str]) -> Goldens:
+        files = {f"api/{name}": text.encode() for name, text in texts.items()}
+        goldens = readers.goldens.read(MemoryTree(files, tree.label), "api")
+        assert goldens
+        return goldens
+
+    goldens = read(found)
+    api = now if isinstance(now, Api) else now.against(goldens.api)
+    if goldens.header and goldens.header.dialect == "tensorflow":  # It has no room for much.
+        api = read(write_goldens(api, goldens.header)).api
 
     def is_about_shipping(change: Change) -> bool:
         """The first revision went by a package's name, and not by the build settings."""
@@ -71,9 +78,7 @@ def missed_changes(
             return bool(unshipped(Project(tree), [change.symbol]))
         return change.old is None and "." not in change.symbol and is_unshipped(change.symbol)
 
-    causes = readers.compare(
-        goldens.api, now if isinstance(now, Api) else now.against(goldens.api)
-    ).causes
+    causes = readers.compare(goldens.api, api).causes
     return [cause[0] for cause in causes if not is_about_shipping(cause[0])]
 
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 StrPath = str | os.PathLike[str]
-_MISNAMED_POLICIES = ("semverguard.yml", ".semverguard.yaml", ".semverguard.yml")
+_MISNAMED_POLICIES = (POLICY_FILE, "semverguard.yml", ".semverguard.yaml", ".semverguard.yml")
 
 
 class Options(NamedTuple):
@@ -47,8 +47,8 @@ class Readers:
     """The two readers, made on first use. They remember each blob that they have read."""
 
     def __init__(self, cache: bool = True, progress: Progress | None = None) -> None:
-        self._cache = cache
-        self._progress = progress
+        self.has_cache = cache
+        self.progress = progress
 
     @cached_property
     def goldens(self) -> "GoldenReader":
@@ -61,7 +61,7 @@ class Readers:
         from semverguard.source.reader import SourceReader
         from semverguard.trees.cache import Cache
 
-        return SourceReader(Cache() if self._cache else None, self._progress)
+        return SourceReader(Cache() if self.has_cache else None, self.progress)
 
     def compare(self, old: Api, new: Api) -> Comparison:
         """Compare two APIs, with the standard classes that they name looked up first."""
@@ -96,12 +96,12 @@ class Request:
         return replace(self, options=self.options._replace(**changes), parent=self)
 
     @cached_property
-    def _project(self) -> Project:
+    def project(self) -> Project:
         return project_at(self.root)
 
     @cached_property
     def settings(self) -> Settings:
-        return read_settings(self._project.pyproject) if self.options.reads_settings else Settings()
+        return read_settings(self.project.pyproject) if self.options.reads_settings else Settings()
 
     @property
     def packages(self) -> tuple[str, ...]:
@@ -110,7 +110,7 @@ class Request:
     @cached_property
     def members(self) -> list[Path]:
         """The roots of the projects, if this is the root of a monorepo."""
-        return find_members(self.root, self._project)
+        return find_members(self.root, self.project)
 
     def member(self, root: Path) -> "Request":
         member = replace(self, root=root, parent=self)
@@ -139,7 +139,7 @@ class Request:
 
     @cached_property
     def name(self) -> str:
-        return self._project.name or self.root.name
+        return self.project.name or self.root.name
 
     @cached_property
     def tags(self) -> ReleaseTags:
@@ -196,8 +196,8 @@ class Request:
             return named
         if named or os.path.lexists(self.root / POLICY_FILE):
             return (folder / (named or POLICY_FILE)).as_posix()
-        for name in _MISNAMED_POLICIES:
-            if (self.root / name).exists():
+        for name in sorted(path.name for path in self.root.iterdir()):
+            if name.lower() in _MISNAMED_POLICIES:
                 cure = f"Rename it to {POLICY_FILE}."
                 raise SemverguardError(f"would not be read. {cure}", (folder / name).as_posix())
         return self.monorepo._policy_source(top) if self.monorepo else "default"

@@ -1,5 +1,7 @@
-"""One side of a comparison: a ref, the working tree, a folder, an archive or one golden file."""
+"""One side of a comparison: a ref, the working tree, files on disk or a published release."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +15,7 @@ from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.releases.declared import Declared, declared_version
 from semverguard.releases.request import Request
 from semverguard.releases.tags import Tag, is_within
-from semverguard.trees.folder import FolderTree, walk
+from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE
 from semverguard.trees.tree import MemoryTree, Tree
 from semverguard.trees.working import working_tree
@@ -23,10 +25,21 @@ from semverguard.wording import quoted
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
     from semverguard.source.completion import Source
+NEWEST = "pypi"
+_PINNED = re.compile(r"([A-Za-z0-9][\w.-]*) *== *(\S+)")
+# Besides code, these decide what a build ships.
+_BUILD_FILES = (*PROJECT_FILES, "hatch.toml", "MANIFEST.in", ".gitignore", "py.typed")
 FETCH_ALL = (
     "Fetch all history and tags: `fetch-depth: 0` for actions/checkout, "
     "or `git fetch --unshallow --tags`."
 )
+
+
+class Wanted(NamedTuple):
+    """A project's newest release that is not above `ceiling`."""
+
+    project: str | None
+    ceiling: Version | None = None
 
 
 class Commit(NamedTuple):
@@ -47,7 +60,11 @@ class GoldenFile(NamedTuple):
     path: Path
 
 
-Place = Commit | WorkingTree | OnDisk | GoldenFile
+class FromIndex(NamedTuple):
+    published: frozenset[Version]  # Every version that the index has.
+
+
+Place = Commit | WorkingTree | OnDisk | GoldenFile | FromIndex
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +98,16 @@ class Side:
 
     @cached_property
     def tag(self) -> Tag | None:
-        return self.request.tags.find(self.label, self.commit) if self.commit else None
+        if self.commit is None:
+            return None
+        tags = self.request.tags
+        found = tags.find(self.label, self.commit)
+        if found and found.name != self.label and len(tags.at(self.commit)) > 1:
+            # Of tags for several versions, the release's is the one that a build would carry.
+            with suppress(SemverguardError):
+                declared = self.declared and self.declared.version
+                return next((tag for tag in tags.at(self.commit) if tag.version == declared), found)
+        return found
 
     @cached_property
     def declared(self) -> Declared | None:
@@ -119,23 +145,41 @@ def at_commit(request: Request, commit: str, label: str) -> Side:
     return Side(request, Commit(commit), request.tree(commit, label))
 
 
-def resolve(request: Request, name: str | None) -> Side:
-    """The side that `name` stands for. None is the working tree."""
+def resolve_both(request: Request, old: str, new: str | None) -> tuple[Side, Side]:
+    if new == NEWEST:
+        before = resolve(request, old)
+        return before, resolve(request, new, Wanted(before.project.name))
+    after = resolve(request, new)
+    return resolve(request, old, wanted_beside(after, old, None)), after
+
+
+def wanted_beside(new: Side, name: str, proposed: Version | None) -> Wanted | None:
+    """Which release `pypi` means as the baseline of `new`."""
+    return Wanted(new.project.name, proposed or new.version) if name == NEWEST else None
+
+
+def resolve(request: Request, name: str | None, newest: Wanted | None = None) -> Side:
+    """The side that `name` stands for. None is the working tree. A ref or path comes first."""
     if name is None:
         return _working_tree(request)
     path = request.folder / name
     is_path = bool(name) and _exists(path)
+    is_published = name == NEWEST or _PINNED.fullmatch(name)
     try:
         commit = request.repository.resolve(name)
     except SemverguardError:
         if is_path:
             return _on_disk(request, path, name)
+        if is_published:
+            return _published(request, name, newest)
         if Path(name).suffix.strip(".").isalpha() or name.startswith((".", "/")):
             raise SemverguardError("no such file or folder. Check the path.", name) from None
         raise
     if commit is None:
         if is_path:
             return _on_disk(request, path, name)
+        if is_published:
+            return _published(request, name, newest)
         is_shallow = request.repository.is_shallow
         cure = (
             f"This clone is shallow. {FETCH_ALL}" if is_shallow else _spelling_cure(request, name)
@@ -164,22 +208,39 @@ def _spelling_cure(request: Request, name: str) -> str:
 
 def _working_tree(request: Request) -> Side:
     repository = request.repository
-    status = repository.status(request.prefix)
-    head = None if status.is_modified else repository.resolve("HEAD")
-    if head and not status.untracked:
+    status, head = repository.status(request.prefix), repository.resolve("HEAD")
+    if head and not (status.modified or status.untracked):
         # The commit has the ids of the files at hand, and those that a sparse checkout leaves out.
         return Side(request, WorkingTree(head), request.tree(head, WORKING_TREE))
     tree = working_tree(repository, request.prefix)
-    # A stray log or report must not turn a tagged release into its own baseline.
-    matters = (path for path in status.untracked if is_code(path) or path in PROJECT_FILES)
-    is_changed = any(path in tree.paths for path in matters)
-    return Side(request, WorkingTree(None if is_changed else head), tree)
+    # A stray log or a touched lock file must not turn a tagged release into its own baseline.
+    changed = [*status.modified, *filter(tree.paths.__contains__, status.untracked)]
+    edited = Side(request, WorkingTree(None), tree)
+    if not head or any(is_code(p) or p.rpartition("/")[2] in _BUILD_FILES for p in changed):
+        return edited
+    with suppress(SemverguardError):
+        if edited.declared == at_commit(request, head, "HEAD").declared:
+            return Side(request, WorkingTree(head), tree)
+    return edited
+
+
+def _published(request: Request, name: str, newest: Wanted | None) -> Side:
+    from semverguard.releases.index import Index
+
+    pinned = _PINNED.fullmatch(name)
+    project, ceiling = newest or Wanted(None)
+    index = Index(pinned[1] if pinned else project or request.name, request.readers)
+    release = index.exactly(pinned[2]) if pinned else index.newest(ceiling)
+    tree = index.read(release)
+    side = Side(request, FromIndex(index.versions), tree)
+    side.warnings.extend([f"{tree.label} was yanked."] * release.link.is_yanked)
+    return side
 
 
 def _on_disk(request: Request, path: Path, label: str) -> Side:
     path = path.resolve()
     if (path / "__init__.py").is_file():  # The package itself, and not a project that holds it.
-        paths = (f"{path.name}/{name}" for name in walk(path))
+        paths = (f"{path.name}/{name}" for name in FolderTree(path, label).paths)
         return Side(request, OnDisk(path), FolderTree(path.parent, label, paths))
     if path.is_dir():
         return Side(request, OnDisk(path), FolderTree(path, label))

@@ -55,7 +55,7 @@ class ReleaseTags:
             spelled = self._matching(re.compile(before + _VERSION + after))
         else:
             # In a subfolder, plain tags are the whole repository's unless the project has none.
-            spelled = own if own and prefix else own + self._matching(_PLAIN)
+            spelled = own if own and prefix else _without_builds(own + self._matching(_PLAIN))
         self.spelled = {tag.name for tag in spelled}
         self._index(spelled)
         if follows and (moved := {t for t in self.ordered if self._has_moved_on(t, follows)}):
@@ -94,7 +94,10 @@ class ReleaseTags:
         named = self._by_name.get((ref or "").removeprefix("refs/").removeprefix("tags/"))
         if named and named.commit == commit:
             return named
-        return max(map(self._exact, self._at.get(commit, ())), key=_version, default=None)
+        return max(self.at(commit), key=_version, default=None)
+
+    def at(self, commit: str) -> set[Tag]:
+        return {self._by_name[tag.name] for tag in self._at.get(commit, ())}
 
     def _exact(self, tag: Tag) -> Tag:
         closer = [other for other in self._at[tag.commit] if is_within(other.version, tag.version)]
@@ -117,6 +120,27 @@ def _version(tag: Tag) -> Version:
     return tag.version
 
 
+def spelling_of(tag: Tag) -> str:
+    """What stands in front of the number."""
+    return re.sub(r"\d[\w.!+-]*$", "", tag.name)
+
+
+def _without_builds(tags: list[Tag]) -> list[Tag]:
+    """Among dotted versions, a lone number counts builds, unless it names a series as `v2` does."""
+    dotted = [tag for tag in tags if len(tag.version.release) > 1]
+    spellings = set(map(spelling_of, dotted))
+    next_major = max((tag.version.major for tag in dotted), default=0) + 1
+    return [
+        tag
+        for tag in tags
+        if len(tag.version.release) > 1
+        or not dotted
+        or (spelling_of(tag) in spellings and tag.version.major <= next_major)
+    ]
+
+
 def _named(*names: str) -> re.Pattern[str]:
     spellings = ("[-_.]".join(map(re.escape, re.split(r"[-_.]", name))) for name in names if name)
-    return re.compile(rf"(?:{'|'.join(spellings)})(?:[-_/@]v?|==){_VERSION}", re.IGNORECASE)
+    return re.compile(
+        rf"(?:@[^/]+/)?(?:{'|'.join(spellings)})(?:[-_/@]v?|==){_VERSION}", re.IGNORECASE
+    )

@@ -14,7 +14,7 @@ from semverguard.project.layout import (
     ModuleFiles,
     find_modules,
     find_packages,
-    unshipped,
+    left_out,
     with_submodules,
 )
 from semverguard.source import stored
@@ -97,11 +97,7 @@ class _Side:
         self.roots = list((offered or found) if named is None else named)
         # The other packages are not checked, but the public ones may take their names from them.
         self._files = find_modules(self._project, packages)
-        self._warnings = tuple(
-            f"{name} is read since it is named, but the build settings of {tree.label} leave it "
-            "out of the wheel."
-            for name in (unshipped(self._project, packages) if packages else ())
-        )
+        self._warnings = tuple(left_out(self._project, packages))
         self._tests = test_packages(set(self._files)) - set(self.roots)
         self.files_read: set[str] = set()
 

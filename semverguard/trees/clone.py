@@ -21,18 +21,16 @@ class Clone:
     def __init__(self, folder: Path, server: str, token: str | None) -> None:
         self.warnings: list[str] = []
         self._folder = folder
+        # In a container job another user owns the checkout, and git would refuse it.
+        tops = (top for top in (folder, *folder.parents) if (top / ".git").exists())
+        _configure("safe.directory", str(next(tops, folder).resolve()))
         self._repository = Repository(folder)
-        self._environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+        os.environ["GIT_TERMINAL_PROMPT"] = "0"
         header = f"http.{server}/.extraheader"
         # Where the checkout left its credentials, GitHub would refuse a second header.
         if token and not self._repository.succeeds("config", "--get-all", header):
             secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-            index = int(self._environment.get("GIT_CONFIG_COUNT") or 0)
-            self._environment |= {
-                "GIT_CONFIG_COUNT": str(index + 1),
-                f"GIT_CONFIG_KEY_{index}": header,
-                f"GIT_CONFIG_VALUE_{index}": f"Authorization: Basic {secret}",
-            }
+            _configure(header, f"Authorization: Basic {secret}")
 
     def fetch_releases(self) -> None:
         """All tags, with history: finding the baseline asks which tags a commit descends from."""
@@ -58,6 +56,12 @@ class Clone:
         remote = f"origin/{name.removeprefix('refs/heads/')}"
         return remote if not self._has(name) and self._has(remote) else name
 
+    def pushed(self, ref: str) -> str | None:
+        """A name for the tag, if `ref` is one that this clone has."""
+        tag = ref.removeprefix("refs/tags/")
+        commit = self._repository.resolve(ref) if tag != ref else None
+        return commit and (tag if self._repository.resolve(tag) == commit else ref)
+
     def base_of(self, head: str, base: str, side: str | None) -> str | None:
         """The commit that `side` would be without the pull request. None if it does not hold it."""
         commit = self._repository.resolve(side or "HEAD")
@@ -77,7 +81,6 @@ class Clone:
         done = subprocess.run(
             ["git", "fetch", *options, *["--unshallow"] * unshallow, "--", "origin", *wanted],
             cwd=self._repository.root,
-            env=self._environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -89,3 +92,10 @@ class Clone:
                 f"git could not fetch {wanted[0]} ({' '.join(done.stderr.split())}). Give the job "
                 "the permission `contents: read`, or check out with `fetch-depth: 0`."
             )
+
+
+def _configure(key: str, value: str) -> None:
+    """For every git that this process starts: a partial clone fetches whenever a blob is read."""
+    index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    os.environ["GIT_CONFIG_COUNT"] = str(index + 1)
+    os.environ[f"GIT_CONFIG_KEY_{index}"], os.environ[f"GIT_CONFIG_VALUE_{index}"] = key, value

@@ -1,7 +1,6 @@
 """The files of one commit."""
 
 import os
-import posixpath
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -10,7 +9,8 @@ from semverguard.trees.git import Repository
 from semverguard.trees.tree import Tree
 
 _LINK_MODE = "120000"
-_MAX_LINK_HOPS = 8
+_MAX_LINK_HOPS = 40  # As on Linux.
+_MAX_LINKED_FILES = 1_000_000
 # So few ids fit into any pipe, so writing them never blocks while git waits for us to read.
 _IDS_PER_REQUEST = 50
 
@@ -23,8 +23,9 @@ class GitTree(Tree):
         self.prefix = prefix
         self._repository = repository
         self._commit = commit
-        self._ids, links = self._list(prefix)
+        self._ids, links, submodules = self._list(prefix)
         self.paths = self._ids
+        self.unread = self._unread = submodules
         self._follow(links)
 
     def content_id(self, path: str) -> str:
@@ -51,38 +52,63 @@ class GitTree(Tree):
                     yield path, content
                 batch = list(islice(remaining, _IDS_PER_REQUEST))
 
-    def _list(self, folder: str) -> tuple[dict[str, str], dict[str, str]]:
-        """The ids of the files under `folder`, and of the links."""
+    def _list(self, folder: str) -> tuple[dict[str, str], dict[str, str], list[str]]:
+        """The ids of the files under `folder`, those of the links, and the submodules."""
         files: dict[str, str] = {}
         links: dict[str, str] = {}
+        submodules = []
         listing = self._repository.run("ls-tree", "-rz", self._commit, "--", folder or ".")
         for entry in listing.split("\0"):
             head, _, path = entry.partition("\t")
             if head[7:11] == "blob":
                 (links if head.startswith(_LINK_MODE) else files)[path[len(folder) :]] = head[12:]
-        return files, links
+            elif path:
+                submodules.append(path[len(folder) :])
+        return files, links, submodules
 
     def _follow(self, links: dict[str, str]) -> None:
         """Put in each link's place the file or folder that it leads to, as a checkout shows it."""
         if not links:
             return
-        files = self._list("")[0] if self.prefix else dict(self._ids)
-        self._ids.update(links)
-        targets = {
-            self.prefix + link: posixpath.normpath(
-                posixpath.join(posixpath.dirname(self.prefix + link), os.fsdecode(text))
-            )
-            for link, text in self.read_many(links)
-        }
-        ordered = sorted(files)
-        for link in links:
-            del self._ids[link]
-            target = self.prefix + link
-            for _ in range(_MAX_LINK_HOPS):
-                target = targets.get(target, target)
+        files, all_links, _ = self._list("") if self.prefix else (dict(self._ids), links, None)
+        with self._repository.blobs() as read:
+            targets = {link: os.fsdecode(read(blob)) for link, blob in all_links.items()}
+        ordered = sorted([*files, *targets])
+        pending = [(link, self.prefix + link, frozenset[str]()) for link in links]
+        while pending:
+            shown, link, passed = pending.pop()
+            target = _real_path(link, targets)
             if target in files:
-                self._ids[link] = files[target]
-            elif not (self.prefix + link).startswith(f"{target}/"):
+                self._ids[shown] = files[target]
+            elif target is None:
+                self._unread.append(shown)
+            elif link not in passed and not link.startswith(f"{target}/"):
                 # "0" is the character after "/", so these bounds hold the folder's paths.
                 first, last = (bisect_left(ordered, target + end) for end in "/0")
-                self._ids.update((link + p[len(target) :], files[p]) for p in ordered[first:last])
+                self._unread += [shown] * (first == last and bool(target))
+                pending += (
+                    (shown + p[len(target) :], p, passed | {link}) for p in ordered[first:last]
+                )
+                if len(self._ids) + len(pending) > len(ordered) + _MAX_LINKED_FILES:
+                    limit = f"the limit of {_MAX_LINKED_FILES:,} linked files"
+                    raise self.error(f"leads past {limit}. Remove some links.", shown)
+
+
+def _real_path(path: str, links: dict[str, str]) -> str | None:
+    """None for a path that leaves the repository, or goes round in a loop."""
+    done: list[str] = []
+    remaining, hops = path.split("/")[::-1], 0
+    while remaining:
+        part = remaining.pop()
+        if part == "..":
+            if not done:
+                return None
+            done.pop()
+        elif (target := links.get("/".join([*done, part]))) is not None:
+            hops += 1
+            if hops > _MAX_LINK_HOPS or target.startswith("/"):
+                return None
+            remaining += target.split("/")[::-1]
+        elif part not in ("", "."):
+            done.append(part)
+    return "/".join(done)

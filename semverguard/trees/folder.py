@@ -21,7 +21,11 @@ class FolderTree(Tree):
         self.root = root
         self.label = label
         self.prefix = prefix
-        self.paths = dict.fromkeys(sorted(walk(root) if paths is None else paths))
+        if paths is None:
+            found = {path: (root / path).is_file() for path in walk(root)}
+            paths = (path for path, is_file in found.items() if is_file)
+            self.unread = [path for path, is_file in found.items() if not is_file]
+        self.paths = dict.fromkeys(sorted(paths))
         self._hash_algorithm = hash_algorithm
         self._contents: dict[str, bytes] = {}
 
@@ -45,7 +49,7 @@ class FolderTree(Tree):
 
 
 def walk(root: Path) -> Iterator[str]:
-    """Every file under `root`, leaving out hidden folders, caches and virtual environments."""
+    """Every file and link under `root`, leaving out hidden folders, caches and virtual environments."""
     for folder, subfolders, names in os.walk(root):
         if "pyvenv.cfg" in names:
             subfolders.clear()
@@ -56,4 +60,5 @@ def walk(root: Path) -> Iterator[str]:
             if not name.startswith(".") and name not in ("__pycache__", "node_modules")
         ]
         relative = Path(folder).relative_to(root).as_posix()
+        names += (name for name in subfolders if Path(folder, name).is_symlink())
         yield from (name if relative == "." else f"{relative}/{name}" for name in names)

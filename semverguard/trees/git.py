@@ -3,6 +3,7 @@
 Its object layer is avoided because it fails on SHA-256 repositories.
 """
 
+import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,12 @@ from typing import IO, NamedTuple
 from semverguard.errors import SemverguardError
 
 WORKING_TREE = "working tree"
+# A replacement is one clone's private view. It is not what was released.
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+}
 
 
 class GitError(SemverguardError):
@@ -20,7 +27,7 @@ class GitError(SemverguardError):
 
 
 class Status(NamedTuple):
-    is_modified: bool
+    modified: list[str]
     untracked: list[str]
 
 
@@ -35,6 +42,8 @@ class Repository:
         if not folder.is_dir():
             raise SemverguardError("no such folder. Check the path.", str(folder))
         self._git = git.Git(folder)
+        environment = {**_ENVIRONMENT, **_own_repository(folder)}
+        self._git.update_environment(**environment)
         try:
             facts = self.run(
                 "rev-parse", "--show-toplevel", "--is-shallow-repository", "--show-object-format"
@@ -51,7 +60,7 @@ class Repository:
         self.root = Path(top).resolve()
         self.is_shallow = shallow == "true"
         self._git = git.Git(self.root)
-        self._git.update_environment(GIT_OPTIONAL_LOCKS="0", GIT_LITERAL_PATHSPECS="1")
+        self._git.update_environment(**environment)
 
     def run(self, *arguments: str) -> str:
         """Run git at the root. Only `trees` does, and a user's ref goes through `resolve` first."""
@@ -111,6 +120,9 @@ class Repository:
         """Those at the commit, or at its descendants."""
         return set(self._tag_fields("objectname", f"--contains={commit}"))
 
+    def last_tag(self, commit: str) -> str | None:
+        return self._answer("describe", "--tags", "--abbrev=0", commit)
+
     @cached_property
     def commit_days(self) -> dict[str, str]:
         """The day of each tag's commit, as 2024-05-31."""
@@ -146,6 +158,10 @@ class Repository:
         return self.succeeds("config", "--get-regexp", r"\.(promisor|partialclone)$")
 
     @cached_property
+    def is_sparse(self) -> bool:
+        return self._answer("config", "--type=bool", "core.sparseCheckout") == "true"
+
+    @cached_property
     def _tag_dates(self) -> dict[str, int]:
         dates = self._tag_fields("committerdate:unix")
         return {name: int(words[-1]) for name, words in dates.items() if words}
@@ -162,7 +178,8 @@ class Repository:
         options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
         entries = self.run("status", *options, "--", prefix or ".").split("\0")[:-1]
         untracked = [entry[3 + len(prefix) :] for entry in entries if entry.startswith("??")]
-        return Status(len(untracked) < len(entries), untracked)
+        modified = [entry[3 + len(prefix) :] for entry in entries if not entry.startswith("??")]
+        return Status(modified, untracked)
 
     def ignores(self, path: str) -> bool:
         return self.succeeds("--no-literal-pathspecs", "check-ignore", "-q", "--", f"./{path}")
@@ -186,3 +203,11 @@ class Repository:
                 return answers.read(int(header[2]) + 1)[:-1] if len(header) == 3 else b""
 
             yield read
+
+
+def _own_repository(folder: Path) -> dict[str, str]:
+    """A hook in a linked worktree is given GIT_DIR alone, which makes any folder the top one."""
+    if "GIT_DIR" not in os.environ or "GIT_WORK_TREE" in os.environ:
+        return {}
+    tops = (top for top in (folder, *folder.parents) if (top / ".git").exists())
+    return next(({"GIT_DIR": str(top / ".git"), "GIT_WORK_TREE": str(top)} for top in tops), {})

@@ -16,6 +16,8 @@ class Tree(ABC):
     label: str  # How messages name it: a ref, "working tree", or a path.
     prefix: str = ""  # The project's folder within its repository: "" or "libs/core/".
     paths: Collection[str]
+    # Submodules, and links that lead to nothing here. What they hold cannot be read.
+    unread: Collection[str] = ()
 
     @abstractmethod
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -59,6 +61,7 @@ class Overlay(Tree):
     def __init__(self, top: Tree, beneath: Tree, lacking: Iterable[str]) -> None:
         self.label = top.label
         self.prefix = top.prefix
+        self.unread = top.unread
         holders = {path: beneath for path in lacking if path in beneath.paths}
         holders.update(dict.fromkeys(top.paths, top))
         self.paths = self._holders = dict(sorted(holders.items()))

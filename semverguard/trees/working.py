@@ -24,7 +24,7 @@ def working_tree(repository: Repository, prefix: str = "") -> Tree:
     )
     present = listed("--cached") | {p for p in untracked if not p.startswith(environments)}
     paths = []
-    absent = set()
+    absent, unread = set(), []
     for path in present:
         file = f"{repository.root}/{path}"
         try:
@@ -34,11 +34,14 @@ def working_tree(repository: Repository, prefix: str = "") -> Tree:
             continue
         if stat.S_ISREG(mode):
             paths.append(path.removeprefix(prefix))
-        elif stat.S_ISLNK(mode):
-            paths += [name.removeprefix(prefix) for name in _behind_link(repository, path)]
+        elif stat.S_ISLNK(mode) and (shown := _behind_link(repository, path)) is not None:
+            paths += [name.removeprefix(prefix) for name in shown]
+        else:
+            unread.append(path.removeprefix(prefix).rstrip("/"))
     tree = FolderTree(
         repository.root / prefix, WORKING_TREE, paths, prefix, repository.hash_algorithm
     )
+    tree.unread = unread
     # "S" marks what a sparse checkout leaves out. Any other absent file was deleted.
     marked = listed("--cached", "-t") if absent else set()
     left_out = {path for path in absent if f"S {path}" in marked}
@@ -48,11 +51,21 @@ def working_tree(repository: Repository, prefix: str = "") -> Tree:
     return tree
 
 
-def _behind_link(repository: Repository, link: str) -> list[str]:
-    """The files that a link shows, unless it leaves the repository or leads back to itself."""
-    target = Path(os.path.realpath(repository.root / link))
-    if not target.is_relative_to(repository.root) or (repository.root / link).is_relative_to(
-        target
-    ):
+def _behind_link(
+    repository: Repository, link: str, passed: tuple[Path, ...] = ()
+) -> list[str] | None:
+    """The files that a link shows. None if it leads to nothing within the repository."""
+    place = repository.root / link
+    target = Path(os.path.realpath(place))
+    if not (target.is_relative_to(repository.root) and os.path.exists(target)):
+        return None
+    if target.is_file():
+        return [link]
+    if target in passed or Path(os.path.realpath(place.parent)).is_relative_to(target):
         return []
-    return [link] if target.is_file() else [f"{link}/{name}" for name in walk(target)]
+    shown = []
+    for name in walk(target):
+        is_link = (target / name).is_symlink()
+        inner = f"{link}/{name}"
+        shown += (_behind_link(repository, inner, (*passed, target)) or ()) if is_link else [inner]
+    return shown

@@ -38,7 +38,7 @@ def test_finds_goldens_among_other_text_protos(paths, folder, surfaces):
     }
     goldens = read(dict.fromkeys(paths, LIB) | others)
     assert (goldens.folder, list(goldens.api.surfaces)) == (folder, surfaces)
-    assert (goldens.generated, goldens.api.warnings) == (None, ())
+    assert (goldens.header, goldens.api.warnings) == (None, ())
 
 
 @pytest.mark.parametrize("folder", ["tests/api/golden", "examples/demo", "lib/testdata"])

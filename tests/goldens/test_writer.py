@@ -7,6 +7,7 @@ from semverguard.goldens.header import Header
 from semverguard.goldens.reader import GoldenReader
 from semverguard.goldens.writer import file_name, write_goldens
 from semverguard.model.api import (
+    REVISION,
     Api,
     Binding,
     CallStyle,
@@ -51,7 +52,7 @@ def test_round_trip(api):
     again = read_back(api)
     assert (contents(again), again.requires_python) == (contents(api), api.requires_python)
     assert not compare(api, again).causes
-    for text in write_goldens(api, Header()).values():
+    for text in write_goldens(api, Header(revision=REVISION)).values():
         assert layout.parse(text) == authority.parse(text)
 
 
@@ -71,7 +72,7 @@ def test_the_format_keeps_up_with_the_model():
                 note(item)
 
     seeded(given(strategies.apis)(lambda api: note(api)))()
-    not_recorded = places | {"warnings", "definitions"}
+    not_recorded = places | {"warnings", "definitions", "revision", "since"}
     for kind, names in varied.items():
         assert set(kind.__struct_fields__) - names - not_recorded == set()
 

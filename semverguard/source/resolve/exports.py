@@ -61,6 +61,7 @@ class Exports:
 
     def bound_names(self, module: Module) -> Iterator[str]:
         yield from module.summary.names
+        yield from module.summary.fallback.served if module.summary.fallback else ()
         yield from self._names.stars.starred(module).sources
         for package in self._names.packages_above(module):
             yield from package.summary.attachments
