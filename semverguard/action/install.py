@@ -34,7 +34,7 @@ def install(checkout: Path, temporary: Path) -> Path:
         wanted = ["--requirement", str(checkout / "requirements" / "runtime.lock"), str(checkout)]
         # The job's pins and folders are meant for its own project. Its index is of use.
         environment = {k: v for k, v in os.environ.items() if k not in _FOR_THE_PROJECT}
-        command = [python, "-I", "-m", "pip", "install", *options, *wanted]
+        command = [str(python), "-I", "-m", "pip", "install", *options, *wanted]
         subprocess.run(command, env=environment, check=True)
         finished.touch()
     return python

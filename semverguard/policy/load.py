@@ -22,7 +22,7 @@ MAX_NOTICE = 100
 
 KEYS = ("extends", "rules", "overrides", "ignore", "versioning", "deprecation", "waivers")
 OVERRIDE_KEYS = ("symbols", "parameters", "max", "rules")
-WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "also", "to")
+WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "to", "also")
 VERSIONING = {
     "zero": get_args(schema.Zero),
     "overbump": get_args(schema.Overbump),

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import urlsplit
 
 from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel_filename
@@ -15,7 +15,7 @@ from packaging.version import Version
 from unearth import Link
 from unearth.auth import MultiDomainBasicAuth
 from unearth.collector import LinkCollectError, fetch_page, parse_html_page, parse_json_response
-from unearth.fetchers import PyPIClient
+from unearth.fetchers import Fetcher, PyPIClient
 
 from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.releases.request import Readers
@@ -47,12 +47,12 @@ class Index:
         with self._asking():
             self._client = PyPIClient(timeout=_TIMEOUT_SECONDS, follow_redirects=True)
             self._client.auth = MultiDomainBasicAuth(prompting=False, index_urls=[self._url])
-            self._releases = sorted(self._listed(), key=_preference)
-        self.versions = frozenset(release.version for release in self._releases)
+            self.releases = sorted(self._listed(), key=_preference)
+        self.versions = frozenset(release.version for release in self.releases)
 
     def exactly(self, text: str) -> Release:
         version = parse_version(text)
-        if found := [release for release in self._releases if release.version == version]:
+        if found := [release for release in self.releases if release.version == version]:
             return found[-1]
         known = some([str(each) for each in sorted(self.versions, reverse=True)]) or "none"
         raise SemverguardError(
@@ -61,7 +61,7 @@ class Index:
 
     def newest(self, ceiling: Version | None) -> Release:
         """The one that an installer would choose: not yanked, and final if there is such a one."""
-        usable = [release for release in self._releases if not release.link.is_yanked]
+        usable = [release for release in self.releases if not release.link.is_yanked]
         usable = [release for release in usable if not release.version.is_prerelease] or usable
         if not usable:
             raise NotPublishedError(
@@ -103,7 +103,7 @@ class Index:
 
     def _listed(self) -> Iterator[Release]:
         try:
-            page = fetch_page(self._client, Link(f"{self._url}/{self._project}/"))
+            page = fetch_page(cast("Fetcher", self._client), Link(f"{self._url}/{self._project}/"))
         except LinkCollectError as error:
             if "(404)" in str(error):
                 return

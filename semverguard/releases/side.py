@@ -146,9 +146,9 @@ def at_commit(request: Request, commit: str, label: str) -> Side:
 
 
 def resolve_both(request: Request, old: str, new: str | None) -> tuple[Side, Side]:
-    if new == NEWEST:
+    if old != NEWEST:
         before = resolve(request, old)
-        return before, resolve(request, new, Wanted(before.project.name))
+        return before, resolve(request, new, Wanted(before.project.name) if new == NEWEST else None)
     after = resolve(request, new)
     return resolve(request, old, wanted_beside(after, old, None)), after
 

@@ -49,7 +49,7 @@ class FolderTree(Tree):
 
 
 def walk(root: Path) -> Iterator[str]:
-    """Every file and link under `root`, leaving out hidden folders, caches and virtual environments."""
+    """Each file and link under `root`, but for hidden folders, caches and virtual environments."""
     for folder, subfolders, names in os.walk(root):
         if "pyvenv.cfg" in names:
             subfolders.clear()

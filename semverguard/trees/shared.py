@@ -13,6 +13,7 @@ class SharedTree(Tree):
 
     def __init__(self, tree: Tree, blobs: dict[str, bytes]) -> None:
         self.label, self.prefix, self.paths = tree.label, tree.prefix, tree.paths
+        self.unread = tree.unread
         self._tree = tree
         self._blobs = blobs
         for content_id in blobs.keys() - map(tree.content_id, tree.paths):

@@ -57,13 +57,13 @@ def _behind_link(
     """The files that a link shows. None if it leads to nothing within the repository."""
     place = repository.root / link
     target = Path(os.path.realpath(place))
-    if not (target.is_relative_to(repository.root) and os.path.exists(target)):
+    if not (target.is_relative_to(repository.root) and os.access(target, os.F_OK)):
         return None
     if target.is_file():
         return [link]
     if target in passed or Path(os.path.realpath(place.parent)).is_relative_to(target):
         return []
-    shown = []
+    shown: list[str] = []
     for name in walk(target):
         is_link = (target / name).is_symlink()
         inner = f"{link}/{name}"

@@ -175,3 +175,14 @@ def test_a_monorepo_gets_one_verdict_and_a_comment_for_each_project(empty):
     assert "PASS: `a a-v1.0.0" in first
     assert "FAIL: `b b-v1.0.0" in second
     assert empty.run(working_directory="libs/a").outputs["next-version"] == "2.0.0"
+
+
+def test_a_pull_request_that_breaks_again_adds_a_break(hosted):
+    def default(value):
+        return {"lib/__init__.py": f"def load(a={value}): ..."}
+
+    hosted.origin.commit(default(1) | pyproject("1.0.1"), "v1.0.1")
+    hosted.origin.commit(default(2))
+    hosted.pull_request(default(3))
+    run = hosted.run()
+    assert (run.code, origins(run)) == (1, {"lib.load": True})

@@ -35,7 +35,7 @@ def test_writing_twice(lib):
 
 
 def test_bytes_links_and_permissions_are_kept(lib):
-    original = b"\xef\xbb\xbf## 2.0.0\r\n\r\nCaf\xe9 \r\n\r\n## 1.1.1"
+    original = b"\xef\xbb\xbf## 2.0.0\r\n\r\nCaf\xc3\xa9 \r\n\r\n## 1.1.1"
     lib.write({"docs/news.md": original})
     (lib.path / "docs/news.md").chmod(0o640)
     (lib.path / "CHANGES.md").symlink_to("docs/news.md")

@@ -136,11 +136,11 @@ def test_a_closed_pipe_leaves_the_verdict(broken):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-def test_an_output_that_is_not_utf8(broken, monkeypatch):
+def test_a_pipe_gets_utf8_under_any_code_page(broken, monkeypatch):
     broken.write(golden("größe"))
-    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     done = subprocess.run([*COMMAND, "check"], cwd=broken.path, capture_output=True)
-    assert (done.returncode, rb"lib.gr\xf6\xdfe" in done.stdout) == (1, True)
+    assert (done.returncode, "lib.größe".encode() in done.stdout) == (1, True)
 
 
 def test_without_git(broken, tmp_path, monkeypatch):

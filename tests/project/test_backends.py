@@ -57,7 +57,8 @@ CASES = [
         FLAT,
         "",
         {
-            "setup.cfg": "[options]\npackages = find_namespace:\n[options.packages.find]\ninclude = acme.*"
+            "setup.cfg": "[options]\npackages = find_namespace:\n"
+            "[options.packages.find]\ninclude = acme.*"
         },
     ),
     (HATCH, FLAT, "", {}),
@@ -95,7 +96,8 @@ CASES = [
     (
         PDM,
         SRC,
-        '[tool.pdm.build]\nincludes = ["src/acme", "src/acme/sub/*.py"]\nexcludes = ["src/acme/sub"]',
+        '[tool.pdm.build]\nincludes = ["src/acme", "src/acme/sub/*.py"]\n'
+        'excludes = ["src/acme/sub"]',
         {},
     ),
     (FLIT, FLAT, "", {}),

@@ -51,7 +51,12 @@ def test_the_baseline_is_final_and_not_above_the_proposal(released):
     released.commit({}, "v1.1.0.post1")
     released.commit({}, "v2.0.0")
     released.commit()
+    assert sides(released, "--proposed", "1.2.0")[0] == "v2.0.0"  # Its users would get this code.
+    released.git("switch", "-qc", "maintenance", "v1.1.0.post1")
+    released.commit()
     assert sides(released, "--proposed", "1.2.0")[0] == "v1.1.0.post1"
+    released.git("switch", "-qc", "older", "v1.0.0")
+    released.commit()
     assert sides(released, "--proposed", "1.0.1")[0] == "v1.0.0"
 
 

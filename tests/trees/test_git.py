@@ -50,8 +50,8 @@ def test_status(repo):
     repo.commit({"a/x.py": "", "b/x.py": ""})
     repo.write({"a/x.py": "edit", "b/sub/new é.py": ""})
     repository = Repository(repo.path)
-    assert repository.status("a/") == (True, [])
-    assert repository.status("b/") == (False, ["sub/new é.py"])
+    assert repository.status("a/") == (["x.py"], [])
+    assert repository.status("b/") == ([], ["sub/new é.py"])
 
 
 @pytest.mark.parametrize("prefix", ["", "lib/"])

@@ -48,7 +48,9 @@ def shipped(project: Project) -> Shipped | None:
         paths = list(filter(ignoring(include), project.code))
     ignored = [] if settings.get("ignore-vcs") else project.text(".gitignore").splitlines()
     is_excluded = ignoring([*ignored, *texts(settings.get("exclude"))])
-    is_artifact = ignoring(texts(settings.get("artifacts")))
+    hooks = map(table, (table(build.get("hooks")) | table(settings.get("hooks"))).values())
+    made = [path for hook in hooks for path in texts(hook.get("version-file", hook.get("path")))]
+    is_artifact = ignoring([*texts(settings.get("artifacts")), *(f"/{path}" for path in made)])
     if settings.get("only-packages"):
         paths = [
             p for p in paths if join(posixpath.dirname(p), "__init__.py") in project.tree.paths
