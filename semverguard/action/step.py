@@ -11,6 +11,7 @@ from semverguard.action import outputs, pages
 from semverguard.action.comments import Comment, Thread
 from semverguard.action.job import Environment, Inputs, PullRequest, read_inputs, read_pull_request
 from semverguard.action.rest import Api
+from semverguard.commands.changelog import changelog_section
 from semverguard.commands.monorepo import is_monorepo
 from semverguard.commands.pull_request import Asked, Outcome, judge_projects
 from semverguard.errors import SemverguardError
@@ -53,7 +54,7 @@ class _Step:
         inputs, base = self._fetch(inputs, pull)
         request = Request.at(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
         asked = Asked(inputs.old, inputs.new, inputs.proposed, inputs.first_release)
-        outcomes = list(judge_projects(request, asked, base))
+        outcomes = list(judge_projects(request, asked, base, changelog_section))
         with _verbatim():
             print(*(render_text(o.report, everything=True) for o in outcomes), sep="\n")
         temporary = Path(self._environment["RUNNER_TEMP"])

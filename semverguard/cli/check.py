@@ -8,6 +8,7 @@ from semverguard.cli import options
 from semverguard.cli.formats import emit_as
 from semverguard.cli.output import GATE_FAILS, complain
 from semverguard.cli.project import open_project
+from semverguard.errors import SemverguardError
 
 
 def check(
@@ -15,12 +16,24 @@ def check(
     new: options.To = None,
     proposed: options.Proposed = None,
     first_release: options.FirstRelease = False,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Judge only what this branch adds to REF."),
+    ] = None,
     reason: Annotated[
         str | None,
         typer.Option(
             "--waive",
             metavar="REASON",
-            help="Add a waiver to the policy for each change that fails the gate, and check again.",
+            help="Add a waiver to the policy for each break that fails the gate, and check again.",
+        ),
+    ] = None,
+    symbols: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--symbol",
+            metavar="PATTERN",
+            help="With --waive: only the changes at these names, additions too. Repeatable.",
         ),
     ] = None,
     policy: options.PolicyName = None,
@@ -36,20 +49,25 @@ def check(
     With no options, it compares the working tree with the last release tag, and judges the
     version that the project declares. It exits with 1 if the bump is too small.
     """
-    from semverguard.commands.monorepo import check_projects
+    from semverguard.commands.pull_request import Asked, check_branch
+
+    asked = Asked(old, new, proposed, first_release)
+    if symbols and reason is None:
+        raise SemverguardError("--symbol only limits --waive. Add that, with a reason.")
 
     if reason is not None:
         from semverguard.commands.waive import waive_blocking
         from semverguard.wording import count
 
         with open_project(policy, goldens, packages, no_cache) as request:
-            added = waive_blocking(request, reason, old, new, proposed, first_release)
+            added = waive_blocking(request, reason, asked, base, symbols or ())
         for file, number in added.items():
             complain(f"Added {count(number, 'waiver')} to {file}.")
         if not added:
-            complain("No change fails the gate, so no waiver was added.")
+            what = "change at those names" if symbols else "break"
+            complain(f"No {what} fails the gate, so no waiver was added.")
     with open_project(policy, goldens, packages, no_cache) as request:
-        report = check_projects(request, old, new, proposed, first_release)
+        report = check_branch(request, asked, base)
     emit_as("report", report, form, output, everything)
     if report.verdict == "fail":
         raise typer.Exit(GATE_FAILS)

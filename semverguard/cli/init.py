@@ -1,17 +1,18 @@
 """`semverguard init`."""
 
-from semverguard.cli.output import emit
-from semverguard.cli.project import open_project
+from semverguard.cli.output import emit, progress
 
 
 def init() -> None:
     """Show what was found, and write a policy and a GitHub workflow.
 
-    It finds the packages, the spelling of the tags and the version. It replaces no file.
+    It finds the packages, tags, version and docs, and replays the last ten releases to fit the
+    policy to them. It replaces no file.
     """
     from semverguard.commands.init import set_up
     from semverguard.commands.init_text import render_setup
+    from semverguard.releases.request import Request
 
-    with open_project() as request:
-        setup = set_up(request)
+    with progress("Replaying the last releases") as advance:
+        setup = set_up(Request.at("."), advance)
     emit(render_setup(setup))

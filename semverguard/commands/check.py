@@ -16,6 +16,7 @@ from semverguard.policy.classify import Classified, NoticeOf, classify
 from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
 from semverguard.policy.report import Report
 from semverguard.policy.schema import Policy, is_pattern
+from semverguard.project.files import POLICY_FILE
 from semverguard.releases.baseline import (
     confirm_first_release,
     find_baseline,
@@ -95,6 +96,7 @@ def check_sides(
         old_version, proposal, request.policy, _classifier(request, compared, notice_of), taken
     )
     warnings = [*policy_drift(request, old), *_unchecked_notice(request, judgement, notice_of)]
+    judgement = _with_cap_advised(request, compared, judgement)
     return _report(request, compared, old_version, judgement, warnings)
 
 
@@ -146,7 +148,7 @@ def _doubts_about_baseline(request: Request, old: Side, proposal: Proposal) -> I
             f"the working tree has edits, so it is compared with {old.label}, which is at HEAD. "
             f"To judge that release itself, pass --to {old.label}."
         )
-    if skips_a_release(old.version, proposal):
+    if request.policy.versioning.scheme == "semantic" and skips_a_release(old.version, proposal):
         yield (
             f"{spell(proposal)} does not follow straight on {old.label}. If there was a release "
             "between them, its tag is missing: fetch it, or name it with --from."
@@ -180,7 +182,9 @@ def _classifier(request: Request, compared: Compared, notice_of: NoticeOf | None
 
     @cache
     def classify_once(release: Version | None) -> Classified:
-        return classify(compared.comparison.causes, policy, release, notice_of)
+        return classify(
+            compared.comparison.causes, policy, release, notice_of, compared.docs.covers
+        )
 
     def classify_for(version: Version | None) -> Classified:
         release = version and release_of(version)
@@ -220,6 +224,20 @@ def _unchecked_notice(
             "deprecation.notice was not checked: it needs a baseline with a version, "
             "and source or goldens that record deprecation."
         )
+
+
+def _with_cap_advised(request: Request, compared: Compared, judgement: Judgement) -> Judgement:
+    verdict, policy = judgement.verdict, request.policy
+    if not verdict.blocking or any(finding.documented is not False for finding in verdict.blocking):
+        return judgement
+    promises = compared.docs.at(0)
+    if not (promises and promises.is_more_than_readme) or policy.undocumented == "patch":
+        return judgement
+    advice = (
+        "No name that blocks is in the docs. To promise only what they have, add the line "
+        f"`undocumented: patch` to {policy.name if policy.files else POLICY_FILE}."
+    )
+    return judgement._replace(verdict=verdict._replace(advice=(advice, *verdict.advice)))
 
 
 def _first_release(proposal: Proposal) -> Judgement:

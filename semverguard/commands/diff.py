@@ -10,6 +10,7 @@ from semverguard.policy.classify import Classified, classify
 from semverguard.policy.report import Diff
 from semverguard.releases.apis import Reading, read_apis
 from semverguard.releases.built import without_built_modules
+from semverguard.releases.documented import Documentation
 from semverguard.releases.request import Request
 from semverguard.releases.side import Side, resolve_both
 
@@ -22,6 +23,10 @@ class Compared(NamedTuple):
     reading: Reading
     comparison: Comparison
 
+    @property
+    def docs(self) -> Documentation:
+        return Documentation([self.old or self.new, self.new], self.reading.apis)
+
 
 def diff_sides(request: Request, old: str, new: str | None) -> Diff:
     policy = request.policy
@@ -31,7 +36,9 @@ def diff_sides(request: Request, old: str, new: str | None) -> Diff:
             "this is the root's project alone. For another, run diff in its folder."
         )
     compared = compare_sides(request, before, after)
-    classified = classify(compared.comparison.causes, policy, after.version)
+    classified = classify(
+        compared.comparison.causes, policy, after.version, None, compared.docs.covers
+    )
     return describe(request, compared, classified, before.version, after.version)
 
 

@@ -3,10 +3,11 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from semverguard.about import __version__
-from semverguard.commands.init_text import Setup
+from semverguard.commands.init_text import Setup, Survey
 from semverguard.commands.monorepo import is_monorepo, naming, open_projects
 from semverguard.commands.survey import survey
 from semverguard.errors import SemverguardError
@@ -14,12 +15,12 @@ from semverguard.files import write_atomically
 from semverguard.policy.edit import scalar
 from semverguard.project.files import POLICY_FILE
 from semverguard.project.workspace import unlisted_projects
-from semverguard.releases.request import Request
+from semverguard.releases.request import Progress, Request
+from semverguard.wording import count
 
 _POLICY = """\
 # What each change to the public API costs. `semverguard explain` lists the rules.
-extends: default  # or strict, scientific, tensorflow
-
+{fitted}
 # Names that promise nothing:
 # ignore: ["*.internal"]
 
@@ -32,7 +33,7 @@ extends: default  # or strict, scientific, tensorflow
 """
 _WORKFLOW = """\
 name: semverguard
-on: pull_request
+on:{events}
 permissions:
   contents: read
 jobs:
@@ -50,7 +51,7 @@ jobs:
 """
 
 
-def set_up(request: Request) -> Setup:
+def set_up(request: Request, progress: Progress | None = None) -> Setup:
     """Nothing is written unless every project could be checked, and no file is replaced."""
     projects = open_projects(request)
     others = [] if request.members else unlisted_projects(request.repository, request.prefix)
@@ -58,10 +59,10 @@ def set_up(request: Request) -> Setup:
         surveys = []
         for project in projects:
             with naming(project):
-                surveys.append(survey(project))
+                surveys.append(survey(project, progress))
     else:
         try:
-            surveys = [survey(request)]
+            surveys = [survey(request, progress)]
         except SemverguardError as error:
             if error.path or not others:
                 raise
@@ -70,11 +71,12 @@ def set_up(request: Request) -> Setup:
                 f"them in pyproject.toml under [tool.semverguard]: {_projects_setting(others)}"
             ) from None
     has_policy = request.policy.files or request.policy.name != "default" or request.settings.policy
-    policy = None if has_policy else _create(request, request.root / POLICY_FILE, _POLICY)
+    text = _POLICY.format(fitted="".join(f"{line}\n" for line in _fitted(surveys)))
+    policy = None if has_policy else _create(request, request.root / POLICY_FILE, text)
     workflow = _workflow_path(request)
     is_new = not os.path.lexists(workflow)
     if is_new:
-        _create(request, workflow, _workflow(request))
+        _create(request, workflow, _workflow(request, surveys))
     return Setup(
         projects=tuple(surveys),
         others=_projects_setting([".", *others]) if others else None,
@@ -83,6 +85,36 @@ def set_up(request: Request) -> Setup:
         workflow=_shown(request, workflow),
         is_workflow_new=is_new,
     )
+
+
+def _fitted(surveys: list[Survey]) -> Iterator[str]:
+    """The lines of the policy that the projects' histories call for, each with its reason."""
+    fits = [survey.calibration for survey in surveys]
+    if all(fit.preset == "tensorflow" for fit in fits):
+        yield "extends: tensorflow  # The goldens are in TensorFlow's format, so its exemptions apply."
+    else:
+        yield "extends: default  # or strict, scientific, tensorflow"
+    replayed, refused = sum(fit.replayed for fit in fits), sum(fit.refused for fit in fits)
+    freed = refused - sum(fit.refused_with_cap for fit in fits)
+    yield "# A change to a name that the docs do not have counts as a patch."
+    if any(fit.wants_cap for fit in fits) and all(
+        fit.is_more_than_readme or not fit.pages for fit in fits
+    ):
+        if freed:
+            yield f"# Of the last {count(replayed, 'release')}, {refused} would have been refused, {freed} for such names alone."
+        yield "undocumented: patch"
+    else:
+        has_docs = all(fit.is_more_than_readme for fit in fits)
+        why = (
+            "no recent release was refused for such names alone"
+            if has_docs
+            else "no docs beyond a README were found"
+        )
+        yield f"# It is off, since {why}."
+        yield "# undocumented: patch"
+    if all(fit.is_calendar for fit in fits):
+        yield "# The versions are dates and promise nothing, so a break needs a deprecation first."
+        yield "versioning: {scheme: calendar}"
 
 
 def _projects_setting(folders: list[str]) -> str:
@@ -104,8 +136,11 @@ def _workflow_path(request: Request) -> Path:
     return folder / f"semverguard{suffix}.yml"
 
 
-def _workflow(request: Request) -> str:
-    text = _WORKFLOW.format(version=__version__)
+def _workflow(request: Request, surveys: list[Survey]) -> str:
+    events = " pull_request"
+    if any(survey.version is None for survey in surveys):
+        events = '\n  pull_request:\n  push: # The version comes from the tag, so that is the release.\n    tags: ["**"]'
+    text = _WORKFLOW.format(version=__version__, events=events)
     if folder := request.prefix.rstrip("/"):
         text += f"        with:\n          working-directory: {scalar(folder)}\n"
     return text

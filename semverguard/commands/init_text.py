@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from semverguard.commands.calibrate import Calibration
 from semverguard.render.plain import one_line
 from semverguard.wording import count, some
 
@@ -19,6 +20,7 @@ class Survey(NamedTuple):
     last_tag: str | None
     spelling: str | None  # Of the last release tag. With none, of the tags that were not read.
     is_shallow: bool
+    calibration: Calibration
 
 
 class Setup(NamedTuple):
@@ -43,6 +45,7 @@ def _found(survey: Survey) -> Iterator[str]:
         yield "  goldens   found: they are compared where both sides have them"
     yield f"  version   {_version(survey)}"
     yield f"  tags      {_tags(survey)}"
+    yield from _replay(survey.calibration)
     yield ""
 
 
@@ -65,6 +68,31 @@ def _tags(survey: Survey) -> str:
         setting = f'tag-pattern = "{survey.spelling}"'
         return f"none known as a release. If these are, set {setting} in [tool.semverguard]"
     return "no final release yet"
+
+
+def _replay(fit: Calibration) -> Iterator[str]:
+    pages = (
+        f"{count(fit.pages, 'page')} with names from the API"
+        if fit.is_more_than_readme
+        else "only a README"
+    )
+    yield f"  docs      {pages if fit.pages else 'none found'}"
+    if fit.is_calendar:
+        yield "  scheme    calendar versions"
+    if fit.replayed:
+        capped = (
+            f", or {fit.refused_with_cap} with `undocumented: patch`"
+            if fit.pages and fit.refused
+            else ""
+        )
+        yield f"  replay    of the last {count(fit.replayed, 'release')}, {fit.refused} would have been refused{capped}"
+    for names, modules in (
+        ("documented" if fit.pages else "public", fit.documented),
+        ("undocumented", fit.undocumented),
+    ):
+        if modules:
+            ranked = sorted(modules, key=lambda module: (-modules[module], module))
+            yield f"            for {names} names in {some([f'{m} ({modules[m]})' for m in ranked], 4)}"
 
 
 def _done(setup: Setup) -> Iterator[str]:

@@ -36,10 +36,15 @@ def release_tags(request: Request) -> list[Tag]:
     return sorted((pending | finals).values(), key=lambda tag: tag.version)
 
 
-def check_pairs(request: Request, progress: Progress | None = None) -> Iterator[Checked]:
-    """Each of `release_tags` in turn. Only the releases that are still a baseline are held."""
+def check_pairs(
+    request: Request, progress: Progress | None = None, tags: Sequence[Tag] | None = None
+) -> Iterator[Checked]:
+    """Each of `tags`, or of `release_tags`, in turn.
+
+    Only the releases that are still a baseline are held.
+    """
     _ = request.policy  # A bad policy is an error, and not a problem of every release.
-    tags = release_tags(request)
+    tags = release_tags(request) if tags is None else tags
     dates = request.repository.commit_days
     baselines = {tag: _baseline(request, tag, tags[:at], dates) for at, tag in enumerate(tags)}
     uses = Counter(baselines.values())

@@ -1,22 +1,27 @@
 """The verdict on each project, which on a pull request depends on whether it is a release."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from packaging.version import Version
 
-from semverguard.commands.changelog import changelog_section
 from semverguard.commands.check import check_release, parse_proposal
 from semverguard.commands.diff import diff_sides
-from semverguard.commands.monorepo import check_projects, naming, open_projects
+from semverguard.commands.monorepo import (
+    check_projects,
+    is_monorepo,
+    naming,
+    open_projects,
+    together,
+)
 from semverguard.errors import SemverguardError
 from semverguard.model.rules import REMOVALS
-from semverguard.policy.report import Finding, Report, changes_behind, each_project
+from semverguard.policy.report import Finding, Report, Reports, changes_behind, each_project
 from semverguard.project.files import POLICY_FILE
 from semverguard.releases.request import Request
-from semverguard.releases.side import resolve
-from semverguard.wording import count
+from semverguard.releases.side import FETCH_ALL, resolve
+from semverguard.wording import count, quoted
 
 _Identity = tuple[str, str, str | None, str]
 
@@ -33,7 +38,7 @@ class Asked(NamedTuple):
 class Outcome(NamedTuple):
     folder: str  # The project's, within the repository.
     report: Report
-    changelog: str
+    changelog: str = ""
     is_release: bool = True
     # On a pull request, the report's changes by origin: its own, and those merged before it.
     added: tuple[Finding, ...] | None = None
@@ -45,7 +50,28 @@ class Outcome(NamedTuple):
         return self.report if self.is_release else replace(self.report, changes=self.added or ())
 
 
-def judge_projects(request: Request, asked: Asked, base: str | None) -> Iterator[Outcome]:
+def check_branch(request: Request, asked: Asked, base: str | None) -> Report | Reports:
+    """`check`. With `base`, only what the branch adds to that ref is judged."""
+    if base is None:
+        return check_projects(request, *asked)
+    repository = request.repository
+    tip, head = resolve(request, base).commit, repository.resolve(asked.new or "HEAD")
+    fork = tip and head and repository.merge_base(tip, head)
+    if not fork:
+        cure = (
+            FETCH_ALL if repository.is_shallow else "Give the branch that it will be merged into."
+        )
+        raise SemverguardError(f"--base {quoted(base)} shares no history with this branch. {cure}")
+    reports = [outcome.judged for outcome in judge_projects(request, asked, fork)]
+    return together(reports) if is_monorepo(request) else reports[0]
+
+
+def judge_projects(
+    request: Request,
+    asked: Asked,
+    base: str | None,
+    notes_on: Callable[[Request, Report], str] | None = None,
+) -> Iterator[Outcome]:
     """`base` is the commit that a pull request builds on. Without one, this is `check`."""
     is_level = asked.proposed is not None and isinstance(parse_proposal(asked.proposed), str)
     proposed = None if base and is_level else asked.proposed
@@ -54,7 +80,7 @@ def judge_projects(request: Request, asked: Asked, base: str | None) -> Iterator
         open_projects(request, asked.old, asked.new), each_project(checked), strict=True
     ):
         with naming(project):
-            outcome = Outcome(project.prefix, report, changelog_section(project, report))
+            outcome = Outcome(project.prefix, report, notes_on(project, report) if notes_on else "")
             if base is None:
                 yield outcome
             elif proposed or _changes_version(project, asked.new, base):
@@ -172,5 +198,5 @@ def _cure(project: Request, report: Report, at_fault: list[Finding]) -> str:
     if report.new.version and report.next_version:
         allow = f"set the version to {report.next_version}"
     else:
-        allow = f"set the Action's input proposed to {at_fault[0].level}"
+        allow = f"propose a {at_fault[0].level} release (the option or input `proposed`)"
     return f"Undo {them}, waive {them} in {policy_file}, or {allow}."

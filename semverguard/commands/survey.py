@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from semverguard.commands.calibrate import calibrate
 from semverguard.commands.init_text import Survey
 from semverguard.errors import SemverguardError
 from semverguard.project.layout import find_packages
 from semverguard.project.settings import VERSION_FIELD
 from semverguard.project.version import is_derived_from_tags
-from semverguard.releases.request import Request
+from semverguard.releases.request import Progress, Request
 from semverguard.releases.shared_tags import tags_of_others
 from semverguard.releases.side import resolve
 
 _VERSION = re.compile(r"\d+(?:[._]\d+)+\w*")
 
 
-def survey(request: Request) -> Survey:
+def survey(request: Request, progress: Progress | None = None) -> Survey:
     side = resolve(request, None)
     packages = find_packages(side.project, request.packages)
     public = {name: at for name, at in packages.items() if not name.startswith("_")} or packages
@@ -39,6 +40,7 @@ def survey(request: Request) -> Survey:
         last_tag=finals[-1].name if finals else None,
         spelling=_spelling([finals[-1].name] if finals else _unexplained_tags(request)),
         is_shallow=request.repository.is_shallow,
+        calibration=calibrate(request, progress),
     )
 
 

@@ -4,15 +4,19 @@ import glob
 import os
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from packaging.version import Version
 
-from semverguard.commands.monorepo import check_projects, open_projects
+from semverguard.commands.monorepo import open_projects
+from semverguard.commands.pull_request import Asked, check_branch
 from semverguard.errors import SemverguardError
 from semverguard.files import write_atomically
+from semverguard.model.rules import RULES
 from semverguard.policy.edit import Entry, with_waivers
 from semverguard.policy.report import Finding, Report, each_project, lead_of
+from semverguard.policy.schema import at_or_beneath
 from semverguard.policy.waivers import result_of
 from semverguard.project.files import POLICY_FILE
 from semverguard.releases.request import Request
@@ -22,22 +26,28 @@ from semverguard.versions import BUMPS, release_of
 def waive_blocking(
     request: Request,
     reason: str,
-    old: str | None = None,
-    new: str | None = None,
-    proposed: str | None = None,
-    first_release: bool = False,
+    asked: Asked,
+    base: str | None = None,
+    symbols: Sequence[str] = (),
 ) -> dict[str, int]:
-    """Waive what fails this check, in each project. Gives the number added to each file."""
+    """Waive the breaks that fail this check, or all that fails it at `symbols`.
+
+    Gives the number added to each file.
+    """
     reason = reason.strip().encode("utf-8", "replace").decode()
     if not reason:
         raise SemverguardError('--waive needs a reason. Give one, such as "It never worked."')
-    result = check_projects(request, old, new, proposed, first_release)
+    result = check_branch(request, asked, base)
     reports = each_project(result)
     added: dict[Path, list[Entry]] = defaultdict(list)
     starts: dict[Path, bytes] = {}
-    for project, report in zip(open_projects(request, old, new), reports, strict=True):
-        release = _release(report, proposed)
-        if blocking := [finding for finding in report.changes if finding.blocking]:
+    for project, report in zip(open_projects(request, asked.old, asked.new), reports, strict=True):
+        release = _release(report, asked.proposed)
+        if blocking := [
+            finding
+            for finding in report.changes
+            if finding.blocking and _is_meant(finding, symbols)
+        ]:
             file, starts[file] = _policy_file(project)
             added[file] += (_entry(finding, reason, release) for finding in blocking)
     edits = {}
@@ -50,6 +60,12 @@ def waive_blocking(
     for file, content in edits.items():
         write_atomically(file, content)
     return counts
+
+
+def _is_meant(finding: Finding, symbols: Sequence[str]) -> bool:
+    if symbols:
+        return any(map(at_or_beneath(symbols).match, (finding.symbol, *finding.also)))
+    return finding.level == "major" or RULES[finding.rule].section != "Added"
 
 
 def _policy_file(request: Request) -> tuple[Path, bytes]:

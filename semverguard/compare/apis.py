@@ -6,7 +6,7 @@ from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
-from semverguard.model.api import Api, Scope, Surface
+from semverguard.model.api import Api, Doc, Scope, Surface
 from semverguard.model.facts import Change, Comparison, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -21,7 +21,11 @@ def compare(old: Api, new: Api, foreign: Mapping[str, Scope]) -> Comparison:
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():
         walk = SurfaceWalk(label, before, after, ground)
-        found = [change for change in walk.changes() if _is_seen_by_both(change, old, new)]
+        found = [
+            change
+            for change in walk.changes()
+            if _is_seen_by_both(change, old, new) and not _is_marked_private(change, before, after)
+        ]
         changes += with_successors(found, before, after)
     causes = group(changes, surfaces)
     if requirement := _python_requirement(old, new):
@@ -38,6 +42,18 @@ def _is_seen_by_both(change: Change, old: Api, new: Api) -> bool:
     """What a later reader learnt to see is no change from the goldens of an earlier one."""
     revision = min(old.revision, new.revision)
     return all(member.since <= revision for member in (change.old, change.new) if member)
+
+
+def _is_marked_private(change: Change, old: Surface, new: Surface) -> bool:
+    """The mark must have been there for users to see, on the name or on a class that holds it."""
+    name = change.symbol
+    while "." in name:
+        holder, _, last = name.rpartition(".")
+        members = (side[holder].members.get(last) for side in (old, new) if holder in side)
+        if (member := next(filter(None, members), None)) and member.doc is Doc.PRIVATE:
+            return True
+        name = holder
+    return False
 
 
 def _paired(old: dict[str, Surface], new: dict[str, Surface]) -> dict[str, tuple[Surface, Surface]]:

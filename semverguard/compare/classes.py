@@ -104,6 +104,7 @@ class _Side:
             for name in other_side.public_names.get(origin or "", ())
         }
         other_bases = set(other.bases)
+        newcomers = {base.rpartition(".")[2] for base in other_bases.difference(scope.bases)}
         missing: list[str] = []
         members: set[str] = set()
         implied: set[str] = set()
@@ -113,8 +114,11 @@ class _Side:
                 continue
             base = self.surface[names[0]]
             testable = list(filter(other_side.has_class, names))
+            has_moved = origin.rpartition(".")[2] in newcomers
             # A base that is gone altogether matters only for the members that went with it.
-            if testable or (origin not in other_bases and base.members.keys() - other.members):
+            if testable or (
+                origin not in other_bases and not has_moved and base.members.keys() - other.members
+            ):
                 members.update(base.members)
                 if origin not in implied:
                     missing.append(min(testable or names, key=by_brevity))

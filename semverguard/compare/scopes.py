@@ -22,7 +22,7 @@ from semverguard.model.uses import Import, Read
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
 # Most members of an edited file differ only in their lines.
-_meaning = attrgetter(*(set(Member.__struct_fields__) - {"origin", "location"}))
+_meaning = attrgetter(*(set(Member.__struct_fields__) - {"origin", "location", "doc", "since"}))
 
 
 class _Found(NamedTuple):

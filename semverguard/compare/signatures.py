@@ -179,6 +179,8 @@ class _Pair:
             expected = pairs[name].name
             if occupant == expected or old_positions[name] == new_positions[expected]:
                 continue
+            if name[0] == occupant[0] == "_":
+                continue  # Nobody was promised the places of private fields.
             if other := stayers.get(occupant):
                 swapped = new_positions[expected] == old_positions[other.name]
                 said = (
@@ -193,7 +195,12 @@ class _Pair:
             yield Fact(Rule.PARAMETER_MOVED, said, name, breaks=self._by_position(parameter))
             return
         rest = self.old.variadic(ParameterKind.VAR_POSITIONAL)
-        if rest and len(after) > len(old_positions):
+        # A required one that takes the first of `*args` is reported as such.
+        if (
+            rest
+            and (inserted := positional_parameters(self.new)[len(old_positions) :])
+            and not inserted[0].is_required
+        ):
             said = Phrase.INSERTED(inserted=after[len(old_positions)], name=f"*{rest.name}")
             witness = call_with_surplus(self.old)
             yield Fact(Rule.PARAMETER_MOVED, said, f"*{rest.name}", breaks=witness)

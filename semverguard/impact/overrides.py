@@ -80,7 +80,20 @@ def override_issue(cls: ClientClass, name: str, node: ast.stmt) -> Issue | None:
     if not old or not new or old == new or is_bare(old) or is_bare(new):
         return None
     own = _signature(node.args, has_receiver="staticmethod" not in decorators)
-    return next(_misfits(base.name, own, old, new), None)
+    issues = _misfits(base.name, own, old, new)
+    is_relay = _relays_in_order(name, node)
+    return next((i for i in issues if not (is_relay and i.rule == Rule.PARAMETER_MOVED)), None)
+
+
+def _relays_in_order(name: str, node: FunctionNode) -> bool:
+    """Whether it hands its arguments to the base as they came, so that their names do not matter."""
+    own = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][1:]
+    return any(
+        isinstance(each, ast.Call)
+        and last_name(each.func) == name
+        and [last_name(argument) for argument in each.args][-len(own) :] == own
+        for each in ast.walk(node)
+    )
 
 
 def _unlike(base: Symbol, fact: Fact) -> Issue:

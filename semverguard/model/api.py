@@ -133,6 +133,15 @@ class Role(StrEnum):
     SERVED = "served"  # Supplied by the module's `__getattr__`, and so not in need of `__all__`.
 
 
+class Doc(StrEnum):
+    """What a definition's docstring says of it."""
+
+    UNKNOWN = "unknown"
+    NONE = "none"
+    GIVEN = "given"
+    PRIVATE = "private"  # `:meta private:`
+
+
 class Member(Struct, frozen=True, omit_defaults=True):
     """One name in a module or class. What a module or class holds is in its own `Scope`."""
 
@@ -153,6 +162,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).
     value: str | None = None  # Spelled like a default. For a proto field, its number.
     annotation: Type | None = None
+    doc: Doc = Doc.UNKNOWN
     since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None

@@ -7,6 +7,7 @@ import re
 from semverguard.model import uses
 from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Form, Kind, Role
 from semverguard.model.facts import Change
+from semverguard.model.rules import Rule
 from semverguard.model.uses import Way
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
@@ -39,11 +40,18 @@ def witness_of(change: Change) -> str | None:
         case uses.Write():
             return f"{_reached(change, through_instance=True)} = value"
         case uses.Call() as call:
-            arguments = [*call.positional, *(f"{each}={each}" for each in call.keywords)]
             callee = symbol if call.on_class else _reached(change)
-            return _CONSUMED.get(call.style, "result = {}").format(
+            taken = callee.partition(".")[0]
+            values = {
+                name: f"my_{name}" if name == taken else name
+                for name in (*call.positional, *call.keywords)
+            }
+            arguments = [values[name] for name in call.positional]
+            arguments += (f"{name}={values[name]}" for name in call.keywords)
+            line = _CONSUMED.get(call.style, "result = {}").format(
                 f"{callee}({', '.join(arguments)})"
             )
+            return line + _difference(change, call)
         case uses.Build(value):
             return f"{owner}({value})" if value else f"{owner}(...)  # without {name}"
         case uses.Subclass():
@@ -55,6 +63,21 @@ def witness_of(change: Change) -> str | None:
         case uses.Unpack(fields):
             return f"[{', '.join(fields)}] = {_instance_of(symbol)}"
     return None
+
+
+def _difference(change: Change, call: uses.Call) -> str:
+    """For a call that still runs, a comment that says what it now does."""
+    fact, signature = change.fact, change.new and change.new.signature
+    if fact.rule is Rule.DEFAULT_CHANGED:
+        return f"  # {fact.parameter} is now {fact.said.slot('new')}"
+    if fact.rule is Rule.PARAMETER_ABSORBED and fact.parameter in call.keywords:
+        return f"  # {fact.parameter} may be refused or ignored"
+    places = (
+        [each.name for each in signature.parameters if each.takes_position] if signature else []
+    )
+    if fact.rule is Rule.PARAMETER_MOVED and 0 < len(call.positional) <= len(places):
+        return f"  # {call.positional[-1]} now lands in {places[len(call.positional) - 1]}"
+    return ""
 
 
 def _reached(change: Change, through_instance: bool = False) -> str:

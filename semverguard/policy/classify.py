@@ -16,6 +16,7 @@ from semverguard.versions import Level, rank
 from semverguard.wording import count, some
 
 _DOUBTS_TOLD_SINGLY = 3
+_NO_DOCS = "found no docs that name this API, so every name counts as documented."
 
 NoticeOf = Callable[[str], Notice]
 
@@ -37,6 +38,8 @@ class _Treatment(NamedTuple):
     level: Level
     notice: Notice | None
     waiver: Waiver | None
+    documented: bool | None = None
+    is_capped: bool = False
 
 
 def classify(
@@ -44,6 +47,7 @@ def classify(
     policy: Policy,
     version: Version | None = None,
     notice_of: NoticeOf | None = None,
+    is_documented: Callable[[Cause], bool | None] = lambda _: None,
 ) -> Classified:
     """`version` picks the waivers that hold. `notice_of` tells how long a name was deprecated."""
     grader = _Grader(policy, notice_of)
@@ -53,7 +57,11 @@ def classify(
     for cause in causes:
         parts = _split(cause, grader, waivers)
         warnings += _partly_waived(parts)
-        for treatment, changes in parts.items():
+        documented = is_documented(cause) if parts else None
+        for graded, changes in parts.items():
+            treatment = _capped(graded._replace(documented=documented), policy)
+            if documented is None and rank(treatment.level) > rank(policy.undocumented):
+                warnings.append(_NO_DOCS)
             groups[changes[0].symbol, changes[0].fact, treatment] += changes
     findings = sorted(
         (_finding(changes, treatment) for (_, _, treatment), changes in groups.items()),
@@ -101,6 +109,12 @@ def _split(cause: Cause, grader: _Grader, waivers: Waivers) -> dict[_Treatment, 
     return {_Treatment(*treatment): changes for treatment, changes in parts.items()}
 
 
+def _capped(treatment: _Treatment, policy: Policy) -> _Treatment:
+    if treatment.documented is not False or rank(treatment.level) <= rank(policy.undocumented):
+        return treatment
+    return treatment._replace(level=policy.undocumented, notice=None, is_capped=True)
+
+
 def _finding(changes: list[Change], treatment: _Treatment) -> Finding:
     lead = changes[0]
     return Finding(
@@ -117,7 +131,9 @@ def _finding(changes: list[Change], treatment: _Treatment) -> Finding:
         location=lead.location,
         waiver=treatment.waiver,
         notice=treatment.notice,
+        documented=treatment.documented,
         _changes=tuple(changes),
+        _is_capped=treatment.is_capped,
     )
 
 

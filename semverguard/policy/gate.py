@@ -7,8 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from packaging.version import Version
 
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
 from semverguard.policy.classify import Classified
-from semverguard.policy.report import Finding
+from semverguard.policy.report import Finding, lead_of
 from semverguard.policy.schema import Policy, Versioning
 from semverguard.project.files import POLICY_FILE
 from semverguard.versions import (
@@ -70,6 +72,8 @@ def judge(
         reason = f"{spell(claim.version)} is below {spell(old)}: the version goes down."
         cure = f"Release {lowest or 'a higher version'}, or name an earlier baseline with --from."
         verdict = Verdict(False, reason, (cure,))
+    elif policy.versioning.scheme == "calendar" and not claim.frozen:
+        verdict = _by_calendar(policy, classified)
     else:
         verdict = _weigh(old, claim, lowest, policy, classified)
     classified = _marked(classified, verdict.blocking)
@@ -135,7 +139,10 @@ def _lowest_passing(
     for version in sorted(v for v in candidates | waived if v > old and v not in taken):
         classified = classify_for(version)
         allowed = _allowed(old, _claim(old, version, policy.versioning), policy.versioning)
-        if rank(classified.required) <= rank(allowed) and not _unannounced(classified):
+        if policy.versioning.scheme == "calendar":
+            if _by_calendar(policy, classified).passed:
+                return version
+        elif rank(classified.required) <= rank(allowed) and not _unannounced(classified):
             return version
     return None
 
@@ -168,6 +175,27 @@ def _weigh(
             return Verdict(False, reason, (cure,))
         return Verdict(True, _enough(claim, found), how, (reason,))
     return Verdict(True, _enough(claim, found), how)
+
+
+def _by_calendar(policy: Policy, found: Classified) -> Verdict:
+    """No number warns users of a break, so a deprecation has to."""
+
+    def had_notice(finding: Finding) -> bool:
+        fact = lead_of(finding).fact
+        if finding.notice:
+            return not finding.notice.is_short
+        return (
+            fact.rule is Rule.DEPRECATED_MEMBER_REMOVED or fact.said.phrase is Phrase.SHIM_REMOVED
+        )
+
+    breaks = [f for f in found.standing if f.level == "major" or (f.notice and f.notice.is_short)]
+    if sudden := tuple(finding for finding in breaks if not had_notice(finding)):
+        reason = (
+            f"Versions follow the calendar, and {count(len(sudden), 'break')} had no due notice."
+        )
+        cure = f"Deprecate first, undo, or waive in {policy.name if policy.files else POLICY_FILE}."
+        return Verdict(False, reason, (cure,), blocking=sudden)
+    return Verdict(True, "Versions follow the calendar, and nothing breaks without notice.")
 
 
 def _need(at_fault: list[Finding], claim: _Claim, allowed: Level) -> str:

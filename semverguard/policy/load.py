@@ -12,7 +12,7 @@ from semverguard.model.rules import RULES
 from semverguard.policy import schema
 from semverguard.policy.document import Node, parse
 from semverguard.policy.schema import LEVEL_WORDS, Override, Policy, Waiver
-from semverguard.versions import Level, parse_version, release_of
+from semverguard.versions import BUMPS, Level, parse_version, release_of
 from semverguard.wording import quoted, unknown
 
 PRESETS = ("default", "strict", "scientific", "tensorflow")
@@ -20,13 +20,23 @@ MAX_POLICY_BYTES = 4 * 2**20
 MAX_EXTENDS = 20
 MAX_NOTICE = 100
 
-KEYS = ("extends", "rules", "overrides", "ignore", "versioning", "deprecation", "waivers")
+KEYS = (
+    "extends",
+    "rules",
+    "overrides",
+    "ignore",
+    "undocumented",
+    "versioning",
+    "deprecation",
+    "waivers",
+)
 OVERRIDE_KEYS = ("symbols", "parameters", "max", "rules")
 WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "to", "also")
 VERSIONING = {
     "zero": get_args(schema.Zero),
     "overbump": get_args(schema.Overbump),
     "prerelease": get_args(schema.Prerelease),
+    "scheme": get_args(schema.Scheme),
 }
 
 
@@ -102,6 +112,9 @@ def _extended(base: Policy, entries: dict[str, Node]) -> Policy:
         levels={**base.levels, **_levels(section("rules"))},
         overrides=(*base.overrides, *map(_override, section("overrides").sequence())),
         ignore=(*base.ignore, *map(_pattern, section("ignore").sequence())),
+        undocumented=cap.choice(BUMPS, "level")
+        if (cap := entries.get("undocumented"))
+        else base.undocumented,
         versioning=replace(base.versioning, **versioning),
         notice=_notice(notice) if notice else base.notice,
         waivers=(*base.waivers, *map(_waiver, section("waivers").sequence())),

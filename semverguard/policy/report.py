@@ -48,10 +48,15 @@ class Finding(Struct, frozen=True, cache_hash=True):
     waiver: Waiver | None
     notice: Notice | None
     blocking: bool = False  # Whether it fails the gate. A diff has no gate.
-    _changes: tuple[Change, ...] = ()  # For our own renderers. It is no key, and no promise.
+    documented: bool | None = None  # None where there are no docs.
+    # For our own renderers. These are no keys, and no promise.
+    _changes: tuple[Change, ...] = ()
+    _is_capped: bool = False
 
     def __repr__(self) -> str:
-        fields = (f"{name}={getattr(self, name)!r}" for name in self.__struct_fields__[:-1])
+        fields = (
+            f"{name}={getattr(self, name)!r}" for name in self.__struct_fields__ if name[0] != "_"
+        )
         return f"Finding({', '.join(fields)})"
 
 
@@ -100,3 +105,8 @@ def changes_behind(finding: Finding) -> tuple[Change, ...]:
 
 def lead_of(finding: Finding) -> Change:
     return finding._changes[0]
+
+
+def is_capped(finding: Finding) -> bool:
+    """Whether it has a lower level only because the docs do not have its name."""
+    return finding._is_capped

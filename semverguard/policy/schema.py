@@ -13,6 +13,7 @@ from semverguard.versions import Level, rank
 
 Zero = Literal["shifted", "strict", "free"]
 Overbump = Literal["allow", "warn", "fail"]
+Scheme = Literal["semantic", "calendar"]
 Prerelease = Literal["open", "frozen"]
 
 # A policy's word for each level. What needs no bump at all is not reported.
@@ -74,6 +75,7 @@ class Versioning(Struct, frozen=True):
     zero: Zero = "shifted"
     overbump: Overbump = "allow"
     prerelease: Prerelease = "open"
+    scheme: Scheme = "semantic"
 
 
 class Policy(Struct, frozen=True):
@@ -87,3 +89,4 @@ class Policy(Struct, frozen=True):
     notice: int = 0
     waivers: tuple[Waiver, ...] = ()
     files: tuple[Path, ...] = ()  # The user's own files that it was read from.
+    undocumented: Level = "major"  # The highest level of a change to a name that no docs have.

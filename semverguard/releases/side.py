@@ -24,6 +24,7 @@ from semverguard.wording import quoted
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
+    from semverguard.project.docs.promises import Promises
     from semverguard.source.completion import Source
 NEWEST = "pypi"
 _PINNED = re.compile(r"([A-Za-z0-9][\w.-]*) *== *(\S+)")
@@ -77,6 +78,7 @@ class Side:
     warnings: list[str] = field(default_factory=list)  # Met while choosing it.
     # What was read, by folder and by packages: in a history each side serves twice.
     goldens: "dict[str | None, Goldens | None]" = field(default_factory=dict)
+    promises: "dict[str, Promises | None]" = field(default_factory=dict)
     sources: "dict[tuple[str, ...], Source | None]" = field(default_factory=dict)
 
     @cached_property

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from semverguard.policy.report import Diff, Finding, Report, Reports
+from semverguard.policy.report import Diff, Report, Reports
 from semverguard.render import phrases
+from semverguard.render.cures import cure_for
 from semverguard.render.escape import code, prose
+from semverguard.wording import some
 
 SHOWN = 50  # Of each level, and of the warnings.
 _OPEN_UP_TO = 10  # A longer list of compatible changes starts folded.
@@ -39,11 +41,12 @@ def changes(report: Diff, limit: int | None, origin: str = "") -> Iterator[str]:
     """A section for each level. With a limit, it says what it leaves out, and clips long text."""
     reach = phrases.Reach(report)
     for title, findings in phrases.groups(report):
-        shown, rest = phrases.weightiest(findings, len(findings) if limit is None else limit)
-        items = [_item(finding, reach, whole=limit is None) for finding in shown]
+        shown, rest = phrases.entries(findings, limit)
+        items = [_item(entry, reach, whole=limit is None) for entry in shown]
         if rest:
             items.append(f"- and {len(rest):,} more: {phrases.by_rule(rest)}")
         is_long = title in ("minor", "patch") and len(findings) > _OPEN_UP_TO
+        is_long |= title == phrases.UNDOCUMENTED
         yield _section(f"{title.capitalize()} ({len(findings):,}){origin}", items, is_long)
 
 
@@ -65,9 +68,14 @@ def _section(title: str, items: Sequence[str], is_folded: bool) -> str:
     return folded(title, body) if is_folded else f"### {title}\n\n{body}"
 
 
-def _item(finding: Finding, reach: phrases.Reach, whole: bool) -> str:
+def _item(entry: phrases.Entry, reach: phrases.Reach, whole: bool) -> str:
+    finding, siblings = entry
     message = prose(_clipped(finding.message, whole) + reach.of(finding))
     lines = [f"- {code(_clipped(finding.symbol, whole))}: {message} ({code(finding.rule)})"]
+    if siblings:
+        lines.append(f"Also in: {some([code(_clipped(name)) for name in siblings], _OPEN_UP_TO)}")
+    if (finding.blocking or finding.level == "major") and (place := phrases.place(finding)):
+        lines.append(f"At: {code(_clipped(place))}")
     if finding.waiver:
         reason = prose(_clipped(finding.waiver.reason, whole))
         lines.append(f"{finding.level.capitalize()}, accepted: {reason}")
@@ -77,6 +85,11 @@ def _item(finding: Finding, reach: phrases.Reach, whole: bool) -> str:
         lines.append(f"Probably now: {code(_clipped(successor, whole))}")
     if notice := phrases.notice(finding):
         lines.append(prose(notice.capitalize()))
+    if finding.blocking and (cure := cure_for(finding)):
+        pieces = enumerate(_clipped(cure).split("`"))
+        lines.append(
+            "Cure: " + "".join(code(text) if at % 2 else prose(text) for at, text in pieces)
+        )
     return "\n  - ".join(lines)
 
 

@@ -1,23 +1,24 @@
 """What the formats for people say alike. Each format escapes it in its own way."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from semverguard.model.api import Kind
+from semverguard.model.api import CONSTRUCTOR, Kind
 from semverguard.model.rules import RULES
-from semverguard.policy.report import Diff, Finding, Reports, Side, lead_of
+from semverguard.policy.report import Diff, Finding, Reports, Side, is_capped, lead_of
 from semverguard.versions import BUMPS
 from semverguard.wording import count, some
 
 WAIVED = "waived"
+UNDOCUMENTED = "undocumented"
 
 
 class Group(NamedTuple):
-    title: str  # A level, or WAIVED.
+    title: str  # A level, UNDOCUMENTED or WAIVED.
     findings: list[Finding]
 
 
@@ -41,14 +42,56 @@ def overall(reports: Reports) -> str:
 
 
 def groups(report: Diff) -> Iterator[Group]:
-    """The findings by level, highest first, and then the waived ones."""
-    for title in (*reversed(BUMPS), WAIVED):
-        found = [f for f in report.changes if (WAIVED if f.waiver else f.level) == title]
-        if found:
+    """The findings by level, highest first, then the capped and the waived ones."""
+
+    def title_of(finding: Finding) -> str:
+        is_aside = is_capped(finding) and not finding.blocking
+        return WAIVED if finding.waiver else UNDOCUMENTED if is_aside else finding.level
+
+    for title in (*reversed(BUMPS), UNDOCUMENTED, WAIVED):
+        if found := [finding for finding in report.changes if title_of(finding) == title]:
             yield Group(title, found)
 
 
-def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list[Finding]]:
+class Entry(NamedTuple):
+    """One line of a report. `siblings` had the same edit."""
+
+    finding: Finding
+    siblings: tuple[str, ...] = ()
+
+
+def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], list[Finding]]:
+    """What to show, and the rest. With a limit, a function's changes are shown all or none."""
+    if limit is None:
+        return list(map(Entry, findings)), []
+    alike: dict[object, list[Finding]] = defaultdict(list)
+    of_symbol: dict[str, list[object]] = defaultdict(list)
+    for finding in findings:
+        holder = finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[0]
+        edit = (holder, finding.rule, lead_of(finding).fact.said, finding.surfaces, finding.waiver)
+        alike[key := edit if finding.parameter else id(finding)].append(finding)
+        of_symbol[finding.symbol].append(key)
+    keys = {id(kin[0]): key for key, kin in alike.items()}
+    leads, _ = _weightiest([kin[0] for kin in alike.values()], limit)
+    chosen, pending = set(), [keys[id(lead)] for lead in leads]
+    while pending:
+        if (key := pending.pop()) not in chosen:
+            chosen.add(key)
+            pending += (other for each in alike[key] for other in of_symbol.pop(each.symbol, ()))
+    shown = (
+        Entry(kin[0], tuple(f.symbol for f in kin[1:]))
+        for key, kin in alike.items()
+        if key in chosen
+    )
+    rest = [finding for key, kin in alike.items() if key not in chosen for finding in kin]
+    return list(_condensed(shown)), rest
+
+
+def place(finding: Finding) -> str | None:
+    return finding.location and f"{finding.location.path}:{finding.location.line}"
+
+
+def _weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list[Finding]]:
     """The findings to show, and the rest. A long list shows many kinds before many of one kind."""
     if len(findings) <= limit:
         return findings, []
@@ -65,23 +108,25 @@ def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list
     )
 
 
-def condensed(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _condensed(shown: Iterable[Entry]) -> Iterator[Entry]:
     """Neighbours that say the same of several parameters of one function, as one line."""
-    for (template, *_), run in groupby(findings, _wording):
-        first, *others = alike = list(run)
+    for (template, *_), run in groupby(shown, _wording):
+        (first, siblings), *others = alike = list(run)
         if template and others:
-            *leading, last = (finding.parameter or "" for finding in alike)
+            *leading, last = (entry.finding.parameter or "" for entry in alike)
             names = f"{', '.join(leading)} and {last}"
-            witness = min((finding.witness or "" for finding in alike), key=len)
+            witness = min((entry.finding.witness or "" for entry in alike), key=len)
             pieces = lead_of(first).fact.said.phrase(name=names).pieces(template)
-            yield replace(first, message="".join(text for text, _ in pieces), witness=witness)
+            message = "".join(text for text, _ in pieces)
+            yield Entry(replace(first, message=message, witness=witness, parameter=names), siblings)
         else:
             yield from alike
 
 
-def _wording(finding: Finding) -> tuple[Any, ...]:
+def _wording(entry: Entry) -> tuple[Any, ...]:
+    finding = entry.finding
     plural = lead_of(finding).fact.said.phrase.plural
-    return plural, finding.symbol, finding.also, finding.surfaces, finding.waiver
+    return plural, finding.symbol, finding.also, finding.surfaces, finding.waiver, entry.siblings
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool]:

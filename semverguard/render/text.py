@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from semverguard.policy.report import Diff, Finding, Report, Reports
 from semverguard.render import phrases
+from semverguard.render.cures import cure_for
 from semverguard.render.plain import one_line
+from semverguard.wording import some
 
-_SHOWN = {"major": 15, "minor": 8, "patch": 4, phrases.WAIVED: 20}
+_SHOWN = {"major": 15, "minor": 8, "patch": 4, phrases.UNDOCUMENTED: 5, phrases.WAIVED: 20}
 _WARNINGS_SHOWN = 8
+_SIBLINGS_SHOWN = 12
 _LONGEST_TEXT = 240
 _INDENT = " " * 7
 _RULE = "-" * 72
@@ -17,6 +20,7 @@ _COLOURS = {
     "patch": "36",
     phrases.WAIVED: "35",
     "warn": "33",
+    "undoc": "2",
     "FAIL": "1;31",
     "PASS": "1;32",
     "bold": "1",
@@ -50,13 +54,17 @@ class _Page:
         return painted(style, text) if self._colour else one_line(text)
 
     def group(self, group: phrases.Group) -> Iterator[str]:
-        limit = len(group.findings) if self._everything else _SHOWN[group.title]
-        shown, rest = phrases.weightiest(group.findings, limit)
-        for finding in shown if self._everything else phrases.condensed(shown):
-            yield from self._finding(group.title, finding)
+        label = "undoc" if group.title == phrases.UNDOCUMENTED else group.title
+        shown, rest = phrases.entries(
+            group.findings, None if self._everything else _SHOWN[group.title]
+        )
+        for entry in shown:
+            yield from self._finding(label, *entry)
         if rest:
             more = f"and {len(rest):,} more, which --all shows: {phrases.by_rule(rest)}"
-            yield self.label(group.title) + more
+            yield self.label(label) + more
+        if group.title == phrases.UNDOCUMENTED:
+            yield f"{_INDENT}Not in the docs, so the policy counts no more than {group.findings[0].level}."
 
     def warnings(self) -> Iterator[str]:
         warnings = self._report.warnings
@@ -74,10 +82,14 @@ class _Page:
             tally = phrases.tally(report)
             yield f"{tally[0].upper()}{tally[1:]}."
 
-    def _finding(self, title: str, finding: Finding) -> Iterator[str]:
+    def _finding(self, title: str, finding: Finding, siblings: tuple[str, ...]) -> Iterator[str]:
         symbol, rule = self.paint("bold", finding.symbol), self.paint("faint", f"[{finding.rule}]")
         message = self._clipped(finding.message) + one_line(self._reach.of(finding))
         yield f"{self.label(title)}{symbol}   {message}   {rule}"
+        if siblings:
+            yield f"{_INDENT}also in: {one_line(some(siblings, _SIBLINGS_SHOWN))}"
+        if (finding.blocking or title == "major") and (place := phrases.place(finding)):
+            yield f"{_INDENT}at: {one_line(place)}"
         if finding.waiver:
             yield f"{_INDENT}{finding.level}, accepted: {self._clipped(finding.waiver.reason)}"
         elif finding.witness and finding.level == "major":
@@ -86,6 +98,8 @@ class _Page:
             yield f"{_INDENT}probably now: {self._clipped(successor)}"
         if notice := phrases.notice(finding):
             yield _INDENT + notice
+        if finding.blocking and (cure := cure_for(finding)):
+            yield f"{_INDENT}cure: {self._clipped(cure)}"
 
     def label(self, word: str) -> str:
         return self.paint(word, word) + _INDENT[len(word) :]

@@ -19,8 +19,20 @@ _ZIP_SUFFIXES = (".whl", ".zip")
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 # Other files are listed but not unpacked: a compiled module matters by its name alone.
 _TEXT_SUFFIXES = (
-    *(".py", ".pyi", ".pbtxt", ".rst", ".md", ".txt"),
-    *(".toml", ".cfg", ".yaml", ".yml", ".in", ".build", ".gitignore", "METADATA", "PKG-INFO"),
+    *(".py", ".pyi", ".pbtxt", ".rst", ".md", ".mdx", ".inc", ".txt"),
+    *(
+        ".toml",
+        ".cfg",
+        ".yaml",
+        ".yml",
+        ".in",
+        ".ini",
+        "Makefile",
+        ".build",
+        ".gitignore",
+        "METADATA",
+        "PKG-INFO",
+    ),
 )
 _VERSION_FILES = ("version", "version.txt")
 _LIBRARY_FOLDER = re.compile(r"^[^/]+\.data/(?:pure|plat)lib/")

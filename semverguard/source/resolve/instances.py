@@ -29,6 +29,7 @@ def instance_attributes(
                 role,
                 writable=True,
                 annotation=values.annotation(module, attribute.annotation or next(notes, None)),
+                doc=attribute.doc,
                 origin=f"{cls.origin}.{name}",
                 location=Location(module.path or "", attribute.line),
             )

@@ -90,6 +90,7 @@ class Members:
             overloads=tuple(resolved(site, form) for form in function.overloads),
             binding=_IMPLICITLY_BOUND.get(entity.name, Binding.INSTANCE),
             style=style_of_result(self._names, entity, function),
+            doc=entity.definition.doc,
             origin=entity.origin,
             location=entity.location,
         )
@@ -143,6 +144,7 @@ class Members:
             Kind.ATTRIBUTE,
             writable=True if entity.owner else None,
             annotation=self._values.annotation(entity.module, entity.definition.annotation),
+            doc=entity.definition.doc,
             origin=entity.origin,
             location=entity.location,
         )
@@ -151,7 +153,11 @@ class Members:
             marks = (self.decorators.deprecation(site, each) for each in value.decorators)
             message = next((mark for mark in marks if mark is not None), value.deprecation)
             return Member(
-                Kind.CLASS, deprecation=message, origin=entity.origin, location=entity.location
+                Kind.CLASS,
+                deprecation=message,
+                doc=member.doc,
+                origin=entity.origin,
+                location=entity.location,
             )
         if constant := self._values.constant(site, value):
             text = None if is_version_name(entity.name) else constant.text

@@ -9,6 +9,7 @@ from itertools import count
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
 from semverguard.model.types import head
 from semverguard.source.summarise import conditions
+from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
 from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.fallbacks import read_fallback
@@ -43,6 +44,7 @@ class Context:
         self.speller = Speller(self.real_names)
         self.flags: dict[str, ast.expr] = {}
         self.constants: dict[str, Known] = {}
+        self.comments = commented_lines(source)
         self.attribute_writes = AttributeWrites(source)
 
 
@@ -62,8 +64,10 @@ class Block:
         self._getattr: FunctionNode | None = None
 
     def run(self, block: list[ast.stmt]) -> None:
-        for statement in block:
+        for following, statement in enumerate(block, 1):
             self.statement(statement)
+            if isinstance(statement, ast.Assign | ast.AnnAssign):
+                self._describe(statement, docstring_at(block, following))
 
     def statement(self, node: ast.stmt) -> None:
         match node:
@@ -141,7 +145,7 @@ class Block:
             function.decorators = tuple(kept)
         if node.name == "__getattr__" and self.standing is not Standing.TYPING:
             self._getattr = node
-        self.bind(node.name, function, node.lineno)
+        self.bind(node.name, function, node.lineno).doc = doc_of(docstring_at(node.body))
         return function
 
     def fallback(self) -> Fallback | None:
@@ -198,6 +202,12 @@ class Block:
             self.context.flags.pop(name, None)
         made = class_from_call(node, self.expressions, self.context.order)
         return self.bind(name, made or self.expressions.unknown_value(node), line)
+
+    def _describe(self, node: ast.Assign | ast.AnnAssign, text: str) -> None:
+        if doc := doc_of(text) if text else self.context.comments.get(node.lineno):
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                for definition in self.names.get(dotted(target), ()):
+                    definition.doc = doc
 
     def _annotated(self, node: ast.AnnAssign) -> None:
         name, qualifier = dotted(node.target), qualifier_of(node.annotation)

@@ -5,6 +5,7 @@ import ast
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.deprecation import deprecation_in
+from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
 from semverguard.source.summarise.functions import instance_use
 from semverguard.source.summarise.records import class_from_call
 from semverguard.source.summarise.summary import Call, Class, Function, Reference, Standing
@@ -41,7 +42,8 @@ def define_class(node: ast.ClassDef, outer: Block) -> None:
     summary.is_patched = node.name in outer.context.attribute_writes.targets or (
         "cls" in written and "__init_subclass__" in body.names
     )
-    outer.bind(node.name, summary, node.lineno)
+    mark_attributes(node, summary, outer.context.comments)
+    outer.bind(node.name, summary, node.lineno).doc = doc_of(docstring_at(node.body))
 
 
 def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:

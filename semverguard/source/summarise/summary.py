@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from semverguard.model.api import CallStyle, Open, Parameter, Signature
+from semverguard.model.api import CallStyle, Doc, Open, Parameter, Signature
 from semverguard.model.types import Type
 
 SUPER = "super()"
@@ -112,12 +112,14 @@ class Definition(_Data):
     standing: Standing = Standing.LIVE
     annotation: Type | None = None
     qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
+    doc: Doc = Doc.NONE
 
 
 class InstanceAttribute(_Data):
     line: int
     annotation: Type | None = None
     may_be_callable: bool = False
+    doc: Doc = Doc.NONE
 
 
 class Served(_Data):

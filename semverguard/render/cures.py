@@ -1,0 +1,51 @@
+"""How to make a change without breaking the promise."""
+
+from semverguard.model.api import CONSTRUCTOR, Kind
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.policy.report import Finding, lead_of
+
+# `{name}` is the parameter if there is one, else the member. Other slots are the phrase's.
+_CURES = {
+    Rule.MEMBER_REMOVED: "keep `{name}`, and deprecate it",
+    Rule.DEPRECATED_MEMBER_REMOVED: "keep `{name}` until the next major release",
+    Rule.KIND_CHANGED: "leave `{name}` as it was, and give the new form another name",
+    Rule.TYPE_CHANGED: "keep its old type, and give the new value another name",
+    Rule.PARAMETER_REMOVED: "go on taking `{name}`, with a DeprecationWarning",
+    Rule.PARAMETER_RENAMED: "take the keyword `{name}` too, with a DeprecationWarning",
+    Rule.PARAMETER_MOVED: "restore the order of the parameters",
+    Rule.PARAMETER_ADDED_REQUIRED: "give `{name}` a default",
+    Rule.PARAMETER_MADE_REQUIRED: "keep a default for `{name}`",
+    Rule.PARAMETER_KIND_NARROWED: "go on taking `{name}` in the old way, with a DeprecationWarning",
+    Rule.PARAMETER_ABSORBED: "keep `{name}` in the signature",
+    Rule.VARIADIC_REMOVED: "keep `{name}`, and warn when it gets anything",
+    Rule.DEFAULT_CHANGED: "keep the old default, and warn callers who leave `{name}` out",
+    Rule.BASE_REMOVED: "keep the base class beside the new one",
+    Rule.ABSTRACT_ADDED: "give `{name}` a default implementation",
+    Rule.ATTRIBUTE_MADE_READONLY: "give `{name}` a setter that warns",
+    Rule.CALL_STYLE_CHANGED: "leave `{name}` as it was, and give the new form another name",
+    Rule.OVERLOAD_REMOVED: "keep that overload, and mark it `@deprecated`",
+    Rule.RECORD_CHANGED: "keep the record's shape, and make what is new optional",
+    Rule.CAPABILITY_LOST: "restore the method or decorator that gave it",
+    Rule.ENUM_VALUE_CHANGED: "keep the old value, and put new members last",
+    Rule.PROTO_FIELD_CHANGED: "leave the field as it was, and add a new one",
+}
+
+
+def cure_for(finding: Finding) -> str | None:
+    """Code stands in backticks."""
+    lead = lead_of(finding)
+    said = lead.fact.said
+    name = finding.parameter or finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[2]
+    if said.phrase is Phrase.INSERTED:
+        return f"put `{said.slot('inserted')}` last, or make it keyword-only"
+    if said.phrase is Phrase.LEFT_ALL:
+        return f"list `{name}` in `__all__` again"
+    if said.phrase is Phrase.UNHASHABLE:
+        return "define `__hash__` too"
+    if lead.fact.rule is Rule.MEMBER_REMOVED and lead.old and lead.old.kind is Kind.MODULE:
+        return f"keep `{name}` as a module that warns, and imports from the new place"
+    if lead.fact.rule is Rule.MEMBER_REMOVED and lead.successor:
+        return f"keep `{name}` as a deprecated alias"
+    template = _CURES.get(lead.fact.rule)
+    return template and template.format(name=name)
