@@ -28,6 +28,13 @@ rules:
   capability-lost: major
   enum-value-changed: major
   proto-field-changed: major
+  import-broken: major
+  submodule-unloaded: major
+  member-disabled: major
+  hook-changed: major
+  result-changed: major
+  extra-removed: major
+  entry-point-removed: major
 
   # Old code still runs, and users have something to take note of.
   member-added: minor
@@ -43,8 +50,11 @@ rules:
   member-unlisted: minor
   annotation-incompatible: minor
   python-requirement-raised: minor
+  typing-marker-removed: minor
+  made-final: minor
 
   # Harmless, or impossible to tell. What cannot be told raises a warning too.
+  distribution-extended: patch
   default-deferred: patch
   value-changed: patch
   annotation-changed: patch
@@ -53,7 +63,12 @@ rules:
   unverifiable: patch
   coverage-lost: patch
 
+# The highest level of a change to a name that the project's docs do not have.
+undocumented: major
+
 versioning:
+  # semantic, or calendar: then the number promises nothing, and a break needs notice or a waiver.
+  scheme: semantic
   # Below 1.0. shifted: a break needs 0.(y+1), and an addition passes as a patch.
   # strict: as above 1.0. free: anything goes.
   zero: shifted

@@ -53,6 +53,9 @@ class _Step:
         self._thread = self._open_thread(inputs, pull)
         inputs, base = self._fetch(inputs, pull)
         request = Request.at(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
+        # setup-python leaves this, and the job's pip installs there.
+        if not request.environment and (python := self._environment.get("pythonLocation")):
+            request = request.with_options(python=python)
         asked = Asked(inputs.old, inputs.new, inputs.proposed, inputs.first_release)
         outcomes = list(judge_projects(request, asked, base, changelog_section))
         with _verbatim():

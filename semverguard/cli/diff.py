@@ -18,6 +18,7 @@ def diff(
     form: options.ReportFormat = "text",
     everything: options.Everything = False,
     output: options.Output = None,
+    python: options.Python = None,
     no_cache: options.NoCache = False,
 ) -> None:
     """List the API changes between two sides, with no verdict.
@@ -26,6 +27,6 @@ def diff(
     """
     from semverguard.commands.diff import diff_sides
 
-    with open_project(policy, goldens, packages, no_cache) as request:
+    with open_project(policy, goldens, packages, no_cache, python) as request:
         report = diff_sides(request, old, new)
     emit_as("report", report, form, output, everything)

@@ -43,6 +43,7 @@ def impact(
         bool, typer.Option("--all", help="List every doubtful, guarded and unresolved use too.")
     ] = False,
     output: options.Output = None,
+    python: options.Python = None,
     no_cache: options.NoCache = False,
 ) -> None:
     """List the lines under PATH that a library's API changes break.
@@ -52,7 +53,7 @@ def impact(
     """
     from semverguard.commands.impact import assess_impact
 
-    with open_project(None, goldens, packages, no_cache) as request:
+    with open_project(None, goldens, packages, no_cache, python) as request:
         report = assess_impact(request, path, old, new, excluded or ())
     emit_as("impact", report, form, output, everything)
     if report.verdict == "incomplete":

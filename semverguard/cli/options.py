@@ -52,3 +52,13 @@ Everything = Annotated[bool, Option("--all", help="List every change, however ma
 Output = Annotated[
     Path | None, Option("--output", metavar="FILE", help="Write to this file instead of stdout.")
 ]
+
+
+Python = Annotated[
+    str | None,
+    Option(
+        "--python",
+        metavar="PATH",
+        help="The environment whose packages settle doubts. By default, VIRTUAL_ENV or .venv.",
+    ),
+]

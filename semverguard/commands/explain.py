@@ -15,7 +15,8 @@ _PROMISED = {
     How.RENDERED: "yes, in the reference of {}",
     How.USED: "yes, {} uses it",
     How.EXPORTED: "yes, it comes with what the top-level package {} exports",
-    How.IN_SIGNATURE: "yes, it comes with a class in the signature of {}",
+    How.TAKEN: "yes, it comes with a class that {} takes",
+    How.GIVEN: "yes, it comes with a class that {} gives",
 }
 
 

@@ -34,7 +34,11 @@ def assess_impact(
     majors = [side.version.major if side.version else None for side in (before, after)]
     old_api, new_api = reading.apis
     old_release, new_release = main_releases(
-        old_api, new_api, request.readers.source.foreign, majors
+        old_api,
+        new_api,
+        request.readers.source.foreign,
+        request.readers.foreign(old_api, new_api, request.environment),
+        majors,
     )
     _require_one_library(before, after, old_release, new_release)
     top = request.folder / client

@@ -16,7 +16,6 @@ from semverguard.policy.edit import scalar
 from semverguard.project.files import POLICY_FILE
 from semverguard.project.workspace import unlisted_projects
 from semverguard.releases.request import Progress, Request
-from semverguard.wording import count
 
 _POLICY = """\
 # What each change to the public API costs. `semverguard explain` lists the rules.
@@ -91,7 +90,7 @@ def _fitted(surveys: list[Survey]) -> Iterator[str]:
     """The lines of the policy that the projects' histories call for, each with its reason."""
     fits = [survey.calibration for survey in surveys]
     if all(fit.preset == "tensorflow" for fit in fits):
-        yield "extends: tensorflow  # The goldens are in TensorFlow's format, so its exemptions apply."
+        yield "extends: tensorflow  # The goldens are TensorFlow's kind, so its exemptions apply."
     else:
         yield "extends: default  # or strict, scientific, tensorflow"
     replayed, refused = sum(fit.replayed for fit in fits), sum(fit.refused for fit in fits)
@@ -101,7 +100,8 @@ def _fitted(surveys: list[Survey]) -> Iterator[str]:
         fit.is_more_than_readme or not fit.pages for fit in fits
     ):
         if freed:
-            yield f"# Of the last {count(replayed, 'release')}, {refused} would have been refused, {freed} for such names alone."
+            yield f"# Without it, {refused} of the last {replayed} releases would be refused,"
+            yield f"# and {freed} of them for such names alone."
         yield "undocumented: patch"
     else:
         has_docs = all(fit.is_more_than_readme for fit in fits)
@@ -139,7 +139,7 @@ def _workflow_path(request: Request) -> Path:
 def _workflow(request: Request, surveys: list[Survey]) -> str:
     events = " pull_request"
     if any(survey.version is None for survey in surveys):
-        events = '\n  pull_request:\n  push: # The version comes from the tag, so that is the release.\n    tags: ["**"]'
+        events = '\n  pull_request:\n  push:\n    tags: ["**"] # The version comes from the tag.'
     text = _WORKFLOW.format(version=__version__, events=events)
     if folder := request.prefix.rstrip("/"):
         text += f"        with:\n          working-directory: {scalar(folder)}\n"

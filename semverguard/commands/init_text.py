@@ -85,14 +85,16 @@ def _replay(fit: Calibration) -> Iterator[str]:
             if fit.pages and fit.refused
             else ""
         )
-        yield f"  replay    of the last {count(fit.replayed, 'release')}, {fit.refused} would have been refused{capped}"
+        releases = count(fit.replayed, "release")
+        yield f"  replay    of the last {releases}, {fit.refused} would have been refused{capped}"
     for names, modules in (
         ("documented" if fit.pages else "public", fit.documented),
         ("undocumented", fit.undocumented),
     ):
         if modules:
             ranked = sorted(modules, key=lambda module: (-modules[module], module))
-            yield f"            for {names} names in {some([f'{m} ({modules[m]})' for m in ranked], 4)}"
+            places = some([f"{module} ({modules[module]})" for module in ranked], 4)
+            yield f"            for {names} names in {places}"
 
 
 def _done(setup: Setup) -> Iterator[str]:

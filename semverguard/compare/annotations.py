@@ -19,11 +19,6 @@ from semverguard.model.types import (
 
 _MAX_SPELLED = 100
 _SCALARS = {"None", "bool", "int", "float", "complex", "str", "bytes"}
-_CONCRETE = _SCALARS | {"list", "tuple", "dict", "set", "frozenset"}
-# What a type checker takes for each type, besides the type itself.
-_ALSO_ACCEPTS = {"int": {"bool"}, "float": {"bool", "int"}, "complex": {"bool", "int", "float"}}
-_WIDE = {"Any", "object", "T", "AnyStr", "Hashable", "Sized", "Container", "Collection"}
-_WIDE |= {"Iterable", "Sequence", "Reversible", "Buffer", "Number", "Real", "Integral"}
 
 
 def is_same(old: Type, new: Type, ground: Ground) -> bool:
@@ -56,11 +51,19 @@ def is_narrower(old: Type | None, new: Type | None, ground: Ground) -> bool:
     if old is None or new is None or old == new:
         return False
     before, after = union_members(old), union_members(new)
-    return any(
-        all(_excludes(kept, lost, _is_among(kept, before, ground)) for kept in after)
-        for lost in before
-        if not _is_among(lost, after, ground)
-    )
+    # An author lists a scalar beside another type only where the two differ.
+    only_dropped = all(_is_among(kept, before, ground) for kept in after)
+    for lost in (member for member in before if not _is_among(member, after, ground)):
+        answer = ground.subtyping.fits(lost, new)
+        is_scalar = str(lost) in _SCALARS or all(str(kept) in _SCALARS for kept in after)
+        if answer is False or (
+            answer is None
+            and only_dropped
+            and is_scalar
+            and not any(isinstance(each, Variable) for each in before)
+        ):
+            return True
+    return False
 
 
 def _is_among(member: Type, others: tuple[Type, ...], ground: Ground) -> bool:
@@ -99,19 +102,3 @@ def _difference(old: Type, new: Type, what: Said) -> Said:
     return (
         Phrase.TYPES_LOST(what=what, old=gone) if lost else Phrase.TYPES_GAINED(what=what, new=come)
     )
-
-
-def _excludes(kept: Type, lost: Type, stood_beside_it: bool) -> bool:
-    kept_type, lost_type = (str(each).partition("[")[0] for each in (kept, lost))
-    if kept_type in _WIDE or kept_type.startswith("Supports"):
-        return False
-    if lost_type == "Literal":
-        return kept_type == "Literal" or kept_type == "None"
-    if kept_type == "Literal":
-        return lost_type in _CONCRETE - {"bool"}
-    if kept_type in _CONCRETE and lost_type in _CONCRETE | {"object"}:
-        return kept_type != lost_type and lost_type not in _ALSO_ACCEPTS.get(kept_type, ())
-    if kept_type in _SCALARS:
-        return stood_beside_it and lost_type not in _WIDE
-    # Any other name may be an alias or a protocol, unless the author listed the two side by side.
-    return stood_beside_it and lost_type in _SCALARS

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from semverguard.compare.distribution import distribution_facts, import_warnings
 from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
 from semverguard.compare.scopes import SurfaceWalk
@@ -15,27 +16,29 @@ _PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
 
 
 def compare(old: Api, new: Api, foreign: Mapping[str, Scope]) -> Comparison:
-    """`foreign` describes the classes that `standard_names` asks for."""
+    """`foreign` describes the classes that `foreign_names` asks for."""
     ground = Ground(old, new, foreign)
     surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():
         walk = SurfaceWalk(label, before, after, ground)
-        found = [
-            change
-            for change in walk.changes()
-            if _is_seen_by_both(change, old, new) and not _is_marked_private(change, before, after)
-        ]
-        changes += with_successors(found, before, after)
+        found = [*with_successors(list(walk.changes()), before, after), *walk.handed_out()]
+        changes += (
+            c
+            for c in found
+            if _is_seen_by_both(c, old, new) and not _is_marked_private(c, before, after)
+        )
     causes = group(changes, surfaces)
-    if requirement := _python_requirement(old, new):
-        causes += ((requirement,),)
+    wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
+    causes += tuple(
+        (Change(fact, _root(new if any(new.surfaces.values()) else old)),) for fact in wholes
+    )
     warnings = (
         f"Only the {'old' if before else 'new'} side has the surface {label}."
         for label, (before, after) in surfaces.items()
         if label and not (before and after)
     )
-    return Comparison(causes, tuple(warnings))
+    return Comparison(causes, (*warnings, *import_warnings(old, new)))
 
 
 def _is_seen_by_both(change: Change, old: Api, new: Api) -> bool:
@@ -73,7 +76,7 @@ def _overlap(old: Surface, new: Surface) -> int:
     return sum(1 + len(old[path].members.keys() & new[path].members.keys()) for path in shared)
 
 
-def _python_requirement(old: Api, new: Api) -> Change | None:
+def _python_requirement(old: Api, new: Api) -> Fact | None:
     before, after = old.requires_python, new.requires_python
     if before is None or after is None or before == after:
         return None
@@ -96,6 +99,10 @@ def _python_requirement(old: Api, new: Api) -> Change | None:
     if not dropped:
         return None
     said = Phrase.PYTHON_RAISED(new=after, dropped=", ".join(dropped))
-    paths = [path for surface in new.surfaces.values() for path in surface]
-    root = min(paths, key=lambda path: (path.count("."), path), default="python")
-    return Change(Fact(Rule.PYTHON_REQUIREMENT_RAISED, said, None, before, after), root)
+    return Fact(Rule.PYTHON_REQUIREMENT_RAISED, said, None, before, after)
+
+
+def _root(api: Api) -> str:
+    """The name under which a change to the whole distribution stands."""
+    paths = [path for surface in api.surfaces.values() for path in surface]
+    return min(paths, key=lambda path: (path.count("."), path), default="python")

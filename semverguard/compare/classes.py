@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from semverguard.compare.ground import Ground, conforms
-from semverguard.model.api import Form, Scope, Surface, is_private
+from semverguard.model.api import CONSTRUCTOR, Form, Scope, Surface, is_private
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
-from semverguard.model.uses import Hash, IsInstance, Read, Unpack, Way
+from semverguard.model.uses import Hash, IsInstance, Match, Read, Subscript, Unpack, Way
 
 # Bases that say how a class is built, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC", "typing.Generic", "typing.Protocol", "enum.ReprEnum"}
@@ -70,17 +70,66 @@ class Lineages:
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
-def class_facts(old: Scope, new: Scope) -> list[Fact]:
+def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
     facts = []
     if old.form is new.form is Form.NAMED_TUPLE and len(old.fields) != len(new.fields):
         said = Phrase.RESIZED(new=len(new.fields), old=len(old.fields))
         before, after = ", ".join(old.fields), ", ".join(new.fields)
         facts.append(Fact(Rule.RECORD_CHANGED, said, None, before, after, Unpack(old.fields)))
-    if old.hashable and new.hashable is False:
+    if (
+        old.form is Form.TYPED_DICT
+        and new.form is Form.CLASS
+        and "dict" not in new.bases
+        and new.bases_complete
+    ):
+        facts.append(Fact(Rule.RECORD_CHANGED, Phrase.NO_DICTIONARY(), breaks=IsInstance("dict")))
+    facts += filter(None, (_match_fact(old, new), _subscript_fact(old, new)))
+    if new.hashable is False and _was_hashable(old, ground):
         facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.UNHASHABLE(), breaks=Hash()))
     elif old.runtime_checkable and new.form is Form.PROTOCOL and not new.runtime_checkable:
         facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.NOT_CHECKABLE(), breaks=Read(Way.AS_CLASS)))
     return facts
+
+
+def _was_hashable(scope: Scope, ground: Ground) -> bool:
+    if scope.hashable is not None or not scope.bases or not scope.bases_complete:
+        return bool(scope.hashable)
+    is_read = scope.form is Form.CLASS and not ground.unread_bases(scope)
+    answers = [base.hashable for _, base in ground.foreign_bases(scope)]
+    return is_read and bool(answers) and all(answers)
+
+
+def _match_fact(old: Scope, new: Scope) -> Fact | None:
+    before, after = old.match_args, new.match_args
+    if not before or after is None or after[: len(before)] == before:
+        return None
+    made = [scope.members.get(CONSTRUCTOR) for scope in (old, new)]
+    if len({member and member.signature for member in made}) > 1:
+        return None  # The change to the constructor says it.
+    return Fact(
+        Rule.CAPABILITY_LOST, Phrase.MATCH_CHANGED(old=", ".join(before)), breaks=Match(before)
+    )
+
+
+def _subscript_fact(old: Scope, new: Scope) -> Fact | None:
+    before, after = old.type_parameters, new.type_parameters
+    # With a standard generic for its only base, a class takes any subscript.
+    is_checked = (
+        any(name in ("typing.Generic", "typing.Protocol") for name in new.bases)
+        or not new.supertypes
+    )
+    if not (before and after and is_checked):
+        return None
+    needed, needs = (sum(not each.has_default for each in side) for side in (before, after))
+    if needs <= needed and len(before) <= len(after):
+        return None
+    count = len(before) if len(before) > len(after) else max(needed, 1)
+    said = Phrase.REPARAMETRISED(old=count, new=needs if needs > count else len(after))
+    return (
+        Fact(Rule.CAPABILITY_LOST, said, breaks=Subscript(count))
+        if not needs <= count <= len(after)
+        else None
+    )
 
 
 class _Side:

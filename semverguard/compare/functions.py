@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import bind, shortest_call
+from semverguard.compare.conduct import conduct_facts, spelled_out
 from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
-from semverguard.compare.signatures import signature_facts
+from semverguard.compare.signatures import signature_facts, spelled
 from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -26,10 +27,13 @@ _METHOD_FOR_STYLE = {
 def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[Fact]:
     old, new = settled(name, old, new), settled(name, new, old)
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
+    written = old.signature, new.signature
+    by_conduct = conduct_facts(old, new, ground)
+    old, new = spelled_out(old, new)
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
     if not only_overloads and not _both_serve_with(name, old, new):
         is_operator = name[:2] == name[-2:] == "__" and name not in _CALLED_WITH_KEYWORDS
-        facts += signature_facts(
+        found = signature_facts(
             old.signature,
             new.signature,
             ground,
@@ -37,6 +41,12 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
             old_shims=old.shims,
             new_shims=new.shims,
         )
+        facts += (
+            replace(fact, before=spelled(written[0]), after=spelled(written[1])) for fact in found
+        )
+    # One that the body bears out says more than the annotation or the added parameter.
+    told = {fact.parameter for fact in by_conduct}
+    facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_conduct
     if len(new.wrappers) > len(old.wrappers):
         wrapper = next((name for name in new.wrappers if name not in old.wrappers), "decorator")
         facts = [_doubted(fact, wrapper) if _may_be_bridged(fact) else fact for fact in facts]

@@ -57,6 +57,9 @@ class _Evidence:
             return
         essence = _essence(change.fact)
         yield "symbol", essence, change.symbol
+        if change.fact.rule is Rule.IMPORT_BROKEN:
+            yield "missing", change.fact.said.slot("target") or change.fact.said
+            return
         if change.fact.rule == Rule.BASE_REMOVED:
             old, new = self._surfaces[change.surface]
             if change.fact.before in old and change.fact.before not in new:
@@ -84,6 +87,8 @@ class _Evidence:
     def prominence(self, change: Change) -> tuple[object, ...]:
         owner = self._class_of(change)
         depth = len(owner.bases) if owner else 0
+        if change.fact.rule is Rule.IMPORT_BROKEN:  # The module at fault comes first.
+            depth = change.symbol != change.fact.said.slot("importer")
         return change.follows is not None, depth, by_brevity(change.symbol), change.surface
 
     def _class_of(self, change: Change) -> Scope | None:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
 from semverguard.compare.classes import class_facts
+from semverguard.compare.conduct import disabled_facts, spelled_out
 from semverguard.compare.functions import settled
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
@@ -51,7 +52,7 @@ class Subject(NamedTuple):
         if self.old != self.new:
             facts += member_facts(self.name, self.old, self.new, self.new_scope, ground)
         if self.old_scope and self.new_scope:
-            facts += class_facts(self.old_scope, self.new_scope)
+            facts += class_facts(self.old_scope, self.new_scope, ground)
         return {fact.rule: fact for fact in facts}
 
 
@@ -148,7 +149,11 @@ def _function_call(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]
                 return [unresolved(Phrase.NOT_FOR_OLD())]
             said = Phrase.NEEDS_INSTANCE(old=old.binding) if has else Phrase.TAKES_NO_INSTANCE()
             return [Outcome(Status.BREAK, Rule.CALL_STYLE_CHANGED, said, TypeError)]
-    return [*_style(call, old, new, facts), *_arguments(call, old, new)]
+    if old != new and (disabled := disabled_facts(old, new)):
+        return [_outcome(Status.BREAK, disabled[0])]
+    changed = facts.get(Rule.RESULT_CHANGED)
+    results = [_outcome(Status.DOUBT, changed)] if changed else []
+    return [*_style(call, old, new, facts), *_arguments(call, *spelled_out(old, new)), *results]
 
 
 def _style(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> Iterator[Outcome]:

@@ -1,6 +1,7 @@
 """One name that both sides have."""
 
 from semverguard.compare.annotations import annotation_facts
+from semverguard.compare.conduct import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
 from semverguard.compare.ground import Ground
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
@@ -19,6 +20,10 @@ def member_facts(
     facts = _role_facts(old, new)
     if Role.ABSTRACT in (old.role, new.role) and name.startswith("_") and name[-2:] != "__":
         return facts  # A private method is listed only because it is abstract.
+    if disabled := disabled_facts(old, new):
+        return disabled
+    if new.is_final and not old.is_final and ground.revision > 1 and old.kind is new.kind:
+        facts.append(Fact(Rule.MADE_FINAL, Phrase.MADE_FINAL()))
     if new.deprecation is not None and old.deprecation is None:
         facts.append(Fact(Rule.DEPRECATED, Phrase.DEPRECATED(), deprecation=new.deprecation))
     if old.kind is new.kind is Kind.FUNCTION:

@@ -8,7 +8,7 @@ from semverguard.model.api import Member, ParameterKind, Signature
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
-from semverguard.model.types import ANY, union_members
+from semverguard.model.types import ANY, head, union_members
 from semverguard.model.uses import Call
 
 
@@ -63,6 +63,8 @@ def _unmatched(
         form = as_callers_see(declared, by_position=False)
         calls = [shortest_call(form), shortest_call(form, len(form.parameters))]
         calls += [call_by_keyword(form, p.name) for p in form.parameters if p.takes_keyword]
+        if form.variadic(ParameterKind.VAR_KEYWORD) and not any(map(_is_unpacked, (form, *others))):
+            calls.append(call_by_keyword(form, "extra_keyword"))
         for call in calls:
             if not _accepted(call, form, others, ground):
                 return declared, call
@@ -84,3 +86,8 @@ def _accepted(call: Call, form: Signature, others: tuple[Signature, ...], ground
 
 def _without_result(signature: Signature) -> str:
     return str(Signature(signature.parameters))
+
+
+def _is_unpacked(form: Signature) -> bool:
+    """Whether its `**kwargs` stands for the keys of a TypedDict."""
+    return any(head(parameter.annotation) == "Unpack" for parameter in form.parameters)

@@ -4,7 +4,17 @@ from semverguard.compare.functions import example_call
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import abstract_fact, required_key_fact
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling, spelled
-from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Opening, Role, Scope, is_private
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Form,
+    Kind,
+    Member,
+    Open,
+    Opening,
+    Role,
+    Scope,
+    is_private,
+)
 from semverguard.model.dunders import OF_EVERY_OBJECT
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
@@ -39,7 +49,7 @@ def lost_value_fact(name: str, old: Scope, new: Scope, ground: Ground) -> Fact:
     member = old.members[name]
     # typeshed leaves out some attributes that a standard class's methods set.
     has_setter = new.members[name].writable or any(
-        CONSTRUCTOR in base.members for _, base in ground.standard_bases(new)
+        CONSTRUCTOR in base.members for _, base in ground.foreign_bases(new)
     )
     set_later = Phrase.MAY_SET() if has_setter else None
     if doubt := _doubt(name, member, old, new, ground) or set_later:
@@ -55,6 +65,8 @@ def removed(member: Member, witness: Use, phrase: Phrase = Phrase.REMOVED) -> Fa
 
 
 def addition_fact(name: str, member: Member, old: Scope, ground: Ground) -> Fact | None:
+    if name == "__version__":
+        return None
     if member.role is Role.ABSTRACT and not _inherits(old, name, ground):
         return abstract_fact(is_new=True)
     if _is_no_api(name, old, ground) or member.role is Role.DECLARED:
@@ -88,16 +100,16 @@ def _is_no_api(name: str, without: Scope, ground: Ground) -> bool:
 
 
 def _inherits(scope: Scope, name: str, ground: Ground) -> bool:
-    """Whether the standard library supplies the name, which the model never lists."""
+    """Whether another project's base supplies the name, which the model never lists."""
     if scope.form is Form.PROTO:
         return False
-    supplied = (base.members.get(name) for _, base in ground.standard_bases(scope))
+    supplied = (base.members.get(name) for _, base in ground.foreign_bases(scope))
     return name in OF_EVERY_OBJECT or any(m and m.role is not Role.ABSTRACT for m in supplied)
 
 
 def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) -> Said | None:
     """Why the name may exist although the new side does not show it."""
-    if old.form is Form.MODULE and old.has_all and new.has_all and member.role is not Role.SERVED:
+    if old.has_all and new.has_all and member.role is not Role.SERVED and name != "__version__":
         return None
     if member.kind is Kind.MODULE and member.role is Role.ORDINARY:
         return None  # `import` asks no `__getattr__`.
@@ -105,7 +117,16 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         return Phrase.NEVER_CERTAIN()
     # A `setattr` that was there before is there for other names: those in a table are followed.
     why = new.open_because
-    if why and not (why.how in _PATCHES and why == old.open_because):
+    if why and (unread := ground.unread_bases(new)):
+        return Phrase.MAY_INHERIT(base=unread[0])
+    makers = (name for name, base in ground.foreign_bases(new) if base.sets_attributes)
+    if member.kind is not Kind.FUNCTION and (maker := next(makers, None)):
+        return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, maker)))
+    if (
+        why
+        and not (why.how in _PATCHES and why == old.open_because)
+        and not _is_settled(why, name, ground)
+    ):
         # The interpreter looks for operators on the class, and so never through `__getattr__`.
         bypassed = new.form is not Form.MODULE and name.endswith("__")
         if not (bypassed and why.how is Opening.GETATTR):
@@ -117,3 +138,12 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     ):
         return Phrase.MAY_SUPPLY(supplier="a call of setattr")
     return None
+
+
+def _is_settled(why: Open, name: str, ground: Ground) -> bool:
+    """Whether all that could supply the name has been read, and lacks it."""
+    asked = [ground.foreign.get(target) for target in why.through]
+    lacks = [
+        each is not None and not each.open_because and name not in each.members for each in asked
+    ]
+    return why.how is Opening.FOREIGN_BASE or (bool(lacks) and all(lacks))

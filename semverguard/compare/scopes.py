@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from semverguard.compare.classes import Ancestry, Lineages, class_facts
+from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts
+from semverguard.compare.distribution import never_imported, new_lacks, unloaded
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
 from semverguard.compare.presence import (
@@ -14,15 +15,20 @@ from semverguard.compare.presence import (
     removal_fact,
     removed,
 )
-from semverguard.model.api import Form, Kind, Member, Role, Scope, Surface
+from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
+from semverguard.model.types import head, union_members
 from semverguard.model.uses import Import, Read
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
+# Nobody derives from, or builds, a class that they are only handed.
+_FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.MADE_FINAL, Rule.RECORD_CHANGED)
 # Most members of an edited file differ only in their lines.
-_meaning = attrgetter(*(set(Member.__struct_fields__) - {"origin", "location", "doc", "since"}))
+_meaning = attrgetter(
+    *(set(Member.__struct_fields__) - {"origin", "location", "doc", "since", "gives"})
+)
 
 
 class _Found(NamedTuple):
@@ -46,6 +52,18 @@ class SurfaceWalk:
     def changes(self) -> Iterator[Change]:
         for path, old in self._old.items():
             new = self._new.get(path) or self._stand_in(path)
+            if never_imported(self._module_of(path)):
+                continue
+            if lacks := list(new_lacks(old, new, self._ground)) if new else []:
+                yield from (
+                    Change(fact, path, self._label, form=Form.MODULE, location=lack.location)
+                    for lack, fact in lacks
+                )
+                if any(
+                    lack.importer == path and (lack.is_foreign or not lack.target)
+                    for lack, _ in lacks
+                ):
+                    continue  # All that it held went with it.
             if new is None:
                 yield from self._scope_gone(path, old)
             elif (old.form is Form.MODULE) == (new.form is Form.MODULE):
@@ -54,6 +72,52 @@ class SurfaceWalk:
             if self._stands_alone(path, self._new, self._old):
                 scope = self._new[path]
                 yield self._change(_Found("", added(_as_member(scope))), path, None, scope)
+
+    def handed_out(self) -> Iterator[Change]:
+        """The changes in classes that have no public name, each by the shortest way to it."""
+        ground = self._ground
+        public = {scope.origin for scope in self._old.values()}
+        paths = sorted(self._old.keys() & self._new.keys(), key=by_brevity)
+        pending = [
+            (path, self._old[path], self._new[path])
+            for path in paths
+            if not never_imported(self._old[path])
+        ]
+        seen: set[object] = set()
+        for path, old, new in pending:  # The list is its own queue.
+            if (old, new) in seen:
+                continue
+            seen.add((old, new))
+            for name, member in old.members.items():
+                if member.gives is None or member.gives in public:
+                    continue
+                other = new.members.get(name)
+                if not other or (member.gives, other.gives) in seen or _way(member) != _way(other):
+                    continue
+                before, after = (
+                    ground.old.definitions.get(member.gives),
+                    ground.new.definitions.get(other.gives or ""),
+                )
+                # An annotation that names a base or a protocol instead hands out the same object.
+                if (
+                    before
+                    and after
+                    and before.form is after.form
+                    and after.origin not in before.bases
+                ):
+                    seen.add((member.gives, other.gives))
+                    pending.append((way := f"{path}.{name}{_way(member)}", before, after))
+                    changes = self._between(way, before, after)
+                    yield from (
+                        c
+                        for c in changes
+                        if c.name not in ("", CONSTRUCTOR) and c.fact.rule not in _FOR_HEIRS
+                    )
+
+    def _module_of(self, path: str) -> Scope | None:
+        while path and not (path in self._old and self._old[path].form is Form.MODULE):
+            path = path.rpartition(".")[0]
+        return self._old.get(path)
 
     def _between(self, path: str, old: Scope, new: Scope) -> Iterator[Change]:
         if (old, new) not in self._by_scopes:
@@ -84,7 +148,10 @@ class SurfaceWalk:
         ancestry = Ancestry()
         if old.form is not Form.MODULE:
             ancestry = self._lineages.compare(old, new)
-            yield from (_Found("", fact) for fact in (*ancestry.facts, *class_facts(old, new)))
+            yield from (
+                _Found("", fact) for fact in (*ancestry.facts, *class_facts(old, new, self._ground))
+            )
+        yield from (_Found(*found) for found in unloaded(old, new))
         if old.members == new.members:
             return
         by_rule = {fact.rule: fact for fact in ancestry.facts}
@@ -117,6 +184,8 @@ class SurfaceWalk:
 
     def _no_longer_public(self, path: str, name: str, old: Scope, new: Scope) -> list[Fact]:
         before = old.members[name]
+        if before.kind is Kind.MODULE and never_imported(self._old.get(f"{path}.{name}")):
+            return []
         left_all = old.has_all and new.has_all and before.role is not Role.SERVED
         if name in new.importable and not left_all:
             facts = member_facts(
@@ -168,3 +237,14 @@ class SurfaceWalk:
 
 def _as_member(scope: Scope) -> Member:
     return Member(Kind.MODULE if scope.form is Form.MODULE else Kind.CLASS)
+
+
+def _way(member: Member) -> str:
+    """What follows the member's name, to reach the class that it gives."""
+    note = member.signature.returns if member.signature else member.annotation
+    is_within = note and not any(
+        getattr(each, "origin", "") == member.gives
+        or head(each) == (member.gives or "").rpartition(".")[2]
+        for each in union_members(note)
+    )
+    return "()" * (member.kind is Kind.FUNCTION) + "[0]" * bool(is_within)

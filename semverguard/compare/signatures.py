@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.calls import (
     call_by_keyword,
@@ -43,8 +41,7 @@ def signature_facts(
         seen = as_callers_see(old, by_position), as_callers_see(new, by_position)
         pair = _Pair(*seen, new_shims, ground)
         facts = [*pair.facts(), *pair.lapsed_shims(old_shims)]
-    before, after = spelled(old), spelled(new)
-    return [replace(fact, before=before, after=after) for fact in facts]
+    return facts
 
 
 def spelled(signature: Signature | None) -> str | None:

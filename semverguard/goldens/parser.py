@@ -141,7 +141,7 @@ def _open(text: str) -> Open:
     shapes = ((how, re.escape(how).replace(r"\{\}", "(.+)")) for how in Opening)
     matches = ((how, re.fullmatch(shape, text, re.DOTALL)) for how, shape in shapes)
     return next(
-        (Open(how, *match.groups()) for how, match in matches if match), Open(Opening.OTHER)
+        (Open(how, "".join(match.groups())) for how, match in matches if match), Open(Opening.OTHER)
     )
 
 

@@ -83,7 +83,7 @@ class GoldenReader:
         header = fullest(sorted(headers, key=str)) if headers else None
         warnings = (*found.warnings, *pasted)
         revision = header.revision if header else REVISION
-        api = Api("goldens", surfaces, requires_python, warnings, classes, revision)
+        api = Api("goldens", surfaces, requires_python, warnings, classes, revision=revision)
         return Goldens(api, found.folder, header, files)
 
     def _parse(self, tree: Tree, ids: dict[str, str]) -> None:

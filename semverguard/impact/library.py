@@ -1,7 +1,7 @@
 """Looking names up in one release of the library, the way that Python would."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from semverguard.compare.apis import compare
 from semverguard.compare.classes import by_brevity
-from semverguard.compare.ground import Ground, standard_names
+from semverguard.compare.ground import Ground
 from semverguard.model.api import Api, Form, Kind, Member, Open, Opening, Role, Scope
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE, Named, Type, union_members
@@ -165,10 +165,14 @@ class Place(NamedTuple):
 
 
 def main_releases(
-    old: Api, new: Api, foreign: ForeignCode, majors: Sequence[int | None] = (None, None)
+    old: Api,
+    new: Api,
+    foreign: ForeignCode,
+    known: Mapping[str, Scope],
+    majors: Sequence[int | None] = (None, None),
 ) -> tuple[Release, Release]:
     """The surfaces that a plain import gives: those of the major versions, or else the last."""
-    ground = Ground(old, new, foreign.classes(standard_names(old, new)))
+    ground = Ground(old, new, known)
 
     def main(api: Api, major: int | None) -> Release:
         releases: dict[str, Release] = {}

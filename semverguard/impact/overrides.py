@@ -86,7 +86,7 @@ def override_issue(cls: ClientClass, name: str, node: ast.stmt) -> Issue | None:
 
 
 def _relays_in_order(name: str, node: FunctionNode) -> bool:
-    """Whether it hands its arguments to the base as they came, so that their names do not matter."""
+    """Whether it hands its arguments to the base as they came. Then their names do not matter."""
     own = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][1:]
     return any(
         isinstance(each, ast.Call)

@@ -5,6 +5,7 @@ Throughout, `None` means *unknown*: a reader that cannot tell says so, and nothi
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
@@ -89,6 +90,20 @@ class Signature(Struct, frozen=True, array_like=True, omit_defaults=True):
     def variadic(self, kind: ParameterKind) -> Parameter | None:
         return next((parameter for parameter in self.parameters if parameter.kind is kind), None)
 
+    def spelled_out(self, forwarded: "Signature | None") -> "Signature":
+        """With `forwarded` in the place of the `*args` and `**kwargs` that stand for it."""
+        if forwarded is None:
+            return self
+        by_position = any(
+            p.takes_position or p.kind is ParameterKind.VAR_POSITIONAL for p in forwarded.parameters
+        )
+        gone = (ParameterKind.VAR_KEYWORD, *[ParameterKind.VAR_POSITIONAL] * by_position)
+        own = [parameter for parameter in self.parameters if parameter.kind not in gone]
+        names = {parameter.name for parameter in own}
+        own += (parameter for parameter in forwarded.parameters if parameter.name not in names)
+        order = list(ParameterKind)
+        return Signature(tuple(sorted(own, key=lambda p: order.index(p.kind))), self.returns)
+
 
 class Kind(StrEnum):
     MODULE = "module"
@@ -142,6 +157,18 @@ class Doc(StrEnum):
     PRIVATE = "private"  # `:meta private:`
 
 
+class Conduct(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """What a function's body shows plainly. Goldens do not record it."""
+
+    always_raises: bool | None = None
+    is_hook: bool = False  # Subclasses must supply it.
+    passed: tuple[str, ...] = ()  # The parameters that its own class fills in when it calls it.
+    tuple_length: int | None = None  # Of everything that it returns.
+    returned: int | None = None  # A checksum of its `return` statements.
+    # What its `*args` and `**kwargs` stand for, where all that they hold goes to one callee.
+    forwarded: Signature | None = None
+
+
 class Member(Struct, frozen=True, omit_defaults=True):
     """One name in a module or class. What a module or class holds is in its own `Scope`."""
 
@@ -157,6 +184,10 @@ class Member(Struct, frozen=True, omit_defaults=True):
     shims: tuple[str, ...] = ()
     # Decorators that may change which calls it accepts, in ways that cannot be followed.
     wrappers: tuple[str, ...] = ()
+    conduct: Conduct | None = None
+    is_final: bool = False  # Of a class, too.
+    gives: str | None = None  # The origin of the project's class that reading or calling it gives.
+
     # Attributes, enum values and proto fields
     writable: bool | None = None
     type: str | None = None  # A constant's run-time type (`int`), a field's (`repeated int32`).
@@ -195,9 +226,41 @@ class Opening(StrEnum):
 class Open(Struct, frozen=True, array_like=True):
     how: Opening
     subject: str = ""
+    through: tuple[str, ...] = ()  # The other projects' modules that are all that it asks.
 
     def __str__(self) -> str:
         return self.how.format(self.subject)
+
+
+class Lack(Struct, frozen=True, array_like=True):
+    """Why importing a module fails, or may."""
+
+    importer: str
+    location: Location
+    target: str = ""  # What is not there. Empty where the module itself raises.
+    is_certain: bool = True  # Else a build may make it.
+    is_foreign: bool = False
+
+
+class Loading(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """What importing a module does. Goldens do not record it."""
+
+    lacks: tuple[Lack, ...] = ()
+    named: tuple[str, ...] = ()  # The submodules that it imports by name...
+    unloaded: tuple[str, ...] = ()  # ...and those that importing it does not load.
+    # A top-level package has these for all its modules.
+    outside: Mapping[str, Location] = {}  # Other projects' packages that are imported unguarded.
+    unchecked: tuple[str, ...] = ()  # Files that start with `# type: ignore`.
+    dead_targets: tuple[str, ...] = ()  # Of entry points.
+
+
+Variance = Literal["in", "out", "fixed", "unknown"]
+
+
+class TypeParameter(Struct, frozen=True, array_like=True):
+    name: str
+    variance: Variance = "unknown"
+    has_default: bool = False
 
 
 class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
@@ -215,6 +278,7 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     origin: str | None = None  # The implementation's dotted name, which `bases` refer to.
     # Modules
     has_all: bool = False
+    loading: Loading | None = None
     # Bound here, yet not public. For a comparison, only the names that the other side lists.
     importable: Mapping[str, Member] = {}
     # Classes
@@ -222,6 +286,9 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     # A TensorFlow golden stops at the first foreign class, so later bases may be missing.
     bases_complete: bool = True
     fields: tuple[str, ...] = ()  # A named tuple's, in order.
+    match_args: tuple[str, ...] | None = None  # What a class pattern takes by position.
+    type_parameters: tuple[TypeParameter, ...] | None = None
+    supertypes: tuple[Type, ...] = ()  # The direct bases that have type arguments.
     hashable: bool | None = None
     runtime_checkable: bool = False  # `isinstance` goes by methods, or by a hook of its own.
     sets_attributes: bool = False  # It calls `setattr` with computed names.
@@ -243,6 +310,16 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
 Surface = Mapping[str, Scope]
 
 
+class Distribution(Struct, frozen=True, omit_defaults=True):
+    """What a release offers and needs, besides its code."""
+
+    extras: tuple[str, ...] | None = None
+    entry_points: Mapping[str, str] | None = None  # The target of each "group name".
+    typed: tuple[str, ...] | None = None  # The packages that have `py.typed`.
+    requirements: tuple[str, ...] | None = None  # Those of every installation.
+    optional: tuple[str, ...] = ()  # Those of the extras.
+
+
 class Api(Struct, frozen=True, eq=False):
     source: str  # "goldens" or "python"
     surfaces: Mapping[str, Surface]  # By folder name. A lone set, like source, is called "".
@@ -250,6 +327,8 @@ class Api(Struct, frozen=True, eq=False):
     warnings: tuple[str, ...] = ()
     # Each class once, public or not, by its origin. The surfaces hold these very objects.
     definitions: Mapping[str, Scope] = {}
+    distribution: Distribution = Distribution()
+    modules: frozenset[str] = frozenset()  # All that ship, public or not, as far as is known.
     revision: int = REVISION  # Of the reader that made it.
 
     @property

@@ -114,7 +114,25 @@ class Phrase(StrEnum):
     NOT_CHECKABLE = "is no longer runtime-checkable", _VERB
     PYTHON_RAISED = "requires Python {new}, which drops {dropped!s}", _VERB
 
+    NO_DICTIONARY = "was a TypedDict, and its values are no longer dictionaries", _VERB
+    REPARAMETRISED = "takes {new!s} type arguments where it took {old!s}", _VERB
+    MATCH_CHANGED = "no longer matches {old} by position", _VERB
+    MADE_FINAL = "is now final", _VERB
+    EXTRA = "extra {name} {said}"
+    ENTRY_POINT = "entry point {name} of {group} {said}"
+    DEAD_TARGET = "leads to {target}, which is gone"
+    MARKER = "{:py.typed} {said}"
+
+    # What importing and calling do
+    IMPORTS_MISSING = "cannot be imported: {importer} imports {target}, which does not ship", _VERB
+    IMPORT_RAISES = "cannot be imported: {importer} raises", _VERB
+    UNLOADED = "is no longer loaded by importing its package", _VERB
+    DISABLED = "now raises whenever it is used", _VERB
+    HOOK_CHANGED = "is now called with {name}, which overrides do not take", _VERB
+    TUPLE_RESIZED = "returns {new!s} values where it returned {old!s}", _VERB
+
     # What cannot be told
+    MAY_INHERIT = "the base class {base} may still supply it. To settle that, pass {:--python}"
     HIDDEN = "signature can no longer be seen, so it was not compared"
     REVEALED = "signature could not be seen before, so it was not compared"
     UNRECORDED = "is still listed, but what it holds is no longer recorded"

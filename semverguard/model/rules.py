@@ -210,6 +210,64 @@ class Rule(StrEnum):
         "optional int32 size = 1;",
         "optional string size = 1;",
     )
+    IMPORT_BROKEN = (
+        "import-broken",
+        "Changed",
+        "A public module that could be imported no longer can.",
+        "It raises, or imports something that does not ship. It is reported once, at the cause.",
+        "import json",
+        "import json\nfrom . import codecs",
+    )
+    SUBMODULE_UNLOADED = (
+        "submodule-unloaded",
+        "Changed",
+        "A package no longer imports a submodule that it imported by name.",
+        "Code that imports only the package no longer finds the submodule on it.",
+        "from . import shapes",
+        "",
+    )
+    MEMBER_DISABLED = (
+        "member-disabled",
+        "Removed",
+        "A name stays, but every call of it now raises.",
+        "It is a removal in all but name. An abstract stub does not count.",
+        "def save(): return True",
+        "def save(): raise RuntimeError('Use dump.')",
+    )
+    HOOK_CHANGED = (
+        "hook-changed",
+        "Changed",
+        "A class passes a new argument to a method that subclasses must supply.",
+        "The users' overrides do not take it, although it is optional in the base.",
+        "class Probe:\n    def check(self): raise NotImplementedError\n"
+        "    def run(self): self.check()",
+        "class Probe:\n    def check(self, deep=False): raise NotImplementedError\n"
+        "    def run(self): self.check(deep=True)",
+    )
+    RESULT_CHANGED = (
+        "result-changed",
+        "Changed",
+        "A function returns a tuple of another length, or a value of an unrelated type.",
+        "Code that unpacks or uses the result fails. A corrected annotation alone does not count.",
+        "def split(text): return text[0], text[1:]",
+        "def split(text): return text[0], text[1:], len(text)",
+    )
+    EXTRA_REMOVED = (
+        "extra-removed",
+        "Removed",
+        "An extra is gone. Those for developing the project do not count.",
+        "Installers only warn, so users lose its dependencies and fail at run time.",
+        '[project.optional-dependencies]\nyaml = ["pyyaml"]',
+        "",
+    )
+    ENTRY_POINT_REMOVED = (
+        "entry-point-removed",
+        "Removed",
+        "A command or plug-in entry point is gone, or leads to nothing.",
+        "Scripts that run the command fail, and hosts no longer find the plug-in.",
+        '[project.scripts]\nserve = "lib:main"',
+        "",
+    )
     MEMBER_ADDED = (
         "member-added",
         "Added",
@@ -316,6 +374,30 @@ class Rule(StrEnum):
         "Users of that Python cannot upgrade. Installers keep them on the old release.",
         'requires-python = ">=3.9"',
         'requires-python = ">=3.11"',
+    )
+    TYPING_MARKER_REMOVED = (
+        "typing-marker-removed",
+        "Removed",
+        "A package no longer ships `py.typed`.",
+        "The code runs as before, but type checkers no longer read its annotations.",
+        "# lib/py.typed is shipped.",
+        "# It is not.",
+    )
+    MADE_FINAL = (
+        "made-final",
+        "Changed",
+        "A class or method is now marked `@final`.",
+        "Subclasses still run, but no longer pass a type checker.",
+        "class Store: ...",
+        "from typing import final\n@final\nclass Store: ...",
+    )
+    DISTRIBUTION_EXTENDED = (
+        "distribution-extended",
+        "Added",
+        "There is a new extra, entry point or `py.typed`.",
+        "It adds nothing to the API itself, and belongs in the changelog.",
+        "",
+        '[project.scripts]\nserve = "lib:main"',
     )
     DEFAULT_DEFERRED = (
         "default-deferred",

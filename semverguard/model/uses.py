@@ -22,7 +22,7 @@ class Way(StrEnum):
 
 
 class Import(Struct, frozen=True):
-    how: Literal["from", "dotted", "star"] = "from"
+    how: Literal["from", "dotted", "star", "parent"] = "from"
 
 
 class Read(Struct, frozen=True):
@@ -44,6 +44,8 @@ class Call(Struct, frozen=True):
     way: Way = Way.READ  # What is done with the result.
     style: CallStyle | None = None  # The style of function that the code is written for.
     on_class: bool = False  # A method is reached through its class.
+    unpacked: int | None = None  # How many names the result is unpacked into.
+    as_type: str | None = None  # The type that the code takes the result for.
 
     def may_hold(self, parameter: Parameter) -> bool:
         """Whether `*` or `**` may supply it."""
@@ -75,7 +77,46 @@ class Unpack(Struct, frozen=True):
     fields: tuple[str, ...]
 
 
-Use = Import | Read | Write | Call | Build | Subclass | IsInstance | Hash | Unpack
+class Subscript(Struct, frozen=True):
+    """The class, given this many type arguments."""
+
+    count: int
+
+
+class Match(Struct, frozen=True):
+    """A class pattern with positional parts."""
+
+    fields: tuple[str, ...]
+
+
+class Override(Struct, frozen=True):
+    """A subclass that supplies the method with its old parameters."""
+
+    parameters: tuple[str, ...]
+
+
+class Install(Struct, frozen=True):
+    """An extra that is asked for, or an entry point that is loaded."""
+
+    name: str
+    group: str | None = None
+
+
+Use = (
+    Subscript
+    | Match
+    | Override
+    | Install
+    | Import
+    | Read
+    | Write
+    | Call
+    | Build
+    | Subclass
+    | IsInstance
+    | Hash
+    | Unpack
+)
 WAY_FOR_STYLE = {
     CallStyle.ASYNC: Way.AWAITED,
     CallStyle.ASYNC_GENERATOR: Way.ITERATED,

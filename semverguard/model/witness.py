@@ -27,6 +27,18 @@ def witness_of(change: Change) -> str | None:
     match change.fact.breaks:
         case uses.Import("star"):
             return f"from {owner} import *; {name}"
+        case uses.Import("parent"):
+            return f"import {owner}; {symbol}"
+        case uses.Subscript(count):
+            return f"{symbol}[{', '.join(['int'] * count)}]"
+        case uses.Match(fields):
+            return f"[{', '.join(fields)}] = {symbol}.__match_args__"
+        case uses.Override(parameters):
+            return f"class Mine({owner}): {name} = lambda {', '.join(('self', *parameters))}: ..."
+        case uses.Install(extra, None):
+            return f"assert {extra!r} in metadata(project).get_all('Provides-Extra')"
+        case uses.Install(entry, group):
+            return f"entry_points(group={group!r})[{entry!r}].load()"
         case uses.Import(how):
             return f"from {owner} import {name}" if owner and how == "from" else f"import {symbol}"
         case uses.Read(Way.AS_CLASS):
@@ -48,9 +60,10 @@ def witness_of(change: Change) -> str | None:
             }
             arguments = [values[name] for name in call.positional]
             arguments += (f"{name}={values[name]}" for name in call.keywords)
-            line = _CONSUMED.get(call.style, "result = {}").format(
-                f"{callee}({', '.join(arguments)})"
-            )
+            names = ", ".join(f"item{at}" for at in range(call.unpacked or 0))
+            form = f"[{names}] = {{}}" if names else _CONSUMED.get(call.style, "result = {}")
+            form = "result = {}" if call.as_type else form
+            line = form.format(f"{callee}({', '.join(arguments)})")
             return line + _difference(change, call)
         case uses.Build(value):
             return f"{owner}({value})" if value else f"{owner}(...)  # without {name}"
@@ -68,6 +81,8 @@ def witness_of(change: Change) -> str | None:
 def _difference(change: Change, call: uses.Call) -> str:
     """For a call that still runs, a comment that says what it now does."""
     fact, signature = change.fact, change.new and change.new.signature
+    if call.as_type:
+        return f"; assert isinstance(result, {call.as_type})"
     if fact.rule is Rule.DEFAULT_CHANGED:
         return f"  # {fact.parameter} is now {fact.said.slot('new')}"
     if fact.rule is Rule.PARAMETER_ABSORBED and fact.parameter in call.keywords:
@@ -104,6 +119,8 @@ def _needs_instance(change: Change) -> bool:
 
 
 def _instance_of(class_path: str) -> str:
+    if class_path.endswith((")", "]")):
+        return class_path  # It is handed out, and this is how to get it.
     variable = _WORD_START.sub("_", class_path.rpartition(".")[2]).lower()
     is_package = variable == class_path.partition(".")[0]
     is_taken = is_package or keyword.iskeyword(variable) or hasattr(builtins, variable)

@@ -7,9 +7,12 @@ import tomllib
 import warnings
 from collections import Counter
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from semverguard.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from email.message import Message
 
 POLICY_FILE = "semverguard.yaml"
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -55,7 +58,10 @@ class Project:
         except configparser.Error as error:
             raise self.tree.error(f"cannot be read: {error}. Mend it.", "setup.cfg") from error
         return {
-            section: {key.replace("-", "_"): value for key, value in parser[section].items()}
+            section: {
+                key if "entry_points" in section else key.replace("-", "_"): value
+                for key, value in parser[section].items()
+            }
             for section in parser.sections()
         }
 
@@ -89,18 +95,23 @@ class Project:
         # Settings that are added to later still hold. A list or table of one setting does not.
         spread = {getattr(word.value, "id", "") for word in setup.keywords if word.arg is None}
         fixed = {name: node for name, node in constants.items() if name not in changed - spread}
-        return _literal_arguments(setup, fixed)
+        found = _literal_arguments(setup, fixed)
+        is_open = any(name in changed or name not in constants for name in spread)
+        return found | {"**": UNREADABLE} if is_open else found
 
     @cached_property
-    def metadata(self) -> dict[str, str]:
-        """The headers of a wheel's METADATA or an sdist's PKG-INFO, with lower-case keys."""
-        path = next(filter(_METADATA.fullmatch, self.tree.paths), None)
-        if path is None:
-            return {}
+    def metadata(self) -> "Message":
+        """The headers of a wheel's METADATA or an sdist's PKG-INFO. Other trees have none."""
         from email.parser import HeaderParser
 
-        headers = HeaderParser().parsestr(self.text(path))
-        return {key.lower(): str(value) for key, value in headers.items()}
+        return HeaderParser().parsestr(self.text(self.metadata_path or ""))
+
+    @cached_property
+    def metadata_path(self) -> str | None:
+        return next(filter(_METADATA.fullmatch, self.tree.paths), None)
+
+    def header(self, name: str) -> str | None:
+        return str(self.metadata.get(name, "")) or None if self.metadata_path else None
 
     @cached_property
     def name(self) -> str | None:
@@ -109,7 +120,7 @@ class Project:
             self.setting("tool", "poetry", "name"),
             self.setup_cfg.get("metadata", {}).get("name"),
             self.setup_keywords.get("name"),
-            self.metadata.get("name"),
+            self.header("Name"),
         )
 
     @cached_property
@@ -120,7 +131,7 @@ class Project:
             poetry and f">={poetry[1]}",
             self.setup_cfg.get("options", {}).get("python_requires"),
             self.setup_keywords.get("python_requires"),
-            self.metadata.get("requires-python"),
+            self.header("Requires-Python"),
         )
 
     def setting(self, *keys: str) -> Any:

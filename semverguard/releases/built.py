@@ -1,6 +1,6 @@
 """Modules that a build makes: an archive has them and a repository never does."""
 
-from semverguard.model.facts import Comparison
+from semverguard.model.facts import Cause, Comparison
 from semverguard.project.layout import find_modules, find_packages
 from semverguard.releases.side import Side
 from semverguard.wording import some
@@ -11,11 +11,11 @@ def without_built_modules(comparison: Comparison, old: Side, new: Side) -> Compa
     if old.is_in_repository == new.is_in_repository:
         return comparison
     checkout, archive = (old, new) if old.is_in_repository else (new, old)
-    if not archive.project.metadata:
+    if not archive.project.metadata_path:
         return comparison
     packages = find_packages(checkout.project)
     present = find_modules(checkout.project)
-    changed = {cause[0].symbol for cause in comparison.causes}
+    changed = set(map(_subject, comparison.causes))
     built = set()
     for name, files in find_modules(archive.project).items():
         top, _, rest = name.partition(".")
@@ -31,5 +31,10 @@ def without_built_modules(comparison: Comparison, old: Side, new: Side) -> Compa
         f"did not compare {some(sorted(built))}, which a build makes and {checkout.label} lacks. "
         "To cover such modules, compare two wheels."
     )
-    causes = tuple(cause for cause in comparison.causes if cause[0].symbol not in built)
+    causes = tuple(cause for cause in comparison.causes if _subject(cause) not in built)
     return Comparison(causes, (*comparison.warnings, warning))
+
+
+def _subject(cause: Cause) -> str:
+    """For an import that fails, the module that is missing."""
+    return str(cause[0].fact.said.slot("target") or cause[0].symbol)

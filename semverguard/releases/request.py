@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api
+from semverguard.model.api import Api, Scope
 from semverguard.model.facts import Comparison
+from semverguard.model.stdlib import is_stdlib
 from semverguard.policy.load import PRESETS, load_from
 from semverguard.policy.schema import Policy
+from semverguard.project.environment import package_folders
 from semverguard.project.files import POLICY_FILE, Project
 from semverguard.project.settings import Settings, find_root, project_at, read_settings
 from semverguard.project.workspace import find_members, find_monorepo
@@ -39,6 +41,7 @@ class Options(NamedTuple):
     policy: Policy | StrPath | None = None
     goldens: StrPath | None = None
     packages: Sequence[str] = ()
+    python: str | None = None  # The environment whose packages settle doubts.
     reads_goldens: bool = True  # Not for a release that is older than the goldens.
     reads_settings: bool = True  # Not where the project at hand only uses the library.
 
@@ -63,13 +66,21 @@ class Readers:
 
         return SourceReader(Cache() if self.has_cache else None, self.progress)
 
-    def compare(self, old: Api, new: Api) -> Comparison:
-        """Compare two APIs, with the standard classes that they name looked up first."""
+    def compare(self, old: Api, new: Api, packages: Sequence[Path] = ()) -> Comparison:
+        """Compare two APIs. `packages` are the folders of an environment."""
         from semverguard.compare.apis import compare
-        from semverguard.compare.ground import standard_names
 
-        names = standard_names(old, new)
-        return compare(old, new, self.source.foreign.classes(names) if names else {})
+        return compare(old, new, self.foreign(old, new, packages))
+
+    def foreign(self, old: Api, new: Api, packages: Sequence[Path]) -> dict[str, Scope]:
+        """The other projects' classes that comparing asks about. Without a doubt, none is read."""
+        from semverguard.compare.ground import foreign_names
+
+        names = foreign_names(old, new)
+        standard = {name for name in names if is_stdlib(name) or is_stdlib(f"{name}.")}
+        found = self.source.foreign.classes(standard) if standard else {}
+        others = names - standard
+        return found | self.source.foreign.dependencies(others, packages) if others else found
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +117,11 @@ class Request:
     @property
     def packages(self) -> tuple[str, ...]:
         return tuple(self.options.packages) or self.settings.packages
+
+    @cached_property
+    def environment(self) -> list[Path]:
+        top = self.root if (self.root / ".venv").exists() or not self.parent else self.parent.root
+        return package_folders(self.options.python, self.folder, top)
 
     @cached_property
     def members(self) -> list[Path]:

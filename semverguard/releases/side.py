@@ -114,7 +114,7 @@ class Side:
     @cached_property
     def declared(self) -> Declared | None:
         if not self.is_in_repository:
-            built = parse_version(self.project.metadata.get("version", ""))
+            built = parse_version(self.project.header("Version") or "")
             if built:
                 return Declared(built, self.label)
         version_file = self.request.settings.version_file

@@ -29,6 +29,14 @@ _CURES = {
     Rule.CAPABILITY_LOST: "restore the method or decorator that gave it",
     Rule.ENUM_VALUE_CHANGED: "keep the old value, and put new members last",
     Rule.PROTO_FIELD_CHANGED: "leave the field as it was, and add a new one",
+    Rule.IMPORT_BROKEN: "ship what it imports, or mend the import",
+    Rule.SUBMODULE_UNLOADED: "import `{name}` in its package again, or serve it by `__getattr__`",
+    Rule.MEMBER_DISABLED: "let `{name}` go on working, with a DeprecationWarning",
+    Rule.HOOK_CHANGED: "pass `{name}` only to overrides that take it",
+    Rule.RESULT_CHANGED: "keep the old result, and give the new one another function",
+    Rule.EXTRA_REMOVED: "keep the extra `{name}`, even if it is empty",
+    Rule.ENTRY_POINT_REMOVED: "keep the entry point `{name}`, and what it leads to",
+    Rule.TYPING_MARKER_REMOVED: "ship `py.typed` again",
 }
 
 

@@ -69,10 +69,11 @@ def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], li
     for finding in findings:
         holder = finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[0]
         edit = (holder, finding.rule, lead_of(finding).fact.said, finding.surfaces, finding.waiver)
-        alike[key := edit if finding.parameter else id(finding)].append(finding)
+        key: object = edit if finding.parameter else id(finding)
+        alike[key].append(finding)
         of_symbol[finding.symbol].append(key)
     keys = {id(kin[0]): key for key, kin in alike.items()}
-    leads, _ = _weightiest([kin[0] for kin in alike.values()], limit)
+    leads, _ = weightiest([kin[0] for kin in alike.values()], limit)
     chosen, pending = set(), [keys[id(lead)] for lead in leads]
     while pending:
         if (key := pending.pop()) not in chosen:
@@ -88,10 +89,10 @@ def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], li
 
 
 def place(finding: Finding) -> str | None:
-    return finding.location and f"{finding.location.path}:{finding.location.line}"
+    return f"{at.path}:{at.line}" if (at := finding.location) else None
 
 
-def _weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list[Finding]]:
+def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list[Finding]]:
     """The findings to show, and the rest. A long list shows many kinds before many of one kind."""
     if len(findings) <= limit:
         return findings, []

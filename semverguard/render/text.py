@@ -64,7 +64,8 @@ class _Page:
             more = f"and {len(rest):,} more, which --all shows: {phrases.by_rule(rest)}"
             yield self.label(label) + more
         if group.title == phrases.UNDOCUMENTED:
-            yield f"{_INDENT}Not in the docs, so the policy counts no more than {group.findings[0].level}."
+            level = group.findings[0].level
+            yield f"{_INDENT}Not in the docs, so the policy counts no more than {level}."
 
     def warnings(self) -> Iterator[str]:
         warnings = self._report.warnings

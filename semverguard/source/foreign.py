@@ -1,6 +1,7 @@
 """Other projects' classes, read from their stubs or source and never imported."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,7 +46,25 @@ class ForeignCode:
             self._store.put_many(
                 self._namespace, {n: stored.encode_surface(s) for n, s in surfaces.items()}
             )
-        return {name: scope for name in wanted if (scope := self._known[name])}
+        found = {name: scope for name in wanted if (scope := self._known[name])}
+        # Subtyping goes from a class to its ancestors.
+        bases = {base for scope in found.values() for base in scope.bases}.difference(wanted)
+        return self.classes(bases) | found if bases else found
+
+    def dependencies(self, names: Iterable[str], folders: Sequence[Path]) -> dict[str, Scope]:
+        """The classes and modules of other distributions, as far as `folders` hold them."""
+        from semverguard.source.resolve.models import described_base
+        from semverguard.source.resolve.surface import SurfaceBuilder
+
+        builder = SurfaceBuilder(FolderModules([self._typeshed, *folders], self._summaries), None)
+        found = {}
+        for name in sorted(names):
+            scope = described_base(name)
+            with suppress(SemverguardError), long_chains(name):
+                scope = scope or (builder.class_named(name) if folders else None)
+            if scope:
+                found[name] = self._completed(scope)
+        return found
 
     @cached_property
     def _typeshed(self) -> Path:

@@ -8,7 +8,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api, Form, Open, Opening, Surface
+from semverguard.model.api import Api, Distribution, Form, Open, Opening, Surface
+from semverguard.project.distribution import distribution_of, has_build_step
 from semverguard.project.files import Project
 from semverguard.project.layout import (
     ModuleFiles,
@@ -22,6 +23,7 @@ from semverguard.source.completion import Source
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
 from semverguard.source.problems import problem_message
+from semverguard.source.resolve.circumstances import Circumstances
 from semverguard.source.resolve.exports import test_packages
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
@@ -31,6 +33,9 @@ from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
+
+
+_BUILT_FROM = (".c", ".cc", ".cpp", ".rs", ".f90", ".proto", ".py.in", ".pyx.in", ".ui", ".qrc")
 
 
 class SourceReader:
@@ -116,8 +121,35 @@ class _Side:
     def key(self) -> str:
         """Stands for all that the surface is made from, so long as only likely files are read."""
         contents = list(map(self.tree.content_id, self.likely_files))
-        inputs = ascii((self.tree.prefix, self.roots, self._private, self._files, contents))
+        inputs = ascii(
+            (
+                self.tree.prefix,
+                self.roots,
+                self._private,
+                self._files,
+                contents,
+                self._circumstances,
+            )
+        )
         return hashlib.sha256(inputs.encode()).hexdigest()
+
+    @cached_property
+    def _distribution(self) -> Distribution:
+        return distribution_of(self._project)
+
+    @cached_property
+    def _circumstances(self) -> Circumstances:
+        project, distribution = self._project, self._distribution
+        made_from = [
+            path.rpartition("/")[2] for path in self.tree.paths if path.endswith(_BUILT_FROM)
+        ]
+        return Circumstances(
+            project.is_wheel,
+            bool(made_from) or has_build_step(project),
+            tuple(sorted({name.partition(".")[0].strip("_") for name in made_from})),
+            tuple(sorted((distribution.entry_points or {}).values())),
+            distribution.requirements or (),
+        )
 
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
         with long_chains(self.tree.label):
@@ -128,8 +160,17 @@ class _Side:
             return None
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
+        public = {
+            path: scope for path, scope in surface.items() if not path.startswith(stored.HIDDEN)
+        }
         api = Api(
-            "python", {"": surface}, self._project.requires_python, self._warnings, definitions
+            "python",
+            {"": public},
+            self._project.requires_python,
+            self._warnings,
+            definitions,
+            self._distribution,
+            frozenset(self._files),
         )
         return Source(api, self._later_builder, self.tree.label)
 
@@ -149,7 +190,9 @@ class _Side:
         from semverguard.source.resolve.surface import SurfaceBuilder
 
         modules = {name: self._module(name, files) for name, files in self._files.items()}
-        return SurfaceBuilder(modules, list(filter(self._may_be_public, modules)))
+        return SurfaceBuilder(
+            modules, list(filter(self._may_be_public, modules)), self._circumstances
+        )
 
     def _later_builder(self) -> "SurfaceBuilder":
         """After a cached surface, no summary is at hand, and one lookup can need hundreds."""

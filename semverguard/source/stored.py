@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from semverguard.model.api import Member, Scope, Surface
 
+HIDDEN = "<handed out> "
+
 
 class _Stored(msgspec.Struct, array_like=True):
     """Members and scopes stand once each, however many names they have."""

@@ -2,6 +2,7 @@
 
 from semverguard.project.backends.protocol import (
     InAttribute,
+    Offers,
     VersionSource,
 )
 from semverguard.project.convention import by_convention
@@ -9,6 +10,7 @@ from semverguard.project.files import Project
 from semverguard.project.selection import (
     Shipped,
     by_name,
+    table,
 )
 
 MODULES = ("flit",)
@@ -22,6 +24,13 @@ def shipped(project: Project) -> Shipped | None:
 
 def version(project: Project) -> VersionSource | None:
     return InAttribute(_module(project), "__version__")
+
+
+def offers(project: Project) -> Offers:
+    old = table(project.tool("flit.metadata"))
+    scripts = {"console_scripts": found} if (found := project.tool("flit.scripts")) else {}
+    groups = table(project.tool("flit.entrypoints")) | scripts
+    return Offers(old.get("requires-extra"), groups, old.get("requires"))
 
 
 def _module(project: Project) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from semverguard.project.backends.protocol import (
     FromTags,
     InFile,
+    Offers,
     VersionSource,
     matched,
 )
@@ -80,6 +81,10 @@ def version(project: Project) -> VersionSource | None:
     return matched(
         project, path, pattern if isinstance(pattern, str) else _DEFAULT_PATTERN, "version"
     )
+
+
+def offers(project: Project) -> Offers:
+    return Offers()
 
 
 def _settings(project: Project, key: str) -> dict[str, Any]:

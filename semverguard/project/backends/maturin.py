@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from semverguard.project.backends.protocol import (
+    Offers,
     Stated,
     VersionSource,
 )
@@ -55,6 +56,10 @@ def version(project: Project) -> VersionSource | None:
         text = shared.get("version", text if folder else None)
         folder = posixpath.dirname(folder)
     return Stated(text, path) if isinstance(text, str) and parse_version(text) else None
+
+
+def offers(project: Project) -> Offers:
+    return Offers()
 
 
 def _manifest(project: Project) -> str:

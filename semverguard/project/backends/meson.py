@@ -1,6 +1,7 @@
 """meson-python. Its build files are programs, so the package is found by its name."""
 
 from semverguard.project.backends.protocol import (
+    Offers,
     VersionSource,
     matched,
 )
@@ -23,3 +24,7 @@ def version(project: Project) -> VersionSource | None:
     pattern = r"\bproject\([^()]*?\bversion *: *'([^']+)'"
     found = matched(project, "meson.build", pattern, 1)
     return found if found and parse_version(found.text) else None
+
+
+def offers(project: Project) -> Offers:
+    return Offers()

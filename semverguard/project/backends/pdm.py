@@ -3,6 +3,7 @@
 from semverguard.project.backends.protocol import (
     FromTags,
     InFile,
+    Offers,
     VersionSource,
     matched,
 )
@@ -49,3 +50,7 @@ def version(project: Project) -> VersionSource | None:
     if pattern := settings.get("pattern"):
         return matched(project, path, str(pattern), 1)
     return InFile(path) if path else None
+
+
+def offers(project: Project) -> Offers:
+    return Offers()

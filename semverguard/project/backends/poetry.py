@@ -1,9 +1,11 @@
 """Poetry."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from semverguard.project.backends.protocol import (
+    Offers,
     Stated,
     VersionSource,
 )
@@ -44,6 +46,19 @@ def shipped(project: Project) -> Shipped | None:
 def version(project: Project) -> VersionSource | None:
     text = project.tool("poetry.version")
     return None if text is None else Stated(str(text), "pyproject.toml")
+
+
+def offers(project: Project) -> Offers:
+    settings = table(project.tool("poetry"))
+    scripts = {"console_scripts": settings["scripts"]} if "scripts" in settings else {}
+    needed = table(settings.get("dependencies")).items()
+    required = (
+        name
+        + (f"<{int(cap[1]) + 1},>={cap[1]}" if (cap := re.match(r"[~^](\d+)", str(wanted))) else "")
+        for name, wanted in needed
+        if name != "python" and not table(wanted).get("optional")
+    )
+    return Offers(settings.get("extras"), table(settings.get("plugins")) | scripts, list(required))
 
 
 def _for_wheel(entries: Any, key: str, default: list[str]) -> Iterator[dict[str, Any]]:

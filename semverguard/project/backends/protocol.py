@@ -1,7 +1,7 @@
 """The questions that a back end answers. Each back end is a module with these names."""
 
 import re
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from semverguard.project.files import Project
 from semverguard.project.selection import Shipped
@@ -31,6 +31,14 @@ class FromTags(NamedTuple):
 VersionSource = Stated | InFile | InAttribute | FromTags
 
 
+class Offers(NamedTuple):
+    """As the settings spell them. Any may be `UNREADABLE`."""
+
+    extras: Any = None
+    entry_points: Any = None
+    requirements: Any = None
+
+
 class Backend(Protocol):
     @property
     def MODULES(self) -> tuple[str, ...]:  # noqa: N802
@@ -45,6 +53,9 @@ class Backend(Protocol):
 
     def version(self, project: Project) -> VersionSource | None:
         """Where the version is, if `[project]` does not state it."""
+
+    def offers(self, project: Project) -> Offers:
+        """What its own settings say in the place of `[project]`."""
 
 
 def matched(project: Project, path: str, pattern: str, group: str | int) -> Stated | None:

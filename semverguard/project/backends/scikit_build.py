@@ -2,6 +2,7 @@
 
 from semverguard.project.backends.protocol import (
     FromTags,
+    Offers,
     VersionSource,
     matched,
 )
@@ -42,3 +43,7 @@ def version(project: Project) -> VersionSource | None:
         pattern = str(settings.get("regex", _DEFAULT_PATTERN))
         return matched(project, normal(settings.get("input")), pattern, "value")
     return FromTags() if provider.endswith("setuptools_scm") else None
+
+
+def offers(project: Project) -> Offers:
+    return Offers()

@@ -10,6 +10,7 @@ from semverguard.project.backends.protocol import (
     FromTags,
     InAttribute,
     InFile,
+    Offers,
     Stated,
     VersionSource,
 )
@@ -78,6 +79,23 @@ def version(project: Project) -> VersionSource | None:
     for module, _, name in (text.rpartition(".") for text in texts(dynamic.get("attr"))):
         return InAttribute(module, name)
     return next(map(InFile, texts(dynamic.get("file"))), None)
+
+
+def offers(project: Project) -> Offers:
+    sections, given = project.setup_cfg, project.setup_keywords
+    written = sections.get("options", {})
+    lines = {
+        name: text.splitlines() for name, text in sections.get("options.extras_require", {}).items()
+    }
+    groups = UNREADABLE if "entry_points" in written else sections.get("options.entry_points")
+    stated = Offers(lines, groups, written.get("install_requires", "").strip().splitlines())
+    # Where `setup()` is given what cannot be read, it may be given these too.
+    is_open = "setup.py" in project.tree.paths and (not given or "**" in given)
+    keys = ("extras_require", "entry_points", "install_requires")
+    pairs = zip(keys, stated, strict=True)
+    return Offers(
+        *(given.get(key, value or (UNREADABLE if is_open else None)) for key, value in pairs)
+    )
 
 
 def _options(project: Project) -> dict[str, Any]:

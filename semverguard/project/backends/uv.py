@@ -3,6 +3,7 @@
 import re
 
 from semverguard.project.backends.protocol import (
+    Offers,
     VersionSource,
 )
 from semverguard.project.files import Project
@@ -37,3 +38,7 @@ def shipped(project: Project) -> Shipped | None:
 
 def version(project: Project) -> VersionSource | None:
     return None
+
+
+def offers(project: Project) -> Offers:
+    return Offers()

@@ -16,7 +16,8 @@ _PAGES = (".rst", ".md", ".markdown", ".mdx", ".txt", ".py", ".inc")
 _BUILDERS = ("Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")
 # What was once so, what is written for contributors, and what is no page.
 _NO_PROMISE = re.compile(
-    r"(?i)(^|/)(_build|_static|_templates|_themes?|_ext|node_modules|requirements[^/]*|contributing"
+    r"(?i)(^|/)(_build|_static|_templates|_themes?|_ext|node_modules|requirements[^/]*|contribut(e|ing|ors?)"
+    r"|develop(ment|ing|ers?)|internals?|hacking"
     r"|change-?logs?|changes|(version|release)?[-_]?history|news|releases?([-_]?notes)?"
     r"|what'?s[-_]?new)([-_.][\d_.]*)?(\.[a-z]+$|/|\.d/|$)"
 )

@@ -1,11 +1,12 @@
 """From what the docs mention to the names of an API that they promise."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Scope
+from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Scope, is_private
 from semverguard.model.types import Named, parts
 from semverguard.project.docs.mentions import Members, Mentions, Rendered
 from semverguard.project.docs.pages import is_readme
@@ -17,7 +18,11 @@ class How(Enum):
     RENDERED = auto()
     USED = auto()
     EXPORTED = auto()  # By the top-level package.
-    IN_SIGNATURE = auto()
+    TAKEN = auto()  # By a documented function.
+    GIVEN = auto()  # As a documented result or attribute.
+
+
+_BY_SIGNATURE = (How.TAKEN, How.GIVEN)
 
 
 class Promise(NamedTuple):
@@ -39,6 +44,7 @@ class Promises:
             path: scope for each in api.surfaces.values() for path, scope in each.items()
         }
         self._promised: dict[str, Promise] = {}
+        self._followed: set[tuple[str, How]] = set()
         self._opened: set[tuple[Scope, Members]] = set()
         self._pending: deque[tuple[_Name, Promise]] = deque()
         self._by_last: dict[str, list[_Name]] = defaultdict(list)
@@ -61,7 +67,8 @@ class Promises:
         return not all(map(is_readme, self.pages))
 
     def of(self, symbol: str) -> Promise | None:
-        holder, _, name = symbol.rpartition(".")
+        holder, _, name = re.split(r"[(\[]", symbol)[0].rpartition(".")
+        symbol = f"{holder}.{name}".lstrip(".")  # What is handed out goes with what gives it.
         scope = self._scopes.get(holder)
         member = scope.members.get(name) if scope else None
         if found := self._promised.get(self._key(_Name(symbol, member))):
@@ -92,8 +99,14 @@ class Promises:
         return self._scopes.get(name.path) or self._api.definitions.get(self._key(name))
 
     def _add(self, name: _Name, promise: Promise) -> None:
-        if (key := self._key(name)) not in self._promised:
-            self._promised[key] = promise
+        key = self._key(name)
+        first = self._promised.setdefault(key, promise)
+        # A class may be both taken and given, and each promises other members.
+        if (first is promise or first.how in _BY_SIGNATURE) and (
+            key,
+            promise.how,
+        ) not in self._followed:
+            self._followed.add((key, promise.how))
             self._pending.append((name, promise))
 
     def _walk(self, dotted: str) -> list[list[_Name]]:
@@ -186,29 +199,43 @@ class Promises:
                 promise = Promise(How.EXPORTED, path)
                 self._add(_Name(path, None), promise)
                 for word, member in scope.members.items():
-                    if member.kind is not Kind.MODULE:
+                    if member.kind is not Kind.MODULE and not is_private(word):
                         self._add(_Name(f"{path}.{word}", member), promise)
 
     def _follow(self, name: _Name, promise: Promise) -> None:
-        for origin in _classes_in(name.member):
+        for origin, how in _classes_in(name.member, promise.how):
             if origin in self._api.definitions:
-                cls = _Name(origin, Member(Kind.CLASS, origin=origin))
-                self._add(cls, Promise(How.IN_SIGNATURE, name.path))
+                self._add(_Name(origin, Member(Kind.CLASS, origin=origin)), Promise(how, name.path))
         scope = self._scope(name)
         if scope is None:
             return
         made = scope.members.get(CONSTRUCTOR)
-        fields = {p.name for p in made.signature.parameters} if made and made.signature else ()
-        is_module = scope.form is Form.MODULE
-        is_whole = not is_module and (scope.form in _RECORDS or scope not in self._rendered)
+        fields = {p.name for p in made.signature.parameters} if made and made.signature else set()
         for word, member in scope.members.items():
             inner = _Name(f"{name.path}.{word}", member)
-            if is_whole or word in fields or word.startswith("__"):
-                self._add(inner, promise)
-            elif page := self._mentions.words.get(word) or (
-                not is_module and self._mentions.attributes.get(word)
-            ):
-                self._add(inner, Promise(How.USED, page))
+            page = self._mentions.words.get(word)
+            if scope.form is not Form.MODULE:
+                page = page or self._mentions.attributes.get(word)
+                if (
+                    scope.form in _RECORDS
+                    or word in fields
+                    or self._comes_with(scope, word, promise)
+                ):
+                    self._add(inner, promise)
+            if page:
+                self._add(
+                    inner, promise if promise.how in _BY_SIGNATURE else Promise(How.USED, page)
+                )
+
+    def _comes_with(self, scope: Scope, word: str, promise: Promise) -> bool:
+        """Whether a promise of a class takes in this member."""
+        member = scope.members[word]
+        if word.startswith("__"):  # Nobody needs to make what is only handed to them.
+            return word != CONSTRUCTOR or promise.how is not How.GIVEN
+        if promise.how not in _BY_SIGNATURE:
+            return scope not in self._rendered
+        is_read = promise.how is How.GIVEN and member.kind is not Kind.FUNCTION
+        return is_read or self._is_described(scope, word, member)
 
 
 def _is_distinctive(word: str) -> bool:
@@ -216,8 +243,12 @@ def _is_distinctive(word: str) -> bool:
     return len(word) > 2 and (not word.islower() or "_" in word)
 
 
-def _classes_in(member: Member | None) -> Iterator[str]:
-    notes = [member.annotation if member else None]
-    for signature in filter(None, (member.signature, *member.overloads)) if member else ():
-        notes += (signature.returns, *(parameter.annotation for parameter in signature.parameters))
-    return (part.origin for note in notes for part in parts(note) if isinstance(part, Named))
+def _classes_in(member: Member | None, how: How) -> Iterator[tuple[str, How]]:
+    if member is None:
+        return
+    notes = [(member.annotation, How.TAKEN if how is How.TAKEN else How.GIVEN)]
+    for signature in filter(None, (member.signature, *member.overloads)):
+        notes.append((signature.returns, How.GIVEN))
+        notes += ((p.annotation, How.TAKEN) for p in signature.parameters if p.name[0] != "_")
+    for note, way in notes:
+        yield from ((part.origin, way) for part in parts(note) if isinstance(part, Named))

@@ -1,5 +1,6 @@
 """The members that one class statement gives, before anything is inherited."""
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_
 from semverguard.source.resolve.instances import instance_attributes
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.records import Records, is_required_key
 from semverguard.source.resolve.targets import UNKNOWN, Entity
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import Class, Declared, Definition, Standing
@@ -79,7 +80,10 @@ class Bodies:
                 continue
             is_hint = isinstance(definition.value, Declared) and not cls.module.is_stub
             if form is Form.TYPED_DICT:
-                defined[name] = replace(member, role=self._key_role(cls, summary, definition))
+                is_required = is_required_key(self._values, cls, definition)
+                defined[name] = replace(
+                    member, role=Role.REQUIRED_KEY if is_required else Role.OPTIONAL_KEY
+                )
             elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
                 may_be_set = name in declared or not is_hint or self._is_reworked(cls)
                 declared[name] = replace(member, role=Role.DECLARED, writable=may_be_set or None)
@@ -92,11 +96,15 @@ class Bodies:
                 abstract += [name] * (member.role is Role.ABSTRACT)
         if form is Form.ENUM:
             defined.update(enum_members(self._names, self._values, cls))
+            ignored = leading(summary.names.get("_ignore_", ()))
+            for name in re.findall(r"\w+", getattr(ignored and ignored.value, "text", None) or ""):
+                defined.pop(name, None)
         record = self._records.of(cls)
         for name, field in record.fields.items() if record else ():
             member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
             if member and field.is_stored and record:
-                defined[name] = self._attribute(field.entity, writable=not record.frozen)
+                attribute = self._attribute(field.entity, writable=not record.frozen)
+                defined[name] = replace(attribute, since=record.since if record.frozen else 1)
         return Body(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:
@@ -117,16 +125,10 @@ class Bodies:
             Kind.UNKNOWN if mentions(annotation, "Callable") else Kind.ATTRIBUTE,
             writable=writable,
             annotation=annotation,
+            gives=self._values.class_in(annotation),
             origin=entity.origin,
             location=entity.location,
         )
-
-    def _key_role(self, cls: Entity, summary: Class, definition: Definition) -> Role:
-        is_total = self._values.is_true(cls.site, summary.keywords.get("total"), True)
-        required = {"Required": True, "NotRequired": False}.get(
-            definition.qualifier or "", is_total
-        )
-        return Role.REQUIRED_KEY if required else Role.OPTIONAL_KEY
 
     def _generated(self, cls: Entity, summary: Class) -> dict[str, Member]:
         """Members that no statement shows: made by a decorator, or served by `__getattr__`."""

@@ -1,5 +1,7 @@
 """A class as callers meet it, with all that it inherits."""
 
+import re
+
 from msgspec.structs import replace
 
 from semverguard.model.api import (
@@ -13,9 +15,11 @@ from semverguard.model.api import (
     Scope,
     is_private,
 )
+from semverguard.model.types import NONE
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.bodies import Bodies
 from semverguard.source.resolve.constructors import Constructors
+from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names, leading
@@ -34,9 +38,12 @@ _HASHABLE = ("str", "int", "float", "bytes", "tuple", "frozenset", "BaseExceptio
 
 
 class Classes:
-    def __init__(self, names: Names, values: Values, members: Members) -> None:
+    def __init__(
+        self, names: Names, values: Values, members: Members, is_old_pydantic: bool
+    ) -> None:
+        self._values = values
         self._names = names
-        self._records = Records(names, values)
+        self._records = Records(names, values, is_old_pydantic)
         self._bodies = Bodies(names, values, members, self._records)
         self._scopes: dict[Entity, Scope] = {}
         self._constructors = Constructors(names, self._records, self._bodies)
@@ -63,7 +70,7 @@ class Classes:
             form,
             members,
             cls.location,
-            open_because=forms.unseen_base(foreign) or self._dynamic(ancestors),
+            open_because=self._dynamic(ancestors) or forms.unseen_base(foreign),
             origin=cls.origin,
             bases=tuple(
                 ancestor.origin if isinstance(ancestor, Entity) else ancestor.name
@@ -72,6 +79,13 @@ class Classes:
             ),
             bases_complete=COMPUTED not in order,
             fields=tuple(tuple_record.fields) if tuple_record else (),
+            match_args=self._match_args(cls, members.get(CONSTRUCTOR)),
+            type_parameters=type_parameters(self._names, self._values, cls),
+            supertypes=tuple(
+                filter(
+                    None, (self._values.annotation(cls.module, base) for base in cls.body.generics)
+                )
+            ),
             hashable=self._hashable(cls) if form is not Form.PROTOCOL else None,
             runtime_checkable=self._checks_instances(cls),
             sets_attributes=any(ancestor.body.sets_attributes for ancestor in ancestors),
@@ -121,6 +135,16 @@ class Classes:
             or any("__subclasscheck__" in each.body.names for each in metaclasses)
         )
 
+    def _match_args(self, cls: Entity, constructor: Member | None) -> tuple[str, ...] | None:
+        if definition := leading(cls.body.names.get("__match_args__", ())):
+            text = getattr(definition.value, "text", None)
+            return None if text is None else tuple(re.findall(r"\w+", text))
+        record = self._records.of(cls)
+        if not (record and record.init and constructor and constructor.signature):
+            return None
+        parameters = constructor.signature.parameters if record.match_args else ()
+        return tuple(parameter.name for parameter in parameters if parameter.takes_position)
+
     def _hashable(self, cls: Entity) -> bool | None:
         for ancestor in self._names.hierarchy.order(cls):
             if isinstance(ancestor, External):
@@ -135,7 +159,7 @@ class Classes:
                 continue
             names = ancestor.body.names
             if definition := leading(names.get("__hash__", ())):
-                return not isinstance(definition.value, Constant)
+                return not isinstance(definition.value, Constant) and definition.annotation != NONE
             record = self._records.of(ancestor)
             if record and record.hashable is not None:
                 return record.hashable
@@ -146,7 +170,9 @@ class Classes:
     def _dynamic(self, ancestors: list[Entity]) -> Open | None:
         for ancestor in ancestors:
             if (fallback := ancestor.body.fallback) and fallback.opaque:
-                return Open(Opening.GETATTR, ancestor.name)
+                return Open(
+                    Opening.GETATTR, ancestor.name, self._names.asked_by(ancestor.module, fallback)
+                )
         for ancestor in ancestors:
             summary = ancestor.body
             if summary.is_patched:

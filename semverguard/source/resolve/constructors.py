@@ -82,9 +82,7 @@ class Constructors:
         record = self._records.of(cls)
         is_tuple = NAMED_TUPLE in self._names.hierarchy.bases(cls) if record else False
         if record and record.init and name == ("__new__" if is_tuple else CONSTRUCTOR):
-            signature = self._records.constructor(cls)
-            origin = f"{cls.origin}.{CONSTRUCTOR}"
-            return Member(Kind.FUNCTION, signature=signature, origin=origin, location=cls.location)
+            return self._records.constructor(cls)
         # One under `TYPE_CHECKING` describes what a metaclass or decorator makes, if anything does.
         is_described = definition and not self._first_defined(cls, name, start=1)
         return self._bodies.member(cls, name, definition) if definition and is_described else None
@@ -101,6 +99,8 @@ def _constructor(
         style=CallStyle.PLAIN,
         shims=method.shims,
         wrappers=method.wrappers,
+        conduct=method.conduct,
+        since=method.since,
         origin=method.origin,
         location=method.location,
     )

@@ -12,6 +12,7 @@ from semverguard.source.summarise.summary import (
     Standing,
 )
 
+VERSION = "__version__"
 _TEST_FOLDERS = ("tests", "conftest")
 
 
@@ -42,6 +43,12 @@ def holds_tests(module: Module) -> bool:
     return False
 
 
+def registered_in(module: Module) -> list[str]:
+    """The names that it makes submodules of its own, through `sys.modules`."""
+    keys = (key.rpartition(".") for key in module.summary.registered)
+    return [name for parent, _, name in keys if parent in ("", module.name) and name]
+
+
 class Exports:
     def __init__(self, names: Names) -> None:
         self._names = names
@@ -50,7 +57,7 @@ class Exports:
         """Candidates only: a name that turns out not to exist is no member."""
         listed = self._names.stars.listed(module)
         yield from listed.names if listed else ()
-        fallback = module.summary.fallback
+        fallback = self._names.fallback(module)
         yield from (name for name in (fallback.served if fallback else ()) if name[:1] != "_")
         if listed and listed.complete:
             return
@@ -59,9 +66,19 @@ class Exports:
         if module.stub and (is_open or (fallback and fallback.for_stub)):
             yield from self.public_names(module.stub)
 
+    def also_public(self, module: Module) -> Iterator[str]:
+        """What the first revision passed over: the version, a stub's names, and module aliases."""
+        if "." not in module.name:
+            is_bound = self._names.bound(module, VERSION) or self._names.served(module, VERSION)
+            yield from [VERSION] * bool(is_bound)
+        listed = self._names.stars.listed(module)
+        if module.stub and not (listed and listed.complete):
+            yield from self.public_names(module.stub)
+        yield from (name for name in registered_in(module) if name[0] != "_")
+
     def bound_names(self, module: Module) -> Iterator[str]:
         yield from module.summary.names
-        yield from module.summary.fallback.served if module.summary.fallback else ()
+        yield from fallback.served if (fallback := self._names.fallback(module)) else ()
         yield from self._names.stars.starred(module).sources
         for package in self._names.packages_above(module):
             yield from package.summary.attachments

@@ -24,11 +24,15 @@ def instance_attributes(
         tier, role = (always, Role.ORDINARY) if method in constructing else (later, Role.DECLARED)
         for name, attribute in attributes.items():
             notes = (definition.annotation for definition in summary.names.get(name, ()))
+            annotation = values.annotation(module, attribute.annotation or next(notes, None))
             tier[name] = Member(
                 Kind.UNKNOWN if attribute.may_be_callable else Kind.ATTRIBUTE,
                 role,
                 writable=True,
-                annotation=values.annotation(module, attribute.annotation or next(notes, None)),
+                annotation=annotation,
+                gives=values.class_in(annotation)
+                if annotation
+                else values.class_called(module, attribute.made_by),
                 doc=attribute.doc,
                 origin=f"{cls.origin}.{name}",
                 location=Location(module.path or "", attribute.line),

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
 from semverguard.model.types import Named, Type, head
+from semverguard.source.resolve.conduct import Conducts
 from semverguard.source.resolve.decorators import Decorators
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.partials import partially_applied
@@ -43,6 +44,9 @@ class Members:
         self._values = values
         self.decorators = Decorators(names)
         self.classes: dict[str, Entity] = {}  # Every class that was met, by origin.
+        self._conducts = Conducts(
+            names, values, lambda entity, is_bound: self.of(entity, is_bound, None)
+        )
         self._unbound: dict[Entity, Member] = {}
 
     def of(self, target: Target, in_class: bool, location: Location | None) -> Member:
@@ -90,6 +94,9 @@ class Members:
             overloads=tuple(resolved(site, form) for form in function.overloads),
             binding=_IMPLICITLY_BOUND.get(entity.name, Binding.INSTANCE),
             style=style_of_result(self._names, entity, function),
+            conduct=self._conducts.of(entity, function, signature),
+            is_final=_is_final(function.decorators),
+            gives=self._result_class(entity, function, signature),
             doc=entity.definition.doc,
             origin=entity.origin,
             location=entity.location,
@@ -105,6 +112,23 @@ class Members:
             member = replace(member, signature=None, style=None)  # The decorator brings the rest.
         return replace(member, writable=True) if function.has_setter else member
 
+    def _result_class(
+        self, entity: Entity, function: Function, signature: Signature | None
+    ) -> str | None:
+        if signature and signature.returns:
+            return self._values.class_in(signature.returns)
+        return self._values.class_called(entity.module, function.result_of)
+
+    def _instance_class(self, entity: Entity, callee: str | None) -> str | None:
+        """In a class body, a descriptor gives something other than itself."""
+        origin = self._values.class_called(entity.module, callee)
+        is_descriptor = (
+            origin
+            and entity.owner
+            and self._names.class_attribute(self._values.classes[origin], "__get__")
+        )
+        return None if is_descriptor else origin
+
     def _forwarding(self, entity: Entity, callee: str, member: Member) -> Member:
         """A function that hands on all its arguments takes what their receiver takes."""
         target = self._names.callee_in(entity, callee)
@@ -116,7 +140,12 @@ class Members:
         if bool(receiver) != bool(entity.owner):
             return member
         signature = Signature(receiver + inner.signature.parameters, member.signature.returns)
-        return replace(member, signature=signature, shims=inner.shims, wrappers=inner.wrappers)
+        conduct = member.conduct and replace(
+            member.conduct, forwarded=inner.conduct and inner.conduct.forwarded
+        )
+        return replace(
+            member, signature=signature, shims=inner.shims, wrappers=inner.wrappers, conduct=conduct
+        )
 
     def _annotated_by_stub(self, entity: Entity, member: Member) -> Member:
         stub = entity.module.stub
@@ -148,6 +177,11 @@ class Members:
             origin=entity.origin,
             location=entity.location,
         )
+        made_by = value.callee if isinstance(value, Call) else None
+        if gives := self._values.class_in(member.annotation) or self._instance_class(
+            entity, made_by
+        ):
+            member = replace(member, gives=gives)
         if isinstance(value, Class):
             self.classes[entity.origin] = entity
             marks = (self.decorators.deprecation(site, each) for each in value.decorators)
@@ -155,6 +189,7 @@ class Members:
             return Member(
                 Kind.CLASS,
                 deprecation=message,
+                is_final=_is_final(value.decorators),
                 doc=member.doc,
                 origin=entity.origin,
                 location=entity.location,
@@ -240,3 +275,9 @@ def _after_first(signature: Signature) -> Signature:
     parameters = signature.parameters
     has_receiver = parameters and parameters[0].takes_position
     return Signature(parameters[1:], signature.returns) if has_receiver else signature
+
+
+def _is_final(decorators: tuple[Call, ...]) -> bool:
+    return bool(decorators) and any(
+        each.callee.rpartition(".")[2] == "final" for each in decorators
+    )

@@ -24,6 +24,7 @@ from semverguard.source.summarise.summary import (
     Declared,
     Definition,
     Deleted,
+    Fallback,
     Function,
     Import,
     Opaque,
@@ -43,6 +44,7 @@ class Names:
         self.stars = Stars(modules, self.find)
         self.hierarchy = Hierarchy(self.find)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
+        self._installed: dict[Module, Fallback | None] = {}
         self._followed: dict[tuple[Module, int], Target | None] = {}
 
     def find(self, site: Site, dotted: str) -> Target | None:
@@ -146,8 +148,28 @@ class Names:
             self._followed[key] = target
         return target
 
+    def fallback(self, module: Module) -> Fallback | None:
+        """The module's `__getattr__`: its own, or one that a helper which it calls installs."""
+        summary = module.summary
+        if summary.fallback or not summary.calls:
+            return summary.fallback
+        if module not in self._installed:
+            self._installed[module] = None
+            for callee, given in summary.calls.items():
+                is_local = callee.partition(".")[0] in summary.names
+                helper = self.find_quietly(Site(module), callee) if is_local else None
+                if isinstance(helper, Entity) and getattr(helper.value, "installs_getattr", False):
+                    self._installed[module] = Fallback(dict.fromkeys(given, Served(1)), not given)
+        return self._installed[module]
+
+    def asked_by(self, module: Module, fallback: Fallback) -> tuple[str, ...]:
+        """The other projects' objects that a `__getattr__` asks, if it asks nothing else."""
+        found = [self.find_quietly(Site(module), name) for name in fallback.forwards]
+        outside = tuple(each.name for each in found if isinstance(each, External))
+        return outside if len(outside) == len(found) else ()
+
     def served(self, module: Module, name: str) -> Served | None:
-        fallback = module.summary.fallback
+        fallback = self.fallback(module)
         if fallback is None or name in fallback.served:
             return fallback.served[name] if fallback else None
         if fallback.for_stub:
@@ -157,8 +179,8 @@ class Names:
 
     def open_because(self, module: Module) -> Open | None:
         summary = module.summary
-        if summary.fallback and summary.fallback.opaque:
-            return Open(Opening.MODULE_GETATTR)
+        if (fallback := self.fallback(module)) and fallback.opaque:
+            return Open(Opening.MODULE_GETATTR, "", self.asked_by(module, fallback))
         unseen = self.stars.starred(module).unseen
         return summary.open_because or (Open(Opening.STAR_IMPORT, unseen) if unseen else None)
 
@@ -242,7 +264,7 @@ class Names:
         source = self.modules.get(name)
         if source is None:
             top = name.partition(".")[0]
-            if top in self.modules and self._is_within_project(name):
+            if top in self.modules and self.is_within_project(name):
                 return UNKNOWN  # Compiled, or generated when the project is built.
             outside = External(_SAME_MODULES.get(name, name))
             return self.attribute(outside, imported.name) if imported.name else outside
@@ -262,7 +284,7 @@ class Names:
     def _for_typing(self, site: Site, source: Module, name: str) -> Target | None:
         return self._declared(source, name) if site.module.is_stub else None
 
-    def _is_within_project(self, name: str) -> bool:
+    def is_within_project(self, name: str) -> bool:
         """A namespace package is shared, so a module that is missing from one is another's."""
         while name not in self.modules:
             name = name.rpartition(".")[0]

@@ -2,30 +2,53 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Location, Member, Role, Scope
+from semverguard.model.stdlib import is_stdlib
+from semverguard.source.resolve.circumstances import Circumstances
 from semverguard.source.resolve.classes import Classes
-from semverguard.source.resolve.exports import Exports, holds_tests, is_api, is_named_like_a_test
+from semverguard.source.resolve.exports import (
+    VERSION,
+    Exports,
+    holds_tests,
+    is_api,
+    is_named_like_a_test,
+    registered_in,
+)
 from semverguard.source.resolve.forms import form_of
+from semverguard.source.resolve.loading import Imports
 from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.models import needs_old_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
+from semverguard.source.stored import HIDDEN
 from semverguard.source.summarise.summary import Class, Standing
 
 _MAX_CLASS_NESTING = 4
 
 
 class SurfaceBuilder:
-    def __init__(self, modules: Mapping[str, Module], public: Collection[str] | None) -> None:
+    def __init__(
+        self,
+        modules: Mapping[str, Module],
+        public: Collection[str] | None,
+        circumstances: Circumstances | None = None,
+    ) -> None:
         """`public`: the modules that their names alone do not rule out. None in another project."""
         self._names = names = Names(modules)
-        values = Values(names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM)
+        self._circumstances = circumstances = circumstances or Circumstances()
+        self._values = values = Values(
+            names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM
+        )
         self._members = Members(names, values)
-        self._classes = Classes(names, values, self._members)
+        self._classes = Classes(
+            names, values, self._members, needs_old_pydantic(circumstances.requirements)
+        )
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
@@ -36,13 +59,20 @@ class SurfaceBuilder:
         self._module_scopes: dict[Module, Scope] = {}
         self._nested: dict[Scope, list[tuple[str, str]]] = {}
         self._surface: dict[str, Scope] = {}
+        self._imports: Imports | None = None
 
     def build(self, scopes: Collection[str] | None = None) -> dict[str, Scope]:
-        """Every public module, or only those that hold `scopes`."""
+        """Every public module, or only those that hold `scopes`.
+
+        A class that has no public name, but is handed out, stands under `HIDDEN` and its origin.
+        """
+        if scopes is None:
+            self._imports = Imports(self._names, self._public, self._circumstances)
         wanted = self._public if scopes is None else set(map(self._module_holding, scopes))
         for name, module in self._public.items():
             if name in wanted:
                 self._add_module(name, module, follow_aliases=True)
+        self._add_handed_out()
         return dict(sorted(self._surface.items()))
 
     def bound_names(self, module: str) -> Iterable[str]:
@@ -61,17 +91,22 @@ class SurfaceBuilder:
         return self._classes.scope(cls) if cls else None
 
     def class_named(self, dotted: str) -> Scope | None:
-        """Another project's class, of which only what is marked as abstract counts as that."""
+        """Another project's module or class. Only what is marked as abstract counts as that."""
         top, *rest = dotted.split(".")
         target: Target | None = self._names.modules.get(top)
         for name in rest:
             target = target and self._names.attribute(target, name)
         if isinstance(target, Entity) and isinstance(target.value, Class):
             scope = self._classes.scope(target)
+            if self._names.hierarchy.metaclasses(target) and not is_stdlib(target.origin):
+                scope = replace(scope, sets_attributes=True)
             members = self._classes.inherited(target)
             if self._names.class_attribute(target, CONSTRUCTOR):
                 members[CONSTRUCTOR] = Member(Kind.FUNCTION)
             return replace(scope, members=members)
+        if isinstance(target, Module):
+            bound = dict.fromkeys(self._exports.bound_names(target), Member(Kind.UNKNOWN))
+            return Scope(Form.MODULE, bound, open_because=self._names.open_because(target))
         return None
 
     def _module_holding(self, name: str) -> str:
@@ -107,6 +142,21 @@ class SurfaceBuilder:
             if not enclosing or inner == f"{origin}.{name}":
                 self._add_class(f"{path}.{name}", inner, (*enclosing, origin))
 
+    def _add_handed_out(self) -> None:
+        pending = list(dict.fromkeys(self._surface.values()))
+        known = {scope.origin for scope in pending if scope.form is not Form.MODULE}
+        for scope in pending:  # The list is its own queue.
+            for origin in (member.gives for member in scope.members.values()):
+                if origin and origin not in known:
+                    known.add(origin)
+                    with suppress(
+                        SemverguardError
+                    ):  # A broken file outside the API blocks nothing.
+                        self._surface[HIDDEN + origin] = self._classes.scope(
+                            self._values.classes[origin]
+                        )
+                        pending.append(self._surface[HIDDEN + origin])
+
     def _module_scope(self, module: Module) -> Scope:
         if module in self._module_scopes:
             return self._module_scopes[module]
@@ -118,12 +168,25 @@ class SurfaceBuilder:
             target = self._names.attribute(module, name)
             if target and (is_api(target) or (listed and name in listed.names)):
                 members[name] = self._member(module, name, target)
+        for name in self._exports.also_public(module):
+            if (
+                name not in members
+                and (target := self._names.attribute(module, name))
+                and is_api(target)
+            ):
+                member = self._member(module, name, target)
+                if name == VERSION:  # Only that it is there is promised.
+                    member = Member(
+                        Kind.ATTRIBUTE, deprecation=member.deprecation, location=member.location
+                    )
+                members[name] = replace(member, since=2)
         scope = self._module_scopes[module] = Scope(
             Form.MODULE,
             members,
             Location(module.path) if module.path else None,
             open_because=self._names.open_because(module),
             has_all=bool(listed and listed.complete),
+            loading=self._imports.of(module) if self._imports else None,
             origin=module.name,
         )
         return scope
@@ -133,10 +196,10 @@ class SurfaceBuilder:
         where = Location(module.path, definition.line if definition else 1) if module.path else None
         member = self._members.of(target, False, where)
         if isinstance(target, Module):
-            is_real = target.name == f"{module.name}.{name}"
+            is_real = target.name == f"{module.name}.{name}" or name in registered_in(module)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
             return replace(member, role=role, deprecation=target.summary.deprecation)
-        served = module.summary.fallback and self._names.served(module, name)
+        served = self._names.served(module, name)
         if served and self._names.bound(module, name) is None:
             message = member.deprecation if served.deprecation is None else served.deprecation
             listed = self._names.stars.listed(module)

@@ -10,6 +10,7 @@ from semverguard.model.types import (
     Named,
     Type,
     Variable,
+    mentions,
     parts,
     rebuilt,
 )
@@ -60,6 +61,27 @@ class Values:
             found = rebuilt(written, lambda name: self._placed(module, name))
             self._annotations[module, written] = found
         return found
+
+    def class_in(self, annotation: Type | None) -> str | None:
+        """The origin of the one class of the project whose instances a value is, or holds."""
+        found = {
+            part.origin
+            for part in parts(annotation)
+            if isinstance(part, Named) and part.origin in self.classes
+        }
+        is_plain = len(found) == 1 and not (
+            mentions(annotation, "Callable") or mentions(annotation, "type")
+        )
+        return found.pop() if is_plain else None
+
+    def class_called(self, module: Module, callee: str | None) -> str | None:
+        """The origin of the project's class that a call makes an instance of."""
+        is_named = callee and callee.rpartition(".")[2].lstrip("_")[:1].isupper()
+        target = self._names.find_quietly(Site(module), callee or "") if is_named else None
+        if not (isinstance(target, Entity) and isinstance(target.value, Class)):
+            return None
+        self.classes[target.origin] = target
+        return target.origin
 
     def constant(self, site: Site, value: Value) -> Constant | None:
         if isinstance(value, Reference):

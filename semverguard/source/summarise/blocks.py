@@ -9,6 +9,7 @@ from itertools import count
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
 from semverguard.model.types import head
 from semverguard.source.summarise import conditions
+from semverguard.source.summarise.conduct import add_conduct
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
 from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
@@ -31,7 +32,13 @@ from semverguard.source.summarise.summary import (
     TypeExpression,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, leaves
+from semverguard.source.summarise.syntax import (
+    FunctionNode,
+    inner_blocks,
+    last_name,
+    leaves,
+    statements,
+)
 
 
 class Context:
@@ -44,6 +51,7 @@ class Context:
         self.speller = Speller(self.real_names)
         self.flags: dict[str, ast.expr] = {}
         self.constants: dict[str, Known] = {}
+        self.lines = source.splitlines()
         self.comments = commented_lines(source)
         self.attribute_writes = AttributeWrites(source)
 
@@ -72,7 +80,7 @@ class Block:
     def statement(self, node: ast.stmt) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self.function(node)
+                self.function(node, statements(node.body))
             case ast.Assign(targets=targets, value=value):
                 for target in targets:
                     self.assign(target, value)
@@ -125,9 +133,10 @@ class Block:
                     self.bind(name, Opaque(), target.lineno)
         return None
 
-    def function(self, node: FunctionNode) -> Function:
+    def function(self, node: FunctionNode, body: list[ast.stmt]) -> Function:
         with self.type_parameters(node):
             function = summarise_function(node, self.expressions)
+        add_conduct(function, node, body, self.context.lines)
         previous = self.latest(node.name)
         callees = [decorator.callee.split(".") for decorator in function.decorators]
         function.has_setter = any(callee[-1] == "setter" for callee in callees)
@@ -227,6 +236,13 @@ class Block:
                 None if head(annotation) in ("Final", "ClassVar") else annotation
             )
             definition.qualifier = qualifier or "field"
+            match node.annotation:
+                case ast.Subscript(generic, ast.Tuple([_, *notes])) if (
+                    last_name(generic) == "Annotated"
+                ):
+                    calls = (note for note in notes if isinstance(note, ast.Call))
+                    field = next((call for call in calls if last_name(call.func) == "Field"), None)
+                    definition.specifier = self.expressions.call(field) if field else None
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:

@@ -4,6 +4,7 @@ import ast
 
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.blocks import Block, Context
+from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
 from semverguard.source.summarise.functions import instance_use
@@ -21,7 +22,17 @@ def define_class(node: ast.ClassDef, outer: Block) -> None:
     with outer.type_parameters(node):
         summary.keywords = {k.arg or "**": outer.expressions.value(k.value) for k in node.keywords}
         summary.bases = tuple(name for base in node.bases for name in _bases(base, summary, outer))
+        generics = (base for base in node.bases if isinstance(base, ast.Subscript))
+        summary.generics = tuple(map(outer.context.speller.spell, generics))
         body.run(node.body)
+    summary.type_parameters = tuple(
+        (
+            each.name if type(each).__name__ == "TypeVar" else "*",
+            bool(getattr(each, "default_value", None)),
+        )
+        for each in getattr(node, "type_params", ())
+    )
+    note_hook_calls(node, summary)
     summary.decorators = tuple(map(outer.expressions.call, node.decorator_list))
     summary.is_generic = bool(getattr(node, "type_params", ())) or any(
         isinstance(base, ast.Subscript) and last_name(base.value) in ("Generic", "Protocol")
@@ -72,11 +83,11 @@ class _ClassBlock(Block):
         else:
             super().statement(node)
 
-    def function(self, node: FunctionNode) -> Function:
-        function = super().function(node)
+    def function(self, node: FunctionNode, body: list[ast.stmt]) -> Function:
+        function = super().function(node, body)
         callees = {decorator.callee for decorator in function.decorators}
         if "staticmethod" not in callees and self.standing is not Standing.TYPING:
-            assigned, calls = instance_use(node, self.expressions)
+            assigned, calls = instance_use(node, body, self.expressions)
             if assigned:
                 self.summary.assigned.setdefault(node.name, {}).update(assigned)
             if calls:

@@ -84,6 +84,9 @@ class Expressions:
         factory = self.call(head, depth + 1)
         arguments = tuple(self.value(argument, depth + 1) for argument in node.args)
         keywords = {k.arg or "**": self.value(k.value, depth + 1) for k in node.keywords}
+        for keyword in node.keywords:
+            if keyword.arg == "field_specifiers" and isinstance(keyword.value, ast.Tuple):
+                keywords[keyword.arg] = Call("tuple", tuple(map(self.value, keyword.value.elts)))
         return Call(factory.callee, arguments + factory.arguments, factory.keywords | keywords)
 
     def signature(self, node: FunctionNode | ast.Lambda) -> tuple[Signature, tuple[int, ...]]:

@@ -33,6 +33,8 @@ def read_fallback(node: FunctionNode, constants: Mapping[str, Known], is_method:
     for path in reader.follow(node.body, _Path()):
         if path.names is None:
             reader.fallback.opaque = True  # It runs off the end, and so returns None.
+    if reader.asked and not reader.fallback.opaque:
+        reader.fallback.opaque, reader.fallback.forwards = True, tuple(reader.asked)
     return reader.fallback
 
 
@@ -64,6 +66,8 @@ class _Reader:
         self._imports: dict[str, Import] = {}
         self._assigned: dict[str, ast.expr] = {}
         self._steps = 0
+        self._loops: dict[str, list[str]] = {}
+        self.asked: list[str] = []
 
     def follow(self, block: list[ast.stmt], path: _Path) -> list[_Path]:
         """The paths that come out at the end of a block."""
@@ -80,6 +84,15 @@ class _Reader:
         match statement:
             case ast.Raise():
                 return []
+            case ast.Return(ast.Call(ast.Name("getattr"), [holder, ast.Name(name)])) if (
+                name == self._parameter
+                and self._after_lookups(statement, path).names is None
+                and dotted(holder)
+            ):
+                self.asked += self._loops.get(dotted(holder), [dotted(holder)])
+                return []
+            case ast.For(ast.Name(name), ast.Tuple(items) | ast.List(items)):
+                self._loops[name] = list(map(dotted, items))
             case ast.Return(value=value):
                 self._serve(self._after_lookups(statement, path), value, statement.lineno)
                 return []

@@ -5,16 +5,16 @@ import ast
 from semverguard.model.api import CallStyle
 from semverguard.model.spelling import dotted
 from semverguard.model.types import Type, head, mentions
+from semverguard.source.summarise.conduct import callee_of
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import looped_writes
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.summary import SUPER, Function, InstanceAttribute
+from semverguard.source.summarise.summary import Function, InstanceAttribute
 from semverguard.source.summarise.syntax import (
     FunctionNode,
     last_name,
     leaves,
     nodes_in_scope,
-    statements,
     text_of,
 )
 
@@ -53,10 +53,7 @@ def _forwards_to(node: FunctionNode) -> str | None:
         match inner:
             case ast.Call(args=[ast.Starred(value=rest)], keywords=[ast.keyword(arg=None) as more]):
                 if (dotted(rest), dotted(more.value)) == stars and named in ([], ["self"], ["cls"]):
-                    match inner.func:
-                        case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=name):
-                            return f"{SUPER}.{name}"
-                    return dotted(inner.func) or None
+                    return callee_of(inner) or None
     return None
 
 
@@ -70,13 +67,13 @@ def style_of(node: FunctionNode, returns: Type | None = None) -> CallStyle:
 
 
 def instance_use(
-    method: FunctionNode, expressions: Expressions
+    method: FunctionNode, body: list[ast.stmt], expressions: Expressions
 ) -> tuple[dict[str, InstanceAttribute], tuple[str, ...]]:
     """The public attributes that a method assigns on its instance, and what it calls with it."""
     receivers = {argument.arg for argument in (method.args.posonlyargs or method.args.args)[:1]}
     assigned: dict[str, InstanceAttribute] = {}
     called: list[str] = []
-    for statement in statements(method.body):
+    for statement in body:
         if type(statement) not in _ASSIGN_OR_CALL:
             continue
         value, targets = getattr(statement, "value", None), _targets(statement)
@@ -103,7 +100,12 @@ def instance_use(
                     note = getattr(statement, "annotation", None)
                     annotation = expressions.speller.spell(note) if note else None
                     may_call = mentions(annotation, "Callable") or _may_be_callable(name, value)
-                    assigned[name] = InstanceAttribute(statement.lineno, annotation, may_call)
+                    maker = (
+                        dotted(value.func) if isinstance(value, ast.Call) and leaf is target else ""
+                    )
+                    assigned[name] = InstanceAttribute(
+                        statement.lineno, annotation, may_call, made_by=maker or None
+                    )
     return assigned, tuple(dict.fromkeys(called))
 
 

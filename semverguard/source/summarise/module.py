@@ -13,7 +13,9 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
 from semverguard.source.summarise.fallbacks import attached
 from semverguard.source.summarise.functions import instance_use
-from semverguard.source.summarise.literals import Known
+from semverguard.source.summarise.literals import Known, evaluate
+from semverguard.source.summarise.needs import needs_of
+from semverguard.source.summarise.records import set_defaults
 from semverguard.source.summarise.summary import (
     Class,
     Constant,
@@ -24,14 +26,17 @@ from semverguard.source.summarise.summary import (
     Listing,
     Opaque,
     Problem,
+    Reference,
     Standing,
     Summary,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, parse
+from semverguard.source.summarise.syntax import FunctionNode, parse, statements
 from semverguard.source.summarise.wrappers import wrapping_of
 
 _ALL = "__all__"
+_UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
+_INSTALLS_GETATTR = re.compile(rb"""(["']__getattr__["'](\] *=[^=]|,|:)|\.__getattr__ *=[^=])""")
 _ALL_GROWS_IN_A_FUNCTION = re.compile(rb"__all__(\.append|\.extend| \+=)")
 _SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
 # What a line that does not parse looks like, if it is only too new for this Python.
@@ -84,6 +89,16 @@ def _summarise(module: ast.Module, source: bytes) -> Summary:
         open_because(module, source, block.followed_lines),
         deprecation_in(module.body),
         block.attachments,
+        needs=list(needs_of(module.body)),
+        raises_at=next((node.lineno for node in module.body if isinstance(node, ast.Raise)), None),
+        is_unchecked=any(
+            map(
+                _UNCHECKED.match,
+                block.context.lines[: module.body[0].lineno - 1] if module.body else (),
+            )
+        ),
+        calls=block.calls,
+        registered=tuple(block.registered),
     )
 
 
@@ -105,6 +120,9 @@ class _ModuleBlock(Block):
         super().__init__(context)
         self.listing: Listing | None = None
         self.followed_lines: set[int] = set()
+        self.calls: dict[str, tuple[str, ...]] = {}
+        self.registered: list[str] = []
+        self._own_names: dict[str, int] = {}  # For `sys.modules[__name__]`, with the line.
         self.attached: Fallback | None = None
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
@@ -118,10 +136,12 @@ class _ModuleBlock(Block):
                 self._loop(node)
             super().statement(node)
 
-    def function(self, node: FunctionNode) -> Function:
-        function = super().function(node)
+    def function(self, node: FunctionNode, body: list[ast.stmt]) -> Function:
+        function = super().function(node, body)
         function.wrapping = wrapping_of(node, self.expressions)
-        function.assigns = instance_use(node, self.expressions)[0] or None
+        function.assigns = instance_use(node, body, self.expressions)[0] or None
+        text = b"\n".join(self.context.lines[node.lineno : node.end_lineno])
+        function.installs_getattr = b"__getattr__" in text and bool(_INSTALLS_GETATTR.search(text))
         function.sets_attributes = bool(self.context.attribute_writes.within(node))
         return function
 
@@ -135,6 +155,15 @@ class _ModuleBlock(Block):
         match target:
             case ast.Name(id="__all__"):
                 self._assign_all(node)
+            case ast.Name(name) if (
+                isinstance(node, ast.Subscript) and dotted(node.slice) == "__name__"
+            ):
+                self._own_names[name] = target.lineno
+            case ast.Attribute(ast.Attribute(ast.Name(name), "__new__"), "__defaults__"):
+                if isinstance(cls := self.latest(name), Class):
+                    set_defaults(cls, node, self.expressions)
+            case ast.Subscript(table, key) if dotted(table) == "sys.modules" and dotted(node):
+                self._register(key, node)
             case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
                 self._attach(owner, name, node)
             case ast.Subscript(value=ast.Name(id=table), slice=key):
@@ -143,7 +172,30 @@ class _ModuleBlock(Block):
                 self.attached = attached(node, self.context.constants)
         return super().assign(target, node)
 
+    def _register(self, key: ast.expr, node: ast.expr) -> None:
+        """`sys.modules[__name__ + ".old"] = new` keeps a submodule importable."""
+        own = {"__name__": Known(""), "__package__": Known("")}
+        known = evaluate(key, lambda name: own.get(name) or self.context.constants.get(name))
+        if known and isinstance(known.value, str) and "." in known.value:
+            self.registered.append(known.value)
+            if (name := known.value.rpartition(".")[2]) not in self.names:
+                self.bind(name, Reference(dotted(node)), node.lineno).standing = Standing.INCIDENTAL
+
+    def _export_enums(self, loop: ast.For) -> None:
+        """`setattr(module, item.name, item.value)`, for each item of some enums of this module."""
+        sources = loop.iter.elts if isinstance(loop.iter, ast.Tuple | ast.List) else [loop.iter]
+        enums = [cls for each in sources if isinstance(cls := self.latest(dotted(each)), Class)]
+        for statement in statements(loop.body) if len(enums) == len(sources) else ():
+            match statement:
+                case ast.Expr(
+                    ast.Call(ast.Name("setattr"), [ast.Name(own), ast.Attribute(_, "name"), _])
+                ) if own in self._own_names:
+                    self.followed_lines.add(self._own_names[own])
+                    for name in (name for cls in enums for name in cls.names):
+                        self.bind(name, Opaque(), statement.lineno)
+
     def _loop(self, node: ast.For) -> None:
+        self._export_enums(node)
         for owner, names, line in looped_writes(node, self.expressions):
             self.followed_lines.add(line)
             for name in filter(str.isidentifier, names):
@@ -176,6 +228,13 @@ class _ModuleBlock(Block):
             cls.is_patched |= cls.sets_attributes  # The class method may be the one that does.
         elif owner:
             self.change_constant(owner, method, call.args)
+        if callee and owner not in self.context.constants:
+            given = self.expressions.known(ast.Tuple(call.args))
+            tables = (each for each in (given.value if given else ()) if isinstance(each, dict))
+            self.calls[callee] = (
+                *self.calls.get(callee, ()),
+                *(key for each in tables for key in each if isinstance(key, str)),
+            )
         match callee, call.args:
             case "setattr", [ast.Name(id=owner), ast.Constant(value=str(name)), value]:
                 self._attach(owner, name, value)

@@ -6,7 +6,7 @@ from typing import Any
 
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.literals import Hole, as_constant
+from semverguard.source.summarise.literals import Hole, Known, as_constant
 from semverguard.source.summarise.summary import Call, Class, Declared, Definition, Opaque, Value
 from semverguard.source.summarise.syntax import last_name
 
@@ -19,7 +19,7 @@ def class_from_call(node: ast.expr, expressions: Expressions, order: Iterator[in
     if not isinstance(node, ast.Call) or len(node.args) > 2:
         return None
     maker = last_name(node.func).lstrip("_")
-    if maker not in (*_ENUMS, *_TUPLES, "TypedDict"):
+    if maker not in (*_ENUMS, *_TUPLES, "TypedDict", "make_dataclass"):
         return None
     options = {keyword.arg: keyword.value for keyword in node.keywords}
     listed = next(iter(node.args[1:]), None) or options.get("field_names") or options.get("names")
@@ -36,17 +36,46 @@ def class_from_call(node: ast.expr, expressions: Expressions, order: Iterator[in
             definition.annotation = expressions.speller.spell(note)
             definition.qualifier = qualifier_of(note)
     if maker in _TUPLES:
-        defaults = expressions.known(options["defaults"]) if "defaults" in options else None
-        values = defaults.value if defaults and isinstance(defaults.value, list | tuple) else ()
-        for (definition,), default in zip(reversed(names.values()), values[::-1], strict=False):
-            definition.value = _value(default)
+        made = Class(names, (NAMED_TUPLE_BASE,))
+        if "defaults" in options:
+            set_defaults(made, options["defaults"], expressions)
         for (definition,) in names.values():
             definition.qualifier = "field"
-        return Class(names, (NAMED_TUPLE_BASE,))
+        return made
+    if maker == "make_dataclass":
+        return None if "bases" in options else _made_dataclass(node, names, known, expressions)
     keywords: dict[str, Value] = {
         key: expressions.value(options[key]) for key in ("total", "start") if key in options
     }
     return Class(names, (dotted(node.func),), keywords=keywords)
+
+
+def set_defaults(record: Class, node: ast.expr, expressions: Expressions) -> None:
+    """Give the last fields of a named tuple their defaults."""
+    match node:
+        case ast.BinOp(ast.Tuple([item]), ast.Mult(), ast.Call(ast.Name("len"))):
+            node = ast.Tuple([item] * len(record.names))
+    defaults = expressions.known(node) if record.bases == (NAMED_TUPLE_BASE,) else None
+    values = defaults.value if defaults and isinstance(defaults.value, list | tuple) else ()
+    for definitions, default in zip(reversed(record.names.values()), values[::-1], strict=False):
+        definitions[0].value = _value(default)
+
+
+def _made_dataclass(
+    node: ast.Call,
+    names: dict[str, list[Definition]],
+    fields: Known | None,
+    expressions: Expressions,
+) -> Class:
+    for (definition,) in names.values():
+        definition.qualifier = "field"
+    for field in fields.value if fields else ():
+        if isinstance(field, list | tuple) and field[2:]:
+            default = field[2]
+            names[field[0]][0].value = (
+                expressions.value(default.node) if isinstance(default, Hole) else _value(default)
+            )
+    return Class(names, decorators=(Call("dataclass", keywords=expressions.call(node).keywords),))
 
 
 def qualifier_of(annotation: ast.expr) -> str | None:
@@ -71,6 +100,7 @@ def _entries(listed: Any) -> dict[str, Any] | None:
         listed = listed.replace(",", " ").split()
     if isinstance(listed, list | tuple):
         pairs = [(item, None) if isinstance(item, str) else item for item in listed]
+        pairs = [pair[:2] if isinstance(pair, list | tuple) else pair for pair in pairs]
         if not all(
             isinstance(p, list | tuple) and len(p) == 2 and isinstance(p[0], str) for p in pairs
         ):

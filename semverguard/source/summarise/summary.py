@@ -80,6 +80,16 @@ class Wrapping(_Data):
     by_factory: bool = False  # The function takes options, and returns the real decorator.
 
 
+class Relay(_Data):
+    """The one call that gets a function's `**kwargs`."""
+
+    callee: str
+    positions: int  # Those that it fills before any `*args`.
+    keywords: tuple[str, ...]  # Those that it fills itself.
+    handled: tuple[str, ...]  # The keys that the function reads or writes.
+    has_rest: bool  # It gets `*args` too.
+
+
 class Function(_Value, tag=9):
     signature: Signature | None  # With the receiver. None for overloads without an implementation.
     style: CallStyle = CallStyle.PLAIN
@@ -94,6 +104,16 @@ class Function(_Value, tag=9):
     sets_attributes: bool = False
     forwards_to: str | None = None  # What gets its bare `*args, **kwargs`; perhaps `super().name`.
     assigns: "dict[str, InstanceAttribute] | None" = None  # To attributes of its first argument.
+    raises: str | None = None  # What it raises, before any branch.
+    opens_with: str | None = None  # What it calls for its effect, before any branch.
+    may_return: bool = False  # It has a `return`, or no `raise`.
+    tuple_length: int | None = None
+    returned: int | None = None
+    relay: Relay | None = None
+    passed: tuple[int, tuple[str, ...]] | None = (
+        None  # Positions and keywords that its class gives.
+    )
+    installs_getattr: bool = False
 
 
 class Standing(IntEnum):
@@ -113,6 +133,7 @@ class Definition(_Data):
     annotation: Type | None = None
     qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
     doc: Doc = Doc.NONE
+    specifier: Call | None = None  # A call within its `Annotated`.
 
 
 class InstanceAttribute(_Data):
@@ -120,6 +141,7 @@ class InstanceAttribute(_Data):
     annotation: Type | None = None
     may_be_callable: bool = False
     doc: Doc = Doc.NONE
+    made_by: str | None = None  # What is called to give it.
 
 
 class Served(_Data):
@@ -137,6 +159,7 @@ class Fallback(_Data):
     opaque: bool = False
     for_all: Served | None = None  # It serves whatever `__all__` lists.
     for_stub: bool = False  # It serves whatever the module's stub imports.
+    forwards: tuple[str, ...] = ()  # If it is opaque only by asking these objects.
 
 
 class Class(_Value, tag=10):
@@ -154,6 +177,8 @@ class Class(_Value, tag=10):
     sets_attributes: bool = False
     is_patched: bool = False  # `setattr` adds to the class itself.
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
+    generics: tuple[Type, ...] = ()  # The bases that have type arguments.
+    type_parameters: tuple[tuple[str, bool], ...] = ()  # Of the new syntax, with "has a default".
 
 
 Value = (
@@ -186,6 +211,16 @@ class Problem(_Data):
     needs_python: str | None = None  # The version whose syntax the line appears to use.
 
 
+class Need(_Data):
+    """One import that runs with the module."""
+
+    module: str
+    name: str | None
+    line: int
+    is_guarded: bool = False
+    is_demanded: bool = False  # It is tried, and its failure is answered by raising.
+
+
 class Summary(_Data):
     names: dict[str, list[Definition]] = {}
     stars: list[Definition] = []
@@ -196,3 +231,10 @@ class Summary(_Data):
     # By name, what it assigns to the attributes of other objects, with each one's dotted name.
     attachments: dict[str, list[tuple[str, Definition]]] = {}
     problem: Problem | None = None
+    needs: list[Need] = []
+    raises_at: int | None = None
+    is_unchecked: bool = False  # By a type checker.
+    calls: dict[
+        str, tuple[str, ...]
+    ] = {}  # What it calls for effect, with the names that it gives.
+    registered: tuple[str, ...] = ()  # In `sys.modules`. A leading dot stands for its own name.

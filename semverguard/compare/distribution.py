@@ -1,0 +1,130 @@
+"""What two releases offer and need as wholes, and whether their modules still import."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from semverguard.compare.ground import Ground
+from semverguard.model.api import Api, Lack, Loading, Scope
+from semverguard.model.facts import Fact
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import Rule
+from semverguard.model.uses import Import, Install
+
+_FOR_DEVELOPERS = re.compile(
+    r"(.*-)?(dev|devel|develop|development|docs?|documentation|tests?|testing|lint|linters?|linting|ci"
+    r"|mypy|typing|types|typecheck|type-check|coverage|cov|bench|benchmarks?|build|release|publish|qa"
+    r"|quality|style|checks?|pre-commit|tox|maintainer|contrib|examples?|format)(-.*)?"
+)
+
+
+def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
+    before, after = old.distribution, new.distribution
+    for name, is_gone in _differences(before.extras, after.extras):
+        if not _FOR_DEVELOPERS.fullmatch(name):
+            said = Phrase.EXTRA(name=name, said=Phrase.REMOVED() if is_gone else Phrase.ADDED())
+            yield (
+                Fact(Rule.EXTRA_REMOVED, said, name, breaks=Install(name))
+                if is_gone
+                else Fact(Rule.DISTRIBUTION_EXTENDED, said, name)
+            )
+    changed = {
+        key: Phrase.REMOVED() if is_gone else Phrase.ADDED()
+        for key, is_gone in _differences(before.entry_points, after.entry_points)
+    }
+    was_dead, is_dead = (_of_whole(api).dead_targets for api in (old, new))
+    for key, target in (after.entry_points or {}).items():
+        former = (before.entry_points or {}).get(key)
+        if target in is_dead and former is not None and former not in was_dead:
+            changed[key] = Phrase.DEAD_TARGET(target=target)
+    for key, what in changed.items():
+        group, _, name = key.partition(" ")
+        said = Phrase.ENTRY_POINT(name=name, group=group, said=what)
+        if what.phrase is Phrase.ADDED:
+            yield Fact(Rule.DISTRIBUTION_EXTENDED, said, name)
+        elif (before.entry_points or {})[key] not in was_dead:
+            yield Fact(Rule.ENTRY_POINT_REMOVED, said, name, breaks=Install(name, group))
+    if before.typed is not None and after.typed is not None:
+        lost = [
+            name
+            for name in before.typed
+            if _is_there(name, new) and not _is_within(name, after.typed)
+        ]
+        if lost:
+            yield Fact(Rule.TYPING_MARKER_REMOVED, Phrase.MARKER(said=Phrase.REMOVED()))
+        elif after.typed and not before.typed:
+            yield Fact(Rule.DISTRIBUTION_EXTENDED, Phrase.MARKER(said=Phrase.ADDED()))
+
+
+def import_warnings(old: Api, new: Api) -> Iterator[str]:
+    before, after = _of_whole(old), _of_whole(new)
+    if not (old.modules and new.modules):
+        return
+    for name, at in after.outside.items() if new.distribution.requirements is not None else ():
+        if name not in before.outside and not _is_declared(
+            name, old, new, new.distribution.optional
+        ):
+            yield f"{at.path}:{at.line} now imports {name}, which the project does not require."
+    for path in after.unchecked if new.distribution.typed else ():
+        if path.rpartition("/")[2] not in {each.rpartition("/")[2] for each in before.unchecked}:
+            yield f"{path} now starts with `# type: ignore`, so type checkers see nothing in it."
+
+
+def never_imported(scope: Scope | None) -> bool:
+    return bool(scope and scope.loading and any(lack.is_certain for lack in scope.loading.lacks))
+
+
+def new_lacks(old: Scope, new: Scope, ground: Ground) -> Iterator[tuple[Lack, Fact]]:
+    if not (old.loading and new.loading):
+        return
+    known = {lack.target for lack in old.loading.lacks}
+    for lack in new.loading.lacks:
+        if lack.is_foreign:
+            is_new = lack.target not in _of_whole(ground.old).outside
+            is_real = is_new and not _is_declared(lack.target, ground.old, ground.new, ())
+        else:
+            is_real = lack.is_certain or lack.target in ground.old.modules
+        if is_real and lack.target not in known:
+            phrase = Phrase.IMPORTS_MISSING if lack.target else Phrase.IMPORT_RAISES
+            said = phrase(importer=lack.importer, target=lack.target)
+            yield lack, Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"))
+
+
+def unloaded(old: Scope, new: Scope) -> Iterator[tuple[str, Fact]]:
+    for name in old.loading.named if old.loading and new.loading else ():
+        if new.loading and name in new.loading.unloaded and name in old.members:
+            yield name, Fact(Rule.SUBMODULE_UNLOADED, Phrase.UNLOADED(), breaks=Import("parent"))
+
+
+def _differences(old: Iterable[str] | None, new: Iterable[str] | None) -> list[tuple[str, bool]]:
+    """What only one side has, and whether that is the old one. What is unknown has not gone."""
+    if old is None or new is None:
+        return []
+    before = set(old)
+    return [(name, name in before) for name in sorted(before.symmetric_difference(new))]
+
+
+def _of_whole(api: Api) -> Loading:
+    scopes = (scope for surface in api.surfaces.values() for scope in surface.values())
+    return next((scope.loading for scope in scopes if scope.loading), Loading())
+
+
+def _is_there(package: str, api: Api) -> bool:
+    return any(package in surface for surface in api.surfaces.values())
+
+
+def _is_within(name: str, packages: tuple[str, ...]) -> bool:
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def _is_declared(package: str, old: Api, new: Api, optional: tuple[str, ...]) -> bool:
+    """A distribution's name need not be its package's, so any new requirement may be the one."""
+
+    def names(texts: Iterable[str]) -> set[str]:
+        return {
+            re.sub(r"[-_.]", "", re.split(r"[^\w.-]", text.strip())[0]).lower() for text in texts
+        }
+
+    now = names((*(new.distribution.requirements or ()), *optional)) - {""}
+    then = names((*(old.distribution.requirements or ()), *old.distribution.optional))
+    plain = package.replace("_", "").lower()
+    return bool(now - then) or any(plain in name or (name in plain and optional) for name in now)

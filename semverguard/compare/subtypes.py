@@ -1,0 +1,227 @@
+"""Whether every value of one type is a value of another, as a type checker decides it.
+
+None means that it cannot be told.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from semverguard.compare.ground import Ground, standard_meanings
+from semverguard.model.api import Form, Scope
+from semverguard.model.dunders import OF_EVERY_OBJECT
+from semverguard.model.spelling import Plain, value_of
+from semverguard.model.stdlib import is_stdlib
+from semverguard.model.types import (
+    ANY,
+    ELLIPSIS,
+    NEVER,
+    NONE,
+    Listed,
+    LiteralOf,
+    Named,
+    Type,
+    Union,
+    Variable,
+    rebuilt,
+    union,
+)
+
+Answer = bool | None
+# What a type checker takes for each type, besides its subclasses.
+_PROMOTED = {"float": ("int",), "complex": ("int", "float")}
+_SOMETIMES_PROMOTED = {"bytes": ("bytearray", "memoryview")}
+_STRUCTURAL = (Form.PROTOCOL, Form.TYPED_DICT)
+_MAX_DEPTH = 30  # Of generic bases, and of types within types.
+
+
+def all_of(answers: Iterable[Answer]) -> Answer:
+    found = set(answers)
+    return False if False in found else None if None in found else True
+
+
+def any_of(answers: Iterable[Answer]) -> Answer:
+    found = set(answers)
+    return True if True in found else None if None in found else False
+
+
+class Subtyping:
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+
+    def fits(self, given: Type, wanted: Type, depth: int = 0) -> Answer:
+        if given == wanted or given in (ANY, NEVER) or wanted == ANY or _is(wanted, "object"):
+            return True
+        if depth > _MAX_DEPTH:
+            return None
+        if isinstance(given, Union):
+            return all_of(self.fits(member, wanted, depth) for member in given.members)
+        if isinstance(wanted, Union):
+            answer = any_of(self.fits(given, member, depth) for member in wanted.members)
+            # All the values of a bool or an enum may be listed.
+            is_listed = sum(isinstance(member, LiteralOf) for member in wanted.members) > 1
+            scope = self.scope_of(given)
+            is_finite = _is(given, "bool") or (scope is not None and scope.form is Form.ENUM)
+            return None if answer is False and is_listed and is_finite else answer
+        if isinstance(given, LiteralOf):
+            value = value_of(given.text)
+            if isinstance(wanted, LiteralOf):
+                return False if isinstance(value, Plain) else None
+            name = type(value.value).__name__ if isinstance(value, Plain) else None
+            return self.fits(Named(name, name), wanted, depth) if name else None
+        if not isinstance(given, Named) or isinstance(wanted, Variable | Listed):
+            return None
+        if isinstance(wanted, LiteralOf):
+            return (
+                False if given == NONE or self.scope_of(given) or _is(given, "Callable") else None
+            )
+        return self._named_fits(given, wanted, depth + 1)
+
+    def scope_of(self, annotation: Type) -> Scope | None:
+        """A class of the project is taken as it is now, even if it has moved."""
+        if not isinstance(annotation, Named) or annotation == NONE:
+            return None
+        ground, origin = self._ground, annotation.origin
+        own = ground.new.definitions.get(origin)
+        if own is None and (not origin or origin.partition(".")[0] in ground.packages):
+            own = self._by_name.get(annotation.name)
+        meanings = (name.removeprefix("builtins.") for name in standard_meanings(annotation))
+        return own or next(filter(None, map(ground.foreign.get, meanings)), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Scope | None]:
+        found: dict[str, Scope | None] = {}
+        for origin, scope in self._ground.new.definitions.items():
+            name = (scope.origin or origin).rpartition(".")[2]
+            found[name] = scope if found.get(name, scope) is scope else None
+        return found
+
+    def _named_fits(self, given: Named, wanted: Named, depth: int) -> Answer:
+        source, target = self.scope_of(given), self.scope_of(wanted)
+        is_bare = given == NONE or _is(given, "Callable")  # It has no class to look up.
+        if _is(wanted, "Callable"):
+            if _is(given, "Callable"):
+                return self._callable_fits(given, wanted, depth)
+            return (
+                False if given == NONE or (source and self._lacks(source, ["__call__"])) else None
+            )
+        if wanted == NONE:
+            return False if source or is_bare else None
+        if target is None or not (source or is_bare):
+            return None
+        demanded = target.members.keys() - OF_EVERY_OBJECT - {"__class_getitem__"}
+        if source is None:
+            return (
+                None
+                if target.form is Form.PROTOCOL and demanded <= {"__call__", "__bool__"}
+                else False
+            )
+        lineage = self._lineage(source)
+        if target.origin in lineage:
+            return self._arguments_fit(self._seen_as(given, target, depth), wanted, target, depth)
+        if lineage.intersection(_PROMOTED.get(target.origin or "", ())):
+            return True
+        if lineage.intersection(_SOMETIMES_PROMOTED.get(target.origin or "", ())):
+            return None
+        if source.form is Form.TYPED_DICT:
+            return (
+                None
+                if target.form in _STRUCTURAL or (target.origin or "").startswith("typing.")
+                else False
+            )
+        if target.form is Form.PROTOCOL:
+            return False if self._lacks(source, demanded) else None
+        is_literal_dict = target.form is Form.TYPED_DICT and "dict" in lineage
+        return False if self._is_known(source) and not is_literal_dict else None
+
+    def _lineage(self, scope: Scope) -> set[str | None]:
+        standard = (base for _, base in self._ground.foreign_bases(scope))
+        return {name for each in (scope, *standard) for name in (each.origin, *each.bases)}
+
+    def _is_known(self, scope: Scope) -> bool:
+        unread = [
+            name
+            for name in scope.bases
+            if is_stdlib(name)
+            and name not in self._ground.foreign
+            and not name.startswith(("typing.", "abc."))
+        ]
+        return scope.bases_complete and not (self._ground.unread_bases(scope) or unread)
+
+    def _lacks(self, scope: Scope, names: Iterable[str]) -> bool:
+        holders = [scope, *(base for _, base in self._ground.foreign_bases(scope))]
+        is_closed = self._is_known(scope) and not scope.open_because
+        return is_closed and any(
+            all(name not in each.members for each in holders)
+            for name in names
+            if name[:1] != "_" or name.endswith("__")
+        )
+
+    def _seen_as(self, given: Named, target: Scope, depth: int) -> Named | None:
+        """`list[int]` as the `Iterable[int]` that it is. None where its arguments are not known."""
+        scope = self.scope_of(given)
+        if scope is None or depth > _MAX_DEPTH:
+            return None
+        if scope.origin == target.origin:
+            return given
+        arguments = given.arguments
+        if scope.origin == "tuple" and arguments:
+            arguments = (union(each for each in arguments if each != ELLIPSIS),)
+        names = (Variable(parameter.name) for parameter in scope.type_parameters or ())
+        meanings: dict[Type, Type] = dict(zip(names, arguments, strict=False))
+        generic = [
+            rebuilt(
+                base, lambda part: meanings.get(part, ANY) if isinstance(part, Variable) else part
+            )
+            for base in scope.supertypes
+        ]
+        for base in (*generic, *(Named(name.rpartition(".")[2], name) for name in scope.bases[:1])):
+            above = self.scope_of(base)
+            if isinstance(base, Named) and above and target.origin in self._lineage(above):
+                return self._seen_as(base, target, depth + 1)
+        return None
+
+    def _arguments_fit(
+        self, given: Named | None, wanted: Named, target: Scope, depth: int
+    ) -> Answer:
+        if not wanted.arguments or (given and not given.arguments):
+            return True
+        if given is None:
+            return None
+        have, want = given.arguments, wanted.arguments
+        if target.origin == "type":
+            return self.fits(have[0], want[0], depth)
+        if target.origin == "tuple":
+            if want[-1] == ELLIPSIS:
+                return all_of(self.fits(each, want[0], depth) for each in have if each != ELLIPSIS)
+            if any(_is(each, "Unpack") for each in (*have, *want)):
+                return None
+            is_alike = have[-1] != ELLIPSIS and len(have) == len(want)
+            return is_alike and all_of(
+                self.fits(*pair, depth) for pair in zip(have, want, strict=True)
+            )
+        answers = []
+        for parameter, one, other in zip(target.type_parameters or (), have, want, strict=False):
+            out, back = self.fits(one, other, depth), self.fits(other, one, depth)
+            both = out if out == back else None
+            answers.append(
+                {"out": out, "in": back, "fixed": all_of((out, back))}.get(parameter.variance, both)
+            )
+        return all_of(answers) if answers else None
+
+    def _callable_fits(self, given: Named, wanted: Named, depth: int) -> Answer:
+        if len(given.arguments) != 2 or len(wanted.arguments) != 2:
+            return True if not (given.arguments and wanted.arguments) else None
+        (takes, gives), (passed, needed) = given.arguments, wanted.arguments
+        answers = [self.fits(gives, needed, depth)]
+        if isinstance(takes, Listed) and isinstance(passed, Listed):
+            answers.append(len(takes.members) == len(passed.members))
+            answers += (
+                self.fits(*pair, depth) for pair in zip(passed.members, takes.members, strict=False)
+            )
+        elif ELLIPSIS not in (takes, passed) and takes != passed:
+            answers.append(None)
+        return all_of(answers)
+
+
+def _is(annotation: Type, name: str) -> bool:
+    return isinstance(annotation, Named) and annotation.name == name

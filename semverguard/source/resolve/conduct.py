@@ -1,0 +1,108 @@
+"""What a function's body shows, with the functions that it calls looked up."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Conduct,
+    Form,
+    Member,
+    Parameter,
+    ParameterKind,
+    Signature,
+)
+from semverguard.model.types import NEVER, Named, head
+from semverguard.source.resolve.forms import form_of
+from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.records import is_required_key
+from semverguard.source.resolve.targets import Entity
+from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.conduct import is_hook
+from semverguard.source.summarise.summary import SUPER, Class, Function, Relay, Standing
+
+_MAX_CALLS = 4  # Of helpers that call helpers.
+_PLAIN = Conduct(always_raises=False)
+_ON_INSTANCE = ("self.", "cls.", SUPER)
+
+
+class Conducts:
+    def __init__(
+        self, names: Names, values: Values, member_of: Callable[[Entity, bool], Member]
+    ) -> None:
+        self._names, self._values, self._member_of = names, values, member_of
+
+    def of(self, entity: Entity, function: Function, signature: Signature | None) -> Conduct | None:
+        if signature is None:
+            return None
+        forwarded = self._unpacked(signature) or (
+            self._relayed(entity, function.relay) if function.relay else None
+        )
+        if entity.module.is_stub:
+            return Conduct(forwarded=forwarded) if forwarded else None
+        hook = entity.owner is not None and is_hook(function)
+        raises = (
+            None
+            if hook or signature.returns == NEVER
+            else self._raises(entity, function, _MAX_CALLS)
+        )
+        count, keywords = function.passed or (0, ())
+        passed = (*(p.name for p in signature.parameters[1 : count + 1]), *keywords)
+        conduct = Conduct(raises, hook, passed, function.tuple_length, function.returned, forwarded)
+        return _PLAIN if conduct == _PLAIN else conduct
+
+    def _raises(self, entity: Entity, function: Function, depth: int) -> bool | None:
+        if function.raises is not None:
+            return True
+        name = function.opens_with
+        callee = self._names.callee_in(entity, name) if name and depth else None
+        if name and isinstance(callee, Entity) and isinstance(inner := callee.value, Function):
+            is_plain = not inner.decorators and callee.definition.standing is Standing.LIVE
+            if is_plain and self._raises(callee, inner, depth - 1):
+                return (
+                    None if name.startswith(_ON_INSTANCE) else True
+                )  # A subclass may override it.
+        return False if function.may_return else None
+
+    def _relayed(self, entity: Entity, relay: Relay) -> Signature | None:
+        callee = self._names.callee_in(entity, relay.callee)
+        is_bound = relay.callee.startswith(_ON_INSTANCE)
+        if isinstance(callee, Entity) and isinstance(callee.value, Class):
+            if any(each.body.decorators for each in self._names.hierarchy.own_classes(callee)):
+                return None
+            callee, is_bound = self._names.class_attribute(callee, CONSTRUCTOR), True
+        member = self._member_of(callee, is_bound) if isinstance(callee, Entity) else None
+        if not (member and member.signature) or member.wrappers or member.shims:
+            return None
+        whole = member.signature.spelled_out(member.conduct.forwarded if member.conduct else None)
+        places = [p.name for p in whole.parameters if p.takes_position][: relay.positions]
+        taken = {*places, *relay.keywords, *relay.handled}
+        left = [p for p in whole.parameters if p.name not in taken or p.is_variadic]
+        if not relay.has_rest:
+            by_name = (p for p in left if p.takes_keyword or p.kind is ParameterKind.VAR_KEYWORD)
+            left = [
+                p if p.is_variadic else replace(p, kind=ParameterKind.KEYWORD_ONLY) for p in by_name
+            ]
+        own = (
+            Parameter(name, ParameterKind.KEYWORD_ONLY, "...")
+            for name in dict.fromkeys(relay.handled)
+        )
+        return Signature((*own, *(replace(p, annotation=None) for p in left)))
+
+    def _unpacked(self, signature: Signature) -> Signature | None:
+        """The keys of the TypedDict in `**options: Unpack[Options]`."""
+        note = signature.parameters[-1].annotation if signature.parameters else None
+        if not (isinstance(note, Named) and head(note) == "Unpack" and note.arguments):
+            return None
+        cls = self._values.classes.get(getattr(note.arguments[0], "origin", ""))
+        if cls is None or form_of(self._names.hierarchy, cls) is not Form.TYPED_DICT:
+            return None
+        keys = {}
+        for ancestor in self._names.hierarchy.own_classes(cls)[::-1]:
+            for name, definitions in ancestor.body.names.items():
+                default = (
+                    None if is_required_key(self._values, ancestor, definitions[-1]) else "..."
+                )
+                keys[name] = Parameter(name, ParameterKind.KEYWORD_ONLY, default)
+        return Signature(tuple(keys.values()))

@@ -1,0 +1,166 @@
+"""What happens when a module is imported: what it loads, and what it needs but cannot find."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+
+from semverguard.errors import SemverguardError
+from semverguard.model.api import Lack, Loading, Location
+from semverguard.model.stdlib import is_stdlib
+from semverguard.source.resolve.circumstances import Circumstances
+from semverguard.source.resolve.exports import registered_in
+from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.targets import Module
+from semverguard.source.summarise.literals import is_version_name
+from semverguard.source.summarise.summary import Need
+
+
+class Imports:
+    """The imports among the modules that the public ones lead to."""
+
+    def __init__(self, names: Names, public: Collection[str], circumstances: Circumstances) -> None:
+        self._names, self._circumstances = names, circumstances
+        self._loads: dict[str, set[str]] = {}
+        self._importers: dict[str, set[str]] = defaultdict(set)
+        self._dependants: dict[str, set[str]] = defaultdict(set)  # Those that cannot do without it.
+        self._named: dict[str, set[str]] = defaultdict(set)
+        self._outside: dict[str, Location] = {}
+        self._unchecked: list[str] = []
+        self._causes: list[Lack] = []
+        pending = sorted(public, reverse=True)
+        while pending:
+            if (name := pending.pop()) not in self._loads:
+                self._loads[name] = set()
+                with suppress(SemverguardError):  # A broken file matters only where it holds API.
+                    self._read(names.modules[name])
+                pending += sorted(self._loads[name])
+        self._lacks: dict[str, list[Lack]] = defaultdict(list)
+        for lack in dict.fromkeys(self._causes):
+            for name in _reached([lack.importer], self._dependants.__getitem__):
+                self._lacks[name].append(lack)
+
+    def of(self, module: Module) -> Loading:
+        name, named = module.name, tuple(sorted(self._named.get(module.name, ())))
+        lacks, unloaded = tuple(self._lacks.get(name, ())), self._unloaded(module)
+        if "." in name and self._names.modules[name.rpartition(".")[0]].path:
+            return Loading(lacks, named, unloaded)
+        dead = tuple(filter(self._is_dead, self._circumstances.targets))
+        return Loading(lacks, named, unloaded, self._outside, tuple(sorted(self._unchecked)), dead)
+
+    def _read(self, module: Module) -> None:
+        if parent := module.name.rpartition(".")[0]:
+            self._link(module.name, parent, is_guarded=False)
+        if module.is_stub or not module.path:
+            return
+        summary = module.summary
+        self._unchecked += [module.path] * summary.is_unchecked
+        if summary.raises_at:
+            self._causes.append(Lack(module.name, Location(module.path, summary.raises_at)))
+        for need in summary.needs:
+            self._follow(module, need)
+
+    def _follow(self, module: Module, need: Need) -> None:
+        modules, source = self._names.modules, module.absolute(need.module)
+        whole = f"{source}.{need.name}" if need.name else source
+        top, lack = source.partition(".")[0], None
+        if source in modules:
+            loaded = whole if whole in modules else source
+            self._link(module.name, loaded, need.is_guarded)
+            is_child = whole in modules and whole.rpartition(".")[0] == module.name
+            if is_child and not need.is_guarded and (need.name or need.module[0] != "."):
+                self._named[module.name].add(whole.rpartition(".")[2])
+            if need.is_guarded or whole in modules or self._has(modules[source], need.name or ""):
+                return
+            lack = self._missing(whole) if modules[source].is_package else (whole, True)
+        elif need.is_guarded:
+            return
+        elif top in modules:
+            lack = self._missing(source) if self._names.is_within_project(source) else None
+        elif top and not is_stdlib(f"{top}."):
+            where = Location(module.path or "", need.line)
+            self._outside.setdefault(top, where)
+            self._causes += [Lack(module.name, where, top, False, True)] * need.is_demanded
+        if lack:
+            self._causes.append(Lack(module.name, Location(module.path or "", need.line), *lack))
+
+    def _link(self, importer: str, name: str, is_guarded: bool) -> None:
+        self._loads[importer].add(name)
+        self._importers[name].add(importer)
+        if not is_guarded:
+            self._dependants[name].add(importer)
+
+    def _has(self, module: Module, name: str) -> bool:
+        """Whether the module may have the name. In doubt, it does."""
+        if module.path is None or module.is_stub or name.startswith("__"):
+            return True
+        if name in module.summary.names or name in self._names.stars.starred(module).sources:
+            return True
+        return bool(self._names.attribute(module, name) or self._names.attached(module, name))
+
+    def _missing(self, name: str) -> tuple[str, bool] | None:
+        """A module that is not there, and whether it is certain that no build makes it."""
+        parent, _, last = name.rpartition(".")
+        for package in (above for above in _prefixes(parent) if above in self._names.modules):
+            module = self._names.modules[package]
+            summary = module.summary
+            is_dynamic = summary.open_because or "__path__" in summary.names
+            if registered_in(module) or is_dynamic or not (module.is_package or package == parent):
+                return None
+        if parent in self._names.modules and not self._names.modules[parent].is_package:
+            return None  # Only a trick gives a module submodules.
+        circumstances = self._circumstances
+        if circumstances.is_built:
+            return name, True
+        if (
+            is_version_name(last)
+            or last.strip("_").partition("_pb2")[0] in circumstances.other_stems
+        ):
+            return None
+        return name, not (circumstances.has_build_step or last.startswith("_"))
+
+    def _unloaded(self, package: Module) -> tuple[str, ...]:
+        name = package.name
+        if not (package.is_package and package.path) or package.is_stub:
+            return ()
+        if self._names.open_because(package) or self._names.fallback(package):
+            return ()
+        inside = f"{name}."
+        loaded = _reached(
+            [name], lambda each: (m for m in self._loads.get(each, ()) if m.startswith(inside))
+        )
+        children = (each for each in self._importers[name] if each.rpartition(".")[0] == name)
+        # What another package imports may be loaded by a way that leaves this one and comes back.
+        return tuple(
+            sorted(
+                child.removeprefix(inside)
+                for child in children
+                if child not in loaded
+                and all(importer.startswith(inside) for importer in self._importers[child])
+                and self._names.bound(package, child.removeprefix(inside)) is None
+            )
+        )
+
+    def _is_dead(self, target: str) -> bool:
+        module, _, path = target.partition(":")
+        if module.partition(".")[0] not in self._names.modules:
+            return False
+        if module not in self._names.modules:
+            return self._missing(module) is not None
+        with suppress(SemverguardError):
+            found = self._names.modules[module]
+            return bool(path) and not self._has(found, path.partition(".")[0])
+        return False
+
+
+def _prefixes(name: str) -> list[str]:
+    words = name.split(".")
+    return [".".join(words[:size]) for size in range(1, len(words) + 1)]
+
+
+def _reached(starts: list[str], onward: Callable[[str], Iterable[str]]) -> set[str]:
+    found = set(starts)
+    while starts:
+        fresh = set(onward(starts.pop())) - found
+        found |= fresh
+        starts += fresh
+    return found

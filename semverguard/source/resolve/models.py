@@ -1,0 +1,53 @@
+"""The record makers that work through a base class: pydantic and msgspec."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import Version
+
+from semverguard.model.api import Form, Kind, Member, Scope
+
+
+class Maker(Enum):
+    PYDANTIC_1 = auto()  # A field that may be None needs no default.
+    PYDANTIC_2 = auto()
+    MSGSPEC = auto()
+
+
+_PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel")
+_PYDANTIC_NAMES = """
+    construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate
+    update_forward_refs Config model_computed_fields model_config model_construct model_copy
+    model_dump model_dump_json model_extra model_fields model_fields_set model_json_schema
+    model_parametrized_name model_post_init model_rebuild model_validate model_validate_json
+    model_validate_strings settings_customise_sources __eq__ __iter__ __class_getitem__ __init__
+"""
+_MSGSPEC_NAMES = "__eq__ __lt__ __le__ __gt__ __ge__ __init__"
+
+
+def maker_of(base: str, is_old_pydantic: bool = False) -> Maker | None:
+    top, last = base.partition(".")[0], base.rpartition(".")[2]
+    if top in ("pydantic", "pydantic_settings") and last in _PYDANTIC_BASES:
+        return Maker.PYDANTIC_1 if is_old_pydantic or ".v1." in base else Maker.PYDANTIC_2
+    return Maker.MSGSPEC if (top, last) == ("msgspec", "Struct") else None
+
+
+def needs_old_pydantic(requirements: Iterable[str]) -> bool:
+    """Whether the project's requirements rule out every release of pydantic 2."""
+    try:
+        named = [Requirement(text) for text in requirements if text.lower().startswith("pydantic")]
+    except InvalidRequirement:
+        return False
+    ranges = [each.specifier for each in named if each.name.lower() == "pydantic"]
+    floors = (Version(each.version.rstrip(".*")) for allowed in ranges for each in allowed)
+    is_capped = not any("2.0" in allowed or "2.99" in allowed for allowed in ranges)
+    return bool(ranges) and is_capped and min(floors).major < 2
+
+
+def described_base(base: str) -> Scope | None:
+    """What such a base class supplies."""
+    if (maker := maker_of(base)) is None:
+        return None
+    names = _MSGSPEC_NAMES if maker is Maker.MSGSPEC else _PYDANTIC_NAMES
+    return Scope(Form.CLASS, dict.fromkeys(names.split(), Member(Kind.UNKNOWN)), origin=base)

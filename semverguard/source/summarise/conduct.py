@@ -1,0 +1,106 @@
+"""What a function's body shows plainly: that it raises, what it returns, and what it hands on."""
+
+import ast
+import zlib
+
+from semverguard.model.spelling import dotted
+from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
+from semverguard.source.summarise.syntax import FunctionNode, last_name, text_of
+
+_BY_KEY = ("pop", "get", "setdefault")
+_STRAIGHT: set[type] = {ast.Expr, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, ast.Pass}
+
+
+def add_conduct(
+    function: Function, node: FunctionNode, body: list[ast.stmt], lines: list[bytes]
+) -> None:
+    """`body` holds every statement of the function's scope."""
+    for statement in node.body:
+        value = getattr(statement, "value", None)
+        if isinstance(statement, ast.Raise) and statement.exc:
+            function.raises = last_name(getattr(statement.exc, "func", statement.exc))
+        elif type(statement) in (ast.Expr, ast.Return) and isinstance(value, ast.Call):
+            function.opens_with = function.opens_with or callee_of(value) or None
+        if type(statement) not in _STRAIGHT:
+            break
+    returns = [each for each in body if type(each) is ast.Return]
+    function.may_return = bool(returns) or not any(type(each) is ast.Raise for each in body)
+    if returns and type(returns[0].value) is ast.Tuple:
+        lengths = {_length(each.value) for each in returns}
+        function.tuple_length = lengths.pop() if len(lengths) == 1 else None
+    if returns and node.returns:
+        texts = (b"".join(lines[each.lineno - 1 : each.end_lineno]) for each in returns)
+        function.returned = zlib.crc32(b"".join(texts).translate(None, b" \t\r,()'\""))
+    if node.args.kwarg and not function.forwards_to:
+        function.relay = _relay(node, node.args.kwarg.arg, body, lines)
+
+
+def callee_of(call: ast.Call) -> str:
+    match call.func:
+        case ast.Attribute(ast.Call(ast.Name("super")), name):
+            return f"{SUPER}.{name}"
+    return dotted(call.func)
+
+
+def _length(node: ast.expr | None) -> int | None:
+    if isinstance(node, ast.Tuple) and not any(isinstance(item, ast.Starred) for item in node.elts):
+        return len(node.elts)
+    return None
+
+
+def _relay(
+    node: FunctionNode, options: str, body: list[ast.stmt], lines: list[bytes]
+) -> Relay | None:
+    """None if the keywords are used in any way but by a literal key, or for that one call."""
+    text = b"".join(lines[node.body[0].lineno - 1 : node.end_lineno])
+    if f"**{options}".encode() not in text:
+        return None
+    calls, handled, uses = [], [], 0
+    for inner in (inner for statement in node.body for inner in ast.walk(statement)):
+        match inner:
+            case ast.Name(name):
+                uses += name == options
+            case ast.Call(ast.Attribute(ast.Name(name), method), [key, *_]) if (
+                name == options and method in _BY_KEY
+            ):
+                handled.append(text_of(key))
+            case ast.Call(_, _, [*_, ast.keyword(None, ast.Name(name))]) if name == options:
+                calls.append(inner)
+            case ast.Subscript(ast.Name(name), key) | ast.Compare(key, _, [ast.Name(name)]) if (
+                name == options
+            ):
+                handled.append(text_of(key))
+    if len(calls) != 1 or uses != len(handled) + 1 or None in handled:
+        return None
+    [call] = calls
+    keywords = [keyword.arg for keyword in call.keywords[:-1]]
+    stars = [dotted(each.value) for each in call.args if isinstance(each, ast.Starred)]
+    has_rest = bool(stars) and isinstance(call.args[-1], ast.Starred)
+    if None in keywords or stars != [rest.arg for rest in [node.args.vararg] if rest and has_rest]:
+        return None
+    given, keys = (tuple(filter(None, names)) for names in (keywords, handled))
+    return Relay(callee_of(call), len(call.args) - has_rest, given, keys, has_rest)
+
+
+def is_hook(function: Function) -> bool:
+    is_abstract = any("abstract" in decorator.callee for decorator in function.decorators)
+    return is_abstract or (function.raises or "").startswith("NotImplemented")
+
+
+def note_hook_calls(node: ast.ClassDef, summary: Class) -> None:
+    """What the class passes to the methods that its subclasses must supply."""
+    hooks = {
+        name: function
+        for name, definitions in summary.names.items()
+        if isinstance(function := definitions[-1].value, Function) and is_hook(function)
+        if function.signature and any(p.default for p in function.signature.parameters)
+    }
+    for inner in ast.walk(node) if hooks else ():
+        match inner:
+            case ast.Call(ast.Attribute(ast.Name("self" | "cls"), name), given, keywords) if (
+                name in hooks
+            ):
+                count, known = hooks[name].passed or (0, ())
+                words = tuple(keyword.arg for keyword in keywords if keyword.arg)
+                plain = sum(not isinstance(each, ast.Starred) for each in given)
+                hooks[name].passed = max(count, plain), (*known, *words)
