@@ -6,7 +6,6 @@ from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import (
-    NONE,
     Listed,
     Named,
     Type,
@@ -76,11 +75,7 @@ def annotation_facts(
     """An annotation that comes or goes says nothing new about the code, so it is no change."""
     if old is None or new is None or is_same(old, new, ground):
         return []
-    if parameter:
-        is_incompatible = is_narrower(old, new, ground)
-    else:  # Nobody uses the result of a function that returned None.
-        is_unused = what.phrase is Phrase.THE_RESULT and old == NONE
-        is_incompatible = not is_unused and is_narrower(new, old, ground)
+    is_incompatible = is_narrower(old, new, ground) if parameter else is_narrower(new, old, ground)
     rule = Rule.ANNOTATION_INCOMPATIBLE if is_incompatible else Rule.ANNOTATION_CHANGED
     if str(old) == str(new):
         old, new = qualified(old), qualified(new)

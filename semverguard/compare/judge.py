@@ -13,6 +13,7 @@ from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
 from semverguard.compare.classes import class_facts
 from semverguard.compare.conduct import disabled_facts, spelled_out
+from semverguard.compare.distribution import new_lacks
 from semverguard.compare.functions import settled
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
@@ -26,6 +27,7 @@ from semverguard.model.uses import (
     WAY_FOR_STYLE,
     Call,
     Hash,
+    Import,
     IsInstance,
     Read,
     Unpack,
@@ -58,6 +60,9 @@ class Subject(NamedTuple):
 
 def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
     match use:
+        case Import() if subject.old_scope and subject.new_scope:
+            lacks = new_lacks(subject.old_scope, subject.new_scope, ground)
+            return [_outcome(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
         case Read():
             return list(_read(use, subject, ground))
         case Call():
@@ -173,7 +178,8 @@ def _arguments(call: Call, old: Member, new: Member) -> list[Outcome]:
     if old.signature and new.signature and not (by_overloads or is_bare(new.signature)):
         if old.signature == new.signature and old.shims == new.shims:
             return []
-        return _with_shims(call, old, new)
+        is_relayed = call.relays and bind(new.signature, call) is not None
+        return [] if is_relayed else _with_shims(call, old, new)
     forms = [member.overloads or filter(None, [member.signature]) for member in (old, new)]
     fitted, fits = (any(bind(form, call) is not None for form in each) for each in forms)
     if not (by_overloads and fitted):

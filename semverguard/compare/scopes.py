@@ -92,7 +92,11 @@ class SurfaceWalk:
                 if member.gives is None or member.gives in public:
                     continue
                 other = new.members.get(name)
-                if not other or (member.gives, other.gives) in seen or _way(member) != _way(other):
+                if (
+                    not other
+                    or (member.gives, other.gives) in seen
+                    or way_through(member) != way_through(other)
+                ):
                     continue
                 before, after = (
                     ground.old.definitions.get(member.gives),
@@ -106,7 +110,7 @@ class SurfaceWalk:
                     and after.origin not in before.bases
                 ):
                     seen.add((member.gives, other.gives))
-                    pending.append((way := f"{path}.{name}{_way(member)}", before, after))
+                    pending.append((way := f"{path}.{name}{way_through(member)}", before, after))
                     changes = self._between(way, before, after)
                     yield from (
                         c
@@ -239,7 +243,7 @@ def _as_member(scope: Scope) -> Member:
     return Member(Kind.MODULE if scope.form is Form.MODULE else Kind.CLASS)
 
 
-def _way(member: Member) -> str:
+def way_through(member: Member) -> str:
     """What follows the member's name, to reach the class that it gives."""
     note = member.signature.returns if member.signature else member.annotation
     is_within = note and not any(

@@ -58,10 +58,11 @@ class Subtyping:
         if isinstance(wanted, Union):
             answer = any_of(self.fits(given, member, depth) for member in wanted.members)
             # All the values of a bool or an enum may be listed.
-            is_listed = sum(isinstance(member, LiteralOf) for member in wanted.members) > 1
-            scope = self.scope_of(given)
-            is_finite = _is(given, "bool") or (scope is not None and scope.form is Form.ENUM)
-            return None if answer is False and is_listed and is_finite else answer
+            listed = [each.text for each in wanted.members if isinstance(each, LiteralOf)]
+            if _is(given, "bool") and {"True", "False"}.issubset(listed):
+                return True
+            scope = self.scope_of(given) if listed else None
+            return answer or (None if scope and scope.form is Form.ENUM else answer)
         if isinstance(given, LiteralOf):
             value = value_of(given.text)
             if isinstance(wanted, LiteralOf):

@@ -10,6 +10,7 @@ from semverguard.impact import names, uses
 from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.lineage import inherited
 from semverguard.impact.overrides import abstract_issues
+from semverguard.impact.relays import relayed_keywords
 from semverguard.impact.sources import Source
 from semverguard.impact.values import (
     OTHER,
@@ -40,6 +41,7 @@ class Access:
     """For one file. Each method takes the node at which to report."""
 
     def __init__(self, world: World, source: Source) -> None:
+        self.imported: set[str] = set()  # The modules that the file has named so far.
         self.world = world
         self.source = source
 
@@ -64,6 +66,12 @@ class Access:
         if isinstance(holder, Symbol) and _is_version(holder, name):
             self.settle(self.find(holder, name), node)
             return Probe(is_version=True)
+        if (
+            isinstance(holder, Symbol)
+            and f"{holder.name}.{name}" not in self.imported
+            and (issue := names.no_longer_loaded(holder, name))
+        ):
+            self.report(issue, node)
         if holder is VAGUE:
             return self.report(unresolved(dotted(node) or name, _UNKNOWN_CLASS), node)
         return self.settle(self.find(holder, name), node)
@@ -190,6 +198,15 @@ class Access:
         constructor = inherited(cls, CONSTRUCTOR, Instance(cls), None)
         if isinstance(constructor, Symbol | Issue):
             self.call(self.settle(constructor, node), call, node)
+        elif isinstance(constructor, ClientFunction) and (
+            keywords := relayed_keywords(constructor.node, call.keywords)
+        ):
+            definer = next(each for each in own if CONSTRUCTOR in each.members)
+            base = inherited(definer, CONSTRUCTOR, Instance(cls), None, skip_own=True)
+            passed = Call((), keywords, unpacks_positions=True, unpacks_keywords=True)
+            for issue in uses.issues_of(passed, base) if isinstance(base, Symbol) else ():
+                if issue.parameter in keywords:
+                    self.report(issue, node)
 
     def _unless_supplied(self, found: names.Found, holder: Symbol) -> names.Found:
         if isinstance(found, Issue) and found.status is Status.BREAK:

@@ -4,11 +4,14 @@ import ast
 import builtins
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from semverguard.impact import guards, uses
 from semverguard.impact.access import Access
 from semverguard.impact.frames import Frame, Layer
 from semverguard.impact.imports import import_module
 from semverguard.impact.ledger import unresolved
+from semverguard.impact.relays import is_relay
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -172,7 +175,8 @@ class Expressions:
             self.value(keyword.value)
         if name and (value := self._built_in(name, node, values)):
             return value
-        result = self.access.call(callee, _as_use(node, way), node)
+        call = replace(_as_use(node, way), relays=is_relay(node, self.frame.node))
+        result = self.access.call(callee, call, node)
         is_probe = result is OTHER and guards.tells_releases_apart(callee, values)
         return Probe(is_version=True) if is_probe else result
 

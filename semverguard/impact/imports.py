@@ -8,6 +8,7 @@ from semverguard.impact import names
 from semverguard.impact.access import Access, is_version_name
 from semverguard.impact.frames import Frame
 from semverguard.impact.ledger import Issue, unresolved
+from semverguard.impact.uses import issues_of
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -18,6 +19,8 @@ from semverguard.impact.values import (
     Symbol,
     Value,
 )
+from semverguard.model.api import Kind
+from semverguard.model.uses import Import
 
 
 def plain_import(access: Access, frame: Frame, statement: ast.Import) -> None:
@@ -50,6 +53,9 @@ def import_module(access: Access, dotted: str, node: ast.AST) -> Value:
     module = access.settle(_top_level(access, top), node)
     for part in rest:
         module = _submodule(access, module, part, node)
+        access.imported.add(getattr(module, "name", ""))
+    for issue in issues_of(Import("dotted"), module):
+        return access.report(issue, node)
     return module
 
 
@@ -93,6 +99,9 @@ def _imported(access: Access, module: Value, alias: ast.alias) -> Value:
     found = access.find(module, name)
     if isinstance(found, Issue) and found.raises:
         found = found._replace(raises=ImportError)
+    if isinstance(found, Symbol) and found.new.member.kind is Kind.MODULE:
+        access.imported.add(found.name)
+        found = next(iter(issues_of(Import("dotted"), found)), found)
     value = access.settle(found, alias)
     if is_version_name(name) or is_version_name(module.name.rpartition(".")[2]):
         return Probe(is_version=True)

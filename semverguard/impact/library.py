@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from semverguard.compare.apis import compare
 from semverguard.compare.classes import by_brevity
 from semverguard.compare.ground import Ground
+from semverguard.compare.scopes import way_through
 from semverguard.model.api import Api, Form, Kind, Member, Open, Opening, Role, Scope
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE, Named, Type, union_members
@@ -147,6 +148,19 @@ class Place(NamedTuple):
             return bound if bound.member.kind is Kind.CLASS else None
         candidates = self.release.classes_called(name)
         return candidates[0] if len(candidates) == 1 else None
+
+    def handed_out(self, is_call: bool) -> "Place | None":
+        """The class whose instance the member gives, by the way to it."""
+        way = way_through(self.member)
+        scope = self.release.api.definitions.get(self.member.gives or "")
+        if scope is None or way != "()" * is_call:
+            return None
+        public = (
+            each
+            for each in self.release.classes_called((scope.origin or "").rpartition(".")[2])
+            if each.scope is scope
+        )
+        return next(public, Place(self.release, self.path + way, _CLASS, scope))
 
     def _home(self) -> "Place | None":
         """The public module that defines the member."""

@@ -2,6 +2,7 @@
 
 from types import ModuleType
 
+from semverguard.compare.distribution import unloaded
 from semverguard.compare.outcomes import Status
 from semverguard.compare.presence import removal_fact, removed
 from semverguard.impact.ledger import Issue, unresolved
@@ -61,6 +62,15 @@ def submodule(package: Symbol, name: str) -> Symbol | Issue:
         message = str(Phrase.ONLY_ATTRIBUTE())
         return Issue(Status.BREAK, Rule.KIND_CHANGED, symbol, message, ModuleNotFoundError)
     return removal(symbol, old, package.new.release, ModuleNotFoundError)
+
+
+def no_longer_loaded(package: Symbol, name: str) -> Issue | None:
+    """A doubt, since any other file may import the submodule."""
+    before, after = package.old and package.old.scope, package.new.scope
+    fact = dict(unloaded(before, after)).get(name) if before and after else None
+    if fact is None:
+        return None
+    return Issue(Status.DOUBT, fact.rule, f"{package.name}.{name}", str(fact.said), AttributeError)
 
 
 def starred(module: Symbol, name: str) -> Found:

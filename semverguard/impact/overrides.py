@@ -10,6 +10,7 @@ from semverguard.compare.outcomes import Status
 from semverguard.compare.signatures import is_bare
 from semverguard.impact.ledger import Issue
 from semverguard.impact.lineage import inherited, is_opaque
+from semverguard.impact.relays import is_relay
 from semverguard.impact.uses import subject_of
 from semverguard.impact.values import ClientClass, Instance, Symbol
 from semverguard.model.api import CallStyle, Form, Kind, Parameter, ParameterKind, Role, Signature
@@ -81,19 +82,8 @@ def override_issue(cls: ClientClass, name: str, node: ast.stmt) -> Issue | None:
         return None
     own = _signature(node.args, has_receiver="staticmethod" not in decorators)
     issues = _misfits(base.name, own, old, new)
-    is_relay = _relays_in_order(name, node)
-    return next((i for i in issues if not (is_relay and i.rule == Rule.PARAMETER_MOVED)), None)
-
-
-def _relays_in_order(name: str, node: FunctionNode) -> bool:
-    """Whether it hands its arguments to the base as they came. Then their names do not matter."""
-    own = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][1:]
-    return any(
-        isinstance(each, ast.Call)
-        and last_name(each.func) == name
-        and [last_name(argument) for argument in each.args][-len(own) :] == own
-        for each in ast.walk(node)
-    )
+    relays = any(is_relay(each, node) for each in ast.walk(node))
+    return next((i for i in issues if not (relays and i.rule == Rule.PARAMETER_MOVED)), None)
 
 
 def _unlike(base: Symbol, fact: Fact) -> Issue:

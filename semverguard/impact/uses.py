@@ -41,8 +41,8 @@ def result_of(symbol: Symbol, is_call: bool) -> Value:
     if head(annotations[0]) == "Self" and symbol.owner:
         owner = symbol.owner.cls if isinstance(symbol.owner, Instance | Super) else symbol.owner
         return Instance(owner) if isinstance(owner, Symbol | ClientClass) else VAGUE
-    old = places[0].annotated(annotations[0])
-    new = places[1].annotated(annotations[1] or annotations[0])
+    old = places[0].annotated(annotations[0]) or places[0].handed_out(is_call)
+    new = places[1].annotated(annotations[1] or annotations[0]) or places[1].handed_out(is_call)
     if old and new:
         return Instance(Symbol(old.path, old if symbol.old else None, new))
     return OTHER if annotations[0] and _is_built_in(annotations[0]) else VAGUE

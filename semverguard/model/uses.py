@@ -44,6 +44,7 @@ class Call(Struct, frozen=True):
     way: Way = Way.READ  # What is done with the result.
     style: CallStyle | None = None  # The style of function that the code is written for.
     on_class: bool = False  # A method is reached through its class.
+    relays: bool = False  # An override hands its own arguments to its base, in order.
     unpacked: int | None = None  # How many names the result is unpacked into.
     as_type: str | None = None  # The type that the code takes the result for.
 

@@ -87,7 +87,7 @@ class ForeignCode:
         if name not in self._known:
             self._known[name] = None
             module, _, short = name.rpartition(".")
-            paths = [name if module else _BUILTINS + name]
+            paths = [name] if module else [_BUILTINS + name, name]
             if module == "typing":  # Its `List` and `Deque` only stand for classes.
                 paths += (
                     f"{home}.{MODERN_NAMES.get(short, short)}"

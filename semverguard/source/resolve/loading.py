@@ -12,7 +12,7 @@ from semverguard.source.resolve.exports import registered_in
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summarise.literals import is_version_name
-from semverguard.source.summarise.summary import Need
+from semverguard.source.summarise.summary import Import, Need
 
 
 class Imports:
@@ -93,7 +93,15 @@ class Imports:
         """Whether the module may have the name. In doubt, it does."""
         if module.path is None or module.is_stub or name.startswith("__"):
             return True
-        if name in module.summary.names or name in self._names.stars.starred(module).sources:
+        # `from . import name` in a package is no evidence of the name that it asks for.
+        values = (definition.value for definition in module.summary.names.get(name, ()))
+        asks = [
+            isinstance(v, Import) and v.name == name and module.absolute(v.module) == module.name
+            for v in values
+        ]
+        if asks and all(asks) and not module.summary.stars:
+            return bool(self._names.open_because(module) or self._names.fallback(module))
+        if asks or name in self._names.stars.starred(module).sources:
             return True
         return bool(self._names.attribute(module, name) or self._names.attached(module, name))
 
