@@ -92,7 +92,7 @@ def take_snapshot(
         api = source
     wanted = write_goldens(api, header)
     is_dated = found and before.revision != REVISION and header.dialect == before.dialect
-    if only_checking and is_dated:
+    if only_checking and is_dated and find_drift(found, wanted):
         now = api if inspection or not read else read
         if not missed_changes(request.readers, found, now, tree):
             note = renewal_note(before, folder)

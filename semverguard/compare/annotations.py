@@ -35,6 +35,8 @@ def is_same(old: Type, new: Type, ground: Ground) -> bool:
 
 
 def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:
+    if old.name.startswith("_") and new.name.startswith("_"):
+        return True  # What a private class is called concerns nobody.
     if not (old.origin and new.origin):
         return old.name == new.name
     if old.origin == new.origin or old.name != new.name:

@@ -114,11 +114,8 @@ def _match_fact(old: Scope, new: Scope) -> Fact | None:
 def _subscript_fact(old: Scope, new: Scope) -> Fact | None:
     before, after = old.type_parameters, new.type_parameters
     # With a standard generic for its only base, a class takes any subscript.
-    is_checked = (
-        any(name in ("typing.Generic", "typing.Protocol") for name in new.bases)
-        or not new.supertypes
-    )
-    if not (before and after and is_checked):
+    is_checked = not {"typing.Generic", "typing.Protocol"}.isdisjoint(new.bases)
+    if not (before and after and (is_checked or after[0].variance == "unknown")):
         return None
     needed, needs = (sum(not each.has_default for each in side) for side in (before, after))
     if needs <= needed and len(before) <= len(after):

@@ -111,6 +111,8 @@ def _retyped(old: Member, new: Member) -> set[Type | None]:
         found = {(p.name, p.annotation) for form in forms for p in form.parameters}
         return found | {("", form.returns) for form in forms} | {("", member.annotation)}
 
+    if old.overloads != new.overloads:
+        return {note for _, note in notes(old) | notes(new)}
     lost, gained = notes(old) - notes(new), notes(new) - notes(old)
     return {note for _, note in lost | gained} if lost and gained else set()
 

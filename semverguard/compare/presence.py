@@ -124,7 +124,7 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, maker)))
     if (
         why
-        and not (why.how in _PATCHES and why == old.open_because)
+        and not (why.how in _PATCHES and old.open_because and why.how is old.open_because.how)
         and not _is_settled(why, name, ground)
     ):
         # The interpreter looks for operators on the class, and so never through `__getattr__`.

@@ -193,10 +193,11 @@ class _Pair:
             return
         rest = self.old.variadic(ParameterKind.VAR_POSITIONAL)
         # A required one that takes the first of `*args` is reported as such.
+        inserted = positional_parameters(self.new)[len(old_positions) :]
         if (
             rest
-            and (inserted := positional_parameters(self.new)[len(old_positions) :])
-            and not inserted[0].is_required
+            and inserted
+            and not (inserted[0].is_required and inserted[0] in self.matching.added)
         ):
             said = Phrase.INSERTED(inserted=after[len(old_positions)], name=f"*{rest.name}")
             witness = call_with_surplus(self.old)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semverguard.goldens.header import Header
 from semverguard.goldens.writer import write_goldens
-from semverguard.model.api import Api
+from semverguard.model.api import REVISION, Api
 
 _IMPORTABLE = re.compile(r"\n  importable(?:: .*|_\w++ \{(?:\n    .*)*+\n  \})")
 
@@ -37,6 +37,6 @@ def find_drift(
 def digest(api: Api) -> str:
     """Changes whenever the API's goldens would drift."""
     total = hashlib.sha256()
-    for text in write_goldens(api, Header(), with_importable=False).values():
+    for text in write_goldens(api, Header(revision=REVISION), with_importable=False).values():
         total.update(text.encode())
     return total.hexdigest()[:32]

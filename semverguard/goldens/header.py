@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from semverguard.goldens.schema import MalformedError
 
-FORMAT = 1
+FORMAT = 2
 Method = Literal["source", "inspect"]
 Dialect = Literal["semverguard", "tensorflow"]
 
@@ -30,6 +30,7 @@ class Header(NamedTuple):
     digest: str | None = None  # Of the source's static API, when the package was inspected.
     private: tuple[str, ...] = ()  # Patterns of the modules that were left out.
     revision: int = 1  # Of the reader. The first wrote none.
+    format: int = FORMAT
 
     def with_private(self, patterns: Iterable[str]) -> "Header":
         # One that holds a space or a colon matches no module, and would not read back.
@@ -38,8 +39,8 @@ class Header(NamedTuple):
 
     def __str__(self) -> str:
         dialect = ", tensorflow dialect" if self.dialect == "tensorflow" else ""
-        text = f"{MARK}{FORMAT}, from {self.method}{dialect}. Do not edit.\n"
-        if self.revision > 1:
+        text = f"{MARK}{1 if dialect else self.format}, from {self.method}{dialect}. Do not edit.\n"
+        if self.revision > 1 and not (dialect and self.method == "source"):
             text += f"# revision: {self.revision}\n"
         if self.packages:
             text += f"# packages: {' '.join(self.packages)}\n"
@@ -67,6 +68,7 @@ def read_header(text: str) -> Header | None:
         digest[1] if digest else None,
         tuple(private[1].split()) if private else (),
         int(revision[1]) if (revision := _REVISION.search(preamble)) else 1,
+        int(match[1]),
     )
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from semverguard.model.api import Form, Kind, Member, Role, Scope, Surface
+from semverguard.goldens.linking import LEADS_TO
+from semverguard.model.api import Doc, Form, Kind, Member, Role, Scope, Surface
 
-_LEADS_TO = " = "
 _UNKNOWN = Member(Kind.UNKNOWN)
 
 
@@ -40,12 +40,22 @@ class Homes:
             home = self._homes.get((member.origin or "", member.deprecation), symbol)
             if member.kind is Kind.MODULE and member.origin in self._surface:
                 home = member.origin or home
-            if replace(member, role=Role.ORDINARY, origin=None, location=None) == _UNKNOWN:
+            if (
+                replace(
+                    member,
+                    role=Role.ORDINARY,
+                    origin=None,
+                    location=None,
+                    doc=Doc.UNKNOWN,
+                    gives=None,
+                )
+                == _UNKNOWN
+            ):
                 yield name, None
             elif home == symbol:
                 yield name, member
             else:
-                yield f"{name}{_LEADS_TO}{home}", None
+                yield f"{name}{LEADS_TO}{home}", None
 
 
 def _importable(scope: Scope) -> list[tuple[str, Member]]:
@@ -58,7 +68,7 @@ def _depth(path: str) -> tuple[int, str]:
 
 def read_lines(lines: Iterable[str]) -> dict[str, Member]:
     """Each name, with any home as its origin. `with_homes` looks those up."""
-    pairs = (line.partition(_LEADS_TO) for line in lines)
+    pairs = (line.partition(LEADS_TO) for line in lines)
     return {name: Member(Kind.UNKNOWN, origin=home or None) for name, _, home in pairs}
 
 
@@ -78,4 +88,4 @@ def _at_home(member: Member, surface: Surface) -> Member:
     found = (parent and (parent.members.get(name) or parent.importable.get(name))) or _UNKNOWN
     if home in surface and surface[home].form is Form.MODULE:
         return replace(found, kind=Kind.MODULE, role=Role.MODULE_ALIAS, origin=home)
-    return replace(found, origin=home)
+    return replace(found, origin=found.origin or home)

@@ -7,7 +7,17 @@ from msgspec.structs import replace
 
 from semverguard.goldens import argspec, mtypes
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model.api import Binding, CallStyle, Form, Kind, Member, Parameter, Role, Signature
+from semverguard.model.api import (
+    Binding,
+    CallStyle,
+    Doc,
+    Form,
+    Kind,
+    Member,
+    Parameter,
+    Role,
+    Signature,
+)
 from semverguard.model.spelling import stored_type
 
 ANSWERS = {"YES": True, "NO": False, "UNKNOWN": None}
@@ -74,6 +84,11 @@ def _with_extras(member: Member, record: Record) -> Member:
     if "overload" in record:
         extras["overloads"] = tuple(map(_read_signature, record["overload"]))
     extras |= {"shims": tuple(record.get("shim", ())), "wrappers": tuple(record.get("wrapper", ()))}
+    extras |= {"gives": record.get("gives"), "is_final": record.get("final", False)}
+    extras |= {
+        "since": record.get("since", 1),
+        "doc": Doc.PRIVATE if record.get("private") else Doc.UNKNOWN,
+    }
     return replace(member, origin=record.get("target"), **extras)
 
 
@@ -82,7 +97,10 @@ def _read_signature(record: Record) -> Signature:
 
 
 def write_member(name: str, member: Member, form: Form, owner: str, extended: bool) -> Record:
-    """TensorFlow's fields and, if `extended`, ours wherever those would read back otherwise."""
+    """TensorFlow's fields and, if `extended`, ours wherever those would read back otherwise.
+
+    An origin is written as the target.
+    """
     record: Record = {"name": name}
     is_method = member.kind is Kind.FUNCTION
     if not is_method:
@@ -111,8 +129,9 @@ def _extras(member: Member, implied: Member) -> Record:
         extras |= _write_signature(member.signature)
         if implied.signature and implied.signature.parameters == member.signature.parameters:
             del extras["parameter"]
-    if member.kind is Kind.MODULE and member.role is not Role.ORDINARY and member.origin:
-        extras["target"] = member.origin  # It has no golden of its own where that one is public.
+    marks: Record = {"target": member.origin, "gives": member.gives, "final": member.is_final}
+    marks |= {"private": member.doc is Doc.PRIVATE, "since": member.since > 1 and member.since}
+    extras |= {key: value for key, value in marks.items() if value}
     extras["shim"], extras["wrapper"] = member.shims, member.wrappers
     extras["overload"] = list(map(_write_signature, member.overloads))
     return extras

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 from msgspec.structs import replace
 
@@ -13,9 +13,19 @@ from semverguard.goldens import text as texts
 from semverguard.goldens.header import Header, read_header
 from semverguard.goldens.importable import read_lines
 from semverguard.goldens.layout import UnusualLayoutError
+from semverguard.goldens.linking import INHERITED_TRAITS, LEADS_TO, Written
 from semverguard.goldens.members import ANSWERS, read_member
 from semverguard.goldens.schema import MalformedError, Record
-from semverguard.model.api import Form, Member, Open, Opening, Scope
+from semverguard.model.api import (
+    Distribution,
+    Form,
+    Member,
+    Open,
+    Opening,
+    Scope,
+    TypeParameter,
+    Variance,
+)
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
 _GROUPS = ("member", "member_method")
@@ -35,6 +45,8 @@ class Golden(NamedTuple):
     header: Header | None
     requires_python: str | None
     pasted: bool
+    written: Mapping[str, Written] = {}  # In format 2, its scopes are still to be linked.
+    distribution: Distribution | None = None
 
 
 class _Members(dict[str, Entry]):
@@ -90,8 +102,16 @@ class Parser:
                 importable, unlisted = self._importable(path, record[key])
                 scope = replace(scope, importable=importable)
             scopes = {path: scope}
-        requires_python = record.get("requires_python")
-        return Golden(path, scopes, unlisted, text, header, requires_python, pasted=False)
+        golden = Golden(path, scopes, unlisted, text, header, record.get("requires_python"), False)
+        if header is None or header.format < 2 or key == "tf_proto":
+            return golden
+        written = {path: _written(scopes[path], record[key], record.get("unlisted", False))}
+        for inner in record[key].get("importable_member", ()):
+            if (home := f"{path}.{inner['name']}") in unlisted:
+                written[home] = _written(unlisted[home], inner["tf_class"], True)
+        return golden._replace(
+            written=written, distribution=_distribution(record.get("distribution"))
+        )
 
     def _importable(self, path: str, body: Record) -> tuple[dict[str, Member], dict[str, Scope]]:
         members, classes = read_lines(body.get("importable", ())), {}
@@ -122,7 +142,7 @@ class Parser:
             form,
             _by_name([*entries, *map(known.__getitem__, blocks)]),
             lines=lines,
-            open_because=_open(extras["open_because"]) if "open_because" in extras else None,
+            open_because=_open(extras["open_because"]) if extras.get("open_because") else None,
             has_all=extras.get("has_all", False),
             origin=origin or None,
             bases=tuple(
@@ -130,6 +150,8 @@ class Parser:
             ),
             bases_complete=form is Form.MODULE or bases[-1:] == ["object"],
             fields=tuple(extras.get("tuple_field", ())),
+            match_args=tuple(extras["match_args"].split()) if "match_args" in extras else None,
+            type_parameters=tuple(map(_type_parameter, extras.get("type_parameter", ()))) or None,
             hashable=ANSWERS[extras.get("hashable", implied_hashable(form, extended))],
             sets_attributes=extras.get("sets_attributes", False),
             runtime_checkable=extras.get("runtime_checkable", False),
@@ -143,6 +165,29 @@ def _open(text: str) -> Open:
     return next(
         (Open(how, "".join(match.groups())) for how, match in matches if match), Open(Opening.OTHER)
     )
+
+
+def _written(scope: Scope, body: Record, is_unlisted: bool) -> Written:
+    aliases = dict(line.partition(LEADS_TO)[::2] for line in body.get("alias", ()))
+    stated = frozenset(INHERITED_TRAITS).intersection(body)
+    return Written(scope, aliases, frozenset(body.get("without", ())), stated, is_unlisted)
+
+
+def _distribution(record: Record | None) -> Distribution | None:
+    if record is None:
+        return None
+    extras, entries, typed = (
+        None if key in record.get("unknown", ()) else tuple(record.get(key, ()))
+        for key in ("extra", "entry_point", "typed")
+    )
+    return Distribution(extras, None if entries is None else dict.fromkeys(entries, ""), typed)
+
+
+def _type_parameter(text: str) -> TypeParameter:
+    variance, _, rest = text.partition(" ")
+    if variance not in get_args(Variance):
+        raise MalformedError(f"{text!r} is no type_parameter")
+    return TypeParameter("T", cast("Variance", variance), bool(rest))
 
 
 def _proto_scopes(path: str, body: Record, outline: texts.Outline) -> dict[str, Scope]:

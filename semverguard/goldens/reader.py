@@ -1,5 +1,6 @@
 """From a tree's goldens to an Api."""
 
+import posixpath
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +11,11 @@ from semverguard.errors import SemverguardError
 from semverguard.goldens.discovery import GoldenSet, discover
 from semverguard.goldens.header import Header, NewerFormatError, fullest
 from semverguard.goldens.importable import with_homes
+from semverguard.goldens.linking import Linker
 from semverguard.goldens.parser import Golden, Parser
 from semverguard.goldens.schema import MalformedError
 from semverguard.goldens.text import Content, path_line, sniff
-from semverguard.model.api import REVISION, Api, Form, Kind, Location, Member, Scope
+from semverguard.model.api import REVISION, Api, Distribution, Form, Kind, Location, Member, Scope
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.tree import Tree
 
@@ -54,8 +56,11 @@ class GoldenReader:
         ids = {path: tree.content_id(path) for paths in found.surfaces.values() for path in paths}
         self._parse(tree, ids)
         files = {path: golden for path, blob in ids.items() if (golden := self._parsed[blob])}
+        linked: dict[str, Scope] = {}
         surfaces = {
-            name: self._surface(tree, {path: files[path] for path in paths if path in files}, ids)
+            name: self._surface(
+                tree, {path: files[path] for path in paths if path in files}, ids, linked
+            )
             for name, paths in found.surfaces.items()
         }
         pasted = [
@@ -78,12 +83,19 @@ class GoldenReader:
                 path: scope for path, scope in surface.items() if scope.form is not Form.MODULE
             }
             classes |= {scope.origin or path: scope for path, scope in listed.items()} | listed
-        classes |= unlisted
+        classes |= unlisted | {
+            path: scope for path, scope in linked.items() if scope.form is not Form.MODULE
+        }
+        distribution = next(
+            filter(None, (each.distribution for each in files.values())), Distribution()
+        )
         headers = {each.header for each in files.values() if each.header}
         header = fullest(sorted(headers, key=str)) if headers else None
         warnings = (*found.warnings, *pasted)
         revision = header.revision if header else REVISION
-        api = Api("goldens", surfaces, requires_python, warnings, classes, revision=revision)
+        api = Api(
+            "goldens", surfaces, requires_python, warnings, classes, distribution, revision=revision
+        )
         return Goldens(api, found.folder, header, files)
 
     def _parse(self, tree: Tree, ids: dict[str, str]) -> None:
@@ -96,8 +108,9 @@ class GoldenReader:
                 raise tree.error(explain(error), path, error.line) from error
 
     def _surface(
-        self, tree: Tree, files: dict[str, Golden], ids: dict[str, str]
+        self, tree: Tree, files: dict[str, Golden], ids: dict[str, str], linked: dict[str, Scope]
     ) -> dict[str, Scope]:
+        """`linked` gains what goldens of format 2 record, whether or not it has a public name."""
         owners: dict[str, str] = {}
         surface: dict[str, Scope] = {}
         for file, golden in files.items():
@@ -110,6 +123,20 @@ class GoldenReader:
                 # A nested message may have a file of its own too, and that one counts.
                 if path == golden.path or path not in surface:
                     surface[path] = scope
+        written = {
+            path: each._replace(scope=replace(each.scope, location=Location(tree.prefix + file)))
+            for file, golden in files.items()
+            for path, each in golden.written.items()
+        }
+        if written:
+            try:
+                linker = Linker(written)
+            except MalformedError as error:
+                raise tree.error(explain(error), posixpath.dirname(min(files))) from error
+            linked |= linker.scopes
+            surface = {
+                path: scope for path, scope in surface.items() if path not in written
+            } | linker.surface()
         self._settle_kinds(surface, {each.path for each in files.values() if not each.header})
         return {path: with_homes(scope, surface) for path, scope in surface.items()}
 

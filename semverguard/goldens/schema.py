@@ -53,10 +53,19 @@ _NUMBER, _FLAG = Field("int32"), Field("bool")
 MESSAGES: dict[str, dict[str, Field]] = {
     "Golden": {
         "path": _TEXT,
-        "requires_python": _TEXT,  # Ours
+        # Ours, down to the body
+        "requires_python": _TEXT,
+        "distribution": Field("Distribution"),
+        "unlisted": _FLAG,  # The class has no public name. Its path is made up.
         "tf_module": Field("Scope"),
         "tf_class": Field("Scope"),
         "tf_proto": Field("Proto"),
+    },
+    "Distribution": {
+        "extra": _TEXTS,
+        "entry_point": _TEXTS,
+        "typed": _TEXTS,
+        "unknown": _TEXTS,  # Those of the above that only running the build would tell.
     },
     "Scope": {
         "is_instance": _TEXTS,
@@ -68,6 +77,10 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "hashable": Field("Answer"),
         "runtime_checkable": _FLAG,
         "sets_attributes": _FLAG,
+        "match_args": _TEXT,
+        "type_parameter": _TEXTS,
+        "without": _TEXTS,  # What its bases have, and it has not.
+        "alias": _TEXTS,
         "member": Field("Member", repeated=True),
         "member_method": Field("Member", repeated=True),
         # Ours
@@ -96,6 +109,10 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "annotation": _TEXT,
         "value": _TEXT,
         "deprecation": _TEXT,
+        "gives": _TEXT,
+        "final": _FLAG,
+        "private": _FLAG,
+        "since": _NUMBER,
         "tf_class": Field("Scope"),  # What an importable class holds.
     },
     "Overload": {"parameter": _TEXTS, "returns": _TEXT},

@@ -14,6 +14,7 @@ from semverguard.model.types import Type
 CONSTRUCTOR = "__init__"
 # Goes up whenever the readers learn to see more, or otherwise, in the same code.
 REVISION = 2
+MAX_CLASS_NESTING = 4
 
 
 def is_private(name: str) -> bool:

@@ -16,6 +16,7 @@ from semverguard.model.types import (
     Named,
     Type,
     Variable,
+    qualified,
     union,
 )
 
@@ -60,12 +61,14 @@ def value_of(text: str) -> Plain | EnumMember | None:
 def stored_type(text: str) -> Type:
     """The type that a golden spells. Text that is no type stays as it is."""
     found = _Stored({"T": TYPE_VARIABLE}).spell(ast.Constant(text))
-    return found if str(found) == text else Named(text)
+    return found if str(qualified(found)) == text else Named(text)
 
 
 def written_type(text: str) -> Type:
     """The type in any spelling, without the places of its classes."""
-    return _Stored({}).spell(ast.Constant(text))
+    speller = _Stored({})
+    speller.keeps_modules = False
+    return speller.spell(ast.Constant(text))
 
 
 class Speller:
@@ -133,8 +136,10 @@ class Speller:
 
 
 class _Stored(Speller):
+    keeps_modules = True
+
     def named(self, name: str, written: str) -> Named:
-        return super().named(name, "")
+        return super().named(name, written if self.keeps_modules and "." in written else "")
 
 
 def dotted(node: ast.AST | None) -> str:

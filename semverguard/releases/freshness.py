@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from semverguard.errors import SemverguardError
 from semverguard.goldens.discovery import DEFAULT_FOLDER
 from semverguard.goldens.drift import digest, find_drift
-from semverguard.goldens.header import Header, fullest, read_header
+from semverguard.goldens.header import FORMAT, Header, fullest, read_header
 from semverguard.goldens.reader import Goldens
-from semverguard.goldens.writer import file_name, write_goldens
+from semverguard.goldens.writer import write_goldens
 from semverguard.model.api import REVISION, Api, Kind
 from semverguard.model.facts import Change
 from semverguard.project.files import Project
@@ -35,24 +35,28 @@ def verify_fresh(
     for folder, found in folders.items():
         recorded = fullest(map(read_header, found.values()))
         header = _with_own_private(recorded, tree)
-        stale = None
+        stale, is_dated = None, header.revision != REVISION
         for source in _readings(readers, header, tree, known):
             if header.method == "inspect":
                 is_same = recorded == header._replace(digest=digest(source.listed))
                 stale = None if is_same or header.revision != REVISION else folder
-            elif header.revision != REVISION:
-                missed = missed_changes(readers, found, source, tree)
-                stale = f"{folder}/{file_name(missed[0].scope_path)}" if missed else None
             else:
                 api = source.whole if are_compared else source.listed
-                drift = find_drift(found, write_goldens(api, header, are_compared), are_compared)
+                drift = find_drift(
+                    found,
+                    write_goldens(api, header._replace(format=FORMAT), are_compared),
+                    are_compared,
+                )
                 stale = f"{folder}/{drift[0].name}" if drift else None
+                is_dated &= bool(drift)
+                if is_dated and not missed_changes(readers, found, source, tree):
+                    stale = None
             if not stale:
                 break
         if stale:
             cure = f"Run `{command_for(header, folder)}`, and commit the result."
             raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", stale)
-        if header.revision != REVISION:
+        if is_dated:
             yield renewal_note(header, folder)
 
 

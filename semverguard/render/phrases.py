@@ -64,28 +64,21 @@ def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], li
     """What to show, and the rest. With a limit, a function's changes are shown all or none."""
     if limit is None:
         return list(map(Entry, findings)), []
-    alike: dict[object, list[Finding]] = defaultdict(list)
-    of_symbol: dict[str, list[object]] = defaultdict(list)
+    of_symbol: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
-        holder = finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[0]
-        edit = (holder, finding.rule, lead_of(finding).fact.said, finding.surfaces, finding.waiver)
-        key: object = edit if finding.parameter else id(finding)
-        alike[key].append(finding)
-        of_symbol[finding.symbol].append(key)
-    keys = {id(kin[0]): key for key, kin in alike.items()}
-    leads, _ = weightiest([kin[0] for kin in alike.values()], limit)
-    chosen, pending = set(), [keys[id(lead)] for lead in leads]
-    while pending:
-        if (key := pending.pop()) not in chosen:
-            chosen.add(key)
-            pending += (other for each in alike[key] for other in of_symbol.pop(each.symbol, ()))
-    shown = (
-        Entry(kin[0], tuple(f.symbol for f in kin[1:]))
-        for key, kin in alike.items()
-        if key in chosen
-    )
-    rest = [finding for key, kin in alike.items() if key not in chosen for finding in kin]
-    return list(_condensed(shown)), rest
+        of_symbol[finding.symbol].append(finding)
+    alike: dict[object, list[str]] = defaultdict(list)
+    for symbol, own in of_symbol.items():
+        holder = symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[0]
+        edits = tuple((lead_of(f).fact.said, f.surfaces, f.waiver) for f in own)
+        alike[(holder, edits) if all(f.parameter for f in own) else symbol].append(symbol)
+    siblings = {first: tuple(others) for first, *others in alike.values()}
+    leads, _ = weightiest([of_symbol[symbol][0] for symbol in siblings], limit)
+    shown = [
+        Entry(each, siblings[lead.symbol]) for lead in leads for each in of_symbol[lead.symbol]
+    ]
+    told = {symbol for lead in leads for symbol in (lead.symbol, *siblings[lead.symbol])}
+    return list(_condensed(shown)), [finding for finding in findings if finding.symbol not in told]
 
 
 def place(finding: Finding) -> str | None:

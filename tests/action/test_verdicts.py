@@ -105,7 +105,7 @@ def test_versions_from_tags_alone(empty):
     empty.origin.commit(library("load", "save") | project, "v1.0.0")
     empty.pull_request(library("load"))
     assert empty.run().code == 1
-    assert "set the Action's input proposed to major" in empty.comment
+    assert "propose a major release" in empty.comment
 
 
 def test_the_policy_still_counts_on_an_ordinary_pull_request(empty):

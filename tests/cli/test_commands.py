@@ -48,6 +48,7 @@ def test_the_json_report(broken):
     assert " ".join(addition) == (
         "rule level symbol parameter also surfaces message before after witness location "
         "waiver notice blocking"
+        " documented"
     )
 
 

@@ -47,7 +47,7 @@ def test_only_the_blocking_changes_are_waived_and_only_once(broken):
 
 @pytest.mark.parametrize("options", [["--proposed", "minor"], ["--proposed", "1.0.0"]])
 def test_a_release_without_a_number_yet_ties_no_waiver(broken, options):
-    assert broken.run("check", "--waive", "Unused", *options).code == 0
+    assert broken.run("check", "--waive", "Unused", "--symbol", "lib.*", *options).code == 0
     assert "release" not in policy(broken)
     assert broken.run("check", "--proposed", "1.7.0").code == 0
 

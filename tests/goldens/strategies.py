@@ -6,6 +6,7 @@ from semverguard.model.api import (
     Api,
     Binding,
     CallStyle,
+    Doc,
     Form,
     Kind,
     Member,
@@ -16,6 +17,7 @@ from semverguard.model.api import (
     Role,
     Scope,
     Signature,
+    TypeParameter,
 )
 from semverguard.model.spelling import stored_type
 
@@ -49,6 +51,9 @@ def signatures(draw):
 functions = st.builds(
     Member,
     kind=st.just(Kind.FUNCTION),
+    is_final=st.booleans(),
+    since=st.sampled_from([1, 2]),
+    doc=st.sampled_from([Doc.UNKNOWN, Doc.PRIVATE]),
     role=st.sampled_from(Role),
     deprecation=maybe_text | st.just(""),
     signature=st.none() | signatures(),
@@ -87,6 +92,10 @@ classes = st.builds(
     bases_complete=st.booleans(),
     fields=st.lists(names, max_size=2).map(tuple),
     hashable=answers,
+    match_args=st.sampled_from([None, (), ("x", "y")]),
+    type_parameters=st.sampled_from(
+        [None, (TypeParameter("T", "out"), TypeParameter("T", "fixed", True))]
+    ),
     runtime_checkable=st.booleans(),
     sets_attributes=st.booleans(),
 )

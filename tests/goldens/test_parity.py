@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tests.cases import api_of, compare, parameters
 from tests.goldens.test_writer import read_back
@@ -16,7 +17,20 @@ def changes(old, new):
     return {(each.symbol, each.fact.rule, each.fact.parameter) for each in found}
 
 
+def without_bodies(api):
+    """Goldens record nothing that only a function's body, or a module's imports, show."""
+
+    def bare(scope):
+        members = {name: replace(each, conduct=None) for name, each in scope.members.items()}
+        return replace(scope, members=members, loading=None)
+
+    surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
+    return replace(api, surfaces={"": surface})
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_case(case):
     old, new = api_of(case.old), api_of(case.new)
-    assert changes(read_back(old), read_back(new)) == changes(old, new)
+    assert changes(read_back(old), read_back(new)) == changes(
+        without_bodies(old), without_bodies(new)
+    )

@@ -1,6 +1,6 @@
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
 from hypothesis import HealthCheck, given, settings
-from msgspec.structs import asdict, fields
+from msgspec.structs import asdict, fields, replace
 
 from semverguard.goldens import authority, layout
 from semverguard.goldens.header import Header
@@ -30,14 +30,21 @@ seeded = settings(
 
 
 def read_back(api, dialect="semverguard"):
-    files = write_goldens(api, Header(dialect=dialect))
+    files = write_goldens(api, Header(dialect=dialect, revision=REVISION))
     tree = MemoryTree({name: text.encode() for name, text in files.items()}, "new")
     return GoldenReader().read(tree).api
 
 
 def contents(api):
     return {
-        path: asdict(scope) | {"location": None, "lines": None}
+        path: asdict(scope)
+        | {
+            "location": None,
+            "lines": None,
+            "origin": None,
+            "open_because": scope.open_because and scope.open_because.how,
+        }
+        | {"members": {name: replace(each, origin=None) for name, each in scope.members.items()}}
         for path, scope in api.surfaces[""].items()
     }
 
@@ -72,7 +79,16 @@ def test_the_format_keeps_up_with_the_model():
                 note(item)
 
     seeded(given(strategies.apis)(lambda api: note(api)))()
-    not_recorded = places | {"warnings", "definitions", "revision", "since"}
+    not_recorded = places | {
+        "warnings",
+        "definitions",
+        "revision",
+        "modules",
+        "conduct",
+        "loading",
+        "supertypes",
+    }
+    not_recorded |= {"gives", "distribution"}  # These lead to other things. The cases show them.
     for kind, names in varied.items():
         assert set(kind.__struct_fields__) - names - not_recorded == set()
 

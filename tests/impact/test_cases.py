@@ -13,7 +13,7 @@ import pytest
 from semverguard.impact.analysis import analyse
 from semverguard.impact.library import main_releases
 from semverguard.impact.sources import read_source
-from semverguard.source.reader import SourceReader
+from semverguard.releases.request import Readers
 from semverguard.trees.tree import MemoryTree
 
 _EXPECTATION = re.compile(r"# (breaks|doubts|guarded|unresolved)(?: ([a-z-]+))?(?: -> (.+))?$")
@@ -29,7 +29,8 @@ def _files(text, default):
     return {default: first, **files} if first.strip() else files
 
 
-READER = SourceReader()
+READERS = Readers(cache=False)
+READER = READERS.source
 TABLES = {
     path.stem: _split(path.read_text(encoding="utf-8"), "===")[1]
     for path in sorted(Path(__file__).with_name("cases").glob("*.txt"))
@@ -52,9 +53,9 @@ def _api(table, side):
 def _outcome(table, title, new_side):
     files = _files(TABLES[table][title], "main.py")
     sources = [read_source(path, f"/app/{path}", text.encode()) for path, text in files.items()]
-    outcome = analyse(
-        *main_releases(_api(table, "old"), _api(table, new_side), READER.foreign), sources, "/app"
-    )
+    old, new = _api(table, "old"), _api(table, new_side)
+    foreign = READERS.foreign(old, new, ())
+    outcome = analyse(*main_releases(old, new, READER.foreign, foreign), sources, "/app")
     assert not outcome.unread
     return files, outcome
 

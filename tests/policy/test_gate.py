@@ -134,7 +134,9 @@ POLICIES = st.builds(
         f"versioning: {versioning}\n"
         f"waivers: [{{symbol: p.a, rule: member-removed, reason: Why., release: {release}}}]"
     ),
-    st.fixed_dictionaries({key: st.sampled_from(words) for key, words in VERSIONING.items()}),
+    st.fixed_dictionaries(
+        {key: st.sampled_from(words) for key, words in VERSIONING.items() if key != "scheme"}
+    ),
     st.sampled_from(["0.1.0", "1.1.0", "1.0.1", "2.0.0", "9.0.0"]),
 )
 

@@ -35,7 +35,10 @@ def test_goldens_of_an_earlier_revision_pass_with_a_note(released):
         [],
         "semverguard.yaml",
     )
-    assert ["would renew them" in warning for warning in report["warnings"]] == [True]
+    is_flat = "dialect" in (released.path / "api/golden/shop.pbtxt").read_text()
+    assert ["would renew them" in warning for warning in report["warnings"]] == [True] * (
+        not is_flat
+    )
     assert released.run("snapshot", "--check").code == 0
 
 

@@ -7,7 +7,16 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import CONSTRUCTOR, Form, Kind, Location, Member, Role, Scope
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    MAX_CLASS_NESTING,
+    Form,
+    Kind,
+    Location,
+    Member,
+    Role,
+    Scope,
+)
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.circumstances import Circumstances
 from semverguard.source.resolve.classes import Classes
@@ -28,8 +37,6 @@ from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
 from semverguard.source.stored import HIDDEN
 from semverguard.source.summarise.summary import Class, Standing
-
-_MAX_CLASS_NESTING = 4
 
 
 class SurfaceBuilder:
@@ -138,7 +145,7 @@ class SurfaceBuilder:
                 if member.kind is Kind.CLASS and member.origin
             ]
         # Only a class's own nested classes go deeper: aliases could lead round for ever.
-        for name, inner in self._nested[scope] if len(enclosing) < _MAX_CLASS_NESTING else ():
+        for name, inner in self._nested[scope] if len(enclosing) < MAX_CLASS_NESTING else ():
             if not enclosing or inner == f"{origin}.{name}":
                 self._add_class(f"{path}.{name}", inner, (*enclosing, origin))
 
