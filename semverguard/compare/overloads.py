@@ -1,6 +1,8 @@
 """The forms of call that overloads offer."""
 
-from semverguard.compare.annotations import is_narrower
+from msgspec.structs import replace
+
+from semverguard.compare.annotations import is_narrower, is_same
 from semverguard.compare.calls import bind, call_by_keyword, shortest_call
 from semverguard.compare.ground import Ground
 from semverguard.compare.matching import as_callers_see
@@ -26,7 +28,7 @@ def overload_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
     if _overloads_are_binding(new, old) and (gained := _unmatched(after, before, ground)):
         said = Phrase.FORM_GAINED(form=_without_result(gained[0]))
         facts.append(Fact(Rule.OVERLOAD_ADDED, said, after=str(gained[0])))
-    if not facts and old.overloads and new.overloads:
+    if not facts and old.overloads and new.overloads and not _are_alike(before, after, ground):
         facts.append(Fact(Rule.ANNOTATION_CHANGED, Phrase.OVERLOADS_CHANGED()))
     return facts
 
@@ -91,3 +93,16 @@ def _without_result(signature: Signature) -> str:
 def _is_unpacked(form: Signature) -> bool:
     """Whether its `**kwargs` stands for the keys of a TypedDict."""
     return any(head(parameter.annotation) == "Unpack" for parameter in form.parameters)
+
+
+def _are_alike(old: tuple[Signature, ...], new: tuple[Signature, ...], ground: Ground) -> bool:
+    """Whether they differ only in how their types are spelled."""
+
+    def is_alike(one: Signature, other: Signature) -> bool:
+        plain = [[replace(p, annotation=None) for p in each.parameters] for each in (one, other)]
+        notes = [(each.returns, *(p.annotation for p in each.parameters)) for each in (one, other)]
+        return plain[0] == plain[1] and all(
+            is_same(a or ANY, b or ANY, ground) for a, b in zip(*notes, strict=True)
+        )
+
+    return len(old) == len(new) and all(map(is_alike, old, new))

@@ -63,7 +63,7 @@ def test_removes_only_its_own_stale_goldens(repo):
     ("text", "message"),
     [
         (golden("load path")[ROOT], "not written by semverguard"),
-        ("# semverguard golden, format 2\n", "Upgrade"),
+        ("# semverguard golden, format 3\n", "Upgrade"),
     ],
 )
 def test_never_overwrites_what_it_could_not_have_written(repo, text, message):
@@ -237,3 +237,24 @@ def test_falls_back_on_the_built_copy(repo, tmp_path, monkeypatch):
 def test_bad_options_write_nothing(repo, options, message):
     done = repo.run("snapshot", *options)
     assert (done.code, message in done.err, (repo.path / "api").exists()) == (2, True, False)
+
+
+def test_one_edit_changes_one_golden_and_a_private_rename_none(repo):
+    def library(module, base, handle, *methods):
+        body = "".join(f"    def {name}(self) -> {handle}: ...\n" for name in methods)
+        heirs = "".join(f"class Kind{number}({base}): ...\n" for number in range(3))
+        return {
+            "lib/__init__.py": f"from .{module} import Kind0, Kind1, Kind2\nAlias = Kind0",
+            f"lib/{module}.py": f"class {handle}:\n    size = 1\nclass {base}:\n{body}{heirs}",
+        }
+
+    def changed(files):
+        repo.write(files)
+        assert repo.run("snapshot").code == 0
+        names = repo.git("status", "--porcelain", "-uall", "api").splitlines()
+        repo.commit()
+        return len(names)
+
+    assert changed(library("_a", "_Base", "_Handle", "open")) == 6
+    assert changed(library("_b", "_Root", "_Link", "open") | {"lib/_a.py": None}) == 0
+    assert changed(library("_b", "_Root", "_Link", "open", "close")) == 1

@@ -80,7 +80,9 @@ modules = st.builds(
     members=members,
     open_because=openings,
     has_all=st.booleans(),
-    importable=st.dictionaries(names, st.just(Member(Kind.UNKNOWN)), max_size=2),
+    importable=st.dictionaries(
+        names.filter(lambda name: name[0] != "_"), st.just(Member(Kind.UNKNOWN)), max_size=2
+    ),
 )
 classes = st.builds(
     Scope,

@@ -35,10 +35,7 @@ def test_goldens_of_an_earlier_revision_pass_with_a_note(released):
         [],
         "semverguard.yaml",
     )
-    is_flat = "dialect" in (released.path / "api/golden/shop.pbtxt").read_text()
-    assert ["would renew them" in warning for warning in report["warnings"]] == [True] * (
-        not is_flat
-    )
+    assert ["would renew them" in warning for warning in report["warnings"]] == [True]
     assert released.run("snapshot", "--check").code == 0
 
 

@@ -1,0 +1,83 @@
+"""Calendar versions, branches, waivers by name, and the environment."""
+
+import pytest
+
+from tests.support import pyproject
+
+INIT = "lib/__init__.py"
+
+
+def test_under_the_calendar_a_break_needs_notice(repo):
+    warned = "from warnings import deprecated\n@deprecated('')\ndef a(): ...\n"
+    repo.commit({INIT: warned + "def b(): ..."} | pyproject("2025.1"), "2025.1")
+    assert "calendar" in repo.run("init").out
+    repo.write({INIT: "def b(): ..."} | pyproject("2025.4"))
+    assert repo.run("check").code == 0
+    repo.write({INIT: ""} | pyproject("2026.1"))
+    result = repo.run("check")
+    assert (result.code, "Release" in result.out) == (1, False)
+
+
+def test_init_gates_tags_where_they_give_the_version(repo):
+    repo.commit(
+        {INIT: "", "pyproject.toml": '[project]\nname = "lib"\n[tool.setuptools_scm]'}, "v1.0"
+    )
+    assert repo.run("init").code == 0
+    assert "tags:" in (repo.path / ".github/workflows/semverguard.yml").read_text()
+
+
+def test_a_branch_answers_for_its_own_breaks(repo):
+    repo.commit({INIT: "A = B = C = 1"} | pyproject("1.0.0"), "v1.0.0")
+    repo.commit({INIT: "A = B = 1"})
+    repo.git("switch", "-qc", "topic")
+    repo.commit({INIT: "A = B = D = 1"})
+    assert repo.run("check", "--base", "main").code == 0
+    repo.write({INIT: "A = 1"})
+    changes = repo.run("check", "--base", "main", "--format", "json").json["changes"]
+    assert [(change["symbol"], change["blocking"]) for change in changes] == [("lib.B", True)]
+
+
+@pytest.mark.parametrize(
+    ("options", "waived"), [([], "lib.A lib.B"), (["--symbol", "*.[AC]"], "lib.A lib.C")]
+)
+def test_what_is_waived(repo, options, waived):
+    repo.commit({INIT: "A = B = 1"} | pyproject("1.0.0"), "v1.0.0")
+    repo.write({INIT: "C = 2"} | pyproject("1.0.1"))
+    changes = repo.run("check", "--waive", "Why", "--format", "json", *options).json["changes"]
+    assert " ".join(sorted(change["symbol"] for change in changes if change["waiver"])) == waived
+
+
+def test_a_report_gives_the_place_and_the_cure_once_for_siblings(repo):
+    def code(parameters):
+        return {INIT: "".join(f"def {name}({parameters}): ...\n" for name in ("get", "put"))}
+
+    repo.commit(code("url, data=None") | pyproject("1.0.0"), "v1.0.0")
+    repo.write(code("url, timeout=5, data=None") | pyproject("1.1.0"))
+    for form in ("text", "markdown"):
+        out = repo.run("check", "--format", form).out
+        assert out.count("put `timeout` last, or make it keyword-only") == 1
+        assert all(text in out for text in ("lib/__init__.py:1", "lib.put"))
+
+
+def test_a_dependency_settles_a_doubt_without_being_imported(repo):
+    def key(*names):
+        methods = "".join(f"    def {name}(self): ...\n" for name in names)
+        return {INIT: f"import wire\nclass Key(wire.Auth):\n    pass\n{methods}"}
+
+    def rules(*options):
+        changes = repo.run("check", "--format", "json", *options).json["changes"]
+        return {change["symbol"]: change["rule"] for change in changes}
+
+    repo.commit(key("sign", "rotate") | {".gitignore": "env"}, "v1.0.0")
+    base = "raise SystemExit\nclass Auth:\n    def sign(self): ..."
+    repo.write(key() | {"env/lib/python3.12/site-packages/wire.py": base})
+    assert set(rules().values()) == {"unverifiable"}
+    assert rules("--python", "env") == {"lib.Key.rotate": "member-removed"}
+    assert "has no site-packages" in repo.run("check", "--python", "lib").err
+
+
+def test_warnings_of_what_may_not_import_or_check(repo):
+    repo.commit({INIT: "", "lib/py.typed": ""} | pyproject("1.0.0"), "v1.0.0")
+    repo.write({INIT: "# type: ignore\nimport wire"})
+    undeclared, unchecked = repo.run("check", "--format", "json").json["warnings"]
+    assert ("now imports wire" in undeclared, "type: ignore" in unchecked) == (True, True)
