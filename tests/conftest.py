@@ -11,7 +11,15 @@ def _own_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SEMVERGUARD_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
-    for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "NO_COLOR", "SEMVERGUARD_DEBUG"):
+    for name in (
+        "GIT_DIR",
+        "GIT_INDEX_FILE",
+        "GIT_WORK_TREE",
+        "NO_COLOR",
+        "VIRTUAL_ENV",
+        "CI",
+        "SEMVERGUARD_DEBUG",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

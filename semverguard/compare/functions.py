@@ -7,7 +7,15 @@ from semverguard.compare.conduct import conduct_facts, spelled_out
 from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.signatures import signature_facts, spelled
-from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Member, Scope, Signature
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    EXCEPTION_ARGUMENTS,
+    Binding,
+    CallStyle,
+    Member,
+    Scope,
+    Signature,
+)
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -44,6 +52,9 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
         facts += (
             replace(fact, before=spelled(written[0]), after=spelled(written[1])) for fact in found
         )
+    if name == CONSTRUCTOR and old.signature == EXCEPTION_ARGUMENTS and old.conduct is None:
+        # An exception is given its message, and a new first parameter gets that.
+        facts = [fact for fact in facts if fact.rule is not Rule.PARAMETER_MOVED]
     # One that the body bears out says more than the annotation or the added parameter.
     told = {fact.parameter for fact in by_conduct}
     facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_conduct

@@ -23,6 +23,8 @@ from semverguard.model.types import head, union_members
 from semverguard.model.uses import Import, Read
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
+_HOLDERS = {"list", "tuple", "set", "frozenset", "dict", "Sequence", "Mapping", "Iterable", "None"}
+_HOLDERS |= {"Collection", "Iterator", "AsyncIterator", "Generator", "AsyncGenerator"}
 # Nobody derives from, or builds, a class that they are only handed.
 _FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.MADE_FINAL, Rule.RECORD_CHANGED)
 # Most members of an edited file differ only in their lines.
@@ -67,7 +69,8 @@ class SurfaceWalk:
             if new is None:
                 yield from self._scope_gone(path, old)
             elif (old.form is Form.MODULE) == (new.form is Form.MODULE):
-                yield from self._between(path, old, new)
+                missing = {lack.target for lack, _ in lacks}
+                yield from (c for c in self._between(path, old, new) if c.symbol not in missing)
         for path in self._new.keys() - self._old.keys():
             if self._stands_alone(path, self._new, self._old):
                 scope = self._new[path]
@@ -246,9 +249,5 @@ def _as_member(scope: Scope) -> Member:
 def way_through(member: Member) -> str:
     """What follows the member's name, to reach the class that it gives."""
     note = member.signature.returns if member.signature else member.annotation
-    is_within = note and not any(
-        getattr(each, "origin", "") == member.gives
-        or head(each) == (member.gives or "").rpartition(".")[2]
-        for each in union_members(note)
-    )
-    return "()" * (member.kind is Kind.FUNCTION) + "[0]" * bool(is_within)
+    is_within = note is not None and all(head(each) in _HOLDERS for each in union_members(note))
+    return "()" * (member.kind is Kind.FUNCTION) + "[0]" * is_within

@@ -106,6 +106,10 @@ class Signature(Struct, frozen=True, array_like=True, omit_defaults=True):
         return Signature(tuple(sorted(own, key=lambda p: order.index(p.kind))), self.returns)
 
 
+# The constructor of an exception that defines none.
+EXCEPTION_ARGUMENTS = Signature((Parameter("args", ParameterKind.VAR_POSITIONAL),))
+
+
 class Kind(StrEnum):
     MODULE = "module"
     CLASS = "class"

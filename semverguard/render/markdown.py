@@ -87,9 +87,8 @@ def _item(entry: phrases.Entry, reach: phrases.Reach, whole: bool) -> str:
         lines.append(prose(notice.capitalize()))
     if finding.blocking and (cure := cure_for(finding)):
         pieces = enumerate(_clipped(cure).split("`"))
-        lines.append(
-            "Cure: " + "".join(code(text) if at % 2 else prose(text) for at, text in pieces)
-        )
+        words = (code(text) if at % 2 else prose(text) for at, text in pieces if text)
+        lines.append("Cure: " + " ".join(words).replace("` ,", "`,"))
     return "\n  - ".join(lines)
 
 

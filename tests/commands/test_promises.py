@@ -41,7 +41,7 @@ def test_a_branch_answers_for_its_own_breaks(repo):
     ("options", "waived"), [([], "lib.A lib.B"), (["--symbol", "*.[AC]"], "lib.A lib.C")]
 )
 def test_what_is_waived(repo, options, waived):
-    repo.commit({INIT: "A = B = 1"} | pyproject("1.0.0"), "v1.0.0")
+    repo.commit({INIT: "A, B = 1, 3"} | pyproject("1.0.0"), "v1.0.0")
     repo.write({INIT: "C = 2"} | pyproject("1.0.1"))
     changes = repo.run("check", "--waive", "Why", "--format", "json", *options).json["changes"]
     assert " ".join(sorted(change["symbol"] for change in changes if change["waiver"])) == waived

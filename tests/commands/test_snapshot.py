@@ -257,4 +257,4 @@ def test_one_edit_changes_one_golden_and_a_private_rename_none(repo):
 
     assert changed(library("_a", "_Base", "_Handle", "open")) == 6
     assert changed(library("_b", "_Root", "_Link", "open") | {"lib/_a.py": None}) == 0
-    assert changed(library("_b", "_Root", "_Link", "open", "close")) == 1
+    assert changed(library("_b", "_Root", "_Link", "open", "shut")) == 1

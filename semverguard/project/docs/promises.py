@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Scope, is_private
-from semverguard.model.types import Named, parts
+from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Role, Scope, is_private
+from semverguard.model.types import Named, head, parts
 from semverguard.project.docs.mentions import Members, Mentions, Rendered
 from semverguard.project.docs.pages import is_readme
 
@@ -75,7 +75,8 @@ class Promises:
             return found
         if scope and scope.form is not Form.MODULE:
             # What a class must gain, or an operator that it loses, is a change to the class.
-            return self.of(holder) if member is None or name.startswith("__") else None
+            is_operator = name.startswith("__") and name != CONSTRUCTOR
+            return self.of(holder) if member is None or is_operator else None
         inner = self._scopes.get(symbol)
         if inner and inner.form is Form.MODULE:
             paths = (
@@ -222,7 +223,7 @@ class Promises:
                     or self._comes_with(scope, word, promise)
                 ):
                     self._add(inner, promise)
-            if page:
+            if page and promise.how is not How.TAKEN:
                 self._add(
                     inner, promise if promise.how in _BY_SIGNATURE else Promise(How.USED, page)
                 )
@@ -234,8 +235,9 @@ class Promises:
             return word != CONSTRUCTOR or promise.how is not How.GIVEN
         if promise.how not in _BY_SIGNATURE:
             return scope not in self._rendered
-        is_read = promise.how is How.GIVEN and member.kind is not Kind.FUNCTION
-        return is_read or self._is_described(scope, word, member)
+        if promise.how is How.TAKEN:  # Users make one, or derive from it. The library calls it.
+            return member.role is Role.ABSTRACT
+        return member.kind is not Kind.FUNCTION or self._is_described(scope, word, member)
 
 
 def _is_distinctive(word: str) -> bool:
@@ -246,7 +248,9 @@ def _is_distinctive(word: str) -> bool:
 def _classes_in(member: Member | None, how: How) -> Iterator[tuple[str, How]]:
     if member is None:
         return
-    notes = [(member.annotation, How.TAKEN if how is How.TAKEN else How.GIVEN)]
+    # An attribute that holds a class, and not an instance, is the library's own wiring.
+    held = None if head(member.annotation) == "type" else member.annotation
+    notes = [(held, How.TAKEN if how is How.TAKEN else How.GIVEN)]
     for signature in filter(None, (member.signature, *member.overloads)):
         notes.append((signature.returns, How.GIVEN))
         notes += ((p.annotation, How.TAKEN) for p in signature.parameters if p.name[0] != "_")

@@ -10,7 +10,7 @@ _DIRECTIVE = re.compile(
     r"|(?P<fence>[`:]{3,})\{(?:py:)?(?P<myst>[\w-]+)\})"
     r"[ \t]*(?:async +)?~?(?P<name>[\w.]*).*\n?"
 )
-_OPTION = re.compile(r"[ \t]*:([\w-]+):(.*(?:,[ \t]*\n.*)*)\n?")
+_OPTION = re.compile(r"[ \t]*:([\w-]+):((?:.*,[ \t]*\n)*.*)\n?")
 _ENTRY = re.compile(r"[ \t]*(?:~?([\w.]+)(?:\(.*\))?[ \t]*|:.*|)")
 _DEFAULTS = re.compile(r"(?s)autodoc_default_(?:options|flags)\s*=\s*(?:dict\(|[\[{])(.*?)[\]})]")
 _DEFAULT = re.compile(r"""([\w-]+)["']?\s*(?:[:=]\s*("[^"]*"|'[^']*'|\w+))?""")

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from semverguard.model.api import (
     CONSTRUCTOR,
+    EXCEPTION_ARGUMENTS,
     Binding,
     CallStyle,
     Kind,
     Member,
-    Parameter,
     ParameterKind,
     Signature,
 )
@@ -22,8 +22,6 @@ from semverguard.source.summarise.summary import (
     Declared,
     Standing,
 )
-
-_EXCEPTION_ARGUMENTS = Signature((Parameter("args", ParameterKind.VAR_POSITIONAL),))
 
 
 class Constructors:
@@ -68,7 +66,7 @@ class Constructors:
                 if member := self._own[ancestor, name]:
                     return member
             elif name == CONSTRUCTOR and not forms.is_interface(ancestor.name):
-                signature = _EXCEPTION_ARGUMENTS if _is_plain_exception(ancestor) else None
+                signature = EXCEPTION_ARGUMENTS if _is_plain_exception(ancestor) else None
                 origin = f"{cls.origin}.{name}"
                 return Member(
                     Kind.FUNCTION, signature=signature, origin=origin, location=cls.location

@@ -29,7 +29,10 @@ def add_conduct(
         lengths = {_length(each.value) for each in returns}
         function.tuple_length = lengths.pop() if len(lengths) == 1 else None
     if returns and node.returns:
-        texts = (b"".join(lines[each.lineno - 1 : each.end_lineno]) for each in returns)
+        texts = (
+            b"".join(lines[each.lineno - 1 : each.end_lineno])[each.col_offset :]
+            for each in returns
+        )
         function.returned = zlib.crc32(b"".join(texts).translate(None, b" \t\r,()'\""))
     if node.args.kwarg and not function.forwards_to:
         function.relay = _relay(node, node.args.kwarg.arg, body, lines)

@@ -85,6 +85,13 @@ class Expressions:
         arguments = tuple(self.value(argument, depth + 1) for argument in node.args)
         keywords = {k.arg or "**": self.value(k.value, depth + 1) for k in node.keywords}
         for keyword in node.keywords:
+            if (
+                keyword.arg is None
+                and (known := self.known(keyword.value))
+                and isinstance(known.value, dict)
+            ):
+                keywords.pop("**", None)
+                keywords |= {str(key): as_constant(value) for key, value in known.value.items()}
             if keyword.arg == "field_specifiers" and isinstance(keyword.value, ast.Tuple):
                 keywords[keyword.arg] = Call("tuple", tuple(map(self.value, keyword.value.elts)))
         return Call(factory.callee, arguments + factory.arguments, factory.keywords | keywords)
