@@ -22,6 +22,7 @@ from semverguard.model.rules import Rule
 from semverguard.model.uses import WAY_FOR_STYLE, Call, Way
 
 _CALLED_WITH_KEYWORDS = (CONSTRUCTOR, "__new__", "__call__", "__init_subclass__")
+_MESSAGES = ("message", "msg", "reason", "detail", "description", "text")
 _EXIT_CALL = Call(("kind", "error", "traceback"))
 _MANAGERS = (CallStyle.CONTEXT_MANAGER, CallStyle.ASYNC_CONTEXT_MANAGER)
 _METHOD_FOR_STYLE = {
@@ -53,8 +54,8 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
             replace(fact, before=spelled(written[0]), after=spelled(written[1])) for fact in found
         )
     if name == CONSTRUCTOR and old.signature == EXCEPTION_ARGUMENTS and old.conduct is None:
-        # An exception is given its message, and a new first parameter gets that.
-        facts = [fact for fact in facts if fact.rule is not Rule.PARAMETER_MOVED]
+        # An exception is given its message, which a first parameter of such a name still gets.
+        facts = [fact for fact in facts if fact.said.slot("inserted") not in _MESSAGES]
     # One that the body bears out says more than the annotation or the added parameter.
     told = {fact.parameter for fact in by_conduct}
     facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_conduct

@@ -18,7 +18,7 @@ from semverguard.compare.presence import (
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
-from semverguard.model.rules import Rule
+from semverguard.model.rules import FOR_HEIRS, Rule
 from semverguard.model.types import head, union_members
 from semverguard.model.uses import Import, Read
 
@@ -26,7 +26,7 @@ _CONTAINERS = (Kind.MODULE, Kind.CLASS)
 _HOLDERS = {"list", "tuple", "set", "frozenset", "dict", "Sequence", "Mapping", "Iterable", "None"}
 _HOLDERS |= {"Collection", "Iterator", "AsyncIterator", "Generator", "AsyncGenerator"}
 # Nobody derives from, or builds, a class that they are only handed.
-_FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.MADE_FINAL, Rule.RECORD_CHANGED)
+_FOR_MAKERS = (*FOR_HEIRS, Rule.RECORD_CHANGED)
 # Most members of an edited file differ only in their lines.
 _meaning = attrgetter(
     *(set(Member.__struct_fields__) - {"origin", "location", "doc", "since", "gives"})
@@ -118,7 +118,7 @@ class SurfaceWalk:
                     yield from (
                         c
                         for c in changes
-                        if c.name not in ("", CONSTRUCTOR) and c.fact.rule not in _FOR_HEIRS
+                        if c.name not in ("", CONSTRUCTOR) and c.fact.rule not in _FOR_MAKERS
                     )
 
     def _module_of(self, path: str) -> Scope | None:

@@ -464,3 +464,7 @@ class Rule(StrEnum):
 
 RULES = {rule.value: rule for rule in Rule}
 REMOVALS = (Rule.MEMBER_REMOVED, Rule.DEPRECATED_MEMBER_REMOVED)
+
+
+# These concern only those who derive from a class.
+FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.MADE_FINAL)

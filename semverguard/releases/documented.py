@@ -19,7 +19,7 @@ class Documentation:
     def covers(self, cause: Cause) -> bool | None:
         """None where there are no docs. The old side promises, but the new one offers additions."""
         promises = self.at(-1 if cause[0].fact.rule.section == "Added" else 0)
-        return any(promises.of(change.symbol) for change in cause) if promises else None
+        return any(map(promises.covers, cause)) if promises else None
 
     def at(self, index: int) -> "Promises | None":
         return promises_of(self._sides[index], self._apis[index])

@@ -23,7 +23,7 @@ def test_it_shows_what_it_found_and_writes_two_files(repo):
         "  version   1.1.0, from pyproject.toml\n"
         '  tags      2 releases, the last v1.1.0, spelled "v{version}"\n'
         "  docs      none found\n"
-        "  replay    of the last 1 release, 0 would have been refused\n\n"
+        "  replay    of the last 2 releases, 0 would have been refused\n\n"
         "Wrote ../semverguard.yaml\n"
         f"Wrote ../{WORKFLOW}\n"
         "  It will not run until you replace OWNER with the account that hosts semverguard.\n\n"

@@ -7,6 +7,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Role, Scope, is_private
+from semverguard.model.facts import Change
+from semverguard.model.rules import FOR_HEIRS, REMOVALS
 from semverguard.model.types import Named, head, parts
 from semverguard.project.docs.mentions import Members, Mentions, Rendered
 from semverguard.project.docs.pages import is_readme
@@ -65,6 +67,15 @@ class Promises:
     @property
     def is_more_than_readme(self) -> bool:
         return not all(map(is_readme, self.pages))
+
+    def covers(self, change: Change) -> bool:
+        """Nobody derives from what they are only given, or calls what they only hand in."""
+        promise, rule = self.of(change.symbol), change.fact.rule
+        if promise and promise.how is How.GIVEN and change.old:
+            return rule not in FOR_HEIRS
+        if promise and promise.how is How.TAKEN and change.old:
+            return change.old.role is not Role.ABSTRACT or rule not in REMOVALS
+        return promise is not None
 
     def of(self, symbol: str) -> Promise | None:
         holder, _, name = re.split(r"[(\[]", symbol)[0].rpartition(".")
