@@ -8,6 +8,7 @@ from semverguard.changelog.entries import Credit, Credits, newsworthy
 from semverguard.changelog.remote import find_remote
 from semverguard.changelog.suspects import files_of, find_suspects, folders_of
 from semverguard.errors import SemverguardError
+from semverguard.goldens.header import MARK
 from semverguard.model.api import Api
 from semverguard.model.facts import Change
 from semverguard.model.rules import RULES, Rule
@@ -99,7 +100,12 @@ def _read(request: Request, commit: str, changes: Sequence[Change]) -> Api | Sou
     tree = request.tree(commit, commit)
     files = {path for change in changes for path in files_of(change, request.prefix)}
     if goldens := [path.removeprefix(tree.prefix) for path in files if path.endswith(".pbtxt")]:
-        found = request.readers.goldens.read(_Part(tree, goldens), request.goldens or ".")
+        # Ours lead to each other, so none can be read alone.
+        is_ours = MARK.encode() in b"".join(
+            tree.read(path) for path in goldens[:1] if path in tree.paths
+        )
+        part = tree if is_ours else _Part(tree, goldens)
+        found = request.readers.goldens.read(part, request.goldens or (None if is_ours else "."))
         return found and found.api
     scopes = {change.scope_path for change in changes}
     return request.readers.source.read_part(tree, scopes, request.packages)

@@ -23,6 +23,7 @@ from semverguard.versions import release_of
 
 _TITLE = "API changes"
 _BULLET = re.compile(r"[-*+] {1,3}(?=[^-*\s])")
+_THANKS = re.compile(r"(?i)\b(thanks?|contributors|acknowledg\w+|credits)\b")
 _VERSION_LINE = re.compile(r"(?i)(version |release )?[\[*]*v?\d+\.\d+\b.{0,40}")
 
 
@@ -92,7 +93,7 @@ class Document:
         block = self.block_under(release)
         text = marked(body, notes.baseline, block and block.heading, self._syntax)
         if block is None:
-            return self._lines.inserted(self._end_of(release), text)
+            return self._lines.inserted(self._thanks_in(release) or self._end_of(release), text)
         if block.is_edited and block.written == checksum(body):
             return self.text  # There is nothing new, so the edits can stay.
         self._refuse_edited(block)
@@ -150,6 +151,12 @@ class Document:
         """Of "1.2" for a series and "1.2.0" within it, the second."""
         equal = (release for release in self._numbered if release.version == version)
         return max(equal, key=lambda release: release.spelled.count("."), default=None)
+
+    def _thanks_in(self, release: Release) -> int | None:
+        start = release.heading.start
+        inside = (h for h in self._headings if start < h.start < self._ends[start])
+        found = next((heading.start for heading in inside if _THANKS.search(heading.text)), None)
+        return found and self._lines.before_leading(self._syntax.anchor, found)
 
     def _place_for(self, version: Version | None) -> tuple[int, Release | None]:
         """The line for a new heading, and the neighbour that it should look like."""

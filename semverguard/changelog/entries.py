@@ -1,17 +1,21 @@
 """From findings to entries: what a person would say in one breath is one entry."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple, get_args
 
 from semverguard.changelog import sentences
 from semverguard.changelog.markup import Code, Line, Link, Strong, listed
 from semverguard.model.rules import RULES, Rule, Section
-from semverguard.policy.report import Diff, Finding, changes_behind, lead_of
+from semverguard.policy.report import Diff, Finding, changes_behind, is_capped, lead_of
 from semverguard.versions import rank
 
 _MANY = 3  # So many names with the same change share an entry.
-_MAX_RETYPED = 12
+_IN_ONE_LINE = 6  # Names. More are listed beneath if they break, and else counted.
+_MAX_CLAUSES = 3
+_ROW_LENGTH = 100
+_ALSO_REMOVED = "Also removed"
 _RETYPED = Rule.ANNOTATION_CHANGED
 # A doubt about a default is still a fact about the code. The other doubts are about our reading.
 _TOLD_DOUBTS = (Rule.DEFAULT_DEFERRED,)
@@ -30,6 +34,7 @@ Credits = Mapping[Finding, Credit]
 class Entry(NamedTuple):
     text: Line
     details: tuple[Line, ...] = ()
+    is_breaking: bool = False
 
 
 def newsworthy(report: Diff) -> list[Finding]:
@@ -37,10 +42,13 @@ def newsworthy(report: Diff) -> list[Finding]:
     return [
         finding
         for finding in _without_echoes(report.changes)
-        if finding.level != "patch"
-        or finding.waiver
-        or finding.rule in _TOLD_DOUBTS
-        or not (RULES[finding.rule].doubtful or finding.rule == _RETYPED)
+        if not is_capped(finding)
+        and (
+            finding.level != "patch"
+            or finding.waiver
+            or finding.rule in _TOLD_DOUBTS
+            or not (RULES[finding.rule].doubtful or finding.rule == _RETYPED)
+        )
     ]
 
 
@@ -59,21 +67,50 @@ def _without_echoes(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.waiver or finding not in echoes]
 
 
-def entries_by_section(report: Diff, credits: Credits) -> dict[Section, list[Entry]]:
-    """In each section, the breaking entries come first."""
+def entries_by_section(report: Diff, credits: Credits) -> tuple[dict[str, list[Entry]], list[Line]]:
+    """The sections, with all that breaks first, and the notes that their entries refer to."""
     told = newsworthy(report)
     writer = _Writer(report, credits)
-    sections: dict[Section, list[Entry]] = {section: [] for section in get_args(Section)}
-    for group in sorted(writer.groups(told), key=lambda g: (-_top_rank(g), g[0].symbol)):
+    sections: dict[str, list[Entry]] = {section: [] for section in get_args(Section)}
+    groups = sorted(writer.groups(told), key=lambda g: (-_top_rank(g), g[0].symbol))
+    reasons = Counter(reason for group in groups for reason in _reasons(group))
+    shared = [reason for reason, number in reasons.items() if number > 1]
+    for group in groups:
         kinds = {RULES[finding.rule].section for finding in group}
-        sections[kinds.pop() if len(kinds) == 1 else "Changed"].append(writer.entry(group))
-    retyped = {f.symbol: f for f in report.changes if f.rule == _RETYPED}
+        sections[kinds.pop() if len(kinds) == 1 else "Changed"].append(writer.entry(group, shared))
+    retyped = {f.symbol: f for f in report.changes if f.rule == _RETYPED and not is_capped(f)}
     for finding in told:
         if finding.rule == _RETYPED:
             retyped.pop(finding.symbol, None)
-    if names := listed(map(sentences.subject, retyped.values()), _MAX_RETYPED):
+    if names := listed(map(sentences.subject, retyped.values()), _IN_ONE_LINE):
         sections["Changed"].append(Entry(["Type annotations of ", *names, "."]))
-    return {section: entries for section, entries in sections.items() if entries}
+    notes: list[Line] = [
+        [f"Note {at}: {sentences.closed(text)}"] for at, text in enumerate(shared, 1)
+    ]
+    return _breaks_first(sections), notes
+
+
+def _breaks_first(sections: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
+    def kinds(section: str) -> set[bool]:
+        return {entry.is_breaking for entry in sections[section]}
+
+    if kinds("Removed") == kinds("Changed") == {True, False}:
+        removed = sections["Removed"]
+        sections["Removed"] = [entry for entry in removed if entry.is_breaking]
+        sections[_ALSO_REMOVED] = removed[len(sections["Removed"]) :]
+    order = sorted(
+        sections,
+        key=lambda s: (
+            True not in kinds(s),
+            False in kinds(s),
+            s != "Removed" or True not in kinds(s),
+        ),
+    )
+    return {section: sections[section] for section in order if sections[section]}
+
+
+def _reasons(group: list[Finding]) -> list[str]:
+    return list(dict.fromkeys(finding.waiver.reason for finding in group if finding.waiver))
 
 
 class _Writer:
@@ -94,31 +131,54 @@ class _Writer:
         order = {finding: index for index, finding in enumerate(findings)}
         yield from _grouped(sorted(singles, key=order.__getitem__), self._place)
 
-    def entry(self, group: list[Finding]) -> Entry:
-        first = group[0]
-        line: Line = [Strong("Breaking:"), " "] if _top_rank(group) == rank("major") else []
+    def entry(self, group: list[Finding], shared_reasons: list[str]) -> Entry:
+        first, is_breaking = group[0], _top_rank(group) == rank("major")
+        line: Line = [Strong("Breaking:"), " "] if is_breaking else []
         is_one_name = all(finding.symbol == first.symbol for finding in group)
-        line += _about_one(group) if is_one_name else _about_many(group)
-        if self._has_surfaces and len(first.surfaces) == 1:
-            line.append(f" ({first.surfaces[0]} only)")
+        about, details = _about_one(group) if is_one_name else _about_many(group, is_breaking)
+        line += about
+        surfaces = {c.surface for c in changes_behind(first) if c.symbol == first.symbol}
+        if self._has_surfaces and len(surfaces) == 1:
+            line.append(f" ({surfaces.pop()} only)")
         line.append(".")
-        remarks = (
-            tuple(remark) for finding in group for remark in sentences.remarks(finding, self._added)
-        )
+        remarks = [
+            tuple(remark) for each in group for remark in sentences.remarks(each, self._added)
+        ]
+        siblings = list(dict.fromkeys(name for each in group for name in sentences.siblings(each)))
+        if is_breaking and len(siblings) > _IN_ONE_LINE:
+            details += (["Also in ", *row] for row in _rows(siblings))
+        elif siblings:
+            remarks.insert(0, ("Also in ", *listed(siblings, _IN_ONE_LINE), "."))
+        for reason in _reasons(group):
+            is_shared = reason in shared_reasons
+            remarks.append(
+                (
+                    f"See note {shared_reasons.index(reason) + 1}."
+                    if is_shared
+                    else sentences.closed(reason),
+                )
+            )
         for remark in dict.fromkeys(remarks):
             line += [" ", *remark]
         line += self._credit(group)
-        is_reshaped = is_one_name and any(map(_reshapes, group))
-        if is_reshaped and (calls := sentences.signatures(first)):
-            return Entry(line, (["Before: ", calls[0]], ["After: ", calls[1]]))
-        return Entry(line)
+        if is_one_name and any(map(_reshapes, group)) and (calls := sentences.signatures(first)):
+            details += ["Before: ", calls[0]], ["After: ", calls[1]]
+        return Entry(line, tuple(details), is_breaking)
 
     def _likeness(self, finding: Finding) -> Hashable:
         noun = sentences.noun(finding)
         what = (noun, finding.symbol.rpartition(".")[0]) if noun else lead_of(finding).fact.said
         remarks = tuple(map(tuple, sentences.remarks(finding, self._added)))
         credit = self._credits.get(finding)
-        return finding.rule, finding.level, finding.surfaces, what, remarks, credit
+        return (
+            finding.rule,
+            finding.level,
+            finding.surfaces,
+            what,
+            remarks,
+            credit,
+            finding.waiver and finding.waiver.reason,
+        )
 
     def _place(self, finding: Finding) -> Hashable:
         section = RULES[finding.rule].section
@@ -134,40 +194,58 @@ class _Writer:
         for credit in filter(None, map(self._credits.get, group)):
             commits[credit.request][credit.commit] = None
         line: Line = []
-        for request, own in commits.items():
-            for index, link in enumerate(filter(None, (request, *own))):
+        for request, own in islice(commits.items(), _MAX_CLAUSES):
+            for index, link in enumerate(filter(None, (request, *islice(own, _MAX_CLAUSES)))):
                 line += [", " if index else "; " if line else " (", link]
         return [*line, ")"] if line else []
 
 
-def _about_one(group: list[Finding]) -> Line:
+def _about_one(group: list[Finding]) -> tuple[Line, list[Line]]:
     first = group[0]
     if noun := sentences.noun(first):
         is_new = first.rule == Rule.MEMBER_ADDED
-        return [
-            "" if noun == "Name" else f"{noun} ",
-            sentences.with_parameters(first) if is_new else sentences.subject(first),
-        ]
+        name = sentences.with_parameters(first) if is_new else sentences.subject(first)
+        return ["" if noun == "Name" else f"{noun} ", name], []
+    alike = _grouped(group, lambda f: lead_of(f).fact.said.phrase.plural or f)
+    clauses = [
+        sentences.clause(each[at : at + _IN_ONE_LINE * 2])
+        for each in alike
+        for at in range(0, len(each), _IN_ONE_LINE * 2)
+    ]
     line: Line = [sentences.subject(first)]
-    for index, alike in enumerate(
-        _grouped(group, lambda f: lead_of(f).fact.said.phrase.plural or f)
-    ):
-        line += ["; " if index else sentences.after_subject(first), *sentences.clause(alike)]
-    return line
+    if len(clauses) > _MAX_CLAUSES:
+        return [*line, " changed"], clauses
+    for index, clause in enumerate(clauses):
+        line += ["; " if index else sentences.after_subject(first), *clause]
+    return line, []
 
 
-def _about_many(group: list[Finding]) -> Line:
-    first = group[0]
-    subjects = [sentences.subject(finding) for finding in group]
-    noun = sentences.noun(first)
-    if noun is None:
-        return [*listed(subjects), ": ", *sentences.clause([first])]
-    holder = first.symbol.rpartition(".")[0]
-    plural = "Classes" if noun == "Class" else f"{noun}s"
-    if not holder:
-        return [f"{plural} ", *listed(subjects)]
-    names = (Code(subject.text.removeprefix(f"{holder}.")) for subject in subjects)
-    return [f"{plural} ", *listed(names), " of ", Code(holder)]
+def _about_many(group: list[Finding], is_breaking: bool) -> tuple[Line, list[Line]]:
+    first, noun = group[0], sentences.noun(group[0])
+    holder = first.symbol.rpartition(".")[0] if noun else ""
+    subjects = (sentences.subject(finding).text for finding in group)
+    names = [Code(text.removeprefix(f"{holder}.") if holder else text) for text in subjects]
+    plural = "Classes" if noun == "Class" else f"{noun or 'Name'}s"
+    ending: Line = (
+        [" of ", Code(holder)] if holder else [] if noun else [": ", *sentences.clause([first])]
+    )
+    # A new name is news, and a broken one must not be lost. Others may be counted.
+    if len(names) > _IN_ONE_LINE + 1 and (is_breaking or (noun and len(names) <= _IN_ONE_LINE**2)):
+        return [f"{len(names):,} {plural.lower()}", *ending], _rows(names)
+    return [f"{plural} " if noun else "", *listed(names, _IN_ONE_LINE), *ending], []
+
+
+def _rows(names: Sequence[Code]) -> list[Line]:
+    """So many to a line as fit."""
+    rows: list[Line] = []
+    room = 0
+    for name in names:
+        if len(name.text) > room:
+            rows.append([])
+            room = _ROW_LENGTH
+        rows[-1] += [", ", name] if rows[-1] else [name]
+        room -= len(name.text) + 4
+    return rows
 
 
 def _reshapes(finding: Finding) -> bool:

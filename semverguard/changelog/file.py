@@ -8,6 +8,8 @@ from pathlib import Path
 
 from semverguard.changelog.blocks import EditedError
 from semverguard.changelog.document import Document
+from semverguard.changelog.excerpt import Excerpt
+from semverguard.changelog.fragments import Collector, find_collector
 from semverguard.changelog.notes import Notes
 from semverguard.changelog.syntax import MARKDOWN, RST, Syntax
 from semverguard.changelog.writer import write_notes
@@ -19,6 +21,11 @@ from semverguard.wording import count
 MAX_BYTES = 8 * 2**20
 _DEFAULT = "CHANGELOG.md"
 _USUAL = re.compile(r"(?i)(changelog|changes|history|news)(\.(md|markdown|rst|txt))?")
+_ELSEWHERE = re.compile(
+    r"(?i)(changelog|changes|(version_?)?history|news|releases?([-_]?notes)?)\.(md|rst)"
+)
+_RELEASE_HEADING = re.compile(r"(?m)^(#+ .*\d+\.\d+.*|.*\d+\.\d+.*\n[-=~^*+]{3,}\s*)$")
+_BATCH = 20  # Of the releases that are written into one excerpt of the file.
 _SYNTAXES = {".md": MARKDOWN, ".markdown": MARKDOWN, ".rst": RST, ".txt": None, "": None}
 _OURS = re.compile(r"#|- (`|\*\*)|  |<!--|$")
 
@@ -28,7 +35,8 @@ class ChangelogFile:
 
     def __init__(self, request: Request, given: Path | None = None) -> None:
         self._request = request
-        self._path = request.folder / given if given else _own_file(request)
+        self._collector = None if given else find_collector(request.root)
+        self._path = request.folder / given if given else _own_file(request, self._collector)
         self._name = str(given or os.path.relpath(self._path, request.folder))
         if self._path.suffix.lower() not in _SYNTAXES:
             cure = "Name a .md or .rst file."
@@ -43,37 +51,59 @@ class ChangelogFile:
         """
         original = document = self._read()
         released = {tag.version for tag in self._request.tags.ordered}
-        changed, line = 0, 1
-        told = []
-        for notes in releases:
-            home = document.home(notes, released)
-            if is_history and not notes.sections and home and not document.block_under(home):
-                continue
-            dated = notes._replace(date=notes.date or date.today().isoformat())
-            try:
-                written = write_notes(document, dated, released)
-            except SemverguardError as error:
-                if is_history and isinstance(error, EditedError):
-                    told.append(f"{self._name}: left {_title(notes)}, which was edited by hand.")
+        last = releases[-1] if releases else None
+        if (
+            self._collector
+            and last
+            and not (original.home(last, released) or (is_history and last.release in released))
+        ):
+            changed = self._collector.write(self._request.root, last)
+            done = f"wrote the API changes as fragments for {self._collector.tool}"
+            yield f"{self._collector.folder}: {done if changed else 'already up to date'}."
+            if not (releases := releases[:-1]):
+                return
+        lines: list[int] = []  # Of each release that was written.
+        told: list[str] = []
+        for start in range(0, len(releases), _BATCH):
+            batch = releases[start : start + _BATCH]
+            excerpt = Excerpt(
+                document, [notes.release for notes in batch] if releases[_BATCH:] else [None]
+            )
+            part = excerpt.document
+            for notes in batch:
+                home = part.home(notes, released)
+                if is_history and not notes.sections and home and not part.block_under(home):
                     continue
-                write_notes(original, dated, released)  # Its lines are those of the file on disk.
-                raise
-            changed += written.document.text != document.text
-            document, line = written.document, written.line
-            told += [
-                f'{self._name}: took the same changes from under "{release.heading.text}", '
-                "which has no tag. Delete that heading if it is not needed."
-                for release in written.left
-                if release.version
-            ]
+                dated = notes._replace(date=notes.date or date.today().isoformat())
+                try:
+                    written = write_notes(part, dated, released)
+                except SemverguardError as error:
+                    if is_history and isinstance(error, EditedError):
+                        told.append(
+                            f"{self._name}: left {_title(notes)}, which was edited by hand."
+                        )
+                        continue
+                    write_notes(
+                        original, dated, released
+                    )  # Its lines are those of the file on disk.
+                    raise
+                lines += [written.line] * (written.document.text != part.text)
+                part = written.document
+                told += [
+                    f'{self._name}: took the same changes from under "{release.heading.text}", '
+                    "which has no tag. Delete that heading if it is not needed."
+                    for release in written.left
+                    if release.version
+                ]
+            document = excerpt.put_back(part)
         if document.text == original.text:
             yield from told or [f"{self._name}: already up to date."]
             return
         write_atomically(self._path, document.text.encode("utf-8", "backslashreplace"))
         if len(releases) == 1:
-            yield f"{self._name}:{line}: wrote the API changes of {_title(releases[0])}."
+            yield f"{self._name}:{lines[0]}: wrote the API changes of {_title(releases[0])}."
         else:
-            yield f"{self._name}: wrote the API changes of {count(changed, 'release')}."
+            yield f"{self._name}: wrote the API changes of {count(len(lines), 'release')}."
         yield from told
 
     def _read(self) -> Document:
@@ -118,9 +148,9 @@ def refuse_to_replace(request: Request, output: Path, text: str) -> None:
             raise SemverguardError(f"holds text that --output would replace. {cure}", str(output))
 
 
-def _own_file(request: Request) -> Path:
-    if request.settings.changelog:
-        return request.root / request.settings.changelog
+def _own_file(request: Request, collector: Collector | None) -> Path:
+    if named := request.settings.changelog or (collector and collector.changelog):
+        return request.root / named
     found = sorted(
         p.name for p in request.root.iterdir() if _USUAL.fullmatch(p.name) and p.is_file()
     )
@@ -129,7 +159,15 @@ def _own_file(request: Request) -> Path:
             f"{' and '.join(found)} may each be the changelog. Name one after --write, "
             "or as `changelog` in [tool.semverguard]."
         )
-    return request.root / (found[0] if found else _DEFAULT)
+    if found:
+        return request.root / found[0]
+    # A RELEASE.md may be a guide to releasing, and a page of the docs may only include a file.
+    for place in ("*", "doc*/*", "doc*/*/*"):
+        for path in sorted(request.root.glob(place)):
+            is_named = _ELSEWHERE.fullmatch(path.name) and path.is_file()
+            if is_named and _RELEASE_HEADING.search(path.read_text("utf-8", "replace")):
+                return path
+    return request.root / _DEFAULT
 
 
 def _syntax_of(text: str) -> Syntax:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
+from textwrap import shorten
 
 from msgspec.structs import replace
 
@@ -16,6 +17,16 @@ from semverguard.policy.report import Finding, changes_behind, lead_of
 
 _MAX_SIGNATURE = 80  # A longer one shows only what changed.
 _MAX_NAMES = 5
+_MAX_MESSAGE = 240
+_BY_KEYWORD = "Pass the arguments from there on by keyword."
+_MIGRATIONS = {
+    Phrase.INSERTED: _BY_KEYWORD,
+    Phrase.SWAPPED: _BY_KEYWORD,
+    Phrase.MOVED: _BY_KEYWORD,
+    Phrase.DEFAULT_CHANGED: "To keep the old behaviour, pass the old value.",
+    Phrase.UNLOADED: "Import it by name.",
+    Phrase.LEFT_ALL: "Import it by name.",
+}
 # Code as docstrings and warnings mark it: `a`, ``a`` or :func:`~a`.
 _QUOTED = re.compile(r"(?::[\w:]{1,30}:)?`{1,2}~?([^`\s][^`]{0,200})`{1,2}")
 _BARE = (Phrase.ADDED(), Phrase.REMOVED(), Phrase.DEPRECATED())
@@ -40,7 +51,7 @@ def clause(findings: Sequence[Finding]) -> Line:
         if slot == "name" and findings[1:]:
             line += listed(Code(finding.parameter or "") for finding in findings)
         else:
-            line.append(text if slot is None else Code(text))
+            line.append(text if slot is None else Code(_clipped(text)))
     return line
 
 
@@ -91,7 +102,7 @@ def signatures(finding: Finding) -> tuple[Code, Code] | None:
 
 
 def remarks(finding: Finding, added: Container[str]) -> list[Line]:
-    """Whole sentences that help a reader on: where to go instead, and why."""
+    """Whole sentences that help a reader on: where to go instead."""
     change = lead_of(finding)
     said = [_other_names(finding), _successor(change, added)]
     message = _deprecation(change.fact.deprecation or "")
@@ -101,8 +112,8 @@ def remarks(finding: Finding, added: Container[str]) -> list[Line]:
         said.append([when, ': "', *message, '"'] if message else [when, "."])
     else:
         said.append(message)
-    if finding.waiver:
-        said.append([_closed(finding.waiver.reason)])
+    if change.fact.said.phrase in _MIGRATIONS and finding.level == "major":
+        said.append([_MIGRATIONS[change.fact.said.phrase]])
     return [sentence for sentence in said if sentence]
 
 
@@ -120,6 +131,24 @@ def _other_names(finding: Finding) -> Line:
     return ["Also as ", *names, "."] if names else []
 
 
+def siblings(finding: Finding) -> list[Code]:
+    """The same change in classes that are neither aliases nor heirs of one that is named."""
+    changes = [
+        change for change in changes_behind(finding) if change.lineage and not change.follows
+    ]
+    holders = {change.lineage[0] for change in changes}
+    roots: dict[str, str] = {}
+    for change in changes:
+        if holders.isdisjoint(change.lineage[1:]):
+            roots.setdefault(change.lineage[0], change.symbol)
+    names = dict.fromkeys(name for name in roots.values() if name != finding.symbol)
+    return [Code(name.replace(f".{CONSTRUCTOR}", "()")) for name in names]
+
+
+def _clipped(code: str) -> str:
+    return code if len(code) <= _MAX_SIGNATURE else f"{code[:_MAX_SIGNATURE]}..."
+
+
 def _successor(change: Change, added: Container[str]) -> Line:
     if change.successor is None:
         return []
@@ -135,11 +164,11 @@ def _successor(change: Change, added: Container[str]) -> Line:
 def _deprecation(message: str) -> Line:
     if not any(map(str.isalpha, message)):
         return []
-    parts = _QUOTED.split(_closed(message))
+    parts = _QUOTED.split(closed(shorten(message, _MAX_MESSAGE, placeholder=" ...")))
     return [Code(part) if index % 2 else part for index, part in enumerate(parts) if part]
 
 
-def _closed(sentence: str) -> str:
+def closed(sentence: str) -> str:
     sentence = sentence.strip()
     return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
 

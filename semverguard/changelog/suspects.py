@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from semverguard.model.api import Form
 from semverguard.model.facts import Change
@@ -15,6 +15,9 @@ from semverguard.trees.git import Repository
 
 _MAX_FOLDERS = 50
 _TEXTS_HELD = 4
+_PARTS_OF_WORDS = ("python", "eprecat")
+_WORD = re.compile(r"\w+")
+_STATEMENT = re.compile(r"([ \t]*)(?:(?:class|def|async def) +(\w+)|[\w@])")
 _REQUIREMENT = Rule.PYTHON_REQUIREMENT_RAISED
 # How well an edit fits: a word came or went in the definition, a line with it changed there,
 # the definition changed at all, or a line with the word changed elsewhere in the file.
@@ -50,7 +53,7 @@ def find_suspects(
     ranked: dict[Change, list[tuple[int, int, str]]] = defaultdict(list)
     with repository.blobs() as blob:
         read = lru_cache(_TEXTS_HELD)(
-            lambda name: _Text(blob(name).decode("latin-1") + "\n" if name else "")
+            lambda name: _Text(blob(name).decode("utf-8", "replace").split("\n") if name else [])
         )
         for age, edit in sorted(enumerate(edits), key=lambda item: item[1].path):
             if None in (edit.before, edit.after):
@@ -66,42 +69,75 @@ def find_suspects(
 
 
 class _Text:
-    def __init__(self, text: str) -> None:
-        self.lines = set(text.split("\n"))
-        self._passages: dict[tuple[str, ...], str] = {(): text}
+    """A file, or one definition in it. What is asked of it is worked out once, for all names."""
 
-    def passage(self, names: tuple[str, ...]) -> str:
-        """The innermost class or function of these that the text has. Overloads count as one."""
-        if names not in self._passages:
-            outer = self.passage(names[:-1])
-            self._passages[names] = "".join(_definitions(outer, names[-1])) or outer
-        return self._passages[names]
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+
+    def passage(self, names: tuple[str, ...]) -> "_Text":
+        """The innermost class or function of these that the text has."""
+        outer = self.passage(names[:-1]) if names[1:] else self
+        return outer._definitions.get(names[-1], outer) if names else self
+
+    def mentions(self, word: str) -> list[str]:
+        if word in _PARTS_OF_WORDS:
+            return [line.strip() for line in self.lines if word in line]
+        return self._by_word.get(word, [])
+
+    @cached_property
+    def checksum(self) -> int:
+        return hash(tuple(self.lines))
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for line in self.lines:
+            for word in _WORD.findall(line):
+                found[word].append(line.strip())
+        return found
+
+    @cached_property
+    def _definitions(self) -> "dict[str, _Text]":
+        """Each with its decorators, by indentation alone. Overloads count as one."""
+        found: dict[str, list[str]] = defaultdict(list)
+        opened: list[tuple[int, str, int]] = []  # The indent, the name, and the first line.
+        decorated = None
+        for at, line in enumerate([*self.lines, "end"]):
+            if not (match := _STATEMENT.match(line)):
+                continue
+            while opened and opened[-1][0] >= len(match[1]):
+                _, name, start = opened.pop()
+                found[name] += self.lines[start:at]
+            if match[2]:
+                opened.append((len(match[1]), match[2], at if decorated is None else decorated))
+                decorated = None
+            elif decorated is None and line.lstrip().startswith("@"):
+                decorated = at
+        return {name: _Text(lines) for name, lines in found.items()}
 
 
 def _fits(changes: Sequence[Change], one: _Text, other: _Text) -> Iterator[tuple[Change, int]]:
-    changed = "\n".join(one.lines ^ other.lines)
+    changed = _Text(list(set(one.lines).symmetric_difference(other.lines)))
     for change in changes:
         word, names = _word(change), _names(change)
         passages = [text.passage(names) for text in (one, other)]
-        if passages[0] != passages[1]:
-            mentions = [_mentions(word, passage) for passage in passages]
+        if passages[0].checksum != passages[1].checksum:
+            mentions = [passage.mentions(word) for passage in passages]
             if mentions[0] != mentions[1]:
                 yield change, _REWORDED if all(mentions) else _APPEARS
             elif change.old and change.new and passages[0] is not one.passage(names[:-1]):
                 yield change, _TOUCHED
-        elif _mentions(word, changed):
+        elif changed.mentions(word):
             yield change, _MENTIONED
 
 
 def _word(change: Change) -> str:
-    """A pattern for what the lines of the change are likely to hold."""
+    """What the lines of the change are likely to hold."""
     if change.fact.rule == _REQUIREMENT:
-        return r"python(?:_requires)?\b"
+        return "python"
     if change.fact.rule is Rule.DEPRECATED:
         return "eprecat"
-    name = change.fact.parameter or change.symbol.rpartition(".")[2]
-    name = re.escape(name.lstrip("*"))
-    return rf"{name}(?<!\w{name})\b"  # With a literal in front, the search is much quicker.
+    return (change.fact.parameter or change.symbol.rpartition(".")[2]).lstrip("*")
 
 
 def _names(change: Change) -> tuple[str, ...]:
@@ -110,25 +146,6 @@ def _names(change: Change) -> tuple[str, ...]:
     origin = (member and member.origin) or change.symbol
     in_class = change.name and change.form is not Form.MODULE
     return tuple(origin.split(".")[-2 if in_class else -1 :])
-
-
-def _mentions(word: str, text: str) -> list[str]:
-    return [
-        text[text.rfind("\n", 0, match.start()) + 1 : text.find("\n", match.end())].strip()
-        for match in re.finditer(word, text)
-    ]
-
-
-def _definitions(text: str, name: str) -> Iterator[str]:
-    """Each one with its decorators, by indentation alone."""
-    for match in re.finditer(rf" {re.escape(name)}\b", text):
-        start = text.rfind("\n", 0, match.start()) + 1
-        head = text[start : match.start()]
-        if head.strip() in ("class", "def", "async def"):
-            indent = len(head) - len(head.lstrip())
-            end = re.compile(rf"\n[ \t]{{0,{indent}}}[\w@]").search(text, match.end())
-            above = text[max(text.rfind("\n\n", 0, start), 0) : start]
-            yield above + text[start : end.start() if end else None] + "\n"
 
 
 def _module_name(path: str) -> str:

@@ -54,8 +54,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.callback()(_root)
     for name, command in _COMMANDS.items():
         app.command(name)(_guarded(command))
+    # `--write` is a flag that an optional argument follows, which Typer would not take after "=".
+    given = sys.argv[1:] if arguments is None else arguments
+    words = [
+        part
+        for word in given
+        for part in (word.split("=", 1) if word.startswith("--write=") else [word])
+    ]
     try:
-        typer.main.get_command(app).main(arguments, "semverguard")
+        typer.main.get_command(app).main(words, "semverguard")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else COULD_NOT_CHECK
     return 0

@@ -36,6 +36,9 @@ def changelog(
     file: _File = None,
     write: _Write = False,
     everything: _All = False,
+    breaking: Annotated[
+        bool, Option("--breaking", help="Only the changes that break users.")
+    ] = False,
     old: options.From = None,
     new: options.To = None,
     proposed: options.Proposed = None,
@@ -49,8 +52,8 @@ def changelog(
 ) -> None:
     """Print the API changes as a Keep a Changelog section, or write them into the changelog.
 
-    Breaking entries are marked, and come first under each heading. Writing again replaces the
-    section, and changes nothing else in the file.
+    What breaks is marked, and comes first. Writing again replaces the section, and changes
+    nothing else in the file. In a project that uses towncrier or scriv, it writes fragments.
     """
     from semverguard.changelog.file import ChangelogFile, refuse_to_replace
     from semverguard.changelog.formats import render_notes
@@ -96,7 +99,9 @@ def changelog(
         histories = []
         for project in projects:
             with naming(project) if are_several else nullcontext():
-                histories.append(list(gather(project, advance)))
+                histories.append(
+                    [n.breaking() if breaking else n for n in gather(project, advance)]
+                )
     if write:
         for own, history in zip(files, histories, strict=True):
             for message in own.write(history, is_history=everything):

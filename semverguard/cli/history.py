@@ -18,6 +18,9 @@ def history(
             help="Tell when this dotted name appeared, changed, was deprecated and went.",
         ),
     ] = None,
+    since: Annotated[
+        str | None, Option(metavar="REF", help="Only the releases after this one.")
+    ] = None,
     policy: options.PolicyName = None,
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
@@ -37,8 +40,8 @@ def history(
     request = Request.at(".", Options(policy, goldens, packages or ()), Readers(not no_cache))
     with progress("Checking releases") as advance:
         result = (
-            read_history(request, advance)
+            read_history(request, advance, since=since)
             if symbol is None
-            else read_life(request, symbol, advance)
+            else read_life(request, symbol, advance, since)
         )
     emit_as("history", result, form, output)

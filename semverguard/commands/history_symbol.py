@@ -30,9 +30,11 @@ class _State(NamedTuple):
     surfaces: frozenset[str] = frozenset()  # Those that have the name.
 
 
-def read_life(request: Request, symbol: str, progress: Progress | None = None) -> Life:
+def read_life(
+    request: Request, symbol: str, progress: Progress | None = None, since: str | None = None
+) -> Life:
     tracer = _Tracer(symbol.strip().removesuffix("()"))
-    history = read_history(request, progress, tracer.see)
+    history = read_history(request, progress, tracer.see, since)
     if not tracer.events:
         unread = sum(release.symbols is None for release in history.releases)
         but = f" ({unread:,} cannot be read)" if unread else ""

@@ -27,6 +27,7 @@ class Checked(NamedTuple):
     api: Api | None = None  # None: it cannot be read.
     report: Report | None = None
     problem: str | None = None  # Why it was not judged, in one line.
+    baseline: Api | None = None
 
 
 def release_tags(request: Request) -> list[Tag]:
@@ -78,7 +79,10 @@ def _check(
         new = Side(request, Commit(tag.commit), tree)
         checked = checked._replace(api=read_apis(request, [new]).apis[0])
         if old:
-            checked = checked._replace(report=check_sides(request, old, new, new.version))
+            checked = checked._replace(
+                report=check_sides(request, old, new, new.version),
+                baseline=read_apis(request, [old]).apis[0],
+            )
     except SemverguardError as error:
         checked = checked._replace(problem=str(error))
     return checked, new if checked.api else None

@@ -1,6 +1,6 @@
 """One cause is one change: finding the changes that a single edit brought about."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -33,7 +33,7 @@ def group(changes: Sequence[Change], surfaces: Surfaces) -> tuple[Cause, ...]:
     causes: dict[int, list[Change]] = defaultdict(list)
     for index, change in enumerate(changes):
         causes[leader(index)].append(change)
-    ordered = (tuple(sorted(cause, key=evidence.prominence)) for cause in causes.values())
+    ordered = map(evidence.ordered, causes.values())
     return tuple(sorted(ordered, key=lambda cause: _identity(cause[0])))
 
 
@@ -84,12 +84,31 @@ class _Evidence:
             for base in owner.bases:
                 yield "class", essence, change.name, base
 
-    def prominence(self, change: Change) -> tuple[object, ...]:
+    def ordered(self, cause: list[Change]) -> Cause:
+        """The base's name comes first: on every surface if it can be, and as it is defined."""
+        reach = Counter(change.symbol for change in cause)
+        return tuple(sorted(cause, key=lambda each: self._prominence(each, reach[each.symbol])))
+
+    def _prominence(self, change: Change, surfaces: int) -> tuple[object, ...]:
         owner = self._class_of(change)
         depth = len(owner.bases) if owner else 0
         if change.fact.rule is Rule.IMPORT_BROKEN:  # The module at fault comes first.
             depth = change.symbol != change.fact.said.slot("importer")
-        return change.follows is not None, depth, by_brevity(change.symbol), change.surface
+        member = change.old or change.new
+        defined = (owner.origin if owner else member and member.origin) or ""
+        used = change.scope_path if owner else change.symbol
+        is_alias = defined.rpartition(".")[2] != used.rpartition(".")[2]
+        is_alias |= bool(
+            owner and member and member.origin and not member.origin.endswith(f".{change.name}")
+        )
+        return (
+            change.follows is not None,
+            depth,
+            -surfaces,
+            is_alias,
+            by_brevity(change.symbol),
+            change.surface,
+        )
 
     def _class_of(self, change: Change) -> Scope | None:
         if change.form is Form.MODULE:

@@ -146,6 +146,8 @@ class SurfaceWalk:
             scopes[-1].locate(name),
             tuple(scope.location.path for scope in scopes if scope.location),
             follows=follows,
+            lineage=(scopes[0].origin or path, *scopes[0].bases)
+            * (scopes[0].form is not Form.MODULE),
         )
 
     def _stand_in(self, path: str) -> Scope | None:

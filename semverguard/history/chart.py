@@ -30,9 +30,9 @@ def chart(releases: Sequence[Release]) -> Element:
     hint = "Point at a release, or use the arrow keys. Choose one to list its changes."
     return element(
         "figure.card",
+        element("figcaption", hint, id="readout"),
         element("ul.legend", _legend(releases)),
         element("div.chart", axes, element("div.scroll", columns)),
-        element("figcaption", hint, id="readout"),
     )
 
 

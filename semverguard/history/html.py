@@ -3,19 +3,29 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, tostring
 
 from semverguard.history.chart import chart, mark
 from semverguard.history.markup import element
-from semverguard.history.result import History, Life
+from semverguard.history.result import History, Life, Release
 from semverguard.history.sheet import GRADES, NUMERIC, Row, Sheet, grade, sheet_of
 from semverguard.policy.report import Finding
 from semverguard.render import phrases
 from semverguard.render.plain import one_line
+from semverguard.wording import count
 
 _BADGED = ("needed", "level")
+_LEGEND = (
+    "Made is the kind of release that the version number says, and Needed is the kind that its "
+    "API changes called for."
+)
+_SURFACES = (
+    "This project keeps several sets of goldens, one for each version of its API. A note such as "
+    '"(v2 only)" says that a change is in that set alone.'
+)
 
 
 def render_html(result: History | Life) -> str:
@@ -24,7 +34,13 @@ def render_html(result: History | Life) -> str:
     if isinstance(result, History):
         content = [
             _section("chart", "Size and changes", chart(result.releases)),
-            _section("releases", "Releases", _table(sheet, has_links=True), _notes(sheet)),
+            _section(
+                "releases",
+                "Releases",
+                element("p.muted", _LEGEND),
+                _table(sheet, result.releases),
+                _notes(sheet),
+            ),
             _section("changes", "Changes", *_finder(result)),
         ]
         links = [("chart", "Chart"), ("releases", "Releases"), ("changes", "Search the changes")]
@@ -32,7 +48,7 @@ def render_html(result: History | Life) -> str:
         data = _verbatim("script", _changes_json(result), id="data", type="application/json")
         scripts = [data, _verbatim("script", script)]
     else:
-        content = [_section("events", "Events", _table(sheet, has_links=False), _notes(sheet))]
+        content = [_section("events", "Events", _table(sheet, ()), _notes(sheet))]
         navigation, scripts = None, []
     header = element(
         "header",
@@ -74,31 +90,53 @@ def _section(name: str, title: str, *children: Element | None) -> Element:
     return element("section", element("h2", title), children, id=name)
 
 
-def _table(sheet: Sheet, has_links: bool) -> Element:
+def _table(sheet: Sheet, releases: Sequence[Release]) -> Element:
+    warnings = {each.tag: each.report.warnings for each in releases if each.report}
+
     def cell(row: Row, name: str) -> Element:
-        text = row[name]
+        text = row.get(name, "")
         if name == "release":
-            link = element("a", text, href="#changes", data_release=text) if has_links else text
+            link = (
+                element("a", text, href=f"#release={quote(text, safe='')}", data_release=text)
+                if releases
+                else text
+            )
             return element("th", link, scope="row")
+        if name == "warnings":
+            told = warnings.get(row["release"], ())
+            items = element("ul", (element("li", one_line(each)) for each in told))
+            return element(
+                "td.note.warnings",
+                element("details", element("summary", count(len(told), "warning")), items)
+                if told
+                else None,
+            )
         if name in NUMERIC:
             return element("td.number" + ".muted" * (text == "0"), text)
         if name in _BADGED and text in GRADES:
             return element("td", element(f"span.badge.{text}", text))
         return element(f"td.{name}", mark(text) if name == "verdict" else None, text)
 
+    names = [*sheet.headings, *["warnings"] * any(warnings.values())]
     headings = (
-        element("th" + ".number" * (name in NUMERIC), name.capitalize(), scope="col")
-        for name in sheet.headings
+        element(f"th.{'number' if name in NUMERIC else name}", name.capitalize(), scope="col")
+        for name in names
     )
     rows = (
         element(
             "tr" + ".broke" * (row.get("verdict") == "FAIL"),
-            (cell(row, name) for name in sheet.headings),
+            (cell(row, name) for name in names),
         )
         for row in sheet.rows
     )
     table = element("table", element("thead", element("tr", headings)), element("tbody", rows))
-    return element("div.card.table", table, tabindex="0", role="region", aria_label="Table")
+    return element(
+        "div.card.table" + ".events" * (not releases),
+        table,
+        tabindex="0",
+        role="region",
+        aria_label="Table",
+    )
 
 
 def _notes(sheet: Sheet) -> Element | None:
@@ -108,10 +146,14 @@ def _notes(sheet: Sheet) -> Element | None:
 def _finder(history: History) -> Iterator[Element]:
     def choice(name: str, values: list[str]) -> Element:
         options = (element("option", value, value=value) for value in values)
-        select = element("select", element("option", "All", value=""), options, id=name)
+        select = element(
+            "select", element("option", "All", value=""), options, id=name, autocomplete="off"
+        )
         return element("label", name.capitalize(), select)
 
-    search = element("input", id="search", type="search", placeholder="Name, rule or wording")
+    search = element(
+        "input", id="search", type="search", autocomplete="off", placeholder="Name, rule or wording"
+    )
     yield element(
         "div.filters",
         element("label.wide", "Search", search),
@@ -119,8 +161,13 @@ def _finder(history: History) -> Iterator[Element]:
         choice("level", list(GRADES)),
         role="search",
     )
+    reports = filter(None, (release.report for release in history.releases))
+    if any(finding.surfaces for report in reports for finding in report.changes):
+        yield element("p.muted", _SURFACES)
     yield element("p", id="reason", hidden="")
+    yield element("ul.notes", id="warnings", hidden="")
     yield element("p.muted", id="count", role="status")
+    yield element("p", id="elsewhere", hidden="")
     yield element("noscript", "The list of changes needs JavaScript.")
     yield element("ol.card", id="list")
     yield element("button", "Show more", id="more", type="button", hidden="")
@@ -129,6 +176,7 @@ def _finder(history: History) -> Iterator[Element]:
 def _changes_json(history: History) -> str:
     """What the script lists, newest release first."""
     releases = []
+    lists: dict[tuple[str, ...], int] = {}  # Most classes have their members in common with others.
     for release in reversed(history.releases):
         report, changes = release.report, []
         reason = release.problem or "There is no earlier release to compare it with."
@@ -136,9 +184,24 @@ def _changes_json(history: History) -> str:
             reason = f"Compared with {report.old.ref}. {report.reason}"
             reach = phrases.Reach(report)
             changes = [_change(finding, reach) for finding in report.changes]
-        releases.append({"tag": release.tag, "reason": one_line(reason), "changes": changes})
+        for change, finding in zip(changes, report.changes if report else (), strict=True):
+            within = release.within.get(finding.symbol, {}).items()
+            change["within"] = [
+                (path, lists.setdefault(names, len(lists))) for path, names in within
+            ]
+        warnings = list(map(one_line, report.warnings)) if report else []
+        releases.append(
+            {
+                "tag": release.tag,
+                "reason": one_line(reason),
+                "warnings": warnings,
+                "changes": changes,
+            }
+        )
     # Without "<", no text can end the element that holds it.
-    return json.dumps(releases, separators=(",", ":")).replace("<", "\\u003c")
+    return json.dumps(
+        {"releases": releases, "members": list(lists)}, separators=(",", ":")
+    ).replace("<", "\\u003c")
 
 
 def _change(finding: Finding, reach: phrases.Reach) -> dict[str, object]:

@@ -3,11 +3,12 @@
 const PAGE_SIZE = 100;
 const byId = (id) => document.getElementById(id);
 const [search, release, level, list, more] = ["search", "release", "level", "list", "more"].map(byId);
-const releases = JSON.parse(byId("data").textContent);
+const { releases, members } = JSON.parse(byId("data").textContent);
+const controls = { release, level, search };
 const changes = releases.flatMap(({ tag, changes }) =>
   changes.map((change) => {
     const shown = [change.symbol, change.message, change.rule, tag].join("\n").toLowerCase();
-    return { ...change, tag, shown, aliases: change.also.join("\n").toLowerCase() };
+    return { ...change, tag, shown };
   }),
 );
 let words = [];
@@ -23,16 +24,28 @@ function node(tag, className, ...children) {
 
 const number = (value) => value.toLocaleString("en");
 
+// The names that came or went with a module or class. They are many, so only a search spells them.
+function inner(change) {
+  return (change.inner ??= change.within.flatMap(([path, list]) => [
+    path,
+    ...members[list].map((name) => `${path}.${name}`),
+  ]));
+}
+
 // The other name through which the search found a change, where its own words do not explain it.
-function matchingAlias(change) {
+function otherName(change) {
   const missing = words.filter((word) => !change.shown.includes(word));
-  return missing.length && change.also.find((name) => name.toLowerCase().includes(missing[0]));
+  const fits = (name) => missing.every((word) => name.toLowerCase().includes(word));
+  if (!missing.length) return null;
+  const alias = change.also.find(fits);
+  const held = !alias && inner(change).find(fits);
+  return alias ? ["also ", alias] : held ? ["with it, ", held] : undefined;
 }
 
 function item(change) {
-  const alias = matchingAlias(change);
+  const other = otherName(change);
   const text = node("span", "text", node("code", "", change.symbol), " ", change.message);
-  if (alias) text.append(node("span", "alias muted", "also ", node("code", "", alias)));
+  if (other) text.append(node("span", "alias muted", other[0], node("code", "", other[1])));
   const summary = node(
     "summary",
     "",
@@ -57,31 +70,75 @@ function showMore() {
   return list.children[start];
 }
 
+function button(text, values) {
+  const made = node("button", "", text);
+  made.addEventListener("click", () => go(values));
+  return made;
+}
+
 function filter() {
   words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  matches = changes.filter(
+  const found = changes.filter((change) => otherName(change) !== undefined);
+  matches = found.filter(
     (change) =>
-      (!release.value || change.tag === release.value) &&
-      (!level.value || change.level === level.value) &&
-      words.every((word) => change.shown.includes(word) || change.aliases.includes(word)),
+      (!release.value || change.tag === release.value) && (!level.value || change.level === level.value),
   );
-  const reason = byId("reason");
-  reason.textContent = releases.find(({ tag }) => tag === release.value)?.reason ?? "";
-  reason.hidden = !reason.textContent;
+  const chosen = releases.find(({ tag }) => tag === release.value);
+  const [reason, warnings, elsewhere] = ["reason", "warnings", "elsewhere"].map(byId);
+  reason.textContent = chosen?.reason ?? "";
+  reason.hidden = !chosen;
+  warnings.replaceChildren(...(chosen?.warnings ?? []).map((text) => node("li", "", `Warning: ${text}`)));
+  warnings.hidden = !warnings.children.length;
+  elsewhere.hidden = matches.length > 0 || !changes.length;
+  elsewhere.replaceChildren(button("Clear the filters", {}));
+  if (words.length && found.length) {
+    const tags = [...new Set(found.map(({ tag }) => tag))];
+    const where = tags.slice(0, 5).join(", ") + (tags.length > 5 ? " and others" : "");
+    elsewhere.prepend(`There are matches in ${where}. `, button("Show them", { search: search.value }), " ");
+  }
   list.replaceChildren();
   showMore();
 }
 
-for (const control of [search, release, level]) control.addEventListener("input", filter);
+// The address holds the view, so that a link, a reload and Back all restore it.
+function address(values) {
+  return `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString() || "changes"}`;
+}
+
+function restore() {
+  const values = new URLSearchParams(location.hash.slice(1));
+  for (const [name, control] of Object.entries(controls)) {
+    control.value = values.get(name) ?? "";
+    if (control.selectedIndex < 0) control.value = "";
+  }
+  filter();
+  if (Object.keys(controls).some((name) => values.has(name))) byId("changes").scrollIntoView();
+}
+
+function go(values) {
+  history.pushState(null, "", address(values));
+  restore();
+}
+
+let isTyping = false;
+for (const control of Object.values(controls)) {
+  control.addEventListener("input", () => {
+    const values = { release: release.value, level: level.value, search: search.value };
+    // One search is one step back, however many keys it took.
+    history[isTyping && control === search ? "replaceState" : "pushState"](null, "", address(values));
+    isTyping = control === search;
+    filter();
+  });
+}
+search.addEventListener("blur", () => (isTyping = false));
+// A browser puts back the controls' old values after the page's script has run.
+for (const event of ["hashchange", "pageshow"]) addEventListener(event, () => ((isTyping = false), restore()));
 more.addEventListener("click", () => showMore().querySelector("summary").focus());
 
 for (const link of document.querySelectorAll("[data-release]")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    release.value = link.dataset.release;
-    search.value = level.value = "";
-    filter();
-    byId("changes").scrollIntoView();
+    go({ release: link.dataset.release });
     release.focus({ preventScroll: true });
   });
 }
@@ -118,4 +175,4 @@ columns.forEach((column, index) => {
   });
 });
 
-filter();
+restore();

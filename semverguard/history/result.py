@@ -1,5 +1,6 @@
 """What `history` finds: a verdict on each release, or the life of one name."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -20,6 +21,8 @@ class Release(Struct, frozen=True):
     symbols: int | None  # None: it cannot be read.
     problem: str | None
     report: Report | None
+    # For each module or class that came or went, its own and inner paths with their members.
+    within: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
 
 
 class History(Struct, frozen=True):

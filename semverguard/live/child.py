@@ -49,7 +49,7 @@ class Walker:
                 if parent in self.scopes and name in self.scopes[parent]["members"]:
                     self.scopes[parent]["members"][name]["origin"] = homes[module]
                 continue
-            self._progress.write_text(path, encoding="utf-8")
+            self._progress.write_text(f"{path} is imported", encoding="utf-8")
             self.scopes[path], children = self._module(path, module)
             for name, child in children.items():
                 if is_class(child):
@@ -72,7 +72,9 @@ class Walker:
 
     def _load(self, name: str) -> types.ModuleType:
         self._progress.write_text(name, encoding="utf-8")  # For the driver, should this crash.
-        return importlib.import_module(name)
+        module = importlib.import_module(name)
+        self._progress.write_text(f"{name} is imported", encoding="utf-8")
+        return module
 
     def _module(self, path: str, module: types.ModuleType) -> tuple[Json, dict[str, Any]]:
         listed = peek(module, "__all__")

@@ -110,7 +110,9 @@ def _run(python: Path, child: Path, timeout: float) -> int | None:
 
 def _failure(child: Path, status: int | None, timeout: float) -> SemverguardError:
     progress = child / "progress"
-    module = progress.read_text(encoding="utf-8") if progress.exists() else None
+    module, _, is_imported = (progress.read_text("utf-8") if progress.exists() else "").partition(
+        " "
+    )
     if status is None:
         return SemverguardError(
             f"inspecting {module or 'the package'} took over {timeout:g} s. "
@@ -121,16 +123,21 @@ def _failure(child: Path, status: int | None, timeout: float) -> SemverguardErro
         last_words = log.read().decode(errors="replace").strip().splitlines()[-1:]
     ending = f"signal {-status}" if status < 0 else f"exit status {status}"
     cause = repr(last_words[0]) if last_words and status > 0 else f"it ended with {ending}"
-    if module is None:
+    if not module:
         return SemverguardError(
             f"inspection did not start: {cause}. It needs Python 3.10 or later."
+        )
+    if is_imported:
+        return SemverguardError(
+            f"{module} imports, but semverguard failed to describe it: {cause}. Please report "
+            "that. Meanwhile, leave out --inspect, or list the module as `private`."
         )
     if "ModuleNotFoundError" in cause or "ImportError" in cause:
         return NotImportableError(
             f"importing {module} failed: {cause}. Install it and what it needs, "
             "or name an interpreter that has them with --python."
         )
-    return SemverguardError(f"inspecting {module} failed: {cause}. Make sure that it imports.")
+    return SemverguardError(f"importing {module} failed: {cause}. Make sure that it imports.")
 
 
 def _finished(scope: Scope, static: Scope | None) -> Scope:
@@ -161,6 +168,8 @@ def _enriched(live: Member, written: Member) -> Member:
         wrappers=written.wrappers,
         value=live.value or written.value,
         annotation=written.annotation,
+        is_final=written.is_final,
+        doc=written.doc,
         origin=live.origin if live.kind is Kind.MODULE else written.origin,
     )
 

@@ -9,7 +9,7 @@ import inspect
 import math
 import re
 import types
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 Json = dict[str, Any]
@@ -136,7 +136,9 @@ def literal(value: Any, depth: int = 0) -> str | None:
 def peek(value: object, name: str) -> Any:
     """An attribute, or None. Proxies and lazy loaders raise all manner of things."""
     try:
-        return getattr(value, name, None)
+        # An object that makes up any attribute has no word on what it wraps.
+        is_made_up = hasattr(value, "__no_such_attribute__") and name not in dir(value)
+        return None if is_made_up else getattr(value, name, None)
     except Exception:
         return None
 
@@ -197,7 +199,8 @@ def _style(function: Any) -> str | None:
 
 
 def _deprecation(value: object) -> str | None:
-    message = (peek(value, "__dict__") or {}).get("__deprecated__")
+    attributes = peek(value, "__dict__")
+    message = attributes.get("__deprecated__") if isinstance(attributes, Mapping) else None
     return message if isinstance(message, str) else None
 
 

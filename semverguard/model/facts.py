@@ -38,6 +38,7 @@ class Change(Struct, frozen=True, cache_hash=True):
     successor: str | None = None  # The public name that probably replaces a removed one.
     # For a member that came or went with a base class, that class's `base-added` or `base-removed`.
     follows: Fact | None = None
+    lineage: tuple[str, ...] = ()  # The origin of that class, and then those of its bases.
 
     @property
     def scope_path(self) -> str:

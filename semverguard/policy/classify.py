@@ -110,9 +110,11 @@ def _split(cause: Cause, grader: _Grader, waivers: Waivers) -> dict[_Treatment, 
 
 
 def _capped(treatment: _Treatment, policy: Policy) -> _Treatment:
-    if treatment.documented is not False or rank(treatment.level) <= rank(policy.undocumented):
+    if treatment.documented is not False or policy.undocumented == "major":
         return treatment
-    return treatment._replace(level=policy.undocumented, notice=None, is_capped=True)
+    return treatment._replace(
+        level=min(treatment.level, policy.undocumented, key=rank), notice=None, is_capped=True
+    )
 
 
 def _finding(changes: list[Change], treatment: _Treatment) -> Finding:

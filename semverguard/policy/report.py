@@ -108,5 +108,5 @@ def lead_of(finding: Finding) -> Change:
 
 
 def is_capped(finding: Finding) -> bool:
-    """Whether it has a lower level only because the docs do not have its name."""
+    """Whether the policy caps its level, because the docs do not have its name."""
     return finding._is_capped

@@ -250,4 +250,10 @@ def _on_disk(request: Request, path: Path, label: str) -> Side:
 
     if is_archive(path.name):
         return Side(request, OnDisk(path), read_archive(path))
+    if (
+        path.suffix.lower() in (".lock", ".toml", ".py", ".json", ".cfg")
+        or "requirements" in path.name
+    ):
+        cure = "Give a git ref, a folder, a wheel, an sdist, a golden or NAME==VERSION."
+        raise SemverguardError(f"is not a release of a library. {cure}", label)
     return Side(request, GoldenFile(path), MemoryTree({}, label))

@@ -144,3 +144,10 @@ def test_a_monorepo_has_a_history_for_each_project(repo):
     assert "Run this in its folder: libs/one/, libs/two/" in repo.run("history").err
     [report] = run(repo.path / "libs/two", "history", "--format", "json").json["releases"]
     assert (report["from"]["ref"], report["verdict"]) == ("two-1.0.0", "fail")
+
+
+def test_since_starts_at_that_release(repo):
+    for minor in range(3):
+        repo.commit({"lib.py": ""}, f"v1.{minor}.0")
+    releases = repo.run("history", "--since", "v1.1.0", "--format", "json").json["releases"]
+    assert [release["tag"] for release in releases] == ["v1.1.0", "v1.2.0"]

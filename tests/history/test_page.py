@@ -46,6 +46,16 @@ def pages(tmp_path_factory):
         for name, options in (("history", []), ("symbol", ["--symbol", "lib.greet"])):
             output = ["--format", "html", "--output", folder / f"{name}.html"]
             assert repo.run("history", "--no-cache", *output, *options) == (0, "", "")
+        repo = Repo(folder / "modules")
+        thing = {"lib/old.py": "class Thing:\n    def run(self): ..."}
+        repo.commit(thing | {"lib/__init__.py": "def f(a=1): ..."}, "v1.0.0")
+        repo.commit({"lib/old.py": None, "lib/__init__.py": "def f(a=g()): ..."}, "v2.0.0")
+        assert (
+            repo.run(
+                "history", "--no-cache", "--format", "html", "--output", "../modules.html"
+            ).code
+            == 0
+        )
     return folder
 
 
@@ -60,7 +70,9 @@ def visit(browser, pages):
         page = contexts[-1].new_page()
         for event in ("pageerror", "console", "dialog"):
             page.on(event, lambda fault: faults.append(fault))
-        page.on("request", lambda request: request.url == address or faults.append(request))
+        page.on(
+            "request", lambda request: request.url.startswith(address) or faults.append(request)
+        )
         page.goto(address)
         return page
 
@@ -164,3 +176,55 @@ def test_it_fits_a_phone(visit):
 def test_the_chart_and_the_table_need_no_script(visit):
     page = visit(java_script_enabled=False)
     assert (page.locator(".column").count(), page.locator("tbody tr").count()) == (4, 4)
+
+
+def controls(page):
+    return [page.input_value(f"#{name}") for name in ("release", "level", "search")]
+
+
+def test_the_address_holds_the_view(visit):
+    page = visit()
+    page.click("a[data-release='v1.2.0']")
+    page.select_option("#level", "major")
+    page.locator("#search").press_sequentially("run")
+    assert page.url.endswith("#release=v1.2.0&level=major&search=run")
+    page.reload()
+    assert (controls(page), listed(page)) == (["v1.2.0", "major", "run"], ["lib.Base.run"])
+    page.go_back()
+    page.wait_for_selector("#list li:nth-child(2)")
+    assert (controls(page), listed(page)) == (
+        ["v1.2.0", "major", ""],
+        ["lib.Base.run", "lib.greet"],
+    )
+
+
+def test_an_empty_result_points_elsewhere(visit):
+    page = visit()
+    page.select_option("#release", "v1.1.0")
+    page.fill("#search", "greet")
+    assert "matches in v1.2.0" in page.inner_text("#elsewhere")
+    page.click("text=Show them")
+    assert listed(page) == ["lib.greet"]
+    page.fill("#search", "nothing-at-all")
+    page.click("text=Clear the filters")
+    assert controls(page) == ["", "", ""]
+
+
+def test_search_finds_what_went_with_its_module_and_warnings_show(visit):
+    page = visit("modules")
+    page.fill("#search", "lib.old.Thing.run")
+    assert (listed(page), page.inner_text(".alias")) == (["lib.old"], "with it, lib.old.Thing.run")
+    page.select_option("#release", "v2.0.0")
+    assert "cannot tell" in page.inner_text("#warnings")
+
+
+@pytest.mark.parametrize(("name", "cell"), [("history", "td.verdict"), ("symbol", "td.change")])
+def test_on_a_phone_what_matters_is_on_screen(visit, name, cell):
+    box = visit(name, viewport={"width": 390, "height": 800}).locator(cell).last.bounding_box()
+    assert box["x"] + box["width"] <= 390
+
+
+def test_the_readout_is_above_the_fold(visit):
+    assert (
+        visit(viewport={"width": 1280, "height": 800}).locator("#readout").bounding_box()["y"] < 400
+    )
