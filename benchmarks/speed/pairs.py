@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,13 @@ from .table import MISSED, cost_cell, mark
 
 HEADER = ("Work", "Peer", "No cache", "Empty cache", "Warm cache", "Targets")
 GOLDENS = (("keras", "2.11.0", "2.12.0"), ("tensorflow", "2.15.0", "2.16.1"))
-SOURCES = (("django", "5.1", "5.2"), ("sqlalchemy", "2.0.35", "2.0.36"), ("networkx", "3.3", "3.4"))
+# With how many times as fast as griffe we mean to be, with no cache and with a warm one.
+SOURCES = (
+    ("sqlalchemy", "2.0.35", "2.0.36", 7, 30),
+    ("networkx", "3.3", "3.4", 7, 20),
+    ("pydantic", "2.9.2", "2.10.0", 3, 8),
+    ("django", "5.1", "5.2", 0, 0),  # griffe crashes on it, so its peer is `ast.parse` alone.
+)
 
 
 class Pair(NamedTuple):
@@ -52,12 +59,15 @@ def golden_pair(corpus: Path, name: str, old: str, new: str) -> Pair:
     return Pair(title, repository, *tags, "protobuf", peer, {"no cache": 4})
 
 
-def source_pair(name: str, old: str, new: str) -> Pair:
+def source_pair(name: str, old: str, new: str, cold: int, warm: int) -> Pair:
     repository = workshop.wheel_repository(name, [old, new])
     tags = (f"v{old}", f"v{new}")
+    if not cold:
+        floor = (sys.executable, "-P", Path(__file__).with_name("run_parser.py"), *tags)
+        return Pair(f"{name} {old} to {new}", repository, *tags, "ast.parse", floor, {})
     griffe = workshop.peer_python().with_name("griffe")
     peer: list[str | Path] = [griffe, "check", name, "--against", tags[0], "--base-ref", tags[1]]
-    speedups = {"no cache": 6, "warm cache": 15}
+    speedups = {"no cache": cold, "warm cache": warm}
     return Pair(f"{name} {old} to {new}", repository, *tags, "griffe", peer, speedups, True)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 
 from semverguard.changelog import sentences
 from semverguard.changelog.markup import Code, Line, Link, Strong, listed
+from semverguard.model.api import Kind
 from semverguard.model.rules import RULES, Rule, Section
 from semverguard.policy.report import Diff, Finding, changes_behind, is_capped, lead_of
 from semverguard.versions import rank
@@ -16,7 +17,6 @@ _IN_ONE_LINE = 6  # Names. More are listed beneath if they break, and else count
 _MAX_CLAUSES = 3
 _ROW_LENGTH = 100
 _ALSO_REMOVED = "Also removed"
-_RETYPED = Rule.ANNOTATION_CHANGED
 # A doubt about a default is still a fact about the code. The other doubts are about our reading.
 _TOLD_DOUBTS = (Rule.DEFAULT_DEFERRED,)
 
@@ -47,9 +47,18 @@ def newsworthy(report: Diff) -> list[Finding]:
             finding.level != "patch"
             or finding.waiver
             or finding.rule in _TOLD_DOUBTS
-            or not (RULES[finding.rule].doubtful or finding.rule == _RETYPED)
+            or not (RULES[finding.rule].doubtful or _is_retyped(finding))
         )
     ]
+
+
+def _is_retyped(finding: Finding) -> bool:
+    """The value of a type alias is an annotation too."""
+    member = lead_of(finding).new
+    is_alias = member is not None and member.kind is Kind.UNKNOWN and member.value != "None"
+    return finding.rule == Rule.ANNOTATION_CHANGED or (
+        finding.rule == Rule.VALUE_CHANGED and is_alias
+    )
 
 
 def _without_echoes(findings: Sequence[Finding]) -> list[Finding]:
@@ -78,9 +87,9 @@ def entries_by_section(report: Diff, credits: Credits) -> tuple[dict[str, list[E
     for group in groups:
         kinds = {RULES[finding.rule].section for finding in group}
         sections[kinds.pop() if len(kinds) == 1 else "Changed"].append(writer.entry(group, shared))
-    retyped = {f.symbol: f for f in report.changes if f.rule == _RETYPED and not is_capped(f)}
+    retyped = {f.symbol: f for f in report.changes if _is_retyped(f) and not is_capped(f)}
     for finding in told:
-        if finding.rule == _RETYPED:
+        if _is_retyped(finding):
             retyped.pop(finding.symbol, None)
     if names := listed(map(sentences.subject, retyped.values()), _IN_ONE_LINE):
         sections["Changed"].append(Entry(["Type annotations of ", *names, "."]))

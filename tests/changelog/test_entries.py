@@ -34,18 +34,18 @@ def test_a_whole_section():
     )
     assert render_notes(notes_on(diff_of(old, new), "2025-03-02")) == (
         "## [1.2.0] - 2025-03-02\n\n"
-        "### Added\n\n"
-        "- Class `lib.Pool`.\n"
-        "- Function `lib.write(data, *, flush=False)`.\n\n"
+        "### Removed\n\n"
+        "- **Breaking:** Function `lib.save()`.\n\n"
         "### Changed\n\n"
         "- **Breaking:** `lib.load()`: parameter `mode` removed; `path` renamed to `file`.\n"
         "  - Before: `load(path, mode='r')`\n"
         "  - After: `load(file)`\n"
         "- `lib.LIMIT`: value changed from `1` to `2`.\n\n"
+        "### Added\n\n"
+        "- Class `lib.Pool`.\n"
+        "- Function `lib.write(data, *, flush=False)`.\n\n"
         "### Deprecated\n\n"
-        "- Function `lib.dump()`. Use `write`.\n\n"
-        "### Removed\n\n"
-        "- **Breaking:** Function `lib.save()`.\n"
+        "- Function `lib.dump()`. Use `write`.\n"
     )
 
 
@@ -85,7 +85,8 @@ def test_a_whole_section():
         (
             "def f(to='a to b'): ...",
             "def f(to='c to d'): ...",
-            "**Breaking:** `lib.f()`: default of `to` changed from `'a to b'` to `'c to d'`.",
+            "**Breaking:** `lib.f()`: default of `to` changed from `'a to b'` to `'c to d'`. "
+            "To keep the old behaviour, pass the old value.",
         ),
         (
             "def f(x): ...\ndef g(x): ...\ndef h(x): ...",
@@ -103,14 +104,15 @@ def test_a_whole_section():
     ],
 )
 def test_wording(old, new, expected):
-    assert entries(old, new)[-1] == expected
+    assert entries(old, new)[0] == expected
 
 
 def test_a_long_signature_shows_what_changed():
     head, tail = (", ".join(f"{side}_option_{n}=None" for n in range(4)) for side in "ab")
     old, new = f"def f(x, {head}, {tail}): ...", f"def f(x, {head}, new=1, {tail}): ..."
     assert entries(old, new) == [
-        "**Breaking:** `lib.f()`: `new` was inserted before `b_option_0`.",
+        "**Breaking:** `lib.f()`: `new` was inserted before `b_option_0`. "
+        "Pass the arguments from there on by keyword.",
         "  - Before: `f(x, ..., b_option_0=None, ...)`",
         "  - After: `f(x, ..., new=1, b_option_0=None, ...)`",
     ]

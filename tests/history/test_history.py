@@ -149,5 +149,5 @@ def test_a_monorepo_has_a_history_for_each_project(repo):
 def test_since_starts_at_that_release(repo):
     for minor in range(3):
         repo.commit({"lib.py": ""}, f"v1.{minor}.0")
-    releases = repo.run("history", "--since", "v1.1.0", "--format", "json").json["releases"]
+    releases = repo.run("history", "--since", "v1.1.0", "--format", "json").json["tags"]
     assert [release["tag"] for release in releases] == ["v1.1.0", "v1.2.0"]
