@@ -131,6 +131,8 @@ CHECKS = {
 
 def _judge(case: Case) -> Verdict:
     rule = case.finding.rule
+    if "(" in case.finding.symbol or "[" in case.finding.symbol:
+        return unjudgeable("it is reached through a call, which the judge does not make")
     if rule not in CHECKS:
         return unjudgeable("the judge has no check for this rule")
     if rule not in _ON_ANY_NAME:

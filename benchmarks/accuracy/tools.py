@@ -41,7 +41,7 @@ def _output(command: Sequence[str | Path], repository: Path, *exits: int) -> str
 
 
 def _semverguard(repository: Path, old: Release, new: Release) -> list[Finding]:
-    refs = ["--from", f"v{old.version}", "--to", f"v{new.version}"]
+    refs = ["--from", f"v{old.version}", "--to", f"v{new.version}", "--python", str(new.site)]
     command = [*workshop.product(), "check", *refs, "--format", "json"]
     return [
         Finding(

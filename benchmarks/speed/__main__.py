@@ -87,7 +87,7 @@ def main() -> int:
         met &= print_table(("Command", "Time", "Target"), (_startup_row(f, repeats) for f in flags))
     if chosen := list(_pairs(options, parts)):
         met &= print_table(pairs.HEADER, (pairs.row(p, repeats, options.peers) for p in chosen))
-    inputs = [kind for kind in scaling.INPUTS if options.only in kind.title]
+    inputs = [kind for kind in (*scaling.INPUTS, *scaling.HISTORIES) if options.only in kind.title]
     if "scaling" in parts and inputs:
         met &= print_table(scaling.HEADER, (scaling.row(kind, repeats) for kind in inputs))
     return 0 if met else 1

@@ -6,10 +6,12 @@ each input the new release drops `doomed`, and a report that does not say so cou
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import workshop
+from benchmarks.speed.measure import Command
 
 from .measure import CommandError, Cost, measure
 from .pairs import check
@@ -81,6 +83,24 @@ def _large_class(size: int, is_old: bool) -> Texts:
     return {"lib/__init__.py": _class("Large", "", _names("method", size, doomed=is_old))}
 
 
+def _empty_heirs(size: int, is_old: bool) -> Texts:
+    links = "".join(f"class Link{n}(Link{n - 1}): ...\n" for n in range(1, size))
+    return {"lib/__init__.py": _class("Link0", "", _names("root", 3, doomed=is_old)) + links}
+
+
+def _empty_stars(size: int, is_old: bool) -> Texts:
+    files = {f"lib/link_{n}.py": f"from .link_{n + 1} import *\n" for n in range(size)}
+    last = _functions(_names("function", 3, doomed=is_old))
+    return files | {"lib/__init__.py": "", f"lib/link_{size}.py": last}
+
+
+def _overloads(size: int, is_old: bool) -> Texts:
+    forms = "".join(f"@overload\ndef pick(key: Literal[{n}]) -> int: ...\n" for n in range(size))
+    rest = _functions(_names("function", 1, doomed=is_old))
+    imports = "from typing import Literal, overload\n"
+    return {"lib/__init__.py": f"{imports}{forms}def pick(key): ...\n{rest}"}
+
+
 def _golden(path: str, form: str, entries: list[str]) -> Texts:
     body = "".join(f"  {line}\n" for entry in entries for line in entry.splitlines())
     name = "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in path)
@@ -124,6 +144,9 @@ INPUTS = (
     Input("inheritance chain", 63, _inheritance_chain),  # SQLAlchemy's longest resolution order.
     Input("star-import chain", 3, _star_chain),  # From networkx's root.
     Input("class members", 300, _large_class),  # SQLAlchemy's largest has 297, inherited included.
+    Input("chain of empty subclasses", 90, _empty_heirs),
+    Input("chain of bare star imports", 90, _empty_stars),
+    Input("overloads of one function", 150, _overloads),
 )
 
 
@@ -147,11 +170,54 @@ def _cost(kind: Input, size: int, repeats: int) -> Cost:
     return cost
 
 
-def row(kind: Input, repeats: int) -> list[str]:
+def _tags(size: int) -> Iterator[tuple[str, workshop.Files]]:
+    return ((f"v1.{n}", {"lib.py": b"def f(): ..."}) for n in range(size))
+
+
+def _one_addition_each(size: int) -> Iterator[tuple[str, workshop.Files]]:
+    return ((f"v{n}.0.0", {"lib.py": b"def f%d(): ..." % n}) for n in range(1, size))
+
+
+def _renames(size: int) -> Iterator[tuple[str, workshop.Files]]:
+    for tag, stem in (("v1.0.0", "old"), ("v2.0.0", "new")):
+        yield tag, {"lib.py": "".join(f"def {stem}_{n}(a{n}): ...\n" for n in range(size)).encode()}
+
+
+class History(NamedTuple):
+    """An input whose size is in its tags or commits, with the command that it tries."""
+
+    title: str
+    real_size: int
+    releases: Callable[[int], Iterator[tuple[str, workshop.Files]]]
+    command: str
+
+
+HISTORIES = (
+    History("tags spelled v1.N", 300, _tags, "check"),
+    History("releases in one changelog", 40, _one_addition_each, "changelog --all --write"),
+    History("renames in one changelog", 600, _renames, "changelog"),
+)
+
+
+def _history_cost(kind: History, size: int, repeats: int) -> Cost:
+    folder = workshop.repository(
+        f"{kind.title.replace(' ', '-')}-{size}", lambda: kind.releases(size)
+    )
+    arguments = [*workshop.product(), *kind.command.split(), "--no-cache"]
+    forget = partial((folder / "CHANGELOG.md").unlink, missing_ok=True)
+    return measure(Command(arguments, folder, prepare=forget), repeats)[0]
+
+
+def row(kind: Input | History, repeats: int) -> list[str]:
     sizes = (kind.real_size, kind.real_size * FACTOR)
     heading = [kind.title, "{:,} and {:,}".format(*sizes)]
     try:
-        small, large = (_cost(kind, size, repeats) for size in sizes)
+        small, large = (
+            _cost(kind, size, repeats)
+            if isinstance(kind, Input)
+            else _history_cost(kind, size, repeats)
+            for size in sizes
+        )
     except CommandError as error:
         return [*heading, f"{MISSED}: {error}"]
     ratios = (after / before for before, after in zip(small, large, strict=True))

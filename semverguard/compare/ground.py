@@ -65,6 +65,7 @@ def foreign_names(old: Api, new: Api) -> set[str]:
     """The other projects' classes and modules that comparing the two can ask about."""
     names: set[str] = set()
     types: set[Type | None] = set()
+    seen: set[int] = set()  # Most members are inherited, and so met again and again.
     for before, after in _namesakes(old, new):
         is_doubted = (
             not after.members.keys() >= before.members.keys() or before.hashable != after.hashable
@@ -78,8 +79,10 @@ def foreign_names(old: Api, new: Api) -> set[str]:
         ):
             bases = (*before.bases, *after.bases, *[ENUM_BASE] * (after.form is Form.ENUM))
             names.update(filter(is_stdlib, bases))
-        for name, member in before.members.items():
-            other = after.members.get(name)
+        for name in [name for name, member in before.members.items() if id(member) not in seen]:
+            member, other = before.members[name], after.members.get(name)
+            if other and other.origin == member.origin:
+                seen.add(id(member))
             if other and (member.signature, member.annotation, member.overloads) != (
                 other.signature,
                 other.annotation,

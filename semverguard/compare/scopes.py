@@ -49,6 +49,7 @@ class SurfaceWalk:
         self._ground = ground
         self._lineages = Lineages(old, new, ground)
         self._by_scopes: dict[tuple[Scope, Scope], list[_Found]] = {}
+        self._alike: dict[int, Member] = {}  # By the old one's identity. Most are inherited.
         self._by_members: dict[tuple[str, int, int], list[Fact]] = {}
 
     def changes(self) -> Iterator[Change]:
@@ -163,15 +164,18 @@ class SurfaceWalk:
         yield from (_Found(*found) for found in unloaded(old, new))
         if old.members == new.members:
             return
+        alike = self._alike
         by_rule = {fact.rule: fact for fact in ancestry.facts}
         for name, before in old.members.items():
             after = new.members.get(name)
+            if alike.get(id(before)) is after is not None:
+                continue
             if after is None:
                 follows = by_rule.get(Rule.BASE_REMOVED) if name in ancestry.lost_members else None
                 for fact in self._no_longer_public(path, name, old, new):
                     yield _Found(name, fact, follows)
             elif _meaning(after) == _meaning(before):
-                continue
+                alike[id(before)] = after
             elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
                 yield _Found(name, lost_value_fact(name, old, new, self._ground))
             else:

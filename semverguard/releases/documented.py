@@ -27,6 +27,7 @@ class Documentation:
 
 def promises_of(side: Side, api: Api) -> "Promises | None":
     if api.source not in side.promises:
+        from semverguard.project.docs.mentions import Mentions
         from semverguard.project.docs.pages import has_docs_folder, read_mentions
         from semverguard.project.docs.promises import Promises
         from semverguard.trees.committed import GitTree
@@ -40,6 +41,7 @@ def promises_of(side: Side, api: Api) -> "Promises | None":
                 else working_tree(repository)
             )
             tree = top if has_docs_folder(top) else tree
-        found = Promises(read_mentions(tree), api)
-        side.promises[api.source] = found if found.pages else None
+        mentions = read_mentions(tree)
+        found = Promises(mentions, api) if mentions != Mentions() else None
+        side.promises[api.source] = found if found and found.pages else None
     return side.promises[api.source]

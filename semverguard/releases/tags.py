@@ -1,6 +1,7 @@
 """Which tags are releases of a project, and of which versions."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ class ReleaseTags:
             is_within(other.version, tag.version)
             and other.version >= tag.version
             and follows(tag.name, other.name)
-            for other in self.ordered
+            for other in self._series.get(tag.version.release, ())
         )
 
     def _index(self, spelled: list[Tag]) -> None:
@@ -88,6 +89,10 @@ class ReleaseTags:
             key=lambda tag: (tag.version, len(tag.version.release), "+" not in tag.name, tag.name),
         )
         self.finals = [tag for tag in self.ordered if not tag.version.is_prerelease]
+        self._series: dict[tuple[int, ...], list[Tag]] = defaultdict(list)
+        for tag in self.ordered:
+            for size in range(1, min(len(tag.version.release), 3)):
+                self._series[tag.version.release[:size]].append(tag)
 
     def find(self, ref: str | None, commit: str) -> Tag | None:
         """The release tag that `ref` names, else the highest at its commit."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from semverguard.errors import SemverguardError
 
+MAX_LINKS = 1000
 _RECURSION_LIMIT = 8000  # Enough for a thousand links.
 
 

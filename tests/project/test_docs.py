@@ -80,7 +80,7 @@ def test_settings_and_other_files(files, expected):
 
 def test_a_result_promises_what_can_be_read_from_it():
     code = CODE | {"lib/__init__.py": "from lib import text as _t\ndef split() -> _t.Line: ..."}
-    assert promised({}, code) == "Line Line.size Line.cache Line.width"
+    assert promised({"README.md": "import lib"}, code) == "Line Line.size Line.cache Line.width"
 
 
 @pytest.fixture

@@ -60,6 +60,8 @@ class Promises:
         self._add_uses()
         # The pages that name something of this API.
         self.pages = {promise.source for promise in self._promised.values()}
+        if not self.pages:
+            return
         self._add_exports()
         while self._pending:
             self._follow(*self._pending.popleft())

@@ -27,6 +27,7 @@ from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import (
+    Class,
     Constant,
     Function,
     Reference,
@@ -50,8 +51,32 @@ class Classes:
 
     def scope(self, cls: Entity) -> Scope:
         if cls not in self._scopes:
-            self._scopes[cls] = self._build(cls)
+            self._scopes[cls] = self._as_its_base(cls) or self._build(cls)
         return self._scopes[cls]
+
+    def _as_its_base(self, cls: Entity) -> Scope | None:
+        """A class that adds nothing needs no walk through its ancestors."""
+        if cls.body != Class({}, cls.body.bases) or len(self._names.hierarchy.order(cls)) < 2:
+            return None
+        base, *others = self._names.hierarchy.bases(cls)
+        if others or not isinstance(base, Entity) or base.body.names or base.body.decorators:
+            return None
+        scope = self.scope(base)
+        if scope.form is not Form.CLASS or cls.origin in scope.bases:
+            return None
+        made = scope.members[CONSTRUCTOR]
+        if made.origin == f"{base.origin}.{CONSTRUCTOR}":  # Nothing defines one.
+            made = replace(made, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
+        return replace(
+            scope,
+            members={**scope.members, CONSTRUCTOR: made},
+            location=cls.location,
+            origin=cls.origin,
+            bases=(base.origin, *scope.bases),
+            type_parameters=None,
+            supertypes=(),
+            runtime_checkable=False,
+        )
 
     def _build(self, cls: Entity) -> Scope:
         hierarchy = self._names.hierarchy

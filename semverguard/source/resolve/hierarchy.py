@@ -4,6 +4,7 @@ import builtins
 from collections import Counter
 from collections.abc import Callable
 
+from semverguard.source.depth import MAX_LINKS
 from semverguard.source.resolve.targets import Entity, External, Site, Target
 from semverguard.source.summarise.records import NAMED_TUPLE_BASE
 from semverguard.source.summarise.summary import Call, Class, Reference, TypeExpression, Value
@@ -28,6 +29,8 @@ class Hierarchy:
             bases = self.bases(cls)
             lines = [self.order(b) if isinstance(b, Entity) else _foreign_order(b) for b in bases]
             merged = lines[0] if len(lines) == 1 else _merge([*lines, tuple(bases)])
+            if len(merged) > MAX_LINKS:
+                raise RecursionError
             self._orders[cls] = (cls, *merged) if cls not in merged else (cls,)
         return self._orders[cls]
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import Version
 
 from semverguard.model.api import Form, Kind, Member, Scope
@@ -35,8 +34,12 @@ def maker_of(base: str, is_old_pydantic: bool = False) -> Maker | None:
 
 def needs_old_pydantic(requirements: Iterable[str]) -> bool:
     """Whether the project's requirements rule out every release of pydantic 2."""
+    if not (texts := [text for text in requirements if text.lower().startswith("pydantic")]):
+        return False
+    from packaging.requirements import InvalidRequirement, Requirement
+
     try:
-        named = [Requirement(text) for text in requirements if text.lower().startswith("pydantic")]
+        named = list(map(Requirement, texts))
     except InvalidRequirement:
         return False
     ranges = [each.specifier for each in named if each.name.lower() == "pydantic"]

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from semverguard.source.depth import MAX_LINKS
 from semverguard.source.resolve.targets import Entity, Module, Site, Target
 from semverguard.source.summarise.summary import Constant, Definition, Import, Standing
 
@@ -18,6 +19,7 @@ class Starred(NamedTuple):
 
     sources: dict[str, tuple[Definition, Module]]  # The import, and the module that binds the name.
     unseen: str | None  # A module whose names cannot be listed.
+    links: int = 0  # The length of the plain chain that it starts.
 
 
 class Stars:
@@ -50,8 +52,30 @@ class Stars:
     def starred(self, module: Module) -> Starred:
         if module not in self._starred:
             self._starred[module] = Starred({}, None)  # A borrowed `__all__` may ask meanwhile.
-            self._starred[module] = self._gather(module)
+            self._starred[module] = self._along_chain(module) or self._gather(module)
         return self._starred[module]
+
+    def _along_chain(self, module: Module) -> Starred | None:
+        """Where each module has one star import, each builds on the next one's answer."""
+        stars = module.summary.stars
+        if not stars:
+            return Starred({}, None, 1)
+        [star, *others] = stars
+        assert isinstance(star.value, Import)
+        source = self._modules.get(module.absolute(star.value.module))
+        if others or source is None or star.standing is not Standing.LIVE:
+            return None
+        if source.summary.listing or source.stub or source.summary.open_because:
+            return None
+        beyond = self.starred(source)
+        if beyond.links > MAX_LINKS:
+            raise RecursionError
+        if not beyond.links:  # It forks, or leads back here.
+            return None
+        sources = {name: (star, source) for name in source.summary.names if name[0] != "_"}
+        for name, (_, binder) in beyond.sources.items():
+            sources.setdefault(name, (star, binder))
+        return Starred(sources, beyond.unseen, beyond.links + 1)
 
     def _gather(self, module: Module) -> Starred:
         """Later imports win, so the search goes from the last star to the first."""

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import Constant, Formula, Reference
@@ -17,7 +17,9 @@ def assigned_version(
     """The version's text, and the path of the file that spells it."""
     names = Names(modules)
     values = Values(names, lambda _: False)
-    target = names.attribute(module, name)
+    # Asking for the attribute would read every module that a star import leads to.
+    definition = leading(module.summary.names.get(name, ()))
+    target = definition and names.follow(module, name, definition)
     if not isinstance(target, Entity):
         return None
     value = _literal(values.constant_of(target))

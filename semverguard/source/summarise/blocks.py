@@ -145,7 +145,8 @@ class Block:
                 previous.has_setter |= function.has_setter  # `@size.setter` adds to `size`.
                 return function
             if previous.signature is None:
-                function.overloads = previous.overloads
+                # Only the last definition keeps them, or each would hold all before it.
+                function.overloads, previous.overloads = previous.overloads, ()
         if function.signature and any(callee[-1].lstrip("_") == "overload" for callee in callees):
             function.overloads += (function.signature,)
             function.signature, function.open_defaults = None, ()

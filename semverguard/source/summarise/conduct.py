@@ -1,13 +1,16 @@
 """What a function's body shows plainly: that it raises, what it returns, and what it hands on."""
 
 import ast
+import re
 import zlib
 
 from semverguard.model.spelling import dotted
+from semverguard.source.summarise.docstrings import docstring_at
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 from semverguard.source.summarise.syntax import FunctionNode, last_name, text_of
 
 _BY_KEY = ("pop", "get", "setdefault")
+_SIMPLE: set[type] = {ast.If, ast.Expr, ast.Assign, ast.AnnAssign, ast.Return}
 _STRAIGHT: set[type] = {ast.Expr, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, ast.Pass}
 
 
@@ -55,14 +58,18 @@ def _relay(
     node: FunctionNode, options: str, body: list[ast.stmt], lines: list[bytes]
 ) -> Relay | None:
     """None if the keywords are used in any way but by a literal key, or for that one call."""
-    text = b"".join(lines[node.body[0].lineno - 1 : node.end_lineno])
-    if f"**{options}".encode() not in text:
+    word = options.encode()
+    first = node.body[bool(docstring_at(node.body)) and len(node.body) > 1]
+    text = b"\n".join(lines[first.lineno - 1 : node.end_lineno])
+    if text.count(b"**" + word) != 1 + (first.lineno == node.lineno):
         return None
-    calls, handled, uses = [], [], 0
-    for inner in (inner for statement in node.body for inner in ast.walk(statement)):
+    # Counting in the text spares a walk through all but the statements that have the name.
+    uses = len(re.findall(rb"(?<![\w.])%s\b" % word, text)) - (first.lineno == node.lineno)
+    heads = (each.test if type(each) is ast.If else each for each in body if type(each) in _SIMPLE)
+    users = (each for each in heads if word in b"".join(lines[each.lineno - 1 : each.end_lineno]))
+    calls, handled = [], []
+    for inner in (inner for each in users for inner in ast.walk(each)):
         match inner:
-            case ast.Name(name):
-                uses += name == options
             case ast.Call(ast.Attribute(ast.Name(name), method), [key, *_]) if (
                 name == options and method in _BY_KEY
             ):
