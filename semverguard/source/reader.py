@@ -28,7 +28,6 @@ from semverguard.source.resolve.exports import test_packages
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
-from semverguard.source.workers import cores, in_background
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 
@@ -36,7 +35,6 @@ if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
 
 
-_FILES_WORTH_A_FORK = 60
 _BUILT_FROM = (".c", ".cc", ".cpp", ".rs", ".f90", ".proto", ".py.in", ".pyx.in", ".ui", ".qrc")
 
 
@@ -59,17 +57,7 @@ class SourceReader:
         unknown = [side for side, surface in surfaces.items() if surface is None]
         wanted = [(side.tree, side.likely_files) for side in unknown]
         with self._summaries.expecting(wanted):
-            # Resolving takes longer than a fork and the journey back only in a large project.
-            is_large = len(unknown) == 2 and len(unknown[0].likely_files) > _FILES_WORTH_A_FORK
-            if is_large and cores() > 1:
-                self._summaries.finish()
-                with in_background(unknown[0].encoded) as result:
-                    surfaces[unknown[1]] = self._resolve(unknown[1])
-                    encoded, is_cacheable = result()
-                surfaces[unknown[0]] = stored.decode_surface(encoded)
-                self._keep(unknown[0], encoded if is_cacheable else None)
-            else:
-                surfaces |= {side: self._resolve(side) for side in unknown}
+            surfaces |= {side: self._resolve(side) for side in unknown}
         return [side.source(surfaces.get(side)) for side in sides]
 
     def read_part(
@@ -94,13 +82,10 @@ class SourceReader:
 
     def _resolve(self, side: "_Side") -> Surface:
         surface = side.surface()
-        if self._surfaces and side.is_cacheable:
-            self._keep(side, stored.encode_surface(surface))
-        return surface
-
-    def _keep(self, side: "_Side", encoded: bytes | None) -> None:
-        if self._surfaces and encoded:
+        if self._surfaces and side.files_read.issubset(side.likely_files):
+            encoded = stored.encode_surface(surface)
             self._surfaces.put_many(stored.extractor_id(), {side.key: encoded})
+        return surface
 
 
 class _Side:
@@ -169,13 +154,6 @@ class _Side:
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
         with long_chains(self.tree.label):
             return self._builder().build(scopes)
-
-    def encoded(self) -> tuple[bytes, bool]:
-        return stored.encode_surface(self.surface()), self.is_cacheable
-
-    @property
-    def is_cacheable(self) -> bool:
-        return self.files_read.issubset(self.likely_files)
 
     def source(self, surface: Surface | None) -> Source | None:
         if surface is None:

@@ -1,5 +1,7 @@
 """Getting each distinct file summarised once: from the cache, here, or in worker processes."""
 
+import os
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -7,7 +9,6 @@ import msgspec
 
 from semverguard.source import stored
 from semverguard.source.summarise.summary import Summary
-from semverguard.source.workers import cores
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 
@@ -50,11 +51,7 @@ class Summaries:
         """Summarise many files in one go. Workers go on with later ones while `get` serves."""
         with closing(self._summarise(wanted)) as self._arrivals:
             yield
-            self.finish()
-
-    def finish(self) -> None:
-        """Wait for all that is expected."""
-        list(self._arrivals)
+            list(self._arrivals)
 
     def _summarise(self, wanted: Wanted) -> Generator[str, None, None]:
         """Yields each content id once its summary is known."""
@@ -84,7 +81,9 @@ def _summarise_all(sources: list[bytes]) -> Generator[bytes, None, None]:
         return
     from semverguard.source.summarise.module import encoded_summary
 
-    workers = min(cores(), _MAX_WORKERS, sum(map(len, sources)) // _BYTES_PER_WORKER)
+    # Only a fork starts quickly, and without running the main module of the program again.
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    workers = min(cores, _MAX_WORKERS, sum(map(len, sources)) // _BYTES_PER_WORKER)
     done = 0
     if workers > 1:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
