@@ -21,7 +21,7 @@ _TELLING_HISTORY = 3  # With fewer releases, that the cap would have freed none 
 class Calibration(NamedTuple):
     preset: str
     is_calendar: bool
-    pages: int  # Those that name something of the API.
+    page: str | None  # The one that promises the most names.
     is_more_than_readme: bool
     replayed: int
     refused: int
@@ -61,7 +61,7 @@ def calibrate(request: Request, progress: Progress | None = None) -> Calibration
     return Calibration(
         preset,
         is_calendar,
-        len(promises.pages) if promises else 0,
+        promises.pages.most_common(1)[0][0] if promises else None,
         bool(promises and promises.is_more_than_readme),
         len(reports),
         refused,

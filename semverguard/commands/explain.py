@@ -41,9 +41,8 @@ def explain_name(request: Request, symbol: str) -> str:
         documented = _PROMISED[promise.how].format(promise.source)
     else:
         documented = "no" if promises else "there are no docs, so it counts as documented"
-        documented += f", so a change to it is at most {request.policy.undocumented}" * bool(
-            promises
-        )
+        if promises and request.policy.undocumented != "major":
+            documented += f", so a change to it is at most {request.policy.undocumented}"
     lines = [symbol, f"  public      {_why_public(holder, scope, member)}"]
     if location := (scope.locate(name) if scope and member else scopes[symbol].location):
         lines.append(f"  defined     {location.path}:{location.line}")

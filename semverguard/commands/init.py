@@ -97,7 +97,7 @@ def _fitted(surveys: list[Survey]) -> Iterator[str]:
     freed = refused - sum(fit.refused_with_cap for fit in fits)
     yield "# A change to a name that the docs do not have counts as a patch."
     if any(fit.wants_cap for fit in fits) and all(
-        fit.is_more_than_readme or not fit.pages for fit in fits
+        fit.is_more_than_readme or not fit.page for fit in fits
     ):
         if freed:
             yield f"# Without it, {refused} of the last {replayed} releases would be refused,"

@@ -71,24 +71,22 @@ def _tags(survey: Survey) -> str:
 
 
 def _replay(fit: Calibration) -> Iterator[str]:
-    pages = (
-        f"{count(fit.pages, 'page')} with names from the API"
-        if fit.is_more_than_readme
-        else "only a README"
+    found = (
+        f"found, with the most names in {fit.page}" if fit.is_more_than_readme else "only a README"
     )
-    yield f"  docs      {pages if fit.pages else 'none found'}"
+    yield f"  docs      {found if fit.page else 'none found'}"
     if fit.is_calendar:
         yield "  scheme    calendar versions"
     if fit.replayed:
         capped = (
             f", or {fit.refused_with_cap} with `undocumented: patch`"
-            if fit.pages and fit.refused
+            if fit.page and fit.refused
             else ""
         )
         releases = count(fit.replayed, "release")
         yield f"  replay    of the last {releases}, {fit.refused} would have been refused{capped}"
     for names, modules in (
-        ("documented" if fit.pages else "public", fit.documented),
+        ("documented" if fit.page else "public", fit.documented),
         ("undocumented", fit.undocumented),
     ):
         if modules:

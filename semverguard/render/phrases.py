@@ -24,7 +24,8 @@ class Group(NamedTuple):
 
 def sides(report: Diff) -> str:
     old = side(report.old) if report.old.ref else "nothing"
-    return f"{report.project or ''} {old} -> {side(report.new)}".lstrip()
+    project = "" if "==" in old else report.project or ""  # A published side has the name in it.
+    return f"{project} {old} -> {side(report.new)}".lstrip()
 
 
 def basis(report: Diff) -> str:

@@ -1,7 +1,7 @@
 """From what the docs mention to the names of an API that they promise."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -58,8 +58,8 @@ class Promises:
         self._rendered = {scope for scope, _ in self._opened}
         self.has_reference = bool(self._promised)
         self._add_uses()
-        # The pages that name something of this API.
-        self.pages = {promise.source for promise in self._promised.values()}
+        # How many names each page is the first to promise.
+        self.pages = Counter(promise.source for promise in self._promised.values())
         if not self.pages:
             return
         self._add_exports()
