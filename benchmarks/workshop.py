@@ -38,7 +38,8 @@ def built(name: str, build: Callable[[Path], object]) -> Path:
             draft = Path(scratch, "draft")
             draft.mkdir()
             build(draft)
-            draft.rename(folder)
+            if not folder.exists():  # Else another thread was first.
+                draft.rename(folder)
     return folder
 
 

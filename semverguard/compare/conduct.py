@@ -137,4 +137,14 @@ def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
             ),
             after.returns,
         )
+    elif after.variadic(
+        ParameterKind.VAR_KEYWORD
+    ):  # What was never spelled out may still get through.
+        named = written.union(parameter.name for parameter in after.parameters)
+        shown = (
+            p
+            for p in before.parameters
+            if p.name in named or p.kind is not ParameterKind.KEYWORD_ONLY
+        )
+        before = replace(before, parameters=tuple(shown))
     return replace(old, signature=before), replace(new, signature=after)

@@ -10,6 +10,11 @@ from semverguard.source.summarise.summary import Call
 
 def type_parameters(names: Names, values: Values, cls: Entity) -> tuple[TypeParameter, ...] | None:
     """None if it has none, or if one cannot be seen or stands for any number of types."""
+    if not cls.body.is_generic and not cls.body.generics:
+        return None
+    ancestors = () if cls.module.is_stub else names.hierarchy.own_classes(cls)
+    if any("__class_getitem__" in each.body.names for each in ancestors):
+        return None  # It decides for itself what it takes.
     if written := cls.body.type_parameters:
         is_plain = all(name != "*" for name, _ in written)
         return (
