@@ -6,7 +6,7 @@ branding:
 
 inputs:
   from:
-    description: The old side, a git ref, wheel or sdist. By default, the last release tag.
+    description: The old side, a git ref, wheel, sdist, NAME==VERSION or pypi. By default, the last release tag.
   to:
     description: The new side. By default, what is checked out.
   proposed:

@@ -23,7 +23,7 @@ def diff(
 ) -> None:
     """List the API changes between two sides, with no verdict.
 
-    A side is a git ref, a folder, a golden file, a wheel or an sdist.
+    A side is a git ref, NAME==VERSION, a folder, a golden file, a wheel or an sdist.
     """
     from semverguard.commands.diff import diff_sides
 

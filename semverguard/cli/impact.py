@@ -10,7 +10,7 @@ from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain
 from semverguard.cli.project import open_project
 from semverguard.errors import SemverguardError
 
-_SIDE = "a git ref, wheel, sdist, folder or golden folder"
+_SIDE = "a git ref, NAME==VERSION, wheel, sdist, folder or golden folder"
 
 
 def impact(

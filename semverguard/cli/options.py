@@ -12,7 +12,8 @@ From = Annotated[
     Option(
         "--from",
         metavar="REF",
-        help="The old side: a git ref, wheel or sdist. By default, the last release tag.",
+        help="The old side: a git ref, wheel, sdist, NAME==VERSION or pypi. "
+        "By default, the last release tag.",
     ),
 ]
 To = Annotated[
