@@ -9,7 +9,7 @@ from semverguard.errors import SemverguardError
 from semverguard.history.result import Event, Happening, Life, Status
 from semverguard.model.api import CONSTRUCTOR, Api, Kind, Surface
 from semverguard.model.facts import Change
-from semverguard.model.rules import Rule
+from semverguard.model.rules import OF_DISTRIBUTION, Rule
 from semverguard.policy.report import Finding, changes_behind
 from semverguard.releases.notice import is_deprecated
 from semverguard.releases.request import Progress, Request
@@ -79,7 +79,8 @@ class _Tracer:
         """Whether it is a change to the name, or one to a holder that takes the name along."""
         if change.symbol in (self.name, f"{self.name}.{CONSTRUCTOR}"):
             return True
-        if before is None or not self.name.startswith(f"{change.symbol}."):
+        is_within = self.name.startswith(f"{change.symbol}.")
+        if before is None or not is_within or change.fact.rule in OF_DISTRIBUTION:
             return False
         # A lone set of goldens, which is called "", may have become several, or the reverse.
         had = change.surface in before.surfaces or (

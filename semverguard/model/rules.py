@@ -464,7 +464,13 @@ class Rule(StrEnum):
 
 RULES = {rule.value: rule for rule in Rule}
 REMOVALS = (Rule.MEMBER_REMOVED, Rule.DEPRECATED_MEMBER_REMOVED)
-
-
+# These are told under a package's name, but concern nothing in it.
+OF_DISTRIBUTION = (
+    Rule.PYTHON_REQUIREMENT_RAISED,
+    Rule.EXTRA_REMOVED,
+    Rule.ENTRY_POINT_REMOVED,
+    Rule.TYPING_MARKER_REMOVED,
+    Rule.DISTRIBUTION_EXTENDED,
+)
 # These concern only those who derive from a class.
 FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.MADE_FINAL)

@@ -151,3 +151,11 @@ def test_since_starts_at_that_release(repo):
         repo.commit({"lib.py": ""}, f"v1.{minor}.0")
     releases = repo.run("history", "--since", "v1.1.0", "--format", "json").json["tags"]
     assert [release["tag"] for release in releases] == ["v1.1.0", "v1.2.0"]
+
+
+def test_a_change_to_the_distribution_is_no_event_of_a_name(repo):
+    project = '[project]\nname = "lib"\nrequires-python = ">=3.{}"\n'
+    repo.commit({"pyproject.toml": project.format(8), "lib.py": "def f(): ..."}, "v1.0.0")
+    repo.commit({"pyproject.toml": project.format(9), "lib.py": "def g(): ..."}, "v2.0.0")
+    events = repo.run("history", "--symbol", "lib.f", "--format", "json").json["events"]
+    assert [event["event"] for event in events] == ["present", "removed"]

@@ -1,55 +1,14 @@
-import hashlib
-import io
-import threading
-import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
+from tests.index import serving
 from tests.support import pyproject, run
-
-
-class Index(HTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.pages, self.asked = {}, []
-
-    def publish(self, version, code, attributes="", digest=None):
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as wheel:
-            wheel.writestr("lib/__init__.py", code)
-            wheel.writestr(f"lib-{version}.dist-info/METADATA", f"Name: lib\nVersion: {version}\n")
-        path = f"/files/lib-{version}-py3-none-any.whl"
-        self.pages[path] = content.getvalue()
-        digest = digest or hashlib.sha256(self.pages[path]).hexdigest()
-        links = f'<a href="{path}#sha256={digest}" {attributes}></a>'
-        links += f'<a href="/lib-{version}.tar.gz" {attributes}></a>'
-        self.pages["/simple/lib/"] = self.pages.get("/simple/lib/", b"") + links.encode()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append((self.path, self.headers["Authorization"]))
-        self.send_response(200 if self.path in self.server.pages else 404)
-        self.send_header("Content-Type", "text/html")
-        self.end_headers()
-        self.wfile.write(self.server.pages.get(self.path, b""))
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture
 def index(monkeypatch, repo):
     repo.commit({"lib/__init__.py": "def f(): ..."} | pyproject("1.1.1"))
-    with Index() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setenv(
-            "PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/simple"
-        )
+    with serving(monkeypatch) as server:
         yield server
-        server.shutdown()
 
 
 def test_pypi_is_the_newest_usable_release_that_is_not_above(index, repo):

@@ -47,7 +47,7 @@ class Constructors:
                 member, signature, tuple(Signature(o.parameters) for o in member.overloads)
             )
         has_fields = any(
-            definitions[0].qualifier == "field"
+            definitions[0].qualifier in ("field", "Final")
             for ancestor in self._names.hierarchy.own_classes(cls)
             if ancestor.body.decorators or "metaclass" in ancestor.body.keywords
             if self._records.of(ancestor) is None

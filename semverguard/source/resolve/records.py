@@ -221,9 +221,14 @@ class Records:
                 continue
             if is_pydantic and (name.startswith("_") or name == "model_config"):
                 continue
+            is_constant = definition.qualifier == "Final" and definition.value != Declared()
+            if is_pydantic and is_constant:
+                continue  # pydantic makes it a class variable.
             if definition.qualifier == "KW_ONLY":
                 style = style._replace(keyword_only=True)
-            elif (style.by_annotation and definition.qualifier in ("field", "InitVar")) or (
+            elif (
+                style.by_annotation and definition.qualifier in ("field", "Final", "InitVar")
+            ) or (
                 style.is_attrs
                 and self._specified(cls.module.entity(name, definition, cls), style) is not None
             ):

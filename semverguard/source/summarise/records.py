@@ -91,7 +91,7 @@ def qualifier_of(annotation: ast.expr) -> str | None:
             )
     else:
         word = last_name(annotation)
-    words = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias")
+    words = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias", "Final")
     return word if word in words else None
 
 
