@@ -55,7 +55,14 @@ def promised(pages, code=CODE):
         (".. autoclass:: lib.text.Line\n\nCall ``line.flush()``.", "Line Line.flush"),
     ],
 )
-@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        str,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+    ],
+)
 def test_a_page(page, expected, saved):
     assert promised({"docs/api.md": saved(page)}) == expected
 

@@ -34,7 +34,7 @@ def has_docs_folder(tree: Tree) -> bool:
 def read_mentions(tree: Tree) -> Mentions:
     def texts(paths: Iterable[str]) -> dict[str, str]:
         return {
-            path: content.decode("utf-8-sig", "replace").replace("\r\n", "\n") + "\n"
+            path: b"\n".join(content.splitlines()).decode("utf-8-sig", "replace") + "\n"
             for path, content in tree.read_many(paths)
         }
 
