@@ -81,7 +81,7 @@ def _check(
         if old:
             checked = checked._replace(
                 report=check_sides(request, old, new, new.version),
-                baseline=read_apis(request, [old]).apis[0],
+                baseline=read_apis(old.request, [old]).apis[0],
             )
     except SemverguardError as error:
         checked = checked._replace(problem=str(error))

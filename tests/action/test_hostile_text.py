@@ -55,8 +55,8 @@ class Page(HTMLParser):
         self.outside_code += "" if "code" in self._open else data
 
 
-def assert_shown(text):
-    assert [part for part in SHOWN if part not in text] == []
+def assert_shown(text, parts=SHOWN):
+    assert [part for part in parts if part not in text] == []
 
 
 @pytest.mark.parametrize("place", [in_a_symbol, in_a_default, in_a_reason])
@@ -92,6 +92,7 @@ def test_hostile_text_stays_text_in_every_format(empty, place):
     for markdown in (*pages, run.outputs["changelog"]):
         page = Page(markdown)
         assert set(page.tags) <= OUR_TAGS
-        assert_shown(page.text)
+        is_cut = place is in_a_default and markdown.startswith("## [1.1.0]")  # A long default.
+        assert_shown(page.text, SHOWN[:3] if is_cut else SHOWN)
         assert "@name" not in page.outside_code
         assert "#12" not in page.outside_code

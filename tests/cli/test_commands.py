@@ -68,7 +68,7 @@ def test_the_changelog_of_a_tagged_release_has_its_date(broken, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-03-04T12:00:00Z")
     broken.commit(pyproject("2.0.0"))
     broken.git("tag", "-am", "Release", "v2.0.0")
-    assert broken.run("changelog").out.startswith("## [2.0.0] - 2025-03-04\n\n### Added\n")
+    assert broken.run("changelog").out.startswith("## [2.0.0] - 2025-03-04\n\n### Removed\n")
 
 
 @pytest.mark.parametrize("version", ["1.0.0", "2.0.0.dev0"])

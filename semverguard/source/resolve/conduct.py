@@ -105,4 +105,5 @@ class Conducts:
                     None if is_required_key(self._values, ancestor, definitions[-1]) else "..."
                 )
                 keys[name] = Parameter(name, ParameterKind.KEYWORD_ONLY, default)
-        return Signature(tuple(keys.values()))
+        # One with no keys only has type checkers warn of keywords that are still taken.
+        return Signature(tuple(keys.values())) if keys else None

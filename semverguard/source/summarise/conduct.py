@@ -36,7 +36,9 @@ def add_conduct(
             b"".join(lines[each.lineno - 1 : each.end_lineno])[each.col_offset :]
             for each in returns
         )
-        function.returned = zlib.crc32(b"".join(texts).translate(None, b" \t\r,()'\""))
+        function.returned = zlib.crc32(
+            b"".join(texts).translate(None, b" \t\r,()").replace(b"'", b'"')
+        )
     if node.args.kwarg and not function.forwards_to:
         function.relay = _relay(node, node.args.kwarg.arg, body, lines)
 
