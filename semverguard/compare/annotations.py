@@ -26,22 +26,32 @@ def is_same(old: Type, new: Type, ground: Ground) -> bool:
     def all_same(olds: tuple[Type, ...], news: tuple[Type, ...]) -> bool:
         return len(olds) == len(news) and all(map(is_same, olds, news, [ground] * len(olds)))
 
-    if ground.revision == 1 and any(map(is_misspelt, (str(old), str(new)))):
+    if ground.revision == 1 and any(map(_is_misspelt, (str(old), str(new)))):
         return True
     match old, new:
+        case Named(), Named() if ground.revision == 1 and _differ_by_a_variable(old, new):
+            return _is_same_class(old, new, ground)  # It left an alias's variable unfilled.
         case Named(), Named():
             return _is_same_class(old, new, ground) and all_same(old.arguments, new.arguments)
         case Listed(olds), Listed(news):
             return all_same(olds, news)
-        case Union(olds), Union(news):
+        case (Union(), _) | (_, Union()):  # Two type variables may make a union of one meaning.
+            olds, news = union_members(old), union_members(new)
             pairs = ((olds, news), (news, olds))
             return all(_is_among(each, others, ground) for some, others in pairs for each in some)
     return old == new or (isinstance(old, Variable) and isinstance(new, Variable))
 
 
-def is_misspelt(text: str) -> bool:
-    """The first revision put a generic alias's arguments after it, as in `list[T][int]`."""
-    return "][" in text
+def _is_misspelt(text: str) -> bool:
+    """The first revision put a generic alias's arguments after it, as in `list[T][int]`.
+
+    It spelled `tuple[()]` with empty brackets.
+    """
+    return "][" in text or "tuple[]" in text
+
+
+def _differ_by_a_variable(one: Named, other: Named) -> bool:
+    return [type(each) for each in (*one.arguments, *other.arguments)] == [Variable]
 
 
 def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:

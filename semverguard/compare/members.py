@@ -1,6 +1,6 @@
 """One name that both sides have."""
 
-from semverguard.compare.annotations import annotation_facts, is_misspelt
+from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.conduct import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
 from semverguard.compare.ground import Ground
@@ -103,8 +103,8 @@ def _value_facts(name: str, old: Member, new: Member, ground: Ground) -> list[Fa
         return [Fact(Rule.TYPE_CHANGED, said, None, old.type, new.type, Read(as_type=old.type))]
     if old.value is None or new.value is None:
         return facts
-    if ground.revision == 1 and old.kind is Kind.UNKNOWN and is_misspelt(old.value):
-        return facts
+    if ground.revision == 1 and old.kind is new.kind is Kind.UNKNOWN:
+        return facts  # It had its own way to spell a type alias.
     verdict = compare_values(old.value, new.value)
     said = Phrase.VALUE_CHANGED(old=old.value, new=new.value)
     if verdict is Verdict.DIFFERENT and old.role is new.role is Role.ENUM_VALUE:

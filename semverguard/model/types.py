@@ -18,6 +18,8 @@ class Named(_Type, frozen=True, tag=0):
     arguments: "tuple[Type, ...]" = ()
 
     def __str__(self) -> str:
+        if self.name == "tuple" and self.arguments == (Listed(()),):
+            return "tuple[()]"
         return self.name + (str(Listed(self.arguments)) if self.arguments else "")
 
 

@@ -11,6 +11,7 @@ from semverguard.goldens.reader import Goldens
 from semverguard.goldens.writer import write_goldens
 from semverguard.model.api import REVISION, Api, Kind
 from semverguard.model.facts import Change
+from semverguard.model.rules import Rule
 from semverguard.project.files import Project
 from semverguard.project.layout import find_packages, unshipped
 from semverguard.project.selection import is_unshipped
@@ -18,6 +19,8 @@ from semverguard.project.settings import read_settings
 from semverguard.releases.request import Readers
 from semverguard.source.completion import Source
 from semverguard.trees.tree import MemoryTree, Tree
+
+_RETYPINGS = (Rule.ANNOTATION_CHANGED, Rule.ANNOTATION_INCOMPATIBLE)
 
 
 def verify_fresh(
@@ -49,8 +52,11 @@ def verify_fresh(
                 )
                 stale = f"{folder}/{drift[0].name}" if drift else None
                 is_dated &= bool(drift)
-                if is_dated and not missed_changes(readers, found, source, tree):
-                    stale = None
+                if is_dated:
+                    # Revisions spell types in their own ways, and the source will tell of those.
+                    excused = () if are_compared else _RETYPINGS
+                    missed = missed_changes(readers, found, source, tree)
+                    stale = stale if any(c.fact.rule not in excused for c in missed) else None
             if not stale:
                 break
         if stale:

@@ -57,3 +57,21 @@ def test_renewed_goldens_show_no_change_even_without_their_source(released):
     released.git("worktree", "add", "-q", "../first", "v1.0.0")
     result = released.run("diff", "../first/api/golden", "./api/golden", "--format", "json")
     assert result.json["changes"] == []
+
+
+@pytest.mark.parametrize(
+    ("stored_type", "written"),
+    [("tuple[]", "tuple[()]"), ("list[T]", "list[A] | list[B]"), ("list[T]", "list")],
+)
+def test_a_type_that_the_first_revision_spelled_otherwise_is_no_drift(repo, stored_type, written):
+    header = "# semverguard golden, format 1, from source. Do not edit.\n"
+    member = f'member {{ name: "x" mtype: "<type \'property\'>" annotation: "{stored_type}" }}'
+    variables = 'from typing import TypeVar\nA = TypeVar("A")\nB = TypeVar("B")\n'
+    repo.commit(
+        {
+            "api/golden/lib.pbtxt": f'{header}path: "lib"\ntf_module {{ {member} }}\n',
+            "lib.py": f"{variables}x: {written} = make()\n",
+        }
+    )
+    result = repo.run("snapshot", "--check")
+    assert result.code == 0, result.out
