@@ -75,3 +75,10 @@ def test_a_type_that_the_first_revision_spelled_otherwise_is_no_drift(repo, stor
     )
     result = repo.run("snapshot", "--check")
     assert result.code == 0, result.out
+
+
+def test_an_annotation_that_they_miss_is_reported_from_the_source(released):
+    text = (released.path / INIT).read_text()
+    released.write({INIT: text.replace(": int", ": bytes")})
+    report = released.run("check", "--format", "json").json
+    assert "annotation-incompatible" in {change["rule"] for change in report["changes"]}
