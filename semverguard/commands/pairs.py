@@ -30,6 +30,11 @@ class Checked(NamedTuple):
     baseline: Api | None = None
 
 
+class _Release(NamedTuple):
+    side: Side
+    api: Api
+
+
 def release_tags(request: Request) -> list[Tag]:
     """One tag for each release, lowest first. Until it is out, its last pre-release stands in."""
     finals = {tag.version: tag for tag in request.tags.finals}
@@ -50,15 +55,15 @@ def check_pairs(
     baselines = {tag: _baseline(request, tag, tags[:at], dates) for at, tag in enumerate(tags)}
     uses = Counter(baselines.values())
     # A release that cannot be read passes on its own baseline.
-    held: dict[Tag | None, Side | None] = {}
+    held: dict[Tag | None, _Release | None] = {}
     blobs: dict[str, bytes] = {}
     for done, tag in enumerate(tags, 1):
         baseline = baselines[tag]
         uses[baseline] -= 1
         old = held.get(baseline) if uses[baseline] else held.pop(baseline, None)
         checked, new = _check(request, Checked(tag, dates[tag.name]), old, blobs)
-        if checked.report and baseline and old and old.label != baseline.name:
-            warning = f"{baseline.name} cannot be read, so the baseline is {old.label}."
+        if checked.report and baseline and old and old.side.label != baseline.name:
+            warning = f"{baseline.name} cannot be read, so the baseline is {old.side.label}."
             report = replace(checked.report, warnings=(warning, *checked.report.warnings))
             checked = checked._replace(report=report)
         if uses[tag]:
@@ -69,8 +74,8 @@ def check_pairs(
 
 
 def _check(
-    request: Request, checked: Checked, old: Side | None, blobs: dict[str, bytes]
-) -> tuple[Checked, Side | None]:
+    request: Request, checked: Checked, old: _Release | None, blobs: dict[str, bytes]
+) -> tuple[Checked, _Release | None]:
     """The outcome, and the release as a baseline for later ones if it can be read."""
     tag = checked.tag
     try:
@@ -79,13 +84,11 @@ def _check(
         new = Side(request, Commit(tag.commit), tree)
         checked = checked._replace(api=read_apis(request, [new]).apis[0])
         if old:
-            checked = checked._replace(
-                report=check_sides(request, old, new, new.version),
-                baseline=read_apis(old.request, [old]).apis[0],
-            )
+            report = check_sides(request, old.side, new, new.version)
+            checked = checked._replace(report=report, baseline=old.api)
     except SemverguardError as error:
         checked = checked._replace(problem=str(error))
-    return checked, new if checked.api else None
+    return checked, _Release(new, checked.api) if checked.api else None
 
 
 def _suited(request: Request, tree: Tree) -> Request:
