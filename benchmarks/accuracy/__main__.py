@@ -72,8 +72,8 @@ def _column(count: Counter[str]) -> dict[str, object]:
         "Set aside: findings in tests": count["in tests"],
         "Set aside: attribute value changed": count["value-changed"],
         "Set aside: annotation changed": count["annotation-changed"],
-        "Vanished names in the report": _share(count["reported"] + count["unverifiable"], names),
-        "As removals, and not only as unverifiable": _share(count["reported"], names),
+        "Vanished names reported as major": _share(count["reported"], names),
+        "Vanished names listed only as unverifiable": count["unverifiable"],
         "Vanished definitions in the report, under any name": _share(
             count["definition reported"], count["definition"]
         ),

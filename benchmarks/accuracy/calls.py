@@ -15,6 +15,7 @@ class Signature:
         self.keywords = self._of("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
         self.variadics = {each["kind"] for each in parameters} & _STARS.keys()
         self.named = {*self.positions, *self.keywords}
+        self.aliases = {each.get("alias") for each in parameters}  # Of a model's fields.
         self.required = {name for name in self.named if not self.parameters[name]["default"]}
         self.is_bare = not self.named and len(self.variadics) == 2
 
@@ -56,14 +57,15 @@ def _variadic_removed(name: str, old: Signature, new: Signature) -> bool:
 
 def _removed(name: str, old: Signature, new: Signature) -> bool:
     if name in old.keywords:
-        return name not in new.named
+        return name not in new.named | new.aliases
     if name in old.positions:
         return len(new.positions) < len(old.positions) and "VAR_POSITIONAL" not in new.variadics
     return name in old.parameters and _variadic_removed(name, old, new)
 
 
 def _renamed(name: str, old: Signature, new: Signature) -> bool:
-    return name in old.keywords and name not in new.keywords and bool(new.named - old.named)
+    is_lost = name in old.keywords and name not in {*new.keywords, *new.aliases}
+    return is_lost and bool(new.named - old.named)
 
 
 def _absorbed(name: str, old: Signature, new: Signature) -> bool:

@@ -89,7 +89,10 @@ def _gained(case: Case, key: str) -> Verdict:
 
 
 def _record_changed(case: Case) -> Verdict:
-    before, after = (side["tuple_fields"] for side in _holder(case)[:2])
+    old, new, _ = _holder(case)
+    if old["is_dict"] and not new["is_dict"]:
+        return decide(True, "its values are no longer dictionaries")
+    before, after = old["tuple_fields"], new["tuple_fields"]
     if before:
         return decide(len(before) != len(after), f"{before} -> {after}")
     return _gained(case, "required_keys")
@@ -111,12 +114,38 @@ def _enum_value_changed(case: Case) -> Verdict:
     return values_differ(case.before["enum_value"], case.after["enum_value"])
 
 
+def _import_broken(case: Case) -> Verdict:
+    if case.before["state"] != "present":
+        return unjudgeable(case.before["evidence"])
+    return decide(not case.after.get("importable"), case.after["evidence"])
+
+
+def _submodule_unloaded(case: Case) -> Verdict:
+    before, after = (side.has_after_import(case.finding.symbol) for side in (case.old, case.new))
+    return decide(before and not after, f"importing its parent loads it: {before} -> {after}")
+
+
+def _member_disabled(case: Case) -> Verdict:
+    before, after = case.before["can_return"], case.after["can_return"]
+    if after and case.after["makes_calls"]:
+        return unjudgeable("it can return, unless what it calls raises")
+    return decide(before and not after, f"it can return: {before} -> {after}")
+
+
+def _result_changed(case: Case) -> Verdict:
+    before, after = case.before["tuple_lengths"], case.after["tuple_lengths"]
+    if not (before and after):
+        return unjudgeable("only a call would show what it returns")
+    return decide(set(before).isdisjoint(after), f"tuples of {before} -> {after}")
+
+
 # These look the name up themselves, as it need not exist in both releases.
 _ON_ANY_NAME: dict[str, Callable[[Case], Verdict]] = {
     **dict.fromkeys(REMOVALS, _removed),
     "abstract-added": lambda case: _gained(case, "demanded"),
     "record-changed": _record_changed,
     "capability-lost": _capability_lost,
+    "import-broken": _import_broken,
 }
 CHECKS = {
     **_ON_ANY_NAME,
@@ -126,6 +155,9 @@ CHECKS = {
     "base-removed": _base_removed,
     "attribute-made-readonly": _made_readonly,
     "enum-value-changed": _enum_value_changed,
+    "submodule-unloaded": _submodule_unloaded,
+    "member-disabled": _member_disabled,
+    "result-changed": _result_changed,
 }
 
 

@@ -67,6 +67,10 @@ class Release:
         facts: Facts = self._facts[name]
         return facts
 
+    def has_after_import(self, name: str) -> bool:
+        """Whether importing the name's parent, and nothing else, is enough to reach it."""
+        return bool(self._ask(alone=name.rsplit(".", 1)))
+
     def _ask(self, **request: list[str]) -> Any:
         with tempfile.TemporaryDirectory() as scratch:
             question, answer = Path(scratch, "question.json"), Path(scratch, "answer.json")

@@ -1,5 +1,6 @@
 """Answer one request about the installed release: `python -m ...probe REQUEST ANSWER`."""
 
+import importlib
 import json
 import os
 import sys
@@ -36,6 +37,10 @@ def main() -> None:
     sys.addaudithook(_stay_inside)
     warnings.simplefilter("ignore")
     exec(request["setup"], {})
+    if "alone" in request:
+        parent, name = request["alone"]
+        answer.write_text(json.dumps(hasattr(importlib.import_module(parent), name)))
+        os._exit(0)
     # Import cycles make the order matter, so every request starts with the same imports.
     load_public(request["modules"])
     if "names" in request:

@@ -82,3 +82,26 @@ def returns_a_value(code: CodeType) -> bool:
     """Whether a function can return anything but a constant."""
     steps = pairwise(_instructions(code))
     return any(b.opname == "RETURN_VALUE" and a.opname != "LOAD_CONST" for a, b in steps)
+
+
+def can_return(code: CodeType) -> bool:
+    """The compiler drops what follows a `raise`, so a body that always raises has no return."""
+    return any(each.opname in ("RETURN_VALUE", "RETURN_CONST") for each in _instructions(code))
+
+
+def makes_calls(code: CodeType) -> bool:
+    return any(each.opname.startswith("CALL") for each in _instructions(code))
+
+
+def tuple_lengths(code: CodeType) -> list[int] | None:
+    """The lengths of the tuples that a function returns, if it returns nothing else."""
+    lengths = set()
+    for made, then in pairwise(_instructions(code)):
+        if then.opname == "RETURN_VALUE":
+            if made.opname == "BUILD_TUPLE":
+                lengths.add(made.argval)
+            elif made.opname == "LOAD_CONST" and isinstance(made.argval, tuple):
+                lengths.add(len(made.argval))
+            else:
+                return None
+    return sorted(lengths)

@@ -10,7 +10,7 @@ import typing
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .bytecode import returns_a_value
+from .bytecode import can_return, makes_calls, returns_a_value, tuple_lengths
 from .lookup import (
     NO_VALUE,
     Found,
@@ -43,7 +43,7 @@ def describe(path: str) -> Facts:
     facts["served"] = is_a(found.owner, ModuleType) and name not in vars(found.owner)
     facts["importable"] = load(path).state == "present"
     # Proxies and the like raise when looked at. What they hide stays unknown.
-    for gather in (_identity, _writability, _callable, _class):
+    for gather in (_identity, _writability, _callable, _class, _body):
         with contextlib.suppress(Exception):
             facts.update(gather(found, name))
     return facts
@@ -100,7 +100,8 @@ def _value(value: Any) -> Facts:
 def _is_frozen(cls: type) -> bool:
     by_dataclass = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
     by_attrs = "frozen" in getattr(cls.__setattr__, "__name__", "")
-    return bool(by_dataclass or by_attrs or issubclass(cls, tuple))
+    by_model = vars(cls).get("model_config", {}).get("frozen")
+    return bool(by_dataclass or by_attrs or by_model or issubclass(cls, tuple))
 
 
 def _writability(found: Found, _: str) -> Facts:
@@ -170,12 +171,44 @@ def _constructor(cls: Any) -> list[Facts]:
     """What a call of the class takes, looking past a metaclass or `__new__` that takes anything."""
     if cls.__init__ is object.__init__ and cls.__new__ is object.__new__:
         return []
+    if cls.__init__.__module__.startswith("pydantic.") and hasattr(cls, "model_fields"):
+        return _model_parameters(cls)
     for function, receivers in ((cls, 0), (cls.__init__, 1), (cls.__new__, 1)):
         with contextlib.suppress(TypeError, ValueError):
             parameters = _parameters(function, receivers)
             if [each["kind"] for each in parameters] != ["VAR_POSITIONAL", "VAR_KEYWORD"]:
                 return parameters
     return _parameters(cls.__init__, 1)
+
+
+def _model_parameters(cls: Any) -> list[Facts]:
+    """A model's `__signature__` shows one keyword for each field, and none until it is built."""
+    by_name = cls.model_config.get("populate_by_name") or cls.model_config.get("validate_by_name")
+    parameters = []
+    for name, field in cls.model_fields.items():
+        alias = field.validation_alias or field.alias
+        alias = alias if isinstance(alias, str) and alias.isidentifier() else name
+        made = field.default_factory
+        default = made() if made in (list, dict, set, tuple) else made or field.default
+        parameters.append(
+            {
+                "name": name if by_name else alias,
+                "alias": alias,
+                "kind": "KEYWORD_ONLY",
+                "default": None if field.is_required() else _value(default),
+            }
+        )
+    return parameters
+
+
+def _body(found: Found, name: str) -> Facts:
+    value = found.value.fget if is_a(found.value, property) else _bound(found, name)
+    code = inspect.unwrap(value.__init__ if is_a(value, type) else value).__code__
+    return {
+        "can_return": can_return(code),
+        "makes_calls": makes_calls(code),
+        "tuple_lengths": tuple_lengths(code),
+    }
 
 
 def _style(function: Any) -> str:
@@ -213,6 +246,7 @@ def _class(found: Found, _: str) -> Facts:
         "demanded": sorted(demanded),
         "tuple_fields": list(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else [],
         "required_keys": sorted(getattr(cls, "__required_keys__", ())),
+        "is_dict": issubclass(cls, dict),
         "frozen": _is_frozen(cls),
         "hashable": cls.__hash__ is not None,
         "runtime_checkable": is_protocol(cls) and getattr(cls, "_is_runtime_protocol", False),

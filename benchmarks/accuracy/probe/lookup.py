@@ -157,7 +157,8 @@ def _instance(cls: type) -> object:
     signal.signal(signal.SIGALRM, _give_up)
     signal.alarm(2)
     try:
-        return cls()
+        # A model can be made without its required fields.
+        return getattr(cls, "model_construct", cls)()
     except BaseException:
         return NO_VALUE
     finally:
