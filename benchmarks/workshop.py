@@ -73,10 +73,10 @@ def _uv(*arguments: str | Path) -> None:
 
 
 def source_paths(name: str, site: Path) -> list[str]:
-    """The Python files that came in the distribution's own wheel."""
+    """The modules that came in the distribution's own wheel."""
     (distribution,) = Distribution.discover(name=name, path=[str(site)])
     paths = (path.as_posix() for path in distribution.files or ())
-    return [p for p in paths if p.endswith((".py", ".pyi", "py.typed")) and p[:4] != "bin/"]
+    return [p for p in paths if p.endswith((".py", ".pyi", ".so", "py.typed")) and p[:4] != "bin/"]
 
 
 def wheel_repository(name: str, versions: Sequence[str], requires: Sequence[str] = ()) -> Path:
@@ -85,7 +85,11 @@ def wheel_repository(name: str, versions: Sequence[str], requires: Sequence[str]
     def releases() -> Iterator[tuple[str, Files]]:
         for version in versions:
             site = install(name, version, requires)
-            yield f"v{version}", {p: (site / p).read_bytes() for p in source_paths(name, site)}
+            files = source_paths(name, site)  # Of a compiled module, only the name matters.
+            yield (
+                f"v{version}",
+                {p: b"" if p.endswith(".so") else (site / p).read_bytes() for p in files},
+            )
 
     return repository("-".join([name, *versions]), releases)
 

@@ -78,6 +78,9 @@ def _column(count: Counter[str]) -> dict[str, object]:
             count["definition reported"], count["definition"]
         ),
         "Missed names": count["missed"],
+        "Members that a dependency's class might supply, and that are gone": _share(
+            count["doubt true"], count["doubt true"] + count["doubt false"]
+        ),
         "Pairs with no report (their names count as missed)": count["no report"],
     }
 
@@ -96,7 +99,7 @@ def _print_totals(total: Study, tools: list[str], library_count: int) -> None:
 
 def main() -> None:
     options = _options()
-    tools = options.tool or list(TOOLS)
+    tools = options.tool or ["semverguard", "griffe"]
     chosen = [
         library
         for library in libraries()

@@ -56,7 +56,7 @@ def _variadic_removed(name: str, old: Signature, new: Signature) -> bool:
 
 
 def _removed(name: str, old: Signature, new: Signature) -> bool:
-    if name in old.keywords:
+    if name in old.keywords or name in old.aliases:
         return name not in new.named | new.aliases
     if name in old.positions:
         return len(new.positions) < len(old.positions) and "VAR_POSITIONAL" not in new.variadics
@@ -98,7 +98,8 @@ def _made_required(name: str, old: Signature, new: Signature) -> bool:
 def _narrowed(name: str, old: Signature, new: Signature) -> bool:
     lost_position = name in old.positions and name not in new.positions
     lost_keyword = name in old.keywords and name not in new.keywords
-    return (lost_position or lost_keyword) and old.counterpart(name, new) is not None
+    is_kept = old.counterpart(name, new) is not None or new.variadics == {"VAR_KEYWORD"}
+    return (lost_position or lost_keyword) and is_kept
 
 
 def _default_changed(name: str, old: Signature, new: Signature) -> Verdict:
@@ -122,6 +123,8 @@ def on_signatures(
         result = check(name, old, new)
         if isinstance(result, Verdict):
             return result
+        if not result and old.variadics and name.lstrip("*") not in old.parameters | new.parameters:
+            return unjudgeable(f"it is passed on, to a function that is not seen: {old} -> {new}")
         if not result and "undecorated" in case.before:
             sides = (case.before, case.after)
             inner = (Signature(side.get("undecorated") or side["parameters"]) for side in sides)

@@ -101,6 +101,10 @@ def _record_changed(case: Case) -> Verdict:
 def _capability_lost(case: Case) -> Verdict:
     before, after, _ = _holder(case)
     lost = [key for key in ("hashable", "runtime_checkable") if before[key] and not after[key]]
+    if before["type_parameters"] not in (0, after["type_parameters"]):
+        lost.append("type_parameters")
+    if before["match_args"] != after["match_args"][: len(before["match_args"])]:
+        lost.append("match_args")
     return decide(lost, f"lost: {lost}")
 
 

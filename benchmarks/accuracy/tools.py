@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,8 +41,13 @@ def _output(command: Sequence[str | Path], repository: Path, *exits: int) -> str
     return result.stdout
 
 
-def _semverguard(repository: Path, old: Release, new: Release) -> list[Finding]:
-    refs = ["--from", f"v{old.version}", "--to", f"v{new.version}", "--python", str(new.site)]
+def _semverguard(
+    repository: Path, old: Release, new: Release, alone: bool = False
+) -> list[Finding]:
+    """`alone` gives it an environment that holds nothing."""
+    empty = workshop.built("empty", lambda draft: (draft / "Lib/site-packages").mkdir(parents=True))
+    environment = empty if alone else new.site
+    refs = ["--from", f"v{old.version}", "--to", f"v{new.version}", "--python", str(environment)]
     command = [*workshop.product(), "check", *refs, "--format", "json"]
     return [
         Finding(
@@ -69,4 +75,8 @@ def _griffe(repository: Path, old: Release, new: Release) -> list[Finding]:
     return [Finding(**finding) for finding in findings]
 
 
-TOOLS = {"semverguard": Tool(_semverguard, False), "griffe": Tool(_griffe, True)}
+TOOLS = {
+    "semverguard": Tool(_semverguard, False),
+    "griffe": Tool(_griffe, True),
+    "no-environment": Tool(partial(_semverguard, alone=True), False),
+}

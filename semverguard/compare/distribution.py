@@ -1,20 +1,24 @@
 """What two releases offer and need as wholes, and whether their modules still import."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from semverguard.compare.ground import Ground
-from semverguard.model.api import Api, Lack, Loading, Scope
+from semverguard.model.api import Api, Lack, Loading, Scope, Surface
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.uses import Import, Install
 
 _FOR_DEVELOPERS = re.compile(
-    r"(.*-)?(dev|devel|develop|development|docs?|documentation|tests?|testing|lint|linters?|linting|ci"
-    r"|mypy|typing|types|typecheck|type-check|coverage|cov|bench|benchmarks?|build|release|publish|qa"
-    r"|quality|style|checks?|pre-commit|tox|maintainer|contrib|examples?|format)(-.*)?"
+    r"(.*-)?(dev|devel|develop|development|docs?|documentation|(?!pytest)\w*tests?|testing|ci|qa"
+    r"|lint|linters?|linting|mypy|typing|types|typecheck|type-check|coverage|cov|quality|style"
+    r"|bench|benchmarks?|build|sdist|packaging|release|publish|checks?|pre-commit|tox|nox"
+    r"|maintainer|contrib|examples?|format)(-.*)?"
 )
+_MAX_DEAD_MODULES = 5
+_IN_TESTS = re.compile(r"[\w.]*\.tests[.:]")
 
 
 def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
@@ -41,7 +45,7 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
         said = Phrase.ENTRY_POINT(name=name, group=group, said=what)
         if what.phrase is Phrase.ADDED:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, said, name)
-        elif (before.entry_points or {})[key] not in was_dead:
+        elif (was := (before.entry_points or {})[key]) not in was_dead and not _IN_TESTS.match(was):
             yield Fact(Rule.ENTRY_POINT_REMOVED, said, name, breaks=Install(name, group))
     if before.typed is not None and after.typed is not None:
         lost = [
@@ -55,10 +59,29 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, Phrase.MARKER(said=Phrase.ADDED()))
 
 
+def never_imported(surface: Surface) -> dict[Scope, Lack]:
+    """The modules that nobody can have used, each with the reason.
+
+    Where many modules lack one thing, it is likelier that the build makes it.
+    """
+    modules = {scope: scope.loading.lacks for scope in surface.values() if scope.loading}
+    reach = Counter(lack for lacks in modules.values() for lack in lacks if lack.is_certain)
+    return {
+        scope: lack
+        for scope, lacks in modules.items()
+        for lack in lacks
+        if 0 < reach[lack] <= _MAX_DEAD_MODULES or not lack.target
+    }
+
+
 def import_warnings(old: Api, new: Api) -> Iterator[str]:
     before, after = _of_whole(old), _of_whole(new)
     if not (old.modules and new.modules):
         return
+    for scope, lack in never_imported(old.surfaces[""]).items():
+        now = new.surfaces[""].get(scope.origin or "")
+        if lack.target and now and not now.members.keys() >= scope.members.keys():
+            yield f"{scope.origin} was not checked: it imported {lack.target}, which did not ship."
     for name, at in after.outside.items() if new.distribution.requirements is not None else ():
         if name not in before.outside and not _is_declared(
             name, old, new, new.distribution.optional
@@ -67,10 +90,6 @@ def import_warnings(old: Api, new: Api) -> Iterator[str]:
     for path in after.unchecked if new.distribution.typed else ():
         if path.rpartition("/")[2] not in {each.rpartition("/")[2] for each in before.unchecked}:
             yield f"{path} now starts with `# type: ignore`, so type checkers see nothing in it."
-
-
-def never_imported(scope: Scope | None) -> bool:
-    return bool(scope and scope.loading and any(lack.is_certain for lack in scope.loading.lacks))
 
 
 def new_lacks(old: Scope, new: Scope, ground: Ground) -> Iterator[tuple[Lack, Fact]]:
@@ -85,6 +104,7 @@ def new_lacks(old: Scope, new: Scope, ground: Ground) -> Iterator[tuple[Lack, Fa
             is_real = lack.is_certain or lack.target in ground.old.modules
         if is_real and lack.target not in known:
             phrase = Phrase.IMPORTS_MISSING if lack.target else Phrase.IMPORT_RAISES
+            phrase = Phrase.IMPORTS_FOREIGN if lack.is_foreign else phrase
             said = phrase(importer=lack.importer, target=lack.target)
             yield lack, Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"))
 

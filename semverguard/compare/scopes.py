@@ -47,6 +47,7 @@ class SurfaceWalk:
     def __init__(self, label: str, old: Surface, new: Surface, ground: Ground) -> None:
         self._label, self._old, self._new = label, old, new
         self._ground = ground
+        self._dead = never_imported(old)
         self._lineages = Lineages(old, new, ground)
         self._by_scopes: dict[tuple[Scope, Scope], list[_Found]] = {}
         self._alike: dict[int, Member] = {}  # By the old one's identity. Most are inherited.
@@ -55,7 +56,7 @@ class SurfaceWalk:
     def changes(self) -> Iterator[Change]:
         for path, old in self._old.items():
             new = self._new.get(path) or self._stand_in(path)
-            if never_imported(self._module_of(path)):
+            if self._dead and self._module_of(path) in self._dead:
                 continue
             if lacks := list(new_lacks(old, new, self._ground)) if new else []:
                 yield from (
@@ -85,7 +86,7 @@ class SurfaceWalk:
         pending = [
             (path, self._old[path], self._new[path])
             for path in paths
-            if not never_imported(self._old[path])
+            if self._old[path] not in self._dead
         ]
         seen: set[object] = set()
         for path, old, new in pending:  # The list is its own queue.
@@ -197,7 +198,7 @@ class SurfaceWalk:
 
     def _no_longer_public(self, path: str, name: str, old: Scope, new: Scope) -> list[Fact]:
         before = old.members[name]
-        if before.kind is Kind.MODULE and never_imported(self._old.get(f"{path}.{name}")):
+        if before.kind is Kind.MODULE and self._old.get(f"{path}.{name}") in self._dead:
             return []
         left_all = old.has_all and new.has_all and before.role is not Role.SERVED
         if name in new.importable and not left_all:

@@ -39,7 +39,7 @@ class Phrase(StrEnum):
 
     # Parameters
     PARAMETER_REMOVED = "parameter {name} removed", False, "parameters {name} removed"
-    SHIM_REMOVED = "deprecated keyword {name} removed"
+    SHIM_REMOVED = "the keyword {name} is no longer accepted"
     PARAMETER_DEPRECATED = "parameter {name} deprecated", False, "parameters {name} deprecated"
     DEPRECATED_FOR = "parameter {name} deprecated for {new}"
     POSITION_DEPRECATED = "passing {name} by position is deprecated"
@@ -125,6 +125,7 @@ class Phrase(StrEnum):
 
     # What importing and calling do
     IMPORTS_MISSING = "cannot be imported: {importer} imports {target}, which does not ship", _VERB
+    IMPORTS_FOREIGN = "cannot be imported without {target}, which {importer} now needs", _VERB
     IMPORT_RAISES = "cannot be imported: {importer} raises", _VERB
     UNLOADED = "is no longer loaded by importing its package", _VERB
     DISABLED = "now raises whenever it is used", _VERB

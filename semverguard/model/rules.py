@@ -230,7 +230,8 @@ class Rule(StrEnum):
         "member-disabled",
         "Removed",
         "A name stays, but every call of it now raises.",
-        "It is a removal in all but name. An abstract stub does not count.",
+        "It is a removal in all but name. An abstract stub does not count, and nor does an "
+        "exception that is a signal and no error, such as `Exit`.",
         "def save(): return True",
         "def save(): raise RuntimeError('Use dump.')",
     )

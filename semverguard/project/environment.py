@@ -29,9 +29,8 @@ def package_folders(python: str | None, folder: Path, project_root: Path) -> lis
 
 def _within(home: Path) -> list[Path]:
     folders = [folder for layout in _LAYOUTS for folder in sorted(home.glob(layout))]
-    folders = folders or [home] * any(
-        home.glob("*.dist-info")
-    )  # As `pip install --target` leaves it.
+    if not folders and any(home.glob("*.dist-info")):  # As `pip install --target` leaves it.
+        folders = [home]
     # An editable install names its source folder in a .pth file.
     files = [file for folder in folders for file in sorted(folder.glob("*.pth")) if file.is_file()]
     named = (

@@ -247,6 +247,8 @@ def _class(found: Found, _: str) -> Facts:
         "tuple_fields": list(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else [],
         "required_keys": sorted(getattr(cls, "__required_keys__", ())),
         "is_dict": issubclass(cls, dict),
+        "type_parameters": len(getattr(cls, "__parameters__", ())),
+        "match_args": list(getattr(cls, "__match_args__", ())),
         "frozen": _is_frozen(cls),
         "hashable": cls.__hash__ is not None,
         "runtime_checkable": is_protocol(cls) and getattr(cls, "_is_runtime_protocol", False),

@@ -79,7 +79,7 @@ def _member(parent: Found, name: str) -> Found:
     if parent.state != "present":
         return Found(parent.state, parent.evidence)
     owner = parent.value
-    if owner is NO_VALUE:
+    if owner is NO_VALUE or (parent.definer and hasattr(type(owner), "__get__")):
         return Found("unknown", "its parent's value is not known")
     return _class_member(owner, name) if is_a(owner, type) else _attribute(owner, name)
 

@@ -130,7 +130,7 @@ class Classes:
         abstract = {name for body in bodies for name in body.abstract}
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (
-            any("." in name and name != "abc.ABCMeta" for name in foreign)
+            any(map(forms.may_enforce_abstracts, foreign))
             or any("metaclass" in a.body.keywords or _adds_metaclass(a) for a in ancestors)
         )
         for name in abstract:

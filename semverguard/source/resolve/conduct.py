@@ -1,5 +1,6 @@
 """What a function's body shows, with the functions that it calls looked up."""
 
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from semverguard.model.api import (
     ParameterKind,
     Signature,
 )
-from semverguard.model.types import NEVER, Named, head
+from semverguard.model.types import ELLIPSIS, NEVER, Named, Type, head
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.records import is_required_key
@@ -22,6 +23,8 @@ from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.conduct import is_hook
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay, Standing
 
+_FAILURE = re.compile(r"Error|Exception$|Warning|Removed|Deprecat|(Not|Un)(supp|Supp|avail|Avail)")
+_LEAVES = re.compile(r"(?:^|[._])(?:re)?(?:raise|exit|quit|abort|fail|throw)(?:_\w*)?$")
 _MAX_CALLS = 4  # Of helpers that call helpers.
 _PLAIN = Conduct(always_raises=False)
 _ON_INSTANCE = ("self.", "cls.", SUPER)
@@ -49,12 +52,14 @@ class Conducts:
         )
         count, keywords = function.passed or (0, ())
         passed = (*(p.name for p in signature.parameters[1 : count + 1]), *keywords)
-        conduct = Conduct(raises, hook, passed, function.tuple_length, function.returned, forwarded)
+        length = None if _is_any_length(signature.returns) else function.tuple_length
+        conduct = Conduct(raises, hook, passed, length, function.returned, forwarded)
         return _PLAIN if conduct == _PLAIN else conduct
 
     def _raises(self, entity: Entity, function: Function, depth: int) -> bool | None:
         if function.raises is not None:
-            return True
+            # Other exceptions are signals, such as `Exit` or `SkipNode`: raising one is the job.
+            return True if _FAILURE.search(function.raises) else None
         name = function.opens_with
         callee = self._names.callee_in(entity, name) if name and depth else None
         if name and isinstance(callee, Entity) and isinstance(inner := callee.value, Function):
@@ -63,7 +68,7 @@ class Conducts:
                 return (
                     None if name.startswith(_ON_INSTANCE) else True
                 )  # A subclass may override it.
-        return False if function.may_return else None
+        return False if function.may_return and not _LEAVES.search(name or "") else None
 
     def _relayed(self, entity: Entity, relay: Relay) -> Signature | None:
         callee = self._names.callee_in(entity, relay.callee)
@@ -107,3 +112,8 @@ class Conducts:
                 keys[name] = Parameter(name, ParameterKind.KEYWORD_ONLY, default)
         # One with no keys only has type checkers warn of keywords that are still taken.
         return Signature(tuple(keys.values())) if keys else None
+
+
+def _is_any_length(returns: Type | None) -> bool:
+    is_open_tuple = isinstance(returns, Named) and returns.arguments[1:] == (ELLIPSIS,)
+    return is_open_tuple or head(returns) in ("Sequence", "Iterable", "Collection")

@@ -36,6 +36,14 @@ def is_interface(name: str) -> bool:
     return name in _NEUTRAL or name.startswith(_INTERFACE_MODULES)
 
 
+def may_enforce_abstracts(name: str) -> bool:
+    """Whether another project's class may bring `ABCMeta` with it."""
+    if not is_stdlib(name):
+        return "." in name
+    is_abstract = is_interface(name) or ".abc." in name or name.startswith("collections.User")
+    return is_abstract and name != "typing.Generic"
+
+
 def is_neutral(name: str) -> bool:
     return name in _NEUTRAL
 

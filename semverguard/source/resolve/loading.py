@@ -108,6 +108,8 @@ class Imports:
     def _missing(self, name: str) -> tuple[str, bool] | None:
         """A module that is not there, and whether it is certain that no build makes it."""
         parent, _, last = name.rpartition(".")
+        if last == "__init__":
+            return None  # The package's own file, imported once more.
         for package in (above for above in _prefixes(parent) if above in self._names.modules):
             module = self._names.modules[package]
             summary = module.summary

@@ -51,9 +51,10 @@ def callee_of(call: ast.Call) -> str:
 
 
 def _length(node: ast.expr | None) -> int | None:
-    if isinstance(node, ast.Tuple) and not any(isinstance(item, ast.Starred) for item in node.elts):
-        return len(node.elts)
-    return None
+    """A tuple of three or more words is a list of choices, which nobody unpacks."""
+    if not isinstance(node, ast.Tuple) or any(type(item) is ast.Starred for item in node.elts):
+        return None
+    return None if node.elts[2:] and all(map(text_of, node.elts)) else len(node.elts)
 
 
 def _relay(
