@@ -1,13 +1,11 @@
 """Two whole APIs."""
 
-from collections.abc import Mapping
-
 from semverguard.compare.distribution import distribution_facts, import_warnings
 from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
-from semverguard.model.api import Api, Doc, Scope, Surface
+from semverguard.model.api import Api, Doc, LookUp, Surface
 from semverguard.model.facts import Change, Comparison, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -15,9 +13,8 @@ from semverguard.model.rules import Rule
 _PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
 
 
-def compare(old: Api, new: Api, foreign: Mapping[str, Scope]) -> Comparison:
-    """`foreign` describes the classes that `foreign_names` asks for."""
-    ground = Ground(old, new, foreign)
+def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
+    ground = Ground(old, new, look_up)
     surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():

@@ -33,13 +33,13 @@ class Lineages:
     def __init__(self, old: Surface, new: Surface, ground: Ground) -> None:
         self._ground = ground
         self._old, self._new = _Side(old, ground), _Side(new, ground)
-        self._known: dict[tuple[object, ...], Ancestry] = {}
+        before, after = self._old.public_names, self._new.public_names
+        self._renamed = {origin for origin in {*before, *after} if before[origin] != after[origin]}
 
     def compare(self, old: Scope, new: Scope) -> Ancestry:
-        key = (old.bases, new.bases, old.bases_complete, new.bases_complete)
-        # Most classes share their bases with others, and have lost or gained none.
-        if key in self._known:
-            return self._known[key]
+        is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
+        if is_alike and self._renamed.isdisjoint(old.bases):
+            return Ancestry()
         lost, lost_members = self._old.bases_missing_from(self._new, old, new)
         gained, gained_members = self._new.bases_missing_from(self._old, new, old)
         facts = []
@@ -59,14 +59,11 @@ class Lineages:
         if gained and not (lost and newly_foreign):
             names = ", ".join(gained)
             facts.append(Fact(Rule.BASE_ADDED, Phrase.BASE_ADDED(bases=names), after=names))
-        ancestry = Ancestry(tuple(facts), lost_members, gained_members)
-        if old.bases == new.bases and not facts:
-            self._known[key] = ancestry
-        return ancestry
+        return Ancestry(tuple(facts), lost_members, gained_members)
 
     def _is_unproven(self, name: str, scope: Scope) -> bool:
         """Whether a base goes by special methods alone, and the reader did not record those."""
-        base = self._ground.foreign.get(name)
+        base = self._ground.standard(name)
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
@@ -94,8 +91,8 @@ def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
 def _was_hashable(scope: Scope, ground: Ground) -> bool:
     if scope.hashable is not None or not scope.bases or not scope.bases_complete:
         return bool(scope.hashable)
-    is_read = scope.form is Form.CLASS and not ground.unread_bases(scope)
-    answers = [base.hashable for _, base in ground.foreign_bases(scope)]
+    is_read = scope.form is Form.CLASS and not ground.unread_bases(scope, in_doubt=True)
+    answers = [base.hashable for _, base in ground.foreign_bases(scope, in_doubt=True)]
     return is_read and bool(answers) and all(answers)
 
 
@@ -199,9 +196,9 @@ class _Side:
         missing = {
             base.origin: (name, base)
             for name in bases
-            if name.partition(".")[0] not in self._own_packages and is_stdlib(name)
-            if (base := ground.foreign.get(name)) and name not in _SCAFFOLDING
-            if not is_private(name.rpartition(".")[2]) and not ground.passes_for(other, base)
+            if name not in _SCAFFOLDING and not is_private(name.rpartition(".")[2])
+            if name.partition(".")[0] not in self._own_packages and (base := ground.standard(name))
+            if not ground.passes_for(other, base)
         }
         implied = {origin for _, base in missing.values() for origin in base.bases}
         return [name for origin, (name, _) in missing.items() if origin not in implied]

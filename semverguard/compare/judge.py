@@ -110,7 +110,7 @@ def _has_lost(name: str, subject: Subject, ground: Ground) -> bool:
     old, new = subject.old_scope, subject.new_scope
     if not (old and new) or new.open_because or not new.bases_complete:
         return False
-    if standard := ground.foreign.get(name):
+    if standard := ground.standard(name):
         return ground.passes_for(old, standard) and not ground.passes_for(new, standard)
     before, after = (
         next((surface[name] for surface in api.surfaces.values() if name in surface), None)

@@ -31,7 +31,7 @@ _FALLBACKS |= {f"__i{operator}__": f"__{operator}__" for operator in _OPERATORS}
 
 
 def removal_fact(name: str, member: Member, old: Scope, new: Scope, ground: Ground) -> Fact | None:
-    if _is_no_api(name, new, ground):
+    if _is_no_api(name, new, ground, in_doubt=True):
         return None
     if name == CONSTRUCTOR:
         return HIDDEN if is_telling(member.signature) else None
@@ -49,7 +49,7 @@ def lost_value_fact(name: str, old: Scope, new: Scope, ground: Ground) -> Fact:
     member = old.members[name]
     # typeshed leaves out some attributes that a standard class's methods set.
     has_setter = new.members[name].writable or any(
-        CONSTRUCTOR in base.members for _, base in ground.foreign_bases(new)
+        CONSTRUCTOR in base.members for _, base in ground.foreign_bases(new, in_doubt=True)
     )
     set_later = Phrase.MAY_SET() if has_setter else None
     if doubt := _doubt(name, member, old, new, ground) or set_later:
@@ -90,20 +90,20 @@ def _with_kind(member: Member, said: Said) -> Said:
     return Phrase.OF_SCOPE(kind=member.kind, said=said) if is_scope else said
 
 
-def _is_no_api(name: str, without: Scope, ground: Ground) -> bool:
+def _is_no_api(name: str, without: Scope, ground: Ground, in_doubt: bool = False) -> bool:
     """Whether callers can do as well with the scope that lacks the name."""
     if without.form in (Form.MODULE, Form.TYPED_DICT) or name == CONSTRUCTOR:
         return False
     if name in _PYTHON_2_HOOKS or is_private(name):
         return True
-    return _FALLBACKS.get(name) in without.members or _inherits(without, name, ground)
+    return _FALLBACKS.get(name) in without.members or _inherits(without, name, ground, in_doubt)
 
 
-def _inherits(scope: Scope, name: str, ground: Ground) -> bool:
+def _inherits(scope: Scope, name: str, ground: Ground, in_doubt: bool = False) -> bool:
     """Whether another project's base supplies the name, which the model never lists."""
     if scope.form is Form.PROTO:
         return False
-    supplied = (base.members.get(name) for _, base in ground.foreign_bases(scope))
+    supplied = (base.members.get(name) for _, base in ground.foreign_bases(scope, in_doubt))
     return name in OF_EVERY_OBJECT or any(m and m.role is not Role.ABSTRACT for m in supplied)
 
 
@@ -117,9 +117,11 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         return Phrase.NEVER_CERTAIN()
     # A `setattr` that was there before is there for other names: those in a table are followed.
     why = new.open_because
-    if why and (unread := ground.unread_bases(new)):
+    if why and (unread := ground.unread_bases(new, in_doubt=True)):
         return Phrase.MAY_INHERIT(base=unread[0])
-    makers = (name for name, base in ground.foreign_bases(new) if base.sets_attributes)
+    makers = (
+        name for name, base in ground.foreign_bases(new, in_doubt=True) if base.sets_attributes
+    )
     if member.kind is not Kind.FUNCTION and (maker := next(makers, None)):
         return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, maker)))
     if (
@@ -142,7 +144,7 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
 
 def _is_settled(why: Open, name: str, ground: Ground) -> bool:
     """Whether all that could supply the name has been read, and lacks it."""
-    asked = [ground.foreign.get(target) for target in why.through]
+    asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [
         each is not None and not each.open_because and name not in each.members for each in asked
     ]

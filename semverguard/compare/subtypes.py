@@ -6,7 +6,7 @@ None means that it cannot be told.
 from collections.abc import Iterable
 from functools import cached_property
 
-from semverguard.compare.ground import Ground, standard_meanings
+from semverguard.compare.ground import Ground
 from semverguard.model.api import Form, Scope
 from semverguard.model.dunders import OF_EVERY_OBJECT
 from semverguard.model.spelling import Plain, value_of
@@ -85,8 +85,10 @@ class Subtyping:
         own = ground.new.definitions.get(origin)
         if own is None and (not origin or origin.partition(".")[0] in ground.packages):
             own = self._by_name.get(annotation.name)
-        meanings = (name.removeprefix("builtins.") for name in standard_meanings(annotation))
-        return own or next(filter(None, map(ground.foreign.get, meanings)), None)
+        # A golden's types have lost their modules.
+        meanings = [origin] if origin else [annotation.name, f"typing.{annotation.name}"]
+        standard = (ground.standard(name.removeprefix("builtins.")) for name in meanings)
+        return own or next(filter(None, standard), None)
 
     @cached_property
     def _by_name(self) -> dict[str, Scope | None]:
@@ -143,7 +145,7 @@ class Subtyping:
             name
             for name in scope.bases
             if is_stdlib(name)
-            and name not in self._ground.foreign
+            and not self._ground.standard(name)
             and not name.startswith(("typing.", "abc."))
         ]
         return scope.bases_complete and not (self._ground.unread_bases(scope) or unread)

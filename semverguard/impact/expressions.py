@@ -192,7 +192,7 @@ class Expressions:
                 return cls
             case "isinstance" | "issubclass", [subject, Symbol() | Foreign() as base]:
                 if is_of_library(subject) and isinstance(base, Foreign):
-                    self._world.new.standard(base.name)
+                    self._world.new.ground.standard(base.name)
                 self.access.judge(IsInstance(base.name), subject, node)
             case "hash", [Instance() as value]:
                 self.access.judge(Hash(), value, node)

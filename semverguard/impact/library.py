@@ -1,7 +1,7 @@
 """Looking names up in one release of the library, the way that Python would."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +11,8 @@ from semverguard.compare.apis import compare
 from semverguard.compare.classes import by_brevity
 from semverguard.compare.ground import Ground
 from semverguard.compare.scopes import way_through
-from semverguard.model.api import Api, Form, Kind, Member, Open, Opening, Role, Scope
-from semverguard.model.stdlib import is_stdlib
+from semverguard.model.api import Api, Form, Kind, LookUp, Member, Open, Opening, Role, Scope
 from semverguard.model.types import NONE, Named, Type, union_members
-from semverguard.source.foreign import ForeignCode
 
 _MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
 
@@ -23,14 +21,8 @@ class Release:
     """One surface of one side."""
 
     def __init__(
-        self,
-        api: Api,
-        label: str,
-        siblings: dict[str, "Release"],
-        ground: Ground,
-        foreign: ForeignCode,
+        self, api: Api, label: str, siblings: dict[str, "Release"], ground: Ground
     ) -> None:
-        self._foreign = foreign
         self.api = api
         self.ground = ground
         self.label = label
@@ -44,16 +36,6 @@ class Release:
         if scope:
             return Place(self, path, _MODULE if scope.form is Form.MODULE else _CLASS, scope)
         return Place(self, path, _MODULE, None) if path in self._parents else None
-
-    def standard(self, name: str) -> Scope | None:
-        """A standard class that the client names, which the judge may then look up too."""
-        if (
-            name not in self.ground.foreign
-            and is_stdlib(name)
-            and (found := self._foreign.classes([name]).get(name))
-        ):
-            self.ground.foreign[name] = found
-        return self.ground.foreign.get(name)
 
     def classes_called(self, name: str) -> list["Place"]:
         """Each distinct public class with that short name."""
@@ -179,19 +161,15 @@ class Place(NamedTuple):
 
 
 def main_releases(
-    old: Api,
-    new: Api,
-    foreign: ForeignCode,
-    known: Mapping[str, Scope],
-    majors: Sequence[int | None] = (None, None),
+    old: Api, new: Api, look_up: LookUp, majors: Sequence[int | None] = (None, None)
 ) -> tuple[Release, Release]:
     """The surfaces that a plain import gives: those of the major versions, or else the last."""
-    ground = Ground(old, new, known)
+    ground = Ground(old, new, look_up)
 
     def main(api: Api, major: int | None) -> Release:
         releases: dict[str, Release] = {}
         for label in api.surfaces:
-            releases[label] = Release(api, label, releases, ground, foreign)
+            releases[label] = Release(api, label, releases, ground)
         return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]
 
     return main(old, majors[0]), main(new, majors[1])

@@ -150,7 +150,7 @@ def _is_standard(place: Place, name: str) -> bool:
     bases = place.scope.bases if place.scope else ()
     if place.member.role is Role.ENUM_VALUE or (place.scope and place.scope.form is Form.ENUM):
         return name in ("name", "value")
-    classes = map(place.release.standard, filter(None, (*bases, place.member.type)))
+    classes = map(place.release.ground.standard, filter(None, (*bases, place.member.type)))
     return any(name in cls.members for cls in classes if cls)
 
 

@@ -3,7 +3,7 @@
 Throughout, `None` means *unknown*: a reader that cannot tell says so, and nothing is concluded.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Literal
 
@@ -313,6 +313,9 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
 
 # Every module and class under each of its public dotted names. Aliases may share one Scope.
 Surface = Mapping[str, Scope]
+# Gives another project's class by its name, and never raises. Only if it is told that there is
+# a doubt may it open a dependency.
+LookUp = Callable[[str, bool], Scope | None]
 
 
 class Distribution(Struct, frozen=True, omit_defaults=True):

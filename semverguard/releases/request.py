@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,7 +13,6 @@ from packaging.version import Version
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Scope
 from semverguard.model.facts import Comparison
-from semverguard.model.stdlib import is_stdlib
 from semverguard.policy.load import PRESETS, load_from
 from semverguard.policy.schema import Policy
 from semverguard.project.environment import package_folders
@@ -70,17 +69,10 @@ class Readers:
         """Compare two APIs. `packages` are the folders of an environment."""
         from semverguard.compare.apis import compare
 
-        return compare(old, new, self.foreign(old, new, packages))
+        return compare(old, new, partial(self.look_up, packages))
 
-    def foreign(self, old: Api, new: Api, packages: Sequence[Path]) -> dict[str, Scope]:
-        """The other projects' classes that comparing asks about. Without a doubt, none is read."""
-        from semverguard.compare.ground import foreign_names
-
-        names = foreign_names(old, new)
-        standard = {name for name in names if is_stdlib(name) or is_stdlib(f"{name}.")}
-        found = self.source.foreign.classes(standard) if standard else {}
-        others = names - standard
-        return found | self.source.foreign.dependencies(others, packages) if others else found
+    def look_up(self, packages: Sequence[Path], name: str, in_doubt: bool) -> Scope | None:
+        return self.source.foreign.look_up(name, tuple(packages) if in_doubt else ())
 
 
 @dataclass(frozen=True, eq=False)

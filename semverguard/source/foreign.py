@@ -1,5 +1,6 @@
 """Other projects' classes, read from their stubs or source and never imported."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -12,8 +13,10 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Member, Scope
 from semverguard.model.spelling import MODERN_NAMES
+from semverguard.model.stdlib import is_stdlib
 from semverguard.source import stored
 from semverguard.source.depth import long_chains
+from semverguard.source.resolve.models import described_base
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
@@ -24,6 +27,10 @@ if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
 
 _BUILTINS = "builtins."
+_SIGNATURE = re.compile(rb"(?ms)^( *(?:async )?def \w+)\(.*?:(?: *#[^\n]*)?\s+\.\.\.(?= *(?:#|$))")
+_OVERLOAD = re.compile(rb"(?m)^ *@overload\b.*\n")
+
+Folders = tuple[Path, ...]
 
 
 class ForeignCode:
@@ -31,89 +38,88 @@ class ForeignCode:
 
     def __init__(self, summaries: Summaries, store: Cache | None) -> None:
         self._summaries, self._store = summaries, store
-        self._known: dict[str, Scope | None] = {}
+        self._known: dict[tuple[str, Folders], Scope | None] = {}
+        self._builders: dict[Folders, SurfaceBuilder] = {}
 
-    def classes(self, names: Iterable[str]) -> dict[str, Scope]:
-        """Those that are classes, each with all its ancestors and the names that it has."""
-        wanted = sorted(names)
-        missing = [name for name in wanted if name not in self._known]
-        if missing and self._store:
-            for name, encoded in self._store.get_many(self._namespace, missing).items():
-                self._known[name] = stored.decode_surface(encoded).get("")
-        fresh = {name: self._class(name) for name in missing if name not in self._known}
-        if fresh and self._store:
-            surfaces = {name: {"": scope} if scope else {} for name, scope in fresh.items()}
-            self._store.put_many(
-                self._namespace, {n: stored.encode_surface(s) for n, s in surfaces.items()}
-            )
-        found = {name: scope for name in wanted if (scope := self._known[name])}
-        # Subtyping goes from a class to its ancestors.
-        bases = {base for scope in found.values() for base in scope.bases}.difference(wanted)
-        return self.classes(bases) | found if bases else found
+    def look_up(self, name: str, folders: Folders = ()) -> Scope | None:
+        """A class with all its ancestors and the names that it has, or a module.
 
-    def dependencies(self, names: Iterable[str], folders: Sequence[Path]) -> dict[str, Scope]:
-        """The classes and modules of other distributions, as far as `folders` hold them."""
-        from semverguard.source.resolve.models import described_base
+        Another distribution's is looked for in `folders`.
+        """
+        is_standard = is_stdlib(name) or is_stdlib(f"{name}.")
+        key = (name, () if is_standard else folders)
+        if key not in self._known:
+            self._known[key] = None
+            self._known[key] = self._standard(name) if is_standard else self._installed(*key)
+        return self._known[key]
+
+    def _standard(self, name: str) -> Scope | None:
+        if self._store and (found := self._store.get_many(self._namespace, [name])):
+            return stored.decode_surface(found[name]).get("")
+        module, _, short = name.rpartition(".")
+        paths = [name] if module else [_BUILTINS + name, name]
+        if module == "typing":  # Its `List` and `Deque` only stand for classes.
+            modern = MODERN_NAMES.get(short, short)
+            paths += (f"{home}.{modern}" for home in ("builtins", "collections"))
+        scope = next(filter(None, (self._read(path, ()) for path in paths)), None)
+        if self._store:
+            encoded = stored.encode_surface({"": scope} if scope else {})
+            self._store.put_many(self._namespace, {name: encoded})
+        return scope
+
+    def _installed(self, name: str, folders: Folders) -> Scope | None:
+        return described_base(name) or (self._read(name, folders) if folders else None)
+
+    def _read(self, name: str, folders: Folders) -> Scope | None:
         from semverguard.source.resolve.surface import SurfaceBuilder
 
-        builder = SurfaceBuilder(FolderModules([self._typeshed, *folders], self._summaries), None)
-        found = {}
-        for name in sorted(names):
-            scope = described_base(name)
-            with suppress(SemverguardError), long_chains(name):
-                scope = scope or (builder.class_named(name) if folders else None)
-            if scope:
-                found[name] = self._completed(scope)
-        return found
+        if folders not in self._builders:
+            trees = [FolderTree(folder, str(folder), ()) for folder in folders]
+            modules = FolderModules([self._typeshed, *trees], self._summaries)
+            self._builders[folders] = SurfaceBuilder(modules, None)
+        with suppress(SemverguardError), long_chains(name):
+            scope = self._builders[folders].class_named(name)
+            return scope and self._completed(scope)
+        return None
 
     @cached_property
-    def _typeshed(self) -> Path:
+    def _typeshed(self) -> FolderTree:
         spec = find_spec("typeshed_client")  # Importing it would take longer than all we do here.
         assert spec and spec.origin
-        return Path(spec.origin).with_name("typeshed")
+        return Outlines(Path(spec.origin).with_name("typeshed"), "typeshed", ())
 
     @cached_property
     def _namespace(self) -> str:
-        stubs = (self._typeshed / "builtins.pyi").stat()
+        stubs = (self._typeshed.root / "builtins.pyi").stat()
         return f"{stored.extractor_id()}-typeshed-{stubs.st_size}-{stubs.st_mtime_ns}"
-
-    @cached_property
-    def _builder(self) -> "SurfaceBuilder":
-        from semverguard.source.resolve.surface import SurfaceBuilder
-
-        return SurfaceBuilder(FolderModules([self._typeshed], self._summaries), None)
-
-    def _class(self, name: str) -> Scope | None:
-        if name not in self._known:
-            self._known[name] = None
-            module, _, short = name.rpartition(".")
-            paths = [name] if module else [_BUILTINS + name, name]
-            if module == "typing":  # Its `List` and `Deque` only stand for classes.
-                paths += (
-                    f"{home}.{MODERN_NAMES.get(short, short)}"
-                    for home in ("builtins", "collections")
-                )
-            with long_chains("typeshed"):
-                scope = next(filter(None, map(self._builder.class_named, paths)), None)
-            self._known[name] = scope and self._completed(scope)
-        return self._known[name]
 
     def _completed(self, scope: Scope) -> Scope:
         """With what its built-in bases give it, which the resolver leaves to this step."""
         bases = [base.removeprefix(_BUILTINS) for base in scope.bases]
         members = {name: Member(each.kind, each.role) for name, each in scope.members.items()}
-        for base in filter(None, (self._class(base) for base in scope.bases if "." not in base)):
+        for base in filter(None, (self.look_up(base) for base in scope.bases if "." not in base)):
             bases += base.bases
             members = {**base.members, **members}
         origin = (scope.origin or "").removeprefix(_BUILTINS)
         return replace(scope, origin=origin, bases=tuple(dict.fromkeys(bases)), members=members)
 
 
+class Outlines(FolderTree):
+    """typeshed without its signatures. They are most of its text, and nobody asks for them."""
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        for path, content in super().read_many(paths):
+            yield path, _SIGNATURE.sub(rb"\1(): ...", _OVERLOAD.sub(b"", content))
+
+    def content_id(self, path: str) -> str:
+        return f"outline of {super().content_id(path)}"
+
+
 class FolderModules(Mapping[str, Module]):
     """The modules under some folders. Each is looked for only when it is named."""
 
-    def __init__(self, roots: Sequence[Path], summaries: Summaries) -> None:
-        self._trees = [FolderTree(root, str(root), ()) for root in roots]
+    def __init__(self, trees: Sequence[FolderTree], summaries: Summaries) -> None:
+        self._trees = trees
         self._summaries = summaries
         self._modules: dict[str, Module | None] = {}
 
