@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -60,13 +60,13 @@ def value_of(text: str) -> Plain | EnumMember | None:
 @lru_cache(maxsize=4096)
 def stored_type(text: str) -> Type:
     """The type that a golden spells. Text that is no type stays as it is."""
-    found = _Stored({"T": TYPE_VARIABLE}).spell(ast.Constant(text))
+    found = _Stored({"T": TYPE_VARIABLE}.get).spell(ast.Constant(text))
     return found if str(qualified(found)) == text else Named(text)
 
 
 def written_type(text: str) -> Type:
     """The type in any spelling, without the places of its classes."""
-    speller = _Stored({})
+    speller = _Stored(lambda _: None)
     speller.keeps_modules = False
     return speller.spell(ast.Constant(text))
 
@@ -74,13 +74,13 @@ def written_type(text: str) -> Type:
 class Speller:
     """Reads the annotations of one module. A name's origin is, so far, how it was written."""
 
-    def __init__(self, real_names: Mapping[str, str]) -> None:
-        self.real_names = real_names  # For names imported with `as`, and for type variables.
+    def __init__(self, real_name: Callable[[str], str | None]) -> None:
+        self.real_name = real_name  # For names imported with `as`, and for type variables.
 
     def spell(self, node: ast.expr) -> Type:
         match node:
             case ast.Name(id=name):
-                real = self.real_names.get(name, name)
+                real = self.real_name(name) or name
                 return Variable(name) if real == TYPE_VARIABLE else self.named(real, name)
             case ast.Subscript():
                 return self._subscript(node)

@@ -27,7 +27,10 @@ if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
 
 _BUILTINS = "builtins."
-_SIGNATURE = re.compile(rb"(?ms)^( *(?:async )?def \w+)\(.*?:(?: *#[^\n]*)?\s+\.\.\.(?= *(?:#|$))")
+_SIGNATURE = re.compile(
+    rb"(?ms)^( *(?:async )?def \w+)\(.*?:(?: *#[^\n]*)?\s+\.\.\. *(?:#[^\n]*)?$"
+)
+_REPEATED = re.compile(rb"(?m)^( *def .*\n)\1+")
 _OVERLOAD = re.compile(rb"(?m)^ *@overload\b.*\n")
 
 Folders = tuple[Path, ...]
@@ -109,7 +112,8 @@ class Outlines(FolderTree):
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         for path, content in super().read_many(paths):
-            yield path, _SIGNATURE.sub(rb"\1(): ...", _OVERLOAD.sub(b"", content))
+            outline = _SIGNATURE.sub(rb"\1(): ...", _OVERLOAD.sub(b"", content))
+            yield path, _REPEATED.sub(rb"\1", outline)
 
     def content_id(self, path: str) -> str:
         return f"outline of {super().content_id(path)}"

@@ -30,11 +30,12 @@ from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
+from semverguard.workers import at_once, free_cores
 
 if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
 
-
+_FILES_WORTH_A_WORKER = 50
 _BUILT_FROM = (".c", ".cc", ".cpp", ".rs", ".f90", ".proto", ".py.in", ".pyx.in", ".ui", ".qrc")
 
 
@@ -55,9 +56,11 @@ class SourceReader:
         sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
         surfaces = {side: self._recall(side) for side in sides if side.roots}
         unknown = [side for side, surface in surfaces.items() if surface is None]
-        wanted = [(side.tree, side.likely_files) for side in unknown]
-        with self._summaries.expecting(wanted):
-            surfaces |= {side: self._resolve(side) for side in unknown}
+        self._summaries.prepare([(side.tree, side.likely_files) for side in unknown])
+        jobs = [partial(self._resolve, side) for side in unknown]
+        is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
+        resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
+        surfaces |= zip(unknown, resolved, strict=True)
         return [side.source(surfaces.get(side)) for side in sides]
 
     def read_part(
@@ -81,10 +84,9 @@ class SourceReader:
         return stored.decode_surface(found[side.key]) if found else None
 
     def _resolve(self, side: "_Side") -> Surface:
-        surface = side.surface()
+        surface = stored.Portable(side.surface())
         if self._surfaces and side.files_read.issubset(side.likely_files):
-            encoded = stored.encode_surface(surface)
-            self._surfaces.put_many(stored.extractor_id(), {side.key: encoded})
+            self._surfaces.put_many(stored.extractor_id(), {side.key: surface.encoded})
         return surface
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -19,6 +19,17 @@ class _Stored(msgspec.Struct, array_like=True):
     members: list[Member]
     scopes: list[tuple[Scope, list[str], list[int]]]  # Each with its members' names and numbers.
     paths: dict[str, int]
+
+
+class Portable(dict[str, Scope]):
+    """A surface that leaves a worker in this encoding, which is much quicker than a pickle."""
+
+    @cached_property
+    def encoded(self) -> bytes:
+        return encode_surface(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return decode_surface, (self.encoded,)
 
 
 def encode_surface(surface: Surface) -> bytes:

@@ -11,13 +11,16 @@ TYPESHED = Path(find_spec("typeshed_client").origin).with_name("typeshed")
 
 
 def definitions(content):
-    """Each function's name and decorators, and all else in full."""
-    tree = ast.parse(content)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            node.args, node.returns = ast.parse("def f(): ...").body[0].args, None
-            node.decorator_list = [d for d in node.decorator_list if ast.unparse(d) != "overload"]
-    return ast.dump(tree)
+    """The name and the decorators of each function, and every other simple statement in full."""
+    found = set()
+    for holder in ast.walk(ast.parse(content)):
+        for node in ast.iter_child_nodes(holder):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                marks = set(map(ast.unparse, node.decorator_list)) - {"overload"}
+                found |= {(getattr(holder, "name", ""), node.name, mark) for mark in ("", *marks)}
+            elif isinstance(node, ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom):
+                found.add((getattr(holder, "name", ""), ast.unparse(node)))
+    return found
 
 
 def test_an_outline_loses_nothing_but_signatures():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from semverguard.errors import SemverguardError
-from semverguard.source import stored, summaries
+from semverguard.source import reader, stored, summaries
 from semverguard.source.summarise import module
 from tests.cases import api_of, changes_between, read_cases
 from tests.support import pyproject
@@ -124,6 +124,7 @@ def test_reports_are_identical_cold_warm_serial_and_parallel(varied, monkeypatch
     assert len(serial.json["changes"]) > 100
     with monkeypatch.context() as patch:
         patch.setattr(summaries, "_BYTES_PER_WORKER", 1)
+        patch.setattr(reader, "_FILES_WORTH_A_WORKER", 1)
         patch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
         parallel = report("--no-cache")
     monkeypatch.setattr(module, "summarise", None)  # A warm run summarises nothing.
@@ -156,7 +157,7 @@ def test_a_cached_surface_is_not_used_after_an_edit(repo, edit):
 def test_another_python_shares_no_entries(varied, monkeypatch):
     assert varied.run("check").code == 1
     summarise, read = module.summarise, []
-    monkeypatch.setattr(module, "summarise", lambda text: read.append(text) or summarise(text))
+    monkeypatch.setattr(module, "summarise", lambda *given: read.append(given) or summarise(*given))
     assert (varied.run("check").code, read) == (1, [])
     monkeypatch.setattr(sys, "version", "another")
     monkeypatch.setattr(stored, "extractor_id", stored.extractor_id.__wrapped__)

@@ -2,8 +2,8 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import count
 
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
@@ -14,9 +14,10 @@ from semverguard.source.summarise.docstrings import commented_lines, doc_of, doc
 from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.fallbacks import read_fallback
-from semverguard.source.summarise.functions import summarise_function
+from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.literals import Hole, Known, as_constant, is_version_name
 from semverguard.source.summarise.records import class_from_call, qualifier_of
+from semverguard.source.summarise.sharing import Sharing
 from semverguard.source.summarise.summary import (
     Constant,
     Declared,
@@ -39,16 +40,18 @@ from semverguard.source.summarise.syntax import (
     leaves,
     statements,
 )
+from semverguard.source.summarise.wrappers import wrapping_of
 
 
 class Context:
     """What all the scopes of one module share."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, sharing: Sharing) -> None:
+        self.sharing = sharing
         self.order = count()
         self.has_walrus = b":=" in source
         self.real_names: dict[str, str] = {}
-        self.speller = Speller(self.real_names)
+        self.speller = Speller(self.real_names.get)
         self.flags: dict[str, ast.expr] = {}
         self.constants: dict[str, Known] = {}
         self.lines = source.splitlines()
@@ -66,9 +69,9 @@ class Block:
         self.names: dict[str, list[Definition]] = {}
         self.standing = Standing.LIVE
         self.is_certain = True
-        self._constants: MutableMapping[str, Known] = {} if self.is_class else context.constants
+        self._constants: dict[str, Known] = {} if self.is_class else context.constants
         visible = ChainMap(self._constants, context.constants) if self.is_class else self._constants
-        self.expressions = Expressions(context.speller, visible)
+        self.expressions = Expressions(context.speller, visible.get)
         self._getattr: FunctionNode | None = None
 
     def run(self, block: list[ast.stmt]) -> None:
@@ -80,7 +83,7 @@ class Block:
     def statement(self, node: ast.stmt) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self.function(node, statements(node.body))
+                self.function(node)
             case ast.Assign(targets=targets, value=value):
                 for target in targets:
                     self.assign(target, value)
@@ -133,17 +136,17 @@ class Block:
                     self.bind(name, Opaque(), target.lineno)
         return None
 
-    def function(self, node: FunctionNode, body: list[ast.stmt]) -> Function:
-        with self.type_parameters(node):
-            function = summarise_function(node, self.expressions)
-        add_conduct(function, node, body, self.context.lines)
+    def function(self, node: FunctionNode) -> Reading:
+        reading = self.context.sharing.reading(node, self.expressions, self.is_class, self._read)
+        function = reading.function
+        function.decorators = tuple(map(self.expressions.call, node.decorator_list))
         previous = self.latest(node.name)
         callees = [decorator.callee.split(".") for decorator in function.decorators]
         function.has_setter = any(callee[-1] == "setter" for callee in callees)
         if isinstance(previous, Function):
             if any(callee[0] == node.name and len(callee) > 1 for callee in callees):
                 previous.has_setter |= function.has_setter  # `@size.setter` adds to `size`.
-                return function
+                return reading
             if previous.signature is None:
                 # Only the last definition keeps them, or each would hold all before it.
                 function.overloads, previous.overloads = previous.overloads, ()
@@ -155,14 +158,15 @@ class Block:
             function.decorators = tuple(kept)
         if node.name == "__getattr__" and self.standing is not Standing.TYPING:
             self._getattr = node
-        self.bind(node.name, function, node.lineno).doc = doc_of(docstring_at(node.body))
-        return function
+        self.bind(node.name, function, node.lineno).doc = reading.doc
+        return reading
 
     def fallback(self) -> Fallback | None:
         """What `__getattr__` serves. Ask last, when the tables that it reads are complete."""
         definitions = self.names.get("__getattr__", ())
         if self._getattr and isinstance(self.latest("__getattr__"), Function):
-            return read_fallback(self._getattr, self.expressions.constants, self.is_class)
+            constants = {**self.context.constants, **self._constants}
+            return read_fallback(self._getattr, constants, self.is_class)
         is_live = any(definition.standing is not Standing.TYPING for definition in definitions)
         return Fallback(opaque=True) if is_live else None
 
@@ -185,16 +189,28 @@ class Block:
                 return
             self._constants[name] = Known(known.value, known.cost + given.cost)
 
+    def type_parameters(self, node: ast.stmt) -> AbstractContextManager[None]:
+        written = getattr(node, "type_params", None)
+        return self._as_variables([each.name for each in written]) if written else nullcontext()
+
     @contextmanager
-    def type_parameters(self, node: ast.stmt) -> Iterator[None]:
-        names = {parameter.name: TYPE_VARIABLE for parameter in getattr(node, "type_params", ())}
+    def _as_variables(self, names: list[str]) -> Iterator[None]:
         real_names = self.context.real_names
         hidden = {name: real_names[name] for name in names if name in real_names}
-        real_names.update(names)
+        real_names.update(dict.fromkeys(names, TYPE_VARIABLE))
         yield
         for name in names:
-            del real_names[name]
+            real_names.pop(name, None)
         real_names.update(hidden)
+
+    def _read(self, node: FunctionNode, expressions: Expressions) -> Reading:
+        body = statements(node.body)
+        with self.type_parameters(node):
+            function = summarise_function(node, expressions)
+        add_conduct(function, node, body, self.context.lines)
+        function.wrapping = None if self.is_class else wrapping_of(node, expressions)
+        doc = doc_of(docstring_at(node.body))
+        return Reading(function, doc, *instance_use(node, body, expressions))
 
     def _assign_name(self, name: str, node: ast.expr, line: int) -> Definition:
         if known := self.expressions.known(node):

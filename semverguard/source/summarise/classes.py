@@ -7,7 +7,7 @@ from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
-from semverguard.source.summarise.functions import instance_use
+from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.records import class_from_call
 from semverguard.source.summarise.summary import Call, Class, Function, Reference, Standing
 from semverguard.source.summarise.syntax import FunctionNode, last_name
@@ -32,7 +32,7 @@ def define_class(node: ast.ClassDef, outer: Block) -> None:
         )
         for each in getattr(node, "type_params", ())
     )
-    note_hook_calls(node, summary)
+    note_hook_calls(outer.context.sharing.walk(node), summary)
     summary.decorators = tuple(map(outer.expressions.call, node.decorator_list))
     summary.is_generic = bool(getattr(node, "type_params", ())) or any(
         isinstance(base, ast.Subscript) and last_name(base.value) in ("Generic", "Protocol")
@@ -83,24 +83,23 @@ class _ClassBlock(Block):
         else:
             super().statement(node)
 
-    def function(self, node: FunctionNode, body: list[ast.stmt]) -> Function:
-        function = super().function(node, body)
-        callees = {decorator.callee for decorator in function.decorators}
+    def function(self, node: FunctionNode) -> Reading:
+        reading = super().function(node)
+        callees = {decorator.callee for decorator in reading.function.decorators}
         if "staticmethod" not in callees and self.standing is not Standing.TYPING:
-            assigned, calls = instance_use(node, body, self.expressions)
-            if assigned:
-                self.summary.assigned.setdefault(node.name, {}).update(assigned)
-            if calls:
-                self.summary.calls[node.name] = calls
+            if reading.assigned:
+                self.summary.assigned.setdefault(node.name, {}).update(reading.assigned)
+            if reading.calls:
+                self.summary.calls[node.name] = reading.calls
         for callee in callees:
             # `@size.default` gives an attrs field its default.
             field = self.latest(callee.removesuffix(".default")) if "." in callee else None
             if isinstance(field, Call):
                 field.keywords["factory"] = Reference(node.name)
-        return function
+        return reading
 
     def own_constant(self, name: str) -> str | list[object] | None:
-        known = self.expressions.constants.get(name) if name in self.names else None
+        known = self.expressions.constant(name) if name in self.names else None
         if known and isinstance(known.value, list | tuple | set | frozenset | dict):
             return list(known.value)
         return known.value if known and isinstance(known.value, str) else None

@@ -3,6 +3,7 @@
 import ast
 import re
 import zlib
+from collections.abc import Iterable
 
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.docstrings import docstring_at
@@ -100,7 +101,7 @@ def is_hook(function: Function) -> bool:
     return is_abstract or (function.raises or "").startswith("NotImplemented")
 
 
-def note_hook_calls(node: ast.ClassDef, summary: Class) -> None:
+def note_hook_calls(nodes: Iterable[ast.AST], summary: Class) -> None:
     """What the class passes to the methods that its subclasses must supply."""
     hooks = {
         name: function
@@ -108,7 +109,7 @@ def note_hook_calls(node: ast.ClassDef, summary: Class) -> None:
         if isinstance(function := definitions[-1].value, Function) and is_hook(function)
         if function.signature and any(p.default for p in function.signature.parameters)
     }
-    for inner in ast.walk(node) if hooks else ():
+    for inner in nodes if hooks else ():
         match inner:
             case ast.Call(ast.Attribute(ast.Name("self" | "cls"), name), given, keywords) if (
                 name in hooks
@@ -116,4 +117,4 @@ def note_hook_calls(node: ast.ClassDef, summary: Class) -> None:
                 count, known = hooks[name].passed or (0, ())
                 words = tuple(keyword.arg for keyword in keywords if keyword.arg)
                 plain = sum(not isinstance(each, ast.Starred) for each in given)
-                hooks[name].passed = max(count, plain), (*known, *words)
+                hooks[name].passed = max(count, plain), tuple(sorted({*known, *words}))

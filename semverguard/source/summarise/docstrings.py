@@ -5,7 +5,7 @@ import re
 
 from semverguard.model.api import Doc
 from semverguard.source.summarise.summary import Class
-from semverguard.source.summarise.syntax import FunctionNode, text_of
+from semverguard.source.summarise.syntax import FunctionNode, lines_at, text_of
 
 _DOC_COMMENT = re.compile(rb"(?m)^([^#\n]*)#:(.*)")
 _PRIVATE = ":meta private:"
@@ -24,10 +24,8 @@ def doc_of(text: str) -> Doc:
 def commented_lines(source: bytes) -> dict[int, Doc]:
     """The lines that a `#:` comment stands on, or above."""
     found: dict[int, Doc] = {}
-    line, counted = 1, 0
-    for match in _DOC_COMMENT.finditer(source) if b"#:" in source else ():
-        line += source.count(b"\n", counted, match.start())
-        counted = match.start()
+    matches = list(_DOC_COMMENT.finditer(source)) if b"#:" in source else []
+    for line, match in zip(lines_at(source, map(re.Match.start, matches)), matches, strict=True):
         is_private = _PRIVATE.encode() in match[2] or found.get(line) is Doc.PRIVATE
         found[line + (not match[1].strip())] = Doc.PRIVATE if is_private else Doc.GIVEN
     return found

@@ -3,20 +3,31 @@
 import ast
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from semverguard.model.api import Open, Opening
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.syntax import SCOPES, last_name, statements
+from semverguard.source.summarise.syntax import (
+    SCOPES,
+    FunctionNode,
+    last_name,
+    lines_at,
+    statements,
+)
 
 # Searching the bytes first spares nearly every module a walk through all its nodes.
 _COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
-_WRITES_DICT = re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )|vars\(self\)\.update")
-_GLOBAL = re.compile(rb"\sglobal +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
-_TRIGGERS = (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
-_ANY_TRIGGER = re.compile(b"|".join(map(re.escape, _TRIGGERS)))
+_WRITES_DICT = (
+    re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )"),
+    re.compile(rb"vars\(self\)\.update"),
+)
+_GLOBAL = re.compile(rb"global(?<=\sglobal) +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
+_TRIGGERS = [  # One at a time, a literal is found many times as fast.
+    re.compile(re.escape(text))
+    for text in (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
+]
 _READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
 _READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
@@ -27,14 +38,10 @@ class AttributeWrites:
 
     def __init__(self, source: bytes) -> None:
         found = [(m.start(), m[1].decode()) for m in _COMPUTED_SETATTR.finditer(source)]
-        if b"__dict__" in source or b"vars(self)" in source:
-            found += [(m.start(), "self") for m in _WRITES_DICT.finditer(source)]
-        self._writes: list[tuple[int, str]] = []
-        line, counted = 1, 0
-        for offset, target in sorted(found):
-            line += source.count(b"\n", counted, offset)
-            counted = offset
-            self._writes.append((line, target))
+        found += ((m.start(), "self") for each in _WRITES_DICT for m in each.finditer(source))
+        found.sort()
+        lines = lines_at(source, (offset for offset, _ in found))
+        self._writes = [(line, target) for line, (_, target) in zip(lines, found, strict=True)]
         self.targets = {target for _, target in found}
 
     def within(self, node: ast.stmt) -> set[str]:
@@ -47,7 +54,7 @@ class AttributeWrites:
 
 
 def declared_global(source: bytes) -> Iterator[str]:
-    for match in _GLOBAL.finditer(source) if b"global " in source else ():
+    for match in _GLOBAL.finditer(source):
         yield from match[1].decode().replace(",", " ").split()
 
 
@@ -74,14 +81,17 @@ def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWri
             yield LoopedWrite(owner, keys.value, statement.lineno)
 
 
-def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -> Open | None:
+def open_because(
+    module: ast.Module,
+    source: bytes,
+    followed: Collection[int],
+    whole: Callable[[FunctionNode], FunctionNode],
+) -> Open | None:
     """Why the module may have names that no statement shows. `followed` lines are understood."""
-    if not any(trigger in source for trigger in _TRIGGERS):
+    triggers = sorted(match.start() for each in _TRIGGERS for match in each.finditer(source))
+    lines = [line for line in lines_at(source, triggers) if line not in followed]
+    if not lines:
         return None
-    numbered = enumerate(source.splitlines(), 1)
-    lines = [
-        number for number, line in numbered if _ANY_TRIGGER.search(line) and number not in followed
-    ]
     functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
     pending: list[tuple[ast.AST, bool]] = [
         (statement, True)
@@ -93,9 +103,10 @@ def open_because(module: ast.Module, source: bytes, followed: Collection[int]) -
         node, at_top = pending.pop()
         if not _spans_any(node, lines):
             continue
+        node = whole(node) if isinstance(node, FunctionNode) else node
         if reason := _reason(node, at_top):
             callee = functions.get(dotted(node.func)) if isinstance(node, ast.Call) else None
-            if not (callee and _only_reads_arguments(callee)):
+            if not (callee and _only_reads_arguments(whole(callee))):
                 return Open(Opening.OTHER, reason)
         at_top = at_top and not isinstance(node, SCOPES)
         pending += ((child, at_top) for child in ast.iter_child_nodes(node))
@@ -109,7 +120,7 @@ def _spans_any(node: ast.AST, lines: list[int]) -> bool:
     return bisect_left(lines, first) < bisect_left(lines, (node.end_lineno or first) + 1)
 
 
-def _only_reads_arguments(function: ast.FunctionDef) -> bool:
+def _only_reads_arguments(function: FunctionNode) -> bool:
     parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
     exposed = (each for node in ast.walk(function) for each in _exposed(node))
     return not (function.args.vararg or function.args.kwarg) and parameters.isdisjoint(

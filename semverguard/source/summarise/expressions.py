@@ -1,7 +1,7 @@
 """Expressions and parameter lists, reduced to what a summary keeps."""
 
 import ast
-from collections.abc import MutableMapping
+from collections.abc import Callable
 
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import Speller, dotted
@@ -35,12 +35,12 @@ _TYPE_OF_DISPLAY: dict[type, str] = {
 class Expressions:
     """Reads expressions in one scope, knowing the constants that it has so far."""
 
-    def __init__(self, speller: Speller, constants: MutableMapping[str, Known]) -> None:
+    def __init__(self, speller: Speller, constant: Callable[[str], Known | None]) -> None:
         self.speller = speller
-        self.constants = constants
+        self.constant = constant
 
     def known(self, node: ast.expr) -> Known | None:
-        return evaluate(node, self.constants.get)
+        return evaluate(node, self.constant)
 
     def value(self, node: ast.expr, depth: int = 0) -> Value:
         if isinstance(node, ast.Constant):
@@ -85,13 +85,10 @@ class Expressions:
         arguments = tuple(self.value(argument, depth + 1) for argument in node.args)
         keywords = {k.arg or "**": self.value(k.value, depth + 1) for k in node.keywords}
         for keyword in node.keywords:
-            if (
-                keyword.arg is None
-                and (known := self.known(keyword.value))
-                and isinstance(known.value, dict)
-            ):
+            spread = None if keyword.arg else self.known(keyword.value)
+            if spread and isinstance(spread.value, dict):
                 keywords.pop("**", None)
-                keywords |= {str(key): as_constant(value) for key, value in known.value.items()}
+                keywords |= {str(key): as_constant(value) for key, value in spread.value.items()}
             if keyword.arg == "field_specifiers" and isinstance(keyword.value, ast.Tuple):
                 keywords[keyword.arg] = Call("tuple", tuple(map(self.value, keyword.value.elts)))
         return Call(factory.callee, arguments + factory.arguments, factory.keywords | keywords)

@@ -25,11 +25,11 @@ class _Path(NamedTuple):
     deprecation: str | None = None
 
 
-def read_fallback(node: FunctionNode, constants: Mapping[str, Known], is_method: bool) -> Fallback:
+def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bool) -> Fallback:
     parameters = [*node.args.posonlyargs, *node.args.args][is_method:]
     if not parameters:
         return Fallback(opaque=True)
-    reader = _Reader(parameters[0].arg, dict(constants))
+    reader = _Reader(parameters[0].arg, constants)
     for path in reader.follow(node.body, _Path()):
         if path.names is None:
             reader.fallback.opaque = True  # It runs off the end, and so returns None.

@@ -2,7 +2,9 @@
 
 import ast
 
-from semverguard.model.api import CallStyle
+from msgspec import Struct
+
+from semverguard.model.api import CallStyle, Doc
 from semverguard.model.spelling import dotted
 from semverguard.model.types import Type, head, mentions
 from semverguard.source.summarise.conduct import callee_of
@@ -22,6 +24,15 @@ _ASSIGN_OR_CALL = {ast.Assign, ast.Expr, ast.AnnAssign, ast.For, ast.With}
 _MAKES_CALLABLES = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
 
 
+class Reading(Struct, array_like=True, gc=False):
+    """All that a `def` shows, but for its decorators."""
+
+    function: Function
+    doc: Doc
+    assigned: dict[str, InstanceAttribute]
+    calls: tuple[str, ...]
+
+
 def summarise_function(node: FunctionNode, expressions: Expressions) -> Function:
     signature, open_defaults = expressions.signature(node)
     last = node.body[-1]
@@ -30,9 +41,8 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         signature,
         style_of(node, signature.returns),
         (dotted(returned.func) or None) if isinstance(returned, ast.Call) else None,
-        tuple(map(expressions.call, node.decorator_list)),
-        open_defaults,
-        deprecation_in(node.body, signature),
+        open_defaults=open_defaults,
+        deprecation=deprecation_in(node.body, signature),
         is_empty=isinstance(last, ast.Pass)
         or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),

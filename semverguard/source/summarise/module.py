@@ -12,16 +12,16 @@ from semverguard.source.summarise.classes import define_class
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
 from semverguard.source.summarise.fallbacks import attached
-from semverguard.source.summarise.functions import instance_use
+from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.literals import Known, evaluate
 from semverguard.source.summarise.needs import needs_of
 from semverguard.source.summarise.records import set_defaults
+from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
     Class,
     Constant,
     Definition,
     Fallback,
-    Function,
     Import,
     Listing,
     Opaque,
@@ -31,8 +31,7 @@ from semverguard.source.summarise.summary import (
     Summary,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, parse, statements
-from semverguard.source.summarise.wrappers import wrapping_of
+from semverguard.source.summarise.syntax import FunctionNode, statements
 
 _ALL = "__all__"
 _UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
@@ -48,18 +47,18 @@ _NEW_SYNTAX = {
 }
 
 
-def encoded_summary(source: bytes) -> bytes:
+def encoded_summary(source: bytes, memory: Memory | None = None) -> bytes:
     """The summary as it is cached, and as it travels between processes."""
     try:
-        return msgspec.msgpack.encode(summarise(source))
+        return msgspec.msgpack.encode(summarise(source, memory))
     except UnicodeEncodeError:  # A message or a name holds an escape such as "\ud800".
         return msgspec.msgpack.encode(summarise(_SURROGATE_ESCAPE.sub(rb"\\ufffd", source)))
 
 
-def summarise(source: bytes) -> Summary:
+def summarise(source: bytes, memory: Memory | None = None) -> Summary:
     """A module that cannot be read gives a summary too, since it may turn out to hold no API."""
     try:
-        return _summarise(parse(source), source)
+        return _summarise(Sharing(source, memory), source)
     except SyntaxError as error:
         line = error.text or ""
         needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
@@ -70,8 +69,9 @@ def summarise(source: bytes) -> Summary:
         return Summary(problem=Problem("it is nested too deeply", 1))
 
 
-def _summarise(module: ast.Module, source: bytes) -> Summary:
-    block = _ModuleBlock(Context(source))
+def _summarise(sharing: Sharing, source: bytes) -> Summary:
+    module, block = sharing.module, _ModuleBlock(Context(source, sharing))
+    heading = block.context.lines[: module.body[0].lineno - 1] if module.body else []
     block.run(module.body)
     block.standing = Standing.INCIDENTAL
     for name in declared_global(source):
@@ -79,39 +79,34 @@ def _summarise(module: ast.Module, source: bytes) -> Summary:
             block.bind(name, Opaque(), 1)
         elif block.latest(name) == Constant(None, "None"):
             block.names[name][-1].value = Opaque()  # It only holds the place.
-    if block.listing and _grows_at_run_time(module, source):
+    if block.listing and _grows_at_run_time(sharing, source):
         block.listing.complete = False
     return Summary(
         block.names,
         block.names.pop("*", []),
         block.listing,
         block.attached or block.fallback(),
-        open_because(module, source, block.followed_lines),
+        open_because(module, source, block.followed_lines, sharing.whole),
         deprecation_in(module.body),
         block.attachments,
         needs=list(needs_of(module.body)),
         raises_at=next((node.lineno for node in module.body if isinstance(node, ast.Raise)), None),
-        is_unchecked=any(
-            map(
-                _UNCHECKED.match,
-                block.context.lines[: module.body[0].lineno - 1] if module.body else (),
-            )
-        ),
+        is_unchecked=any(map(_UNCHECKED.match, heading)),
         calls=block.calls,
         registered=tuple(block.registered),
     )
 
 
-def _grows_at_run_time(module: ast.Module, source: bytes) -> bool:
+def _grows_at_run_time(sharing: Sharing, source: bytes) -> bool:
     """Whether a function, such as an `@export` decorator, adds to `__all__`."""
     if not _ALL_GROWS_IN_A_FUNCTION.search(source):
         return False
     return any(
         dotted(node) in (f"{_ALL}.append", f"{_ALL}.extend")
         or (isinstance(node, ast.AugAssign) and dotted(node.target) == _ALL)
-        for statement in module.body
+        for statement in sharing.module.body
         if isinstance(statement, FunctionNode)
-        for node in ast.walk(statement)
+        for node in sharing.walk(statement)
     )
 
 
@@ -136,14 +131,14 @@ class _ModuleBlock(Block):
                 self._loop(node)
             super().statement(node)
 
-    def function(self, node: FunctionNode, body: list[ast.stmt]) -> Function:
-        function = super().function(node, body)
-        function.wrapping = wrapping_of(node, self.expressions)
-        function.assigns = instance_use(node, body, self.expressions)[0] or None
+    def function(self, node: FunctionNode) -> Reading:
+        reading = super().function(node)
+        function = reading.function
+        function.assigns = reading.assigned or None
         text = b"\n".join(self.context.lines[node.lineno : node.end_lineno])
         function.installs_getattr = b"__getattr__" in text and bool(_INSTALLS_GETATTR.search(text))
         function.sets_attributes = bool(self.context.attribute_writes.within(node))
-        return function
+        return reading
 
     def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
         definition = super().bind(name, value, line, known)

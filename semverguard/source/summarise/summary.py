@@ -110,9 +110,8 @@ class Function(_Value, tag=9):
     tuple_length: int | None = None
     returned: int | None = None
     relay: Relay | None = None
-    passed: tuple[int, tuple[str, ...]] | None = (
-        None  # Positions and keywords that its class gives.
-    )
+    # The positions and keywords that its class gives.
+    passed: tuple[int, tuple[str, ...]] | None = None
     installs_getattr: bool = False
 
 
@@ -234,7 +233,6 @@ class Summary(_Data):
     needs: list[Need] = []
     raises_at: int | None = None
     is_unchecked: bool = False  # By a type checker.
-    calls: dict[
-        str, tuple[str, ...]
-    ] = {}  # What it calls for effect, with the names that it gives.
+    # What it calls for effect, with the names that it gives.
+    calls: dict[str, tuple[str, ...]] = {}
     registered: tuple[str, ...] = ()  # In `sys.modules`. A leading dot stands for its own name.

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
@@ -13,6 +13,15 @@ _COMPOUND |= {ast.Try, ast.TryStar, ast.Match}
 def parse(source: bytes | str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
+
+
+def lines_at(source: bytes, offsets: Iterable[int]) -> Iterator[int]:
+    """The line of each offset, which come in order."""
+    line, counted = 1, 0
+    for offset in offsets:
+        line += source.count(b"\n", counted, offset)
+        counted = offset
+        yield line
 
 
 def last_name(node: ast.AST | None) -> str:

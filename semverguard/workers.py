@@ -1,0 +1,65 @@
+"""Running jobs at once, on the cores that this process may use."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+MAX_WORKERS = 8
+_Result = TypeVar("_Result")
+_are_cores_taken = ContextVar("are_cores_taken", default=False)
+
+
+def free_cores() -> int:
+    """Only a fork starts quickly, and without running the main module of the program again."""
+    if sys.platform != "linux" or _are_cores_taken.get():
+        return 1
+    return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
+
+
+def at_once(jobs: Sequence[Callable[[], _Result]]) -> list[_Result]:
+    """The first job runs here, and each other one in a fork, which pickles its result.
+
+    Where a fork cannot start, or gives no result, its job runs here, and raises what it raised.
+    """
+    if len(jobs) < 2:
+        return [job() for job in jobs]
+    with ExitStack() as cleanup:
+        cleanup.callback(_are_cores_taken.reset, _are_cores_taken.set(True))
+        waiting = [jobs[0], *(_started(job, cleanup) for job in jobs[1:])]
+        return [result() for result in waiting]
+
+
+def _started(job: Callable[[], _Result], cleanup: ExitStack) -> Callable[[], _Result]:
+    from multiprocessing import get_context
+
+    context = get_context("fork")
+    try:
+        receiver, sender = context.Pipe(duplex=False)
+        cleanup.callback(receiver.close)
+        with sender:
+            process = context.Process(target=_work, args=(job, receiver, sender))
+            process.start()
+    except (OSError, AssertionError):  # A sandbox, or a daemon process, may allow no children.
+        return job
+    cleanup.callback(process.join)
+    cleanup.callback(process.kill)
+
+    def result() -> _Result:
+        with suppress(EOFError, OSError):
+            answer: _Result = receiver.recv()
+            return answer
+        return job()
+
+    return result
+
+
+def _work(job: Callable[[], object], receiver: "Connection", sender: "Connection") -> None:
+    receiver.close()  # So that sending fails, and does not hang, once the parent is gone.
+    with suppress(BaseException):
+        sender.send(job())
