@@ -52,8 +52,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog="Exit codes: 0 passes, 1 the gate fails, 2 could not check.",
     )
     app.callback()(_root)
-    for name, command in _COMMANDS.items():
-        app.command(name)(_guarded(command))
     # `--write` is a flag that an optional argument follows, which Typer would not take after "=".
     given = sys.argv[1:] if arguments is None else arguments
     words = [
@@ -61,6 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for word in given
         for part in (word.split("=", 1) if word.startswith("--write=") else [word])
     ]
+    # Building the options of every command would take longer than a small check.
+    for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
+        app.command(name)(_guarded(_COMMANDS[name]))
     try:
         typer.main.get_command(app).main(words, "semverguard")
     except SystemExit as stop:

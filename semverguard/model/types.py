@@ -4,6 +4,7 @@ A type knows where its classes are defined, but is shown without that.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -70,6 +71,11 @@ def union_members(annotation: Type) -> tuple[Type, ...]:
 
 
 def union(annotations: Iterable[Type]) -> Type:
+    return _union(tuple(annotations))
+
+
+@lru_cache(maxsize=4096)
+def _union(annotations: tuple[Type, ...]) -> Type:
     members = {member: None for annotation in annotations for member in union_members(annotation)}
     if len(members) < 2:
         return next(iter(members), NEVER)
@@ -81,7 +87,7 @@ def parts(annotation: Type | None) -> Iterator[Type]:
     pending = [annotation] if annotation else []
     while pending:
         yield (part := pending.pop())
-        if isinstance(part, Named | Union | Listed):
+        if isinstance(part, (Named, Union, Listed)):
             pending += reversed(part.arguments if isinstance(part, Named) else part.members)
 
 
@@ -91,16 +97,15 @@ def mentions(annotation: Type | None, name: str) -> bool:
 
 def rebuilt(annotation: Type, change: Callable[[Named | Variable], Type]) -> Type:
     """The type with each name in it changed, from the inside out."""
-    match annotation:
-        case Named(name, origin, arguments) if arguments:
-            return change(Named(name, origin, tuple(rebuilt(each, change) for each in arguments)))
-        case Named() | Variable():
-            return change(annotation)
-        case Union(members):
-            return union(rebuilt(member, change) for member in members)
-        case Listed(members):
-            return Listed(tuple(rebuilt(member, change) for member in members))
-    return annotation
+    if isinstance(annotation, Named) and annotation.arguments:
+        arguments = tuple([rebuilt(each, change) for each in annotation.arguments])
+        return change(Named(annotation.name, annotation.origin, arguments))
+    if isinstance(annotation, (Named, Variable)):
+        return change(annotation)
+    if isinstance(annotation, LiteralOf):
+        return annotation
+    members = [rebuilt(member, change) for member in annotation.members]
+    return union(members) if isinstance(annotation, Union) else Listed(tuple(members))
 
 
 def qualified(annotation: Type) -> Type:

@@ -1,6 +1,6 @@
 """A project's packages, and the modules in them, as its wheel has them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -49,10 +49,15 @@ def find_packages(project: Project, names: Sequence[str] = ()) -> dict[str, str]
     return dict(sorted(places.items()))
 
 
-def find_modules(project: Project, names: Sequence[str] = ()) -> dict[str, ModuleFiles]:
+def find_modules(project: Project, names: Sequence[str] = ()) -> Mapping[str, ModuleFiles]:
     """Every module that ships, or that is in one of the named packages, by dotted name."""
+    return _modules(project.tree, tuple(names))
+
+
+@lru_cache(maxsize=4)
+def _modules(tree: Tree, names: tuple[str, ...]) -> dict[str, ModuleFiles]:
     modules: dict[str, ModuleFiles] = {}
-    for wheel_path, path in _code(project, names).items():
+    for wheel_path, path in _code(Project(tree), names).items():
         if wheel_path.endswith(SUFFIXES):
             _add_module(modules, _parts(wheel_path), path)
     return dict(sorted(modules.items()))

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api, Distribution, Form, Open, Opening, Surface
+from semverguard.model.api import Api, Distribution, Form, Member, Open, Opening, Surface
 from semverguard.project.distribution import distribution_of, has_build_step
 from semverguard.project.files import Project
 from semverguard.project.layout import (
@@ -54,7 +54,8 @@ class SourceReader:
     ) -> list[Source | None]:
         """The API of each tree, or None where it holds no package. `private` matches modules."""
         sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
-        surfaces = {side: self._recall(side) for side in sides if side.roots}
+        members: dict[bytes, Member] = {}
+        surfaces = {side: self._recall(side, members) for side in sides if side.roots}
         unknown = [side for side, surface in surfaces.items() if surface is None]
         self._summaries.prepare([(side.tree, side.likely_files) for side in unknown])
         jobs = [partial(self._resolve, side) for side in unknown]
@@ -77,11 +78,11 @@ class SourceReader:
         present = [name for name in names if name.encode() in content]
         return _Side(tree, (), (), self._summaries).version_in(path, present) if present else None
 
-    def _recall(self, side: "_Side") -> Surface | None:
+    def _recall(self, side: "_Side", members: dict[bytes, Member]) -> Surface | None:
         if self._surfaces is None:
             return None
         found = self._surfaces.get_many(stored.extractor_id(), [side.key])
-        return stored.decode_surface(found[side.key]) if found else None
+        return stored.decode_surface(found[side.key], members) if found else None
 
     def _resolve(self, side: "_Side") -> Surface:
         surface = stored.Portable(side.surface())

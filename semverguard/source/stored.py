@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from semverguard.model.api import Member, Scope, Surface
 
 HIDDEN = "<handed out> "
+_ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Member)
 
 
 class _Stored(msgspec.Struct, array_like=True):
     """Members and scopes stand once each, however many names they have."""
 
-    members: list[Member]
+    members: list[msgspec.Raw]
     scopes: list[tuple[Scope, list[str], list[int]]]  # Each with its members' names and numbers.
     paths: dict[str, int]
 
@@ -44,14 +45,22 @@ def encode_surface(surface: Surface) -> bytes:
         )
         for scope in scopes
     ]
+    encoded = [msgspec.Raw(_ENCODER.encode(member)) for member in members.values()]
     paths = {path: scopes[scope] for path, scope in surface.items()}
-    return msgspec.msgpack.encode(_Stored(list(members.values()), rows, paths))
+    return msgspec.msgpack.encode(_Stored(encoded, rows, paths))
 
 
-def decode_surface(encoded: bytes) -> Surface:
-    """The surface, without its modules' `importable`."""
+def decode_surface(encoded: bytes, known: dict[bytes, Member] | None = None) -> Surface:
+    """The surface, without its modules' `importable`.
+
+    Through `known`, two sides share the members that they have alike, which then compare at once.
+    """
+    known = {} if known is None else known
     stored = msgspec.msgpack.decode(encoded, type=_Stored)
-    member_at = stored.members.__getitem__
+    texts = list(map(bytes, stored.members))
+    fresh = [text for text in texts if text not in known]
+    known.update(zip(fresh, map(_DECODER.decode, fresh), strict=True))
+    member_at = list(map(known.__getitem__, texts)).__getitem__
     scopes = [
         replace(scope, members=dict(zip(names, map(member_at, numbers), strict=True)))
         for scope, names, numbers in stored.scopes

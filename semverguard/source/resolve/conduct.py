@@ -51,7 +51,7 @@ class Conducts:
             else self._raises(entity, function, _MAX_CALLS)
         )
         count, keywords = function.passed or (0, ())
-        passed = (*(p.name for p in signature.parameters[1 : count + 1]), *keywords)
+        passed = (*[p.name for p in signature.parameters[1 : count + 1]], *keywords)
         length = None if _is_any_length(signature.returns) else function.tuple_length
         conduct = Conduct(raises, hook, passed, length, function.returned, forwarded)
         return _PLAIN if conduct == _PLAIN else conduct

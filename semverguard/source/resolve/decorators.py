@@ -16,7 +16,7 @@ from semverguard.model.api import (
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Entity, External, Site
+from semverguard.source.resolve.targets import Entity, External, Site, Target
 from semverguard.source.summarise.deprecation import tidied
 from semverguard.source.summarise.summary import Call, Class, Constant, Function, Wrapping
 
@@ -45,14 +45,12 @@ class Decorators:
 
     def real_name(self, site: Site, callee: str) -> str:
         """The last name of what is called, as it was defined: `import ... as` changes nothing."""
-        target = self._names.find(site, callee)
-        name = target.name if isinstance(target, Entity | External) else callee
-        return name.rpartition(".")[2].lstrip("_")
+        return _last_name(self._names.find(site, callee), callee)
 
     def apply(self, site: Site, decorator: Call, member: Member) -> Member:
         """A decorator that says nothing of itself is taken to pass every call through."""
         target = self._names.find(site, decorator.callee)
-        name = self.real_name(site, decorator.callee)
+        name = _last_name(target, decorator.callee)
         result = _by_name(name, decorator, member)
         is_known = result is not member or (isinstance(target, External) and is_stdlib(target.name))
         if isinstance(target, Entity) and isinstance(target.value, Function):
@@ -84,6 +82,11 @@ class Decorators:
         if has["__call__"] or any("method" in name.lower() for name in ancestors):
             return member
         return _as_value(member, Kind.UNKNOWN) if has["__get__"] else member
+
+
+def _last_name(target: Target | None, written: str) -> str:
+    name = target.name if isinstance(target, (Entity, External)) else written
+    return name.rpartition(".")[2].lstrip("_")
 
 
 def _by_name(name: str, decorator: Call, member: Member) -> Member:
@@ -118,8 +121,9 @@ def _as_value(member: Member, kind: Kind, writable: bool | None = None) -> Membe
 
 
 def _deprecation(name: str, decorator: Call) -> str | None:
-    about_parameters = any(map(_ABOUT_PARAMETERS.search, (name, *decorator.keywords)))
-    if not _DEPRECATES.search(name) or about_parameters or "alias" in name or "renam" in name:
+    if not _DEPRECATES.search(name) or "alias" in name or "renam" in name:
+        return None
+    if any(map(_ABOUT_PARAMETERS.search, (name, *decorator.keywords))):
         return None
     texts = [text for text in _texts(decorator) if " " in text]
     return tidied(max(texts, key=len, default=""))

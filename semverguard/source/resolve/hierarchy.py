@@ -35,7 +35,7 @@ class Hierarchy:
         return self._orders[cls]
 
     def own_classes(self, cls: Entity) -> list[Entity]:
-        return [ancestor for ancestor in self.order(cls) if isinstance(ancestor, Entity)]
+        return [ancestor for ancestor in self.order(cls) if type(ancestor) is Entity]
 
     def metaclasses(self, cls: Entity) -> list[Entity]:
         """The class's metaclass and its ancestors, as far as they are the project's."""

@@ -33,6 +33,7 @@ from semverguard.source.summarise.summary import (
     Standing,
 )
 
+_BUILT_IN = frozenset(dir(builtins))
 _SAME_MODULES = {"typing_extensions": "typing", "_collections_abc": "collections.abc"}
 
 
@@ -49,6 +50,8 @@ class Names:
 
     def find(self, site: Site, dotted: str) -> Target | None:
         """What a dotted name means at a place in the source."""
+        if "." not in dotted:
+            return self._visible(site, dotted) if dotted else None
         first, *rest = dotted.split(".")
         target = self._visible(site, first) if first else None
         for name in rest:
@@ -131,7 +134,7 @@ class Names:
     ) -> Target | None:
         """What a definition binds, through any imports and aliases."""
         value = definition.value
-        if not isinstance(value, Import | Reference):
+        if not isinstance(value, (Import, Reference)):
             return None if isinstance(value, Deleted) else module.entity(name, definition, owner)
         key = (module, definition.at)
         if key in self._followed:
@@ -204,6 +207,8 @@ class Names:
         definitions = module.summary.names.get(name, [])
         if module.summary.stars and (star := self.stars.starred(module).sources.get(name)):
             definitions = [*definitions, star[0]]
+        if not definitions:
+            return ()
         running = [
             definition
             for definition in definitions
@@ -214,14 +219,14 @@ class Names:
         return running if len(running) < 2 else sorted(running, key=_precedence, reverse=True)
 
     def _visible(self, site: Site, name: str) -> Target | None:
-        module, at, owner = site
-        if owner and isinstance(owner.value, Class):
-            earlier = [d for d in owner.value.names.get(name, ()) if d.at < at]
+        module, at, owner = site.module, site.at, site.owner
+        if owner and name in owner.body.names:
+            earlier = [d for d in owner.body.names[name] if d.at < at]
             definition = leading(earlier)
             if definition and not isinstance(definition.value, Declared):
                 return self.follow(module, name, definition, owner)
         target = self.bound(module, name, END if module.is_stub else at)
-        if target is None and hasattr(builtins, name):
+        if target is None and name in _BUILT_IN:
             return External(name)
         return target or self._declared(module, name) or self.attribute(module, name)
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from semverguard.model.api import Location
 from semverguard.source.summarise.summary import Class, Definition, Summary
 
@@ -39,9 +41,9 @@ class Module:
         relative = imported.lstrip(".")
         if relative == imported:
             return imported
-        parts = self.name.split(".")
         steps_up = len(imported) - len(relative) - self.is_package
-        return ".".join(filter(None, [*parts[: max(len(parts) - steps_up, 0)], relative]))
+        package = f".{self.name}".rsplit(".", steps_up)[0]
+        return f"{package}.{relative}".strip(".")
 
     def entity(self, name: str, definition: Definition, owner: "Entity | None" = None) -> "Entity":
         entity = self._entities.get(definition.at)
@@ -100,7 +102,7 @@ UNKNOWN = Unknown()
 Target = Module | Entity | External | Bound | Unknown
 
 
-class Site(NamedTuple):
+class Site(Struct):
     """A place in a module from which names are looked up."""
 
     module: Module

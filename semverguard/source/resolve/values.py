@@ -10,7 +10,6 @@ from semverguard.model.types import (
     Named,
     Type,
     Variable,
-    mentions,
     parts,
     rebuilt,
 )
@@ -38,6 +37,7 @@ class Values:
         self._constants: dict[Entity, Constant | None] = {}
         self._meanings: dict[tuple[Module, str], Type | str] = {}
         self._annotations: dict[tuple[Module, Type], Type] = {}
+        self._held: dict[Type | None, str | None] = {}
         self.classes: dict[str, Entity] = {}  # Those that annotations name, by origin.
 
     def signature(
@@ -64,15 +64,12 @@ class Values:
 
     def class_in(self, annotation: Type | None) -> str | None:
         """The origin of the one class of the project whose instances a value is, or holds."""
-        found = {
-            part.origin
-            for part in parts(annotation)
-            if isinstance(part, Named) and part.origin in self.classes
-        }
-        is_plain = len(found) == 1 and not (
-            mentions(annotation, "Callable") or mentions(annotation, "type")
-        )
-        return found.pop() if is_plain else None
+        if annotation not in self._held:
+            named = [part for part in parts(annotation) if isinstance(part, Named)]
+            found = {part.origin for part in named if part.origin in self.classes}
+            is_plain = len(found) == 1 and all(p.name not in ("Callable", "type") for p in named)
+            self._held[annotation] = found.pop() if is_plain else None
+        return self._held[annotation]
 
     def class_called(self, module: Module, callee: str | None) -> str | None:
         """The origin of the project's class that a call makes an instance of."""
