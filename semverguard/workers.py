@@ -5,12 +5,15 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from contextvars import ContextVar
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 MAX_WORKERS = 8
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _are_cores_taken = ContextVar("are_cores_taken", default=False)
 
@@ -33,6 +36,15 @@ def at_once(jobs: Sequence[Callable[[], _Result]]) -> list[_Result]:
         cleanup.callback(_are_cores_taken.reset, _are_cores_taken.set(True))
         waiting = [jobs[0], *(_started(job, cleanup) for job in jobs[1:])]
         return [result() for result in waiting]
+
+
+def in_shares(
+    job: Callable[[Sequence[_Item]], _Result], items: Sequence[_Item], least: int
+) -> list[_Result]:
+    """The job's results for runs of the items: one run for each core, of at least `least` items."""
+    count = max(1, min(free_cores(), len(items) // least))
+    bounds = [len(items) * share // count for share in range(count + 1)]
+    return at_once([partial(job, items[start:end]) for start, end in pairwise(bounds)])
 
 
 def _started(job: Callable[[], _Result], cleanup: ExitStack) -> Callable[[], _Result]:

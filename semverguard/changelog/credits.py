@@ -19,10 +19,12 @@ from semverguard.source.completion import Source
 from semverguard.trees.commits import Commits
 from semverguard.trees.git import WORKING_TREE
 from semverguard.trees.tree import Tree
+from semverguard.workers import in_shares
 
 # Limits of work and not of time, so that every run gives the same text.
 _SUSPECTS_TRIED = 4
 MAX_COMPARISONS = 250
+_COMMITS_PER_WORKER = 4
 
 
 def find_credits(request: Request, report: Report, progress: Progress | None = None) -> Credits:
@@ -53,22 +55,34 @@ def _makers(
     folders = folders_of(changes, request.prefix)
     edits = list(commits.edits(folders)) if folders else []
     suspects = find_suspects(request.repository, edits, changes, request.prefix)
+    ages = {edit.commit: age for age, edit in enumerate(edits)}
+    parents = {commit: commits.parent(commit) for commit in ages}
     accused: dict[str, list[Change]] = defaultdict(list)
     for change in changes:
         for commit in suspects.get(change, [])[:_SUSPECTS_TRIED]:
             accused[commit].append(change)
     makers: dict[Change, str] = {}
     made: dict[str, set[Hashable]] = {}
-    for done, change in enumerate(changes, 1):
-        for commit in suspects.get(change, [])[:_SUSPECTS_TRIED]:
-            if commit not in made and len(made) < MAX_COMPARISONS:
-                open_cases = [other for other in accused[commit] if other not in makers]
-                made[commit] = _made_by(request, commits.parent(commit), commit, open_cases)
-            if _outcome(change) in made.get(commit, ()):
-                makers[change] = commit
-                break
-        if progress:
-            progress(done, len(changes))
+
+    def compared(share: Sequence[str]) -> dict[str, set[Hashable]]:
+        found = {}
+        for done, commit in enumerate(share, 1):
+            open_cases = [change for change in accused[commit] if change not in makers]
+            found[commit] = _made_by(request, parents[commit], commit, open_cases)
+            if progress and share[0] == wanted[0]:
+                progress(done, len(share))
+        return found
+
+    for turn in range(_SUSPECTS_TRIED):
+        tried = {
+            c: suspects[c][turn] for c in changes if c not in makers and suspects.get(c, [])[turn:]
+        }
+        fresh = [commit for commit in dict.fromkeys(tried.values()) if commit not in made]
+        # Neighbours in history have most of their files in common, so they share a worker.
+        wanted = sorted(fresh[: MAX_COMPARISONS - len(made)], key=ages.__getitem__)
+        for found in in_shares(compared, wanted, _COMMITS_PER_WORKER):
+            made |= found
+        makers |= {c: commit for c, commit in tried.items() if _outcome(c) in made.get(commit, ())}
     return makers
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
@@ -12,9 +12,11 @@ from semverguard.model.rules import Rule
 from semverguard.project.files import PROJECT_FILES
 from semverguard.trees.commits import Edit
 from semverguard.trees.git import Repository
+from semverguard.workers import in_shares
 
 _MAX_FOLDERS = 50
 _TEXTS_HELD = 4
+_EDITS_PER_WORKER = 50
 _PARTS_OF_WORDS = ("python", "eprecat")
 _WORD = re.compile(r"\w+")
 _STATEMENT = re.compile(r"([ \t]*)(?:(?:class|def|async def) +(\w+)|[\w@])")
@@ -50,22 +52,35 @@ def find_suspects(
             by_file[path].append(change)
         if change.fact.parameter is None:
             by_name[change.symbol.rpartition(".")[2]].append(change)
-    ranked: dict[Change, list[tuple[int, int, str]]] = defaultdict(list)
-    with repository.blobs() as blob:
-        read = lru_cache(_TEXTS_HELD)(
-            lambda name: _Text(blob(name).decode("utf-8", "replace").split("\n") if name else [])
-        )
-        for age, edit in sorted(enumerate(edits), key=lambda item: item[1].path):
-            if None in (edit.before, edit.after):
-                for change in by_name.get(_module_name(edit.path), ()):
-                    ranked[change].append((-_APPEARS, age, edit.commit))
-            if edit.path in by_file:
-                for change, fit in _fits(by_file[edit.path], read(edit.after), read(edit.before)):
-                    ranked[change].append((-fit, age, edit.commit))
-    return {
-        change: list(dict.fromkeys(commit for _, _, commit in sorted(found)))
-        for change, found in ranked.items()
-    }
+    numbers = {change: number for number, change in enumerate(changes)}
+
+    def fitting(share: Sequence[tuple[int, Edit]]) -> list[tuple[int, int, int]]:
+        """How well an edit fits, its age, and the number of the change."""
+        with repository.blobs() as blob:
+            read = lru_cache(_TEXTS_HELD)(
+                lambda name: _Text(
+                    blob(name).decode("utf-8", "replace").split("\n") if name else []
+                )
+            )
+            return [
+                (-fit, age, numbers[change])
+                for age, edit in share
+                for change, fit in _fits(by_file[edit.path], read(edit.after), read(edit.before))
+            ]
+
+    found = [
+        (-_APPEARS, age, numbers[change])
+        for age, edit in enumerate(edits)
+        if None in (edit.before, edit.after)
+        for change in by_name.get(_module_name(edit.path), ())
+    ]
+    in_files = [(age, edit) for age, edit in enumerate(edits) if edit.path in by_file]
+    for more in in_shares(fitting, sorted(in_files, key=lambda e: e[1].path), _EDITS_PER_WORKER):
+        found += more
+    ranked: dict[Change, dict[str, None]] = defaultdict(dict)
+    for _, age, number in sorted(found):
+        ranked[changes[number]][edits[age].commit] = None
+    return {change: list(commits) for change, commits in ranked.items()}
 
 
 class _Text:
@@ -117,13 +132,13 @@ class _Text:
 
 
 def _fits(changes: Sequence[Change], one: _Text, other: _Text) -> Iterator[tuple[Change, int]]:
-    changed = _Text(list(set(one.lines).symmetric_difference(other.lines)))
+    changed = _Text([line for line, _ in Counter(one.lines).items() ^ Counter(other.lines).items()])
     for change in changes:
         word, names = _word(change), _names(change)
         passages = [text.passage(names) for text in (one, other)]
         if passages[0].checksum != passages[1].checksum:
-            mentions = [passage.mentions(word) for passage in passages]
-            if mentions[0] != mentions[1]:
+            mentions = [each.mentions(word) for each in passages] if changed.mentions(word) else []
+            if mentions[:1] != mentions[1:]:
                 yield change, _REWORDED if all(mentions) else _APPEARS
             elif change.old and change.new and passages[0] is not one.passage(names[:-1]):
                 yield change, _TOUCHED

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from semverguard.commands.pairs import check_pairs, release_tags
+from semverguard.commands.pairs import map_pairs, release_tags
 from semverguard.model.api import Form
 from semverguard.policy.load import load_policy
 from semverguard.policy.report import Finding, lead_of
@@ -48,7 +48,7 @@ def calibrate(request: Request, progress: Progress | None = None) -> Calibration
         policy=replace(policy, versioning=versioning, undocumented="major")
     )
     tags = release_tags(request)[-RELEASES - 1 :]
-    reports = [each.report for each in check_pairs(uncapped, progress, tags) if each.report]
+    reports = list(filter(None, map_pairs(uncapped, lambda each: each.report, progress, tags)))
     modules: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     refused = freed = 0
     for report in (report for report in reports if report.verdict == "fail"):

@@ -8,7 +8,7 @@ from semverguard.changelog.credits import find_credits
 from semverguard.changelog.formats import render_notes
 from semverguard.changelog.notes import FIRST_RELEASE, Notes, notes_on
 from semverguard.commands.check import check_release
-from semverguard.commands.pairs import check_pairs, release_tags
+from semverguard.commands.pairs import Checked, map_pairs, release_tags
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report
 from semverguard.releases.request import Progress, Request
@@ -46,18 +46,21 @@ def all_notes(
             "--all found no release tags. Run `git fetch --tags`, or set tag-pattern in "
             "[tool.semverguard]."
         )
-    left_out = []
-    for checked in check_pairs(request, progress):
-        tag = checked.tag
+
+    def notes_of(checked: Checked) -> Notes | str | None:
         if checked.report:
-            yield release_notes(request, checked.report, commits)
-        elif tag == tags[0] and not checked.problem:
-            version = Version(spell(tag.version))
-            yield Notes(
-                version, None, request.repository.tagging_days.get(tag.name), {}, FIRST_RELEASE
-            )
+            return release_notes(request, checked.report, commits)
+        if checked.tag != tags[0] or checked.problem:
+            return checked.problem
+        date = request.repository.tagging_days.get(checked.tag.name)
+        return Notes(Version(spell(checked.tag.version)), None, date, {}, FIRST_RELEASE)
+
+    left_out = []
+    for tag, found in zip(tags, map_pairs(request, notes_of, progress), strict=True):
+        if isinstance(found, Notes):
+            yield found
         else:
-            left_out.append((tag.name, checked.problem))
+            left_out.append((tag.name, found))
     if left_out:
         names = some([name for name, _ in left_out], _LEFT_OUT_NAMED)
         cause = [problem for _, problem in left_out if problem][-1]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from semverguard.commands.monorepo import is_monorepo
-from semverguard.commands.pairs import Checked, check_pairs, release_tags
+from semverguard.commands.pairs import Checked, check_pairs, map_pairs, release_tags
 from semverguard.errors import SemverguardError
 from semverguard.history.result import History, Release
 from semverguard.model.rules import REMOVALS, Rule
@@ -24,11 +24,14 @@ def read_history(
 ) -> History:
     """`observe` is shown each release while its API is still at hand."""
     _require_releases(request)
-    releases, tags = [], _since(request, since)
-    for checked in check_pairs(request, progress, tags):
-        if observe:
+    tags = _since(request, since)
+    if observe is None:
+        releases = map_pairs(request, _release, progress, tags)
+    else:
+        releases = []
+        for checked in check_pairs(request, progress, tags):
             observe(checked)
-        releases.append(_release(checked))
+            releases.append(_release(checked))
     if all(release.symbols is None for release in releases):
         raise SemverguardError(f"no release can be read. The latest: {releases[-1].problem}")
     listed = {tag.name for tag in release_tags(request)}

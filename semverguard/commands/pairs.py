@@ -1,8 +1,9 @@
 """The check of every release tag against the release before it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,6 +18,10 @@ from semverguard.releases.tags import Tag
 from semverguard.trees.shared import SharedTree
 from semverguard.trees.tree import Tree
 from semverguard.versions import release_of
+from semverguard.workers import at_once, free_cores
+
+_RELEASES_IN_A_ROW = 10  # Each row costs its worker one more reading, of the release before it.
+_Kept = TypeVar("_Kept")
 
 
 class Checked(NamedTuple):
@@ -42,10 +47,34 @@ def release_tags(request: Request) -> list[Tag]:
     return sorted((pending | finals).values(), key=lambda tag: tag.version)
 
 
+def map_pairs(
+    request: Request,
+    keep: Callable[[Checked], _Kept],
+    progress: Progress | None = None,
+    tags: Sequence[Tag] | None = None,
+) -> list[_Kept]:
+    """What `keep` makes of each release. It may run in a worker, so it changes nothing."""
+    _ = request.policy
+    tags = release_tags(request) if tags is None else tags
+    workers = max(1, min(free_cores(), len(tags) // _RELEASES_IN_A_ROW))
+    # Later releases are larger, so the workers take turns.
+    owners = [at // _RELEASES_IN_A_ROW % workers for at in range(len(tags))]
+
+    def work(worker: int) -> list[_Kept]:
+        own = {tag for tag, owner in zip(tags, owners, strict=True) if owner == worker}
+        return list(map(keep, check_pairs(request, None if worker else progress, tags, own)))
+
+    results = list(map(iter, at_once([partial(work, worker) for worker in range(workers)])))
+    return [next(results[owner]) for owner in owners]
+
+
 def check_pairs(
-    request: Request, progress: Progress | None = None, tags: Sequence[Tag] | None = None
+    request: Request,
+    progress: Progress | None = None,
+    tags: Sequence[Tag] | None = None,
+    only: Collection[Tag] | None = None,
 ) -> Iterator[Checked]:
-    """Each of `tags`, or of `release_tags`, in turn.
+    """Each of `tags`, or of `release_tags`, in turn, or `only` some of them.
 
     Only the releases that are still a baseline are held.
     """
@@ -53,14 +82,25 @@ def check_pairs(
     tags = release_tags(request) if tags is None else tags
     dates = request.repository.commit_days
     baselines = {tag: _baseline(request, tag, tags[:at], dates) for at, tag in enumerate(tags)}
-    uses = Counter(baselines.values())
-    # A release that cannot be read passes on its own baseline.
+    wanted = [tag for tag in tags if only is None or tag in only]
+    uses = Counter(map(baselines.__getitem__, wanted))
     held: dict[Tag | None, _Release | None] = {}
     blobs: dict[str, bytes] = {}
-    for done, tag in enumerate(tags, 1):
+
+    def release_at(tag: Tag | None) -> _Release | None:
+        """A release that cannot be read passes on its own baseline."""
+        while tag and tag not in held:
+            if release := _check(request, Checked(tag, ""), None, blobs)[1]:
+                return release
+            tag = baselines[tag]
+        return held.get(tag)
+
+    for done, tag in enumerate(wanted, 1):
         baseline = baselines[tag]
         uses[baseline] -= 1
-        old = held.get(baseline) if uses[baseline] else held.pop(baseline, None)
+        old = held[baseline] = release_at(baseline)
+        if not uses[baseline]:
+            del held[baseline]
         checked, new = _check(request, Checked(tag, dates[tag.name]), old, blobs)
         if checked.report and baseline and old and old.side.label != baseline.name:
             warning = f"{baseline.name} cannot be read, so the baseline is {old.side.label}."
@@ -69,7 +109,7 @@ def check_pairs(
         if uses[tag]:
             held[tag] = new or old
         if progress:
-            progress(done, len(tags))
+            progress(done, len(wanted))
         yield checked
 
 

@@ -35,13 +35,21 @@ _MAX_DEPTH = 30  # Of generic bases, and of types within types.
 
 
 def all_of(answers: Iterable[Answer]) -> Answer:
-    found = set(answers)
-    return False if False in found else None if None in found else True
+    result: Answer = True
+    for answer in answers:
+        if answer is False:
+            return False
+        result = result and answer
+    return result
 
 
 def any_of(answers: Iterable[Answer]) -> Answer:
-    found = set(answers)
-    return True if True in found else None if None in found else False
+    result: Answer = False
+    for answer in answers:
+        if answer:
+            return True
+        result = None if answer is None else result
+    return result
 
 
 class Subtyping:

@@ -6,7 +6,7 @@ import re
 import tomllib
 import warnings
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from semverguard.trees.tree import Tree
@@ -24,6 +24,8 @@ _MUTATORS = ("append", "extend", "insert", "remove", "update", "setdefault")
 _METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
 _FINDERS = ("find_packages", "find_namespace_packages")
 _POETRY_FLOOR = re.compile(r"(?:\^|~|>=)\s*(\d+(?:\.\d+)*)")
+
+_parse_toml = lru_cache(maxsize=8)(tomllib.loads)  # Commit after commit has the same text.
 
 
 class Project:
@@ -146,7 +148,7 @@ class Project:
 
     def toml(self, path: str) -> dict[str, Any]:
         try:
-            return tomllib.loads(self.text(path))
+            return _parse_toml(self.text(path))
         except tomllib.TOMLDecodeError as error:
             line = re.search(r"at line (\d+)", str(error))
             message = f"is not valid TOML: {error}. Mend it."

@@ -1,6 +1,7 @@
 """The names that a page's examples and sentences use."""
 
 import re
+from functools import lru_cache
 
 from semverguard.project.docs.mentions import Mentions
 
@@ -14,6 +15,13 @@ _CODE = re.compile(r"[`<][~.@]{,2}([A-Za-z]\w*)(?:\([^`\n]{,200})?[`>]")
 
 
 def add_uses(text: str, page: str, mentions: Mentions) -> None:
+    tables = (mentions.dotted, mentions.words, mentions.attributes)
+    for table, found in zip(tables, _uses(text), strict=True):
+        table.update(dict.fromkeys(found.difference(table), page))
+
+
+@lru_cache(maxsize=1024)  # In a history, most pages are those of the release before.
+def _uses(text: str) -> tuple[set[str], set[str], set[str]]:
     text = _LINK.sub("", text)
     meanings: dict[str, str] = {}
     names = []
@@ -25,9 +33,4 @@ def add_uses(text: str, page: str, mentions: Mentions) -> None:
     for chain in set(_CHAIN.findall(text)):
         head, _, rest = chain.partition(".")
         names.append(f"{meanings.get(head, head)}.{rest}")
-    for table, found in (
-        (mentions.dotted, names),
-        (mentions.words, _CODE.findall(text)),
-        (mentions.attributes, _ATTRIBUTE.findall(text)),
-    ):
-        table.update(dict.fromkeys(set(found).difference(table), page))
+    return set(names), set(_CODE.findall(text)), set(_ATTRIBUTE.findall(text))
