@@ -18,6 +18,7 @@ from semverguard.releases.request import Progress, Request
 from semverguard.source.completion import Source
 from semverguard.trees.commits import Commits
 from semverguard.trees.git import WORKING_TREE
+from semverguard.trees.shared import SharedTree
 from semverguard.trees.tree import Tree
 from semverguard.workers import in_shares
 
@@ -64,11 +65,19 @@ def _makers(
     makers: dict[Change, str] = {}
     made: dict[str, set[Hashable]] = {}
 
+    blobs: dict[str, bytes] = {}
+
+    def tree_at(commit: str) -> Tree:
+        return SharedTree(request.tree(commit, commit), blobs)
+
     def compared(share: Sequence[str]) -> dict[str, set[Hashable]]:
         found = {}
         for done, commit in enumerate(share, 1):
+            parent = parents[commit]
             open_cases = [change for change in accused[commit] if change not in makers]
-            found[commit] = _made_by(request, parents[commit], commit, open_cases)
+            found[commit] = (
+                _made_by(request, tree_at(parent), tree_at(commit), open_cases) if parent else set()
+            )
             if progress and share[0] == wanted[0]:
                 progress(done, len(share))
         return found
@@ -87,11 +96,11 @@ def _makers(
 
 
 def _made_by(
-    request: Request, parent: str | None, commit: str, changes: Sequence[Change]
+    request: Request, before: Tree, after: Tree, changes: Sequence[Change]
 ) -> set[Hashable]:
     try:
-        old = parent and _read(request, parent, changes)
-        new = old and _read(request, commit, changes)
+        old = _read(request, before, changes)
+        new = old and _read(request, after, changes)
         causes = request.readers.compare(*paired(old, new)).causes if old and new else ()
     except SemverguardError:
         return set()  # A commit that cannot be read proves nothing.
@@ -106,12 +115,13 @@ def _outcome(change: Change) -> Hashable:
     if fact.rule == Rule.MEMBER_ADDED or RULES[fact.rule].section == "Removed":
         return RULES[fact.rule].section, change.symbol
     outcome = tuple(slot for slot in fact.said.slots if slot[0] != "old")
-    return fact.rule, change.symbol, fact.parameter, fact.said.phrase, outcome
+    # Part of an API may be too little to tell which of the two a new annotation is.
+    rule = Rule.ANNOTATION_CHANGED if fact.rule is Rule.ANNOTATION_INCOMPATIBLE else fact.rule
+    return rule, change.symbol, fact.parameter, fact.said.phrase, outcome
 
 
-def _read(request: Request, commit: str, changes: Sequence[Change]) -> Api | Source | None:
+def _read(request: Request, tree: Tree, changes: Sequence[Change]) -> Api | Source | None:
     """Just enough of the commit's API to show these changes."""
-    tree = request.tree(commit, commit)
     files = {path for change in changes for path in files_of(change, request.prefix)}
     if goldens := [path.removeprefix(tree.prefix) for path in files if path.endswith(".pbtxt")]:
         # Ours lead to each other, so none can be read alone.

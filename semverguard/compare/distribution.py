@@ -18,7 +18,6 @@ _FOR_DEVELOPERS = re.compile(
     r"|maintainer|contrib|examples?|format)(-.*)?"
 )
 _MAX_DEAD_MODULES = 5
-_IN_TESTS = re.compile(r"[\w.]*\.tests[.:]")
 
 
 def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
@@ -45,7 +44,7 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
         said = Phrase.ENTRY_POINT(name=name, group=group, said=what)
         if what.phrase is Phrase.ADDED:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, said, name)
-        elif (was := (before.entry_points or {})[key]) not in was_dead and not _IN_TESTS.match(was):
+        elif (before.entry_points or {})[key] not in was_dead:
             yield Fact(Rule.ENTRY_POINT_REMOVED, said, name, breaks=Install(name, group))
     if before.typed is not None and after.typed is not None:
         lost = [

@@ -14,6 +14,7 @@ from semverguard.project.layout import shipped_from
 from semverguard.project.selection import table, texts
 
 _EXTRA_MARKER = re.compile(r"\bextra *==")
+_IN_TESTS = re.compile(r"\s*[\w.]*\.tests[.:]")
 
 
 def distribution_of(project: Project) -> Distribution:
@@ -90,4 +91,5 @@ def _entry_points(groups: Any) -> Iterator[tuple[str, str]]:
         pairs = table(entries) or {name: target for name, _, target in lines if target}
         for name, target in pairs.items():
             spelled = target if isinstance(target, str) else ""
-            yield f"{group} {str(name).strip()}", spelled.partition("[")[0].replace(" ", "")
+            if not _IN_TESTS.match(spelled):
+                yield f"{group} {str(name).strip()}", spelled.partition("[")[0].replace(" ", "")

@@ -79,7 +79,8 @@ class SurfaceBuilder:
         for name, module in self._public.items():
             if name in wanted:
                 self._add_module(name, module, follow_aliases=True)
-        self._add_handed_out()
+        if scopes is None or not self._surface.keys() >= set(scopes):
+            self._add_handed_out()
         return dict(sorted(self._surface.items()))
 
     def bound_names(self, module: str) -> Iterable[str]:
