@@ -4,6 +4,7 @@ from semverguard.compare.ground import Ground
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
+from semverguard.model.spelling import MODERN_NAMES
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import (
     Listed,
@@ -58,7 +59,7 @@ def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:
     if old.name.startswith("_") and new.name.startswith("_"):
         return True  # What a private class is called concerns nobody.
     if not (old.origin and new.origin):
-        return old.name == new.name
+        return MODERN_NAMES.get(old.name, old.name) == MODERN_NAMES.get(new.name, new.name)
     if old.origin == new.origin or old.name != new.name:
         return old.origin == new.origin
     tops = {origin.partition(".")[0] for origin in (old.origin, new.origin)}

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from semverguard.compare.calls import shortest_call
 from semverguard.compare.ground import Ground
-from semverguard.model.api import Form, Member, ParameterKind, Signature
+from semverguard.model.api import Form, Member
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -92,59 +92,3 @@ def _are_disjoint(old: Type, new: Type, ground: Ground) -> bool:
         {family(each) for each in union_members(side) if each != NONE} for side in (old, new)
     )
     return bool(before and after) and None not in before | after and before.isdisjoint(after)
-
-
-def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
-    """The two, with the parameters that `**kwargs` stands for, as far as that is fair to both."""
-    had, has = (member.conduct.forwarded if member.conduct else None for member in (old, new))
-    if not (old.signature and new.signature) or (had == has and old.signature == new.signature):
-        return old, new
-    was_open, is_open = (
-        m.signature and m.signature.variadic(ParameterKind.VAR_KEYWORD) for m in (old, new)
-    )
-    if has is None and (had is None or is_open):
-        return old, new
-    before = old.signature.spelled_out(had)
-    known = {parameter.name: parameter for parameter in before.parameters}
-    written = {parameter.name for parameter in old.signature.parameters}
-    kept = []
-    for parameter in has.parameters if has else ():
-        twin = known.get(parameter.name)
-        if twin and not parameter.is_variadic:
-            # A callee answers for its own defaults, and a key that is read by hand shows none.
-            is_alike = (
-                twin.default
-                and parameter.default
-                and (twin.name not in written or parameter.default == "...")
-            )
-            kept.append(replace(parameter, default=twin.default) if is_alike else parameter)
-        elif (
-            parameter.is_variadic
-            or parameter.takes_position
-            or (parameter.is_required and (had or not was_open))
-        ):
-            kept.append(parameter)
-    after = new.signature.spelled_out(Signature(tuple(kept)) if has else None)
-    if was_open and had is None:  # What it stood for is not known, so it may be all there still.
-        if any(parameter.takes_position and parameter.name not in known for parameter in kept):
-            return old, new
-        stars = (
-            p for p in new.signature.parameters if p.is_variadic and not after.variadic(p.kind)
-        )
-        after = Signature(
-            tuple(
-                sorted((*after.parameters, *stars), key=lambda p: list(ParameterKind).index(p.kind))
-            ),
-            after.returns,
-        )
-    elif after.variadic(
-        ParameterKind.VAR_KEYWORD
-    ):  # What was never spelled out may still get through.
-        named = written.union(parameter.name for parameter in after.parameters)
-        shown = (
-            p
-            for p in before.parameters
-            if p.name in named or p.kind is not ParameterKind.KEYWORD_ONLY
-        )
-        before = replace(before, parameters=tuple(shown))
-    return replace(old, signature=before), replace(new, signature=after)

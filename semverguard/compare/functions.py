@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import bind, shortest_call
-from semverguard.compare.conduct import conduct_facts, spelled_out
+from semverguard.compare.conduct import conduct_facts
+from semverguard.compare.forwarding import spelled_out
 from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.signatures import signature_facts, spelled

@@ -3,7 +3,7 @@
 Throughout, `None` means *unknown*: a reader that cannot tell says so, and nothing is concluded.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from typing import Literal
 
@@ -102,8 +102,12 @@ class Signature(Struct, frozen=True, array_like=True, omit_defaults=True):
         own = [parameter for parameter in self.parameters if parameter.kind not in gone]
         names = {parameter.name for parameter in own}
         own += (parameter for parameter in forwarded.parameters if parameter.name not in names)
+        return Signature.in_order(own, self.returns)
+
+    @staticmethod
+    def in_order(parameters: Iterable[Parameter], returns: Type | None) -> "Signature":
         order = list(ParameterKind)
-        return Signature(tuple(sorted(own, key=lambda p: order.index(p.kind))), self.returns)
+        return Signature(tuple(sorted(parameters, key=lambda p: order.index(p.kind))), returns)
 
 
 # The constructor of an exception that defines none.

@@ -139,7 +139,8 @@ class _Stored(Speller):
     keeps_modules = True
 
     def named(self, name: str, written: str) -> Named:
-        return super().named(name, written if self.keeps_modules and "." in written else "")
+        is_placed = self.keeps_modules and "." in written
+        return Named(name, written) if is_placed else super().named(name, "")
 
 
 def dotted(node: ast.AST | None) -> str:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from semverguard.errors import SemverguardError
 from semverguard.goldens.discovery import DEFAULT_FOLDER
@@ -23,6 +24,11 @@ from semverguard.trees.tree import MemoryTree, Tree
 _RETYPINGS = (Rule.ANNOTATION_CHANGED, Rule.ANNOTATION_INCOMPATIBLE)
 
 
+class _State(NamedTuple):
+    stale: str | None = None  # The first file that is. "" stands for the whole folder.
+    is_dated: bool = False  # Another revision wrote them, and this one would write others.
+
+
 def verify_fresh(
     readers: Readers, goldens: Goldens, tree: Tree, known: Source, are_compared: bool
 ) -> Iterator[str]:
@@ -38,32 +44,40 @@ def verify_fresh(
     for folder, found in folders.items():
         recorded = fullest(map(read_header, found.values()))
         header = _with_own_private(recorded, tree)
-        stale, is_dated = None, header.revision != REVISION
+        state = _State(is_dated=header.revision != REVISION)
         for source in _readings(readers, header, tree, known):
-            if header.method == "inspect":
+            if header.method != "inspect":
+                state = _state(readers, found, header, source, tree, are_compared)
+            elif not state.is_dated:
                 is_same = recorded == header._replace(digest=digest(source.listed))
-                stale = None if is_same or header.revision != REVISION else folder
-            else:
-                api = source.whole if are_compared else source.listed
-                drift = find_drift(
-                    found,
-                    write_goldens(api, header._replace(format=FORMAT), are_compared),
-                    are_compared,
-                )
-                stale = f"{folder}/{drift[0].name}" if drift else None
-                is_dated &= bool(drift)
-                if is_dated:
-                    # Revisions spell types in their own ways, and the source will tell of those.
-                    excused = () if are_compared else _RETYPINGS
-                    missed = missed_changes(readers, found, source, tree)
-                    stale = stale if any(c.fact.rule not in excused for c in missed) else None
-            if not stale:
+                state = _State(stale=None if is_same else "")
+            if state.stale is None:
                 break
-        if stale:
+        if state.stale is not None:
             cure = f"Run `{command_for(header, folder)}`, and commit the result."
-            raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", stale)
-        if is_dated:
+            path = f"{folder}/{state.stale}".rstrip("/")
+            raise tree.error(f"is stale: the source's API reads otherwise now. {cure}", path)
+        if state.is_dated:
             yield renewal_note(header, folder)
+
+
+def _state(
+    readers: Readers,
+    found: dict[str, str],
+    header: Header,
+    source: Source,
+    tree: Tree,
+    are_compared: bool,
+) -> _State:
+    api = source.whole if are_compared else source.listed
+    written = write_goldens(api, header._replace(format=FORMAT), are_compared)
+    drift = find_drift(found, written, are_compared)
+    if not drift or header.revision == REVISION:
+        return _State(drift[0].name if drift else None)
+    # Revisions spell types in their own ways, and the source will tell of those.
+    excused = () if are_compared else _RETYPINGS
+    missed = (change.fact.rule for change in missed_changes(readers, found, source, tree))
+    return _State(None if all(rule in excused for rule in missed) else drift[0].name, is_dated=True)
 
 
 def missed_changes(

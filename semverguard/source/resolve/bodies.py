@@ -19,11 +19,12 @@ from semverguard.model.api import (
 from semverguard.model.dunders import ORDERING, PROTOCOL_DUNDERS
 from semverguard.model.types import mentions
 from semverguard.source.resolve.enums import enum_members
+from semverguard.source.resolve.fields import is_required_key
 from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
 from semverguard.source.resolve.instances import instance_attributes
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.records import Records, is_required_key
+from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import UNKNOWN, Entity
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import Class, Declared, Definition, Standing

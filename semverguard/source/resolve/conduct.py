@@ -15,9 +15,9 @@ from semverguard.model.api import (
     Signature,
 )
 from semverguard.model.types import ELLIPSIS, NEVER, Named, Type, head
+from semverguard.source.resolve.fields import is_required_key
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.records import is_required_key
 from semverguard.source.resolve.targets import Entity
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.conduct import is_hook

@@ -6,13 +6,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from semverguard.model.api import Signature
-from semverguard.model.types import (
-    Named,
-    Type,
-    Variable,
-    parts,
-    rebuilt,
-)
+from semverguard.model.spelling import MODERN_NAMES
+from semverguard.model.types import Named, Type, Variable, parts, rebuilt
 from semverguard.source.resolve.names import Names, is_type_variable
 from semverguard.source.resolve.targets import Entity, External, Module, Site, Target
 from semverguard.source.summarise.literals import Known, as_constant, evaluate, is_version_name
@@ -149,8 +144,13 @@ class Values:
             self._meanings[key] = self._meaning(self._names.find_quietly(Site(module), key[1]))
         meaning = self._meanings[key]
         if isinstance(meaning, str):
+            name = meaning.rpartition(".")[2]
             is_built_in = meaning.isidentifier() and meaning != key[1]
-            return Named(meaning if is_built_in else written.name, meaning, written.arguments)
+            # The project's own `Text` or `List` was taken for typing's when it was first read.
+            is_namesake = name in MODERN_NAMES and meaning in self.classes
+            return Named(
+                name if is_built_in or is_namesake else written.name, meaning, written.arguments
+            )
         if not written.arguments:
             return meaning
         variables = dict.fromkeys(part for part in parts(meaning) if isinstance(part, Variable))

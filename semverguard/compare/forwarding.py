@@ -1,0 +1,61 @@
+"""Signatures with the parameters that their `**kwargs` stands for."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from semverguard.model.api import Member, Parameter, ParameterKind, Signature
+
+
+def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
+    """The two, spelled out as far as that is fair to both."""
+    had, has = (member.conduct.forwarded if member.conduct else None for member in (old, new))
+    if not (old.signature and new.signature) or (had == has and old.signature == new.signature):
+        return old, new
+    if has is None and (had is None or _is_open(new.signature)):
+        return old, new
+    before = old.signature.spelled_out(had)
+    was_unknown = had is None and _is_open(old.signature)
+    telling = tuple(_telling(has, old.signature, before, was_unknown)) if has else ()
+    after = new.signature.spelled_out(Signature(telling) if has else None)
+    if was_unknown:  # All that it stood for may be there still.
+        if not _names(before).issuperset(p.name for p in telling if p.takes_position):
+            return old, new
+        stars = (
+            p for p in new.signature.parameters if p.is_variadic and not after.variadic(p.kind)
+        )
+        after = Signature.in_order((*after.parameters, *stars), after.returns)
+    elif _is_open(after):  # A keyword that was never written out may still get through.
+        named = _names(old.signature) | _names(after)
+        shown = (
+            p
+            for p in before.parameters
+            if p.name in named or p.kind is not ParameterKind.KEYWORD_ONLY
+        )
+        before = replace(before, parameters=tuple(shown))
+    return replace(old, signature=before), replace(new, signature=after)
+
+
+def _telling(
+    forwarded: Signature, written: Signature, before: Signature, was_unknown: bool
+) -> Iterator[Parameter]:
+    """Those of the new callee's parameters that bear on an old call."""
+    twins, own = {parameter.name: parameter for parameter in before.parameters}, _names(written)
+    for parameter in forwarded.parameters:
+        if parameter.is_variadic:
+            yield parameter
+        elif twin := twins.get(parameter.name):
+            # A callee answers for its own defaults, and a key that is read by hand shows none.
+            is_excused = twin.name not in own or parameter.default == "..."
+            is_alike = twin.default and parameter.default and is_excused
+            yield replace(parameter, default=twin.default) if is_alike else parameter
+        elif parameter.takes_position or (parameter.is_required and not was_unknown):
+            yield parameter
+
+
+def _is_open(signature: Signature) -> bool:
+    return signature.variadic(ParameterKind.VAR_KEYWORD) is not None
+
+
+def _names(signature: Signature) -> set[str]:
+    return {parameter.name for parameter in signature.parameters}
