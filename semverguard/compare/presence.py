@@ -118,6 +118,8 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     # A `setattr` that was there before is there for other names: those in a table are followed.
     why = new.open_because
     if why and (unread := ground.unread_bases(new, in_doubt=True)):
+        if ground.foreign(unread[0], in_doubt=True):  # It was read, and leaves the question open.
+            return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, unread[0])))
         return Phrase.MAY_INHERIT(base=unread[0])
     makers = (
         name for name, base in ground.foreign_bases(new, in_doubt=True) if base.sets_attributes

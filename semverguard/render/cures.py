@@ -1,6 +1,7 @@
 """How to make a change without breaking the promise."""
 
 from semverguard.model.api import CONSTRUCTOR, Kind
+from semverguard.model.facts import Change
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.policy.report import Finding, lead_of
@@ -38,22 +39,27 @@ _CURES = {
     Rule.ENTRY_POINT_REMOVED: "keep the entry point `{name}`, and what it leads to",
     Rule.TYPING_MARKER_REMOVED: "ship `py.typed` again",
 }
+_BY_PHRASE = {
+    Phrase.INSERTED: "put `{inserted}` last, or make it keyword-only",
+    Phrase.LEFT_ALL: "list `{name}` in `__all__` again",
+    Phrase.UNHASHABLE: "define `__hash__` too",
+}
 
 
-def cure_for(finding: Finding) -> str | None:
-    """Code stands in backticks."""
+def cure_for(finding: Finding) -> list[tuple[str, bool]]:
+    """Each piece of the sentence, and whether it is code. Empty where there is no cure to give."""
     lead = lead_of(finding)
-    said = lead.fact.said
     name = finding.parameter or finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[2]
-    if said.phrase is Phrase.INSERTED:
-        return f"put `{said.slot('inserted')}` last, or make it keyword-only"
-    if said.phrase is Phrase.LEFT_ALL:
-        return f"list `{name}` in `__all__` again"
-    if said.phrase is Phrase.UNHASHABLE:
-        return "define `__hash__` too"
+    slots = {**dict(lead.fact.said.slots), "name": name}
+    pieces = enumerate(_template(lead).split("`"))
+    return [(piece.format_map(slots), at % 2 == 1) for at, piece in pieces if piece]
+
+
+def _template(lead: Change) -> str:
+    if lead.fact.said.phrase in _BY_PHRASE:
+        return _BY_PHRASE[lead.fact.said.phrase]
     if lead.fact.rule is Rule.MEMBER_REMOVED and lead.old and lead.old.kind is Kind.MODULE:
-        return f"keep `{name}` as a module that warns, and imports from the new place"
+        return "keep `{name}` as a module that warns, and imports from the new place"
     if lead.fact.rule is Rule.MEMBER_REMOVED and lead.successor:
-        return f"keep `{name}` as a deprecated alias"
-    template = _CURES.get(lead.fact.rule)
-    return template and template.format(name=name)
+        return "keep `{name}` as a deprecated alias"
+    return _CURES.get(lead.fact.rule, "")

@@ -86,8 +86,7 @@ def _item(entry: phrases.Entry, reach: phrases.Reach, whole: bool) -> str:
     if notice := phrases.notice(finding):
         lines.append(prose(notice.capitalize()))
     if finding.blocking and (cure := cure_for(finding)):
-        pieces = enumerate(_clipped(cure).split("`"))
-        words = (code(text) if at % 2 else prose(text) for at, text in pieces if text)
+        words = (code(_clipped(text)) if is_code else prose(text) for text, is_code in cure)
         lines.append("Cure: " + " ".join(words).replace("` ,", "`,"))
     return "\n  - ".join(lines)
 

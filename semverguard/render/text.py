@@ -100,7 +100,8 @@ class _Page:
         if notice := phrases.notice(finding):
             yield _INDENT + notice
         if finding.blocking and (cure := cure_for(finding)):
-            yield f"{_INDENT}cure: {self._clipped(cure)}"
+            sentence = "".join(f"`{text}`" if is_code else text for text, is_code in cure)
+            yield f"{_INDENT}cure: {self._clipped(sentence)}"
 
     def label(self, word: str) -> str:
         return self.paint(word, word) + _INDENT[len(word) :]

@@ -74,6 +74,10 @@ def test_a_dependency_settles_a_doubt_without_being_imported(repo):
     assert set(rules().values()) == {"unverifiable"}
     assert rules("--python", "env") == {"lib.Key.rotate": "member-removed"}
     assert "has no site-packages" in repo.run("check", "--python", "lib").err
+    open_base = "class Auth:\n    def __getattr__(self, name): return name"
+    repo.write({"env/lib/python3.12/site-packages/wire.py": open_base})
+    told = repo.run("check", "--python", "env").out
+    assert ("wire.Auth may still supply it" in told, "pass --python" in told) == (True, False)
 
 
 def test_warnings_of_what_may_not_import_or_check(repo):

@@ -56,7 +56,6 @@ class Promises:
         for entry in mentions.rendered:
             self._render(entry)
         self._rendered = {scope for scope, _ in self._opened}
-        self.has_reference = bool(self._promised)
         self._add_uses()
         # How many names each page is the first to promise.
         self.pages = Counter(promise.source for promise in self._promised.values())
