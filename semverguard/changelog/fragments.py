@@ -129,10 +129,10 @@ def _towncrier(settings: Mapping[str, Any]) -> Collector:
         else table(settings.get("fragment"))
     )
     shown = tuple(name for name, each in kinds.items() if table(each).get("showcontent", True))
-    package = Path(settings.get("package_dir", "."), settings.get("package", ""), "newsfragments")
+    package = Path(*texts([settings.get("package_dir"), settings.get("package")]), "newsfragments")
     sections = settings.get("section")
     section = table(sections[0]).get("path", "") if isinstance(sections, list) and sections else ""
-    folder = Path(settings.get("directory") or package, section)
+    folder = Path(str(settings.get("directory") or package), str(section))
     return Collector(
         "towncrier",
         str(settings.get("filename", "NEWS.rst")),

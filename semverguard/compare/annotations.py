@@ -59,7 +59,9 @@ def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:
     if old.name.startswith("_") and new.name.startswith("_"):
         return True  # What a private class is called concerns nobody.
     if not (old.origin and new.origin):
-        return MODERN_NAMES.get(old.name, old.name) == MODERN_NAMES.get(new.name, new.name)
+        # The first revision spelled a project's own `Text` as `str`, and so on.
+        spellings = MODERN_NAMES if ground.revision == 1 else {}
+        return spellings.get(old.name, old.name) == spellings.get(new.name, new.name)
     if old.origin == new.origin or old.name != new.name:
         return old.origin == new.origin
     tops = {origin.partition(".")[0] for origin in (old.origin, new.origin)}

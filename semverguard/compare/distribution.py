@@ -12,7 +12,8 @@ from semverguard.model.rules import Rule
 from semverguard.model.uses import Import, Install
 
 _FOR_DEVELOPERS = re.compile(
-    r"(.*-)?(dev|devel|develop|development|docs?|documentation|(?!pytest)\w*tests?|testing|ci|qa"
+    r"(.*-)?(dev\d*|devel|develop|development|docs?|documentation|readthedocs|rtd|checking"
+    r"|(?!pytest)\w*tests?|testing|ci|qa"
     r"|lint|linters?|linting|mypy|typing|types|typecheck|type-check|coverage|cov|quality|style"
     r"|bench|benchmarks?|build|sdist|packaging|release|publish|checks?|pre-commit|tox|nox"
     r"|maintainer|contrib|examples?|format)(-.*)?"
@@ -95,9 +96,11 @@ def new_lacks(old: Scope, new: Scope, ground: Ground) -> Iterator[tuple[Lack, Fa
     if not (old.loading and new.loading):
         return
     known = {lack.target for lack in old.loading.lacks}
+    # What an optional dependency brings with it is declared nowhere.
+    was_optional = any(lack.is_foreign for lack in old.loading.lacks)
     for lack in new.loading.lacks:
         if lack.is_foreign:
-            is_new = lack.target not in _of_whole(ground.old).outside
+            is_new = not was_optional and lack.target not in _of_whole(ground.old).outside
             is_real = is_new and not _is_declared(lack.target, ground.old, ground.new, ())
         else:
             is_real = lack.is_certain or lack.target in ground.old.modules

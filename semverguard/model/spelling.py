@@ -139,8 +139,10 @@ class _Stored(Speller):
     keeps_modules = True
 
     def named(self, name: str, written: str) -> Named:
-        is_placed = self.keeps_modules and "." in written
-        return Named(name, written) if is_placed else super().named(name, "")
+        origin = written if self.keeps_modules and "." in written else ""
+        # We write the modern names, so a `Text` or `List` in a golden is the project's own.
+        is_own = self.keeps_modules and name in MODERN_NAMES and not origin.startswith("typing.")
+        return Named(name, origin) if is_own else super().named(name, origin)
 
 
 def dotted(node: ast.AST | None) -> str:

@@ -96,3 +96,10 @@ def test_a_long_history_is_written_in_excerpts_as_it_would_be_whole(
         assert repo.run("changelog", "--all", "--write", "--no-commits").code == 0
         texts.append((repo.path / "CHANGELOG.md").read_text())
     assert texts[0] == texts[1]
+
+
+def test_a_setting_of_the_wrong_type_is_no_crash(lib):
+    settings = "[tool.towncrier]\npackage = 1\ndirectory = 2\n"
+    lib.write({"pyproject.toml": pyproject("2.0.0")["pyproject.toml"] + settings})
+    assert lib.run("changelog", "--write").code == 0
+    assert list((lib.path / "2").iterdir())

@@ -45,11 +45,11 @@ class Conducts:
         if entity.module.is_stub:
             return Conduct(forwarded=forwarded) if forwarded else None
         hook = entity.owner is not None and is_hook(function)
-        raises = (
-            None
-            if hook or signature.returns == NEVER
-            else self._raises(entity, function, _MAX_CALLS)
+        # An empty function under a decorator only declares something, such as a plug-in's hook.
+        is_exempt = (
+            hook or signature.returns == NEVER or (function.is_empty and function.decorators)
         )
+        raises = None if is_exempt else self._raises(entity, function, _MAX_CALLS)
         count, keywords = function.passed or (0, ())
         passed = (*[p.name for p in signature.parameters[1 : count + 1]], *keywords)
         length = None if _is_any_length(signature.returns) else function.tuple_length
@@ -65,9 +65,8 @@ class Conducts:
         if name and isinstance(callee, Entity) and isinstance(inner := callee.value, Function):
             is_plain = not inner.decorators and callee.definition.standing is Standing.LIVE
             if is_plain and self._raises(callee, inner, depth - 1):
-                return (
-                    None if name.startswith(_ON_INSTANCE) else True
-                )  # A subclass may override it.
+                # A subclass may override a method.
+                return None if name.startswith(_ON_INSTANCE) else True
         return False if function.may_return and not _LEAVES.search(name or "") else None
 
     def _relayed(self, entity: Entity, relay: Relay) -> Signature | None:

@@ -132,7 +132,8 @@ class Imports:
         name = package.name
         if not (package.is_package and package.path) or package.is_stub:
             return ()
-        if self._names.open_because(package) or self._names.fallback(package):
+        is_open = self._names.open_because(package) or self._names.fallback(package)
+        if is_open or package.summary.imports_by_name:
             return ()
         inside = f"{name}."
         loaded = _reached(

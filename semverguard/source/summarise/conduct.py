@@ -28,18 +28,13 @@ def add_conduct(
         if type(statement) not in _STRAIGHT:
             break
     returns = [each for each in body if type(each) is ast.Return]
-    function.may_return = bool(returns) or not any(type(each) is ast.Raise for each in body)
+    function.may_return = bool(returns) or not any(map(_fails, body))
     if returns and type(returns[0].value) is ast.Tuple:
         lengths = {_length(each.value) for each in returns}
         function.tuple_length = lengths.pop() if len(lengths) == 1 else None
     if returns and node.returns:
-        texts = (
-            b"".join(lines[each.lineno - 1 : each.end_lineno])[each.col_offset :]
-            for each in returns
-        )
-        function.returned = zlib.crc32(
-            b"".join(texts).translate(None, b" \t\r,()").replace(b"'", b'"')
-        )
+        gists = sorted({_gist(each.value, lines) for each in returns})
+        function.returned = zlib.crc32(b"\n".join(gists))
     if node.args.kwarg and not function.forwards_to:
         function.relay = _relay(node, node.args.kwarg.arg, body, lines)
 
@@ -49,6 +44,23 @@ def callee_of(call: ast.Call) -> str:
         case ast.Attribute(ast.Call(ast.Name("super")), name):
             return f"{SUPER}.{name}"
     return dotted(call.func)
+
+
+def _fails(statement: ast.stmt) -> bool:
+    if type(statement) is ast.Assert:
+        return isinstance(statement.test, ast.Constant) and not statement.test.value
+    return type(statement) is ast.Raise
+
+
+def _gist(node: ast.expr | None, lines: list[bytes]) -> bytes:
+    """What is returned, without what a tidying would change. Of a call, only the callee's name."""
+    while isinstance(node, ast.Call) and last_name(node.func) == "cast" and node.args:
+        node = node.args[-1]
+    if node is None or isinstance(node, ast.Call):
+        return last_name(node.func).encode() if node else b"None"
+    spanned = lines[node.lineno - 1 : node.end_lineno]
+    spanned[-1] = spanned[-1][: node.end_col_offset]
+    return b"".join(spanned)[node.col_offset :].translate(None, b" \t\r,()").replace(b"'", b'"')
 
 
 def _length(node: ast.expr | None) -> int | None:

@@ -90,6 +90,7 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
         deprecation_in(module.body),
         block.attachments,
         needs=list(needs_of(module.body)),
+        imports_by_name=b"import_module(" in source or b"__import__(" in source,
         raises_at=next((node.lineno for node in module.body if isinstance(node, ast.Raise)), None),
         is_unchecked=any(map(_UNCHECKED.match, heading)),
         calls=block.calls,

@@ -108,7 +108,7 @@ class Function(_Value, tag=9):
     opens_with: str | None = None  # What it calls for its effect, before any branch.
     may_return: bool = False  # It has a `return`, or no `raise`.
     tuple_length: int | None = None
-    returned: int | None = None
+    returned: int | None = None  # A checksum of what it returns.
     relay: Relay | None = None
     # The positions and keywords that its class gives.
     passed: tuple[int, tuple[str, ...]] | None = None
@@ -231,6 +231,7 @@ class Summary(_Data):
     attachments: dict[str, list[tuple[str, Definition]]] = {}
     problem: Problem | None = None
     needs: list[Need] = []
+    imports_by_name: bool = False  # It may load modules that no statement names.
     raises_at: int | None = None
     is_unchecked: bool = False  # By a type checker.
     # What it calls for effect, with the names that it gives.
