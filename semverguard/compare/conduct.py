@@ -16,6 +16,7 @@ from semverguard.model.uses import Call, Override, Read
 _FAMILIES = {"bool": "number", "int": "number", "float": "number", "list": "row", "tuple": "row"}
 _FAMILIES |= {"set": "set", "frozenset": "set", "bytes": "bytes", "str": "str", "dict": "dict"}
 _LOOKS_BUILT_IN = {"__getitem__", "__iter__", "__len__", "__getattr__", "__int__", "__bool__"}
+_LOOKS_BUILT_IN |= {"__await__"}  # What awaiting it gives may be the old result.
 
 
 def disabled_facts(old: Member, new: Member) -> list[Fact]:

@@ -12,11 +12,12 @@ from semverguard.model.rules import Rule
 from semverguard.model.uses import Import, Install
 
 _FOR_DEVELOPERS = re.compile(
-    r"(.*-)?(dev\d*|devel|develop|development|docs?|documentation|readthedocs|rtd|checking"
-    r"|(?!pytest)\w*tests?|testing|ci|qa"
-    r"|lint|linters?|linting|mypy|typing|types|typecheck|type-check|coverage|cov|quality|style"
-    r"|bench|benchmarks?|build|sdist|packaging|release|publish|checks?|pre-commit|tox|nox"
-    r"|maintainer|contrib|examples?|format)(-.*)?"
+    r"(.*-)?(dev\d*|devel|develop|developers?|development|maintainer|contrib|examples?"
+    r"|(dev)?docs?|documentation|readthedocs|rtd|sphinx"
+    r"|(?!pytest)\w*tests?|test\w+|ci|qa|tox|nox|coverage|cov|bench|benchmarks?"
+    r"|lint|linters?|linting|format|quality|style|checks?|checking|pre-?commit"
+    r"|flake8|pylint|pydocstyle|mypy|typing|types|typecheck"
+    r"|build|sdist|packaging|release|publish)(-.*)?"
 )
 _MAX_DEAD_MODULES = 5
 

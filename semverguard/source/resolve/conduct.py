@@ -45,10 +45,7 @@ class Conducts:
         if entity.module.is_stub:
             return Conduct(forwarded=forwarded) if forwarded else None
         hook = entity.owner is not None and is_hook(function)
-        # An empty function under a decorator only declares something, such as a plug-in's hook.
-        is_exempt = (
-            hook or signature.returns == NEVER or (function.is_empty and function.decorators)
-        )
+        is_exempt = hook or signature.returns == NEVER or _is_placeholder(entity, function)
         raises = None if is_exempt else self._raises(entity, function, _MAX_CALLS)
         count, keywords = function.passed or (0, ())
         passed = (*[p.name for p in signature.parameters[1 : count + 1]], *keywords)
@@ -111,6 +108,14 @@ class Conducts:
                 keys[name] = Parameter(name, ParameterKind.KEYWORD_ONLY, default)
         # One with no keys only has type checkers warn of keywords that are still taken.
         return Signature(tuple(keys.values())) if keys else None
+
+
+def _is_placeholder(entity: Entity, function: Function) -> bool:
+    """It only declares something, such as a plug-in's hook, or each instance replaces it."""
+    if function.raises is None:
+        return function.is_empty and bool(function.decorators)
+    methods = entity.owner.body.assigned.values() if entity.owner else ()
+    return not function.decorators and any(entity.name in assigned for assigned in methods)
 
 
 def _is_any_length(returns: Type | None) -> bool:

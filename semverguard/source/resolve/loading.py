@@ -10,7 +10,7 @@ from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.circumstances import Circumstances
 from semverguard.source.resolve.exports import registered_in
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Module
+from semverguard.source.resolve.targets import Entity, Module
 from semverguard.source.summarise.literals import is_version_name
 from semverguard.source.summarise.summary import Import, Need
 
@@ -135,6 +135,9 @@ class Imports:
         is_open = self._names.open_because(package) or self._names.fallback(package)
         if is_open or package.summary.imports_by_name:
             return ()
+        parent, _, last = name.rpartition(".")
+        if parent and isinstance(self._names.bound(self._names.modules[parent], last), Entity):
+            return ()  # A function of the same name hides the package.
         inside = f"{name}."
         loaded = _reached(
             [name], lambda each: (m for m in self._loads.get(each, ()) if m.startswith(inside))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from semverguard.source.summarise import conditions
 from semverguard.source.summarise.summary import Need
-from semverguard.source.summarise.syntax import inner_blocks
+from semverguard.source.summarise.syntax import inner_blocks, last_name
 
 
 def needs_of(
@@ -20,7 +20,7 @@ def needs_of(
             module = "." * node.level + (node.module or "")
             names = (None if each.name == "*" else each.name for each in node.names)
             yield from (Need(module, name, node.lineno, is_guarded, is_demanded) for name in names)
-        elif isinstance(node, ast.Try) and node.handlers and all(map(_only_raises, node.handlers)):
+        elif isinstance(node, ast.Try) and node.handlers and all(map(_gives_up, node.handlers)):
             yield from needs_of(node.body, is_guarded, True)
         elif isinstance(node, ast.If) and conditions.tests_type_checking(node.test):
             yield from needs_of(
@@ -31,5 +31,7 @@ def needs_of(
                 yield from needs_of(inner, True)
 
 
-def _only_raises(handler: ast.ExceptHandler) -> bool:
-    return any(isinstance(node, ast.Raise) for node in handler.body)
+def _gives_up(handler: ast.ExceptHandler) -> bool:
+    calls = (node.value for node in handler.body if isinstance(node, ast.Expr))
+    exits = any(isinstance(call, ast.Call) and last_name(call.func) == "exit" for call in calls)
+    return exits or any(isinstance(node, ast.Raise) for node in handler.body)
