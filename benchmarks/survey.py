@@ -22,24 +22,32 @@ RULES = """
 import-broken submodule-unloaded member-disabled hook-changed result-changed extra-removed
 entry-point-removed
 """
+# Nothing is tuned on these. Once a fix is drawn from them, the figures need a new list.
 PROJECTS = """
-aiobotocore aiocache aiokafka aio-pika aiomysql aiosqlite altair amqp apispec argcomplete
-astor asttokens asyncssh authlib autopep8 bandit billiard blessed bottle cachecontrol channels
-cherrypy cleo cloup cmd2 colorlog configargparse connexion cookiecutter copier croniter cssselect
-cyclopts dacite databases dataclasses-json dateparser deepdiff dill diskcache django-allauth
-django-filter django-environ django-storages dnslib dulwich dynaconf ecdsa elastic-transport
-environs eventlet execnet fabric fakeredis fastapi-pagination feedparser fire flasgger flask-admin
-flask-caching flask-cors flask-login flask-restx flask-wtf flit fonttools freezegun funcy furl
-geopy gql graphene graphql-core h2 hatch html5lib httpie humanize hvac hydra-core hypercorn imageio
-importlib-resources inflect ipykernel ipython ipywidgets jedi jsonpickle jupyter-core
-jupyter-server jwcrypto kafka-python keyring ldap3 limits luigi mako mashumaro mongoengine mpmath
-myst-parser narwhals nbclient nbconvert netaddr omegaconf optuna paho-mqtt papermill parsel parso
-pdfminer-six pdfplumber pexpect pip-tools pkginfo plumbum pooch praw prettytable prometheus-client
-pycodestyle pycparser pydash pydocstyle pyflakes pygithub pymodbus pymysql pynamodb pyopenssl
-pyserial pytest-asyncio pytest-cov pytest-xdist python-docx python-engineio python-multipart
-python-socketio questionary rdflib referencing requests-cache responses respx rope s3transfer
-semver sentry-sdk sh smart-open sqlparse stevedore tablib tabulate tinydb toolz trimesh tweepy
-twine typeguard urwid validators voluptuous waitress webob websocket-client xmlschema zeep
+accelerate aiodns aioquic aiosmtplib aiortc aiomqtt aioredis albumentations ansible-lint
+ansible-runner anytree apprise ariadne arviz asdf astral asyncpraw atlassian-python-api auth0-python
+autobahn awkward azure-core azure-identity beartype behave betterproto bidict bqplot cachelib
+catalogue cbor2 cerberus certbot chardet chromadb click-repl cloudpathlib commitizen confection
+construct cyclonedx-python-lib datasets dbt-core delta-spark dependency-injector diffusers
+discord-py distributed django-axes django-celery-beat django-debug-toolbar django-extensions
+django-import-export django-ninja django-oauth-toolkit django-redis django-simple-history
+django-tables2 drf-spectacular drf-yasg duckduckgo-search dvc-data elasticsearch-dsl emoji
+eth-account eth-utils evaluate exchangelib faststream firebase-admin flask-appbuilder
+flask-jwt-extended flask-limiter flask-migrate flask-security flask-smorest flask-socketio flax
+folium fpdf2 geoalchemy2 geopandas gidgethub google-cloud-storage google-cloud-pubsub gradio-client
+graphviz gspread gymnasium hishel holidays hupper ibis-framework icalendar imapclient injector
+instructor intake ipympl jira jsonargparse jupyterhub jupytext kazoo kedro kopf langgraph libcst
+libtmux lightning-utilities linkify-it-py livereload llama-index-core logbook mastodon-py mdformat
+mdit-py-plugins mido mimesis mitmproxy mkdocs-autorefs mlxtend moviepy msal nats-py nbdime neo4j
+netmiko nibabel nicegui nipype numpydoc odmantic openapi-core opensearch-py osmnx pandera param
+patsy pdm peft pelican piccolo pipdeptree pipx plotnine poetry polyfactory prance pre-commit psygnal
+pulp pyathena pybtex pydicom pydot pyee pyftpdlib pygls pyhanko pymongo-inmemory pyotp pypika pyro5
+pyscaffold pysnmp pytest-bdd pytest-django pytest-html python-can python-jose python-pptx pyvisa
+qrcode rich-click robotframework rocketry scapy schemathesis scikit-optimize sentence-transformers
+simpy skl2onnx slack-bolt sphinx-autoapi sphinx-gallery sqlalchemy-utils sqlfluff sqlglot
+sqlite-utils strawberry-graphql streamlink taskiq telethon testcontainers tifffile timm tldextract
+torchmetrics transitions trino txtai vine watchfiles weasyprint web3 webauthn wsproto xdoctest
+yamllint zarr
 """
 _MINORS = 8
 

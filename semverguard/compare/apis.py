@@ -5,7 +5,7 @@ from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
-from semverguard.model.api import Api, Doc, LookUp, Surface
+from semverguard.model.api import REVISION, Api, Doc, LookUp, Surface, members_along
 from semverguard.model.facts import Change, Comparison, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -41,19 +41,16 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
 def _is_seen_by_both(change: Change, old: Api, new: Api) -> bool:
     """What a later reader learnt to see is no change from the goldens of an earlier one."""
     revision = min(old.revision, new.revision)
-    return all(member.since <= revision for member in (change.old, change.new) if member)
+    return revision == REVISION or (
+        all(member.since <= revision for member in (change.old, change.new) if member)
+        and all(api.since(change.symbol) <= revision for api in (old, new))
+    )
 
 
 def _is_marked_private(change: Change, old: Surface, new: Surface) -> bool:
     """The mark must have been there for users to see, on the name or on a class that holds it."""
-    name = change.symbol
-    while "." in name:
-        holder, _, last = name.rpartition(".")
-        members = (side[holder].members.get(last) for side in (old, new) if holder in side)
-        if (member := next(filter(None, members), None)) and member.doc is Doc.PRIVATE:
-            return True
-        name = holder
-    return False
+    before, after = (members_along(side, change.symbol) for side in (old, new))
+    return any(member.doc is Doc.PRIVATE for member in (after | before).values())
 
 
 def _paired(old: dict[str, Surface], new: dict[str, Surface]) -> dict[str, tuple[Surface, Surface]]:

@@ -21,7 +21,7 @@ def flat_records(surface: Surface) -> Iterator[Record]:
         form = scope.form if scope.form in (Form.MODULE, Form.ENUM) else Form.CLASS
         for name, member in sorted(scope.members.items()):
             # It has no way to say that an earlier reader did not see something.
-            if member.since == 1 or name == CONSTRUCTOR:
+            if member.since == 1 or name == CONSTRUCTOR or member.kind is Kind.CLASS:
                 owner = (scope.origin or path).rpartition(".")[2] * (member.role is Role.ENUM_VALUE)
                 body[group_of(member)].append(_text(name, member, form, owner))
         yield {"path": path, key_of(scope): body}

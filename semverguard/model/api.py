@@ -322,6 +322,17 @@ Surface = Mapping[str, Scope]
 LookUp = Callable[[str, bool], Scope | None]
 
 
+def members_along(surface: Surface, symbol: str) -> dict[str, Member]:
+    """The name and those that hold it, by their dotted names, as far as the surface has them."""
+    found = {}
+    while "." in symbol:
+        holder, _, name = symbol.rpartition(".")
+        if holder in surface and name in surface[holder].members:
+            found[symbol] = surface[holder].members[name]
+        symbol = holder
+    return found
+
+
 class Distribution(Struct, frozen=True, omit_defaults=True):
     """What a release offers and needs, besides its code."""
 
@@ -351,6 +362,11 @@ class Api(Struct, frozen=True, eq=False):
             for surface in self.surfaces.values()
             for path, scope in surface.items()
         )
+
+    def since(self, symbol: str) -> int:
+        """The first revision that read the name, and what holds it, as they are read now."""
+        ways = (members_along(surface, symbol) for surface in self.surfaces.values())
+        return max((member.since for way in ways for member in way.values()), default=1)
 
     def stand_in(self, surface: Surface, path: str) -> Scope | None:
         """What a name leads to, where that has no scope under this name."""

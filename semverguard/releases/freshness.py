@@ -92,7 +92,7 @@ def missed_changes(
         return goldens
 
     goldens = read(found)
-    api = now if isinstance(now, Api) else now.against(goldens.api)
+    api = whole = now if isinstance(now, Api) else now.against(goldens.api)
     if goldens.header and goldens.header.dialect == "tensorflow":  # It has no room for much.
         api = read(write_goldens(api, goldens.header)).api
 
@@ -102,8 +102,9 @@ def missed_changes(
             return bool(unshipped(Project(tree), [change.symbol]))
         return change.old is None and "." not in change.symbol and is_unshipped(change.symbol)
 
-    causes = readers.compare(goldens.api, api).causes
-    return [cause[0] for cause in causes if not is_about_shipping(cause[0])]
+    leads = (cause[0] for cause in readers.compare(goldens.api, api).causes)
+    seen = (change for change in leads if whole.since(change.symbol) <= goldens.api.revision)
+    return [change for change in seen if not is_about_shipping(change)]
 
 
 def renewal_note(header: Header, folder: str) -> str:

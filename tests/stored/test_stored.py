@@ -82,3 +82,17 @@ def test_an_annotation_that_they_miss_is_reported_from_the_source(released):
     released.write({INIT: text.replace(": int", ": bytes")})
     report = released.run("check", "--format", "json").json
     assert "annotation-incompatible" in {change["rule"] for change in report["changes"]}
+
+
+@pytest.mark.parametrize("dialect", ["", ", tensorflow dialect"])
+def test_a_class_that_the_first_revision_took_for_a_value_is_no_drift(repo, dialect):
+    header = f"# semverguard golden, format 1, from source{dialect}. Do not edit.\n"
+    member = 'member { name: "Made" mtype: "<type \'property\'>" }'
+    repo.commit(
+        {
+            "api/golden/lib.pbtxt": f'{header}path: "lib"\ntf_module {{ {member} }}\n',
+            "lib.py": 'Made = type("Made", (), {"size": 1})\n',
+        }
+    )
+    result = repo.run("snapshot", "--check", *["--dialect", "tensorflow"] * bool(dialect))
+    assert result.code == 0, result.out

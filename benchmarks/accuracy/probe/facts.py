@@ -233,6 +233,19 @@ def _may_defer(function: Any) -> bool:
     return code is None or returns_a_value(code)
 
 
+def _required_keys(cls: type) -> list[str]:
+    """Python overlooks `Required` and `NotRequired` in annotations that are left as text."""
+    if not hasattr(cls, "__required_keys__"):
+        return []
+    texts = {key: getattr(note, "__forward_arg__", "") for key, note in cls.__annotations__.items()}
+    marks = {key: re.search(r"\b(Not)?Required\[", text) for key, text in texts.items()}
+    return sorted(
+        key
+        for key, mark in marks.items()
+        if (not mark[1] if mark else key in cls.__required_keys__)
+    )
+
+
 def _class(found: Found, _: str) -> Facts:
     cls = found.value
     if not is_a(cls, type):
@@ -245,7 +258,7 @@ def _class(found: Found, _: str) -> Facts:
         "satisfies": [base.__name__ for base in _STRUCTURAL_BASES if issubclass(cls, base)],
         "demanded": sorted(demanded),
         "tuple_fields": list(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else [],
-        "required_keys": sorted(getattr(cls, "__required_keys__", ())),
+        "required_keys": _required_keys(cls),
         "is_dict": issubclass(cls, dict),
         "type_parameters": len(getattr(cls, "__parameters__", ())),
         "match_args": list(getattr(cls, "__match_args__", ())),

@@ -52,7 +52,9 @@ class Decorators:
         target = self._names.find(site, decorator.callee)
         name = _last_name(target, decorator.callee)
         result = _by_name(name, decorator, member)
-        is_known = result is not member or (isinstance(target, External) and is_stdlib(target.name))
+        # `wraps` says that another function gets the calls.
+        is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
+        is_known = result is not member or is_standard
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.

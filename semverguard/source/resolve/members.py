@@ -186,10 +186,12 @@ class Members:
             self.classes[entity.origin] = entity
             marks = (self.decorators.deprecation(site, each) for each in value.decorators)
             message = next((mark for mark in marks if mark is not None), value.deprecation)
+            lineage = self._names.hierarchy.own_classes(entity)
             return Member(
                 Kind.CLASS,
                 deprecation=message,
                 is_final=_is_final(value.decorators),
+                since=2 if any(each.body.is_from_metaclass_call for each in lineage) else 1,
                 doc=member.doc,
                 origin=entity.origin,
                 location=entity.location,

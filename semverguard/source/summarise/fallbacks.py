@@ -170,7 +170,7 @@ class _Reader:
         if isinstance(node, ast.NamedExpr):
             node = node.value
         match self._assigned.get(dotted(node), node):
-            case ast.Call(func=ast.Attribute(value=table, attr="get"), args=[key, *_]):
+            case ast.Call(ast.Attribute(table, "get"), [key, *_]) | ast.Subscript(table, key):
                 return self._table(table) if dotted(key) == self._parameter else None
         return None
 
@@ -200,11 +200,17 @@ class _Reader:
             self.fallback.opaque = True
             return
         returned = self._assigned.get(dotted(value), value)
+        # A table of loaders holds what makes each object, and not the object.
+        callee = returned.func if isinstance(returned, ast.Call) else None
+        holds_loaders = callee and self._fetched(callee)
         for name, entry in path.names.items():
             if name in path.excluded:
                 continue
             key = "" if name == _LISTED else name
-            guesses = (*self._guesses(returned, key), *_from_entry(entry, key))
+            guesses = (
+                *self._guesses(returned, key),
+                *_from_entry(None if holds_loaders else entry, key),
+            )
             note = path.deprecation
             served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
             if name == _LISTED:

@@ -1,4 +1,4 @@
-"""Classes that are made by a call: `namedtuple(...)`, `Enum(...)`, `TypedDict(...)`."""
+"""Classes that are made by a call of `namedtuple`, `Enum`, `TypedDict` or a metaclass."""
 
 import ast
 from collections.abc import Iterator
@@ -7,8 +7,16 @@ from typing import Any
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Hole, Known, as_constant
-from semverguard.source.summarise.summary import Call, Class, Declared, Definition, Opaque, Value
-from semverguard.source.summarise.syntax import last_name
+from semverguard.source.summarise.summary import (
+    Call,
+    Class,
+    Declared,
+    Definition,
+    Opaque,
+    Reference,
+    Value,
+)
+from semverguard.source.summarise.syntax import last_name, text_of
 
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")
@@ -16,8 +24,10 @@ NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple
 
 
 def class_from_call(node: ast.expr, expressions: Expressions, order: Iterator[int]) -> Class | None:
-    if not isinstance(node, ast.Call) or len(node.args) > 2:
+    if not isinstance(node, ast.Call):
         return None
+    if len(node.args) > 2:
+        return _made_by_metaclass(node, expressions, order)
     maker = last_name(node.func).lstrip("_")
     if maker not in (*_ENUMS, *_TUPLES, "TypedDict", "make_dataclass"):
         return None
@@ -59,6 +69,26 @@ def set_defaults(record: Class, node: ast.expr, expressions: Expressions) -> Non
     values = defaults.value if defaults and isinstance(defaults.value, list | tuple) else ()
     for definitions, default in zip(reversed(record.names.values()), values[::-1], strict=False):
         definitions[0].value = _value(default)
+
+
+def _made_by_metaclass(
+    node: ast.Call, expressions: Expressions, order: Iterator[int]
+) -> Class | None:
+    metaclass = dotted(node.func)
+    match node.args:
+        case [_, ast.Tuple(bases), ast.Dict(keys, values)] if (
+            metaclass == "type" or "meta" in last_name(node.func).lower()
+        ) and all(key and text_of(key) for key in keys):
+            names = {
+                str(key and text_of(key)): [
+                    Definition(expressions.value(value), next(order), value.lineno)
+                ]
+                for key, value in zip(keys, values, strict=True)
+            }
+            made = Class(names, tuple(map(dotted, bases)), is_from_metaclass_call=True)
+            made.keywords = {} if metaclass == "type" else {"metaclass": Reference(metaclass)}
+            return made
+    return None
 
 
 def _made_dataclass(

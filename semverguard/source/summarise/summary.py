@@ -174,6 +174,7 @@ class Class(_Value, tag=10):
     slots: tuple[str, ...] = ()
     fallback: Fallback | None = None
     sets_attributes: bool = False
+    is_from_metaclass_call: bool = False
     is_patched: bool = False  # `setattr` adds to the class itself.
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.
