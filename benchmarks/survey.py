@@ -22,7 +22,7 @@ RULES = """
 import-broken submodule-unloaded member-disabled hook-changed result-changed extra-removed
 entry-point-removed
 """
-# Nothing is tuned on these. Once a fix is drawn from them, the figures need a new list.
+# The rules have been narrowed on these, so an independent figure needs a new list.
 PROJECTS = """
 accelerate aiodns aioquic aiosmtplib aiortc aiomqtt aioredis albumentations ansible-lint
 ansible-runner anytree apprise ariadne arviz asdf astral asyncpraw atlassian-python-api auth0-python

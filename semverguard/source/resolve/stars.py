@@ -96,7 +96,7 @@ class Stars:
                 names: Iterable[str] = listed.names if listed else ()
                 if not listed or not listed.complete:
                     own = [
-                        *source.summary.names,
+                        *_not_taken_from(module, source),
                         *(source.stub.summary.names if source.stub else ()),
                     ]
                     names = [*names, *(name for name in own if not name.startswith("_"))]
@@ -122,6 +122,17 @@ class Stars:
             case Constant(type="list" | "tuple" | "set" | "dict", text=str(text)) if text[0] != "<":
                 return Listed(dict.fromkeys(map(str, literal_items(text))), True)
         return None
+
+
+def _not_taken_from(importer: Module, source: Module) -> Iterable[str]:
+    """A name that the source took from the importer itself is only handed back."""
+    for name, definitions in source.summary.names.items():
+        match definitions[-1].value:
+            case Import(module, taken) if (
+                taken == name and source.absolute(module) == importer.name
+            ):
+                continue
+        yield name
 
 
 def literal_items(text: str) -> list[object]:

@@ -5,6 +5,7 @@ The answer never depends on the Python that runs us, so that every machine reads
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotIn: lambda item, items: item not in items,
 }
 _PLATFORM = {"sys.platform": "linux", "os.name": "posix", "platform.system": "Linux"}
+_OTHER_SYSTEM = re.compile(r"\w*bsd|windows|win32|cygwin|darwin|macos|sunos", re.IGNORECASE)
 _CONVENTIONAL_FLAGS = {"PY2": False, "PY3": True, "TYPE_CHECKING": False}
 _MAX_FLAG_STEPS = 200
 
@@ -62,6 +64,7 @@ class _World:
         constants: Mapping[str, Known],
     ) -> None:
         self._flags, self._constants = flags, constants
+        self._on_linux = on_linux
         self._steps = 0
         self._facts: dict[str, Any] = {
             "__name__": "imported",
@@ -114,6 +117,10 @@ class _World:
                 return str.startswith(self._value(owner), self._value(prefix))
             case ast.Call(func=callee, args=[]):
                 return self._facts[dotted(callee)]
+            case ast.Compare(_, [ast.Eq() | ast.NotEq() as op], [ast.Constant(str(word))]) if (
+                self._on_linux and _OTHER_SYSTEM.fullmatch(word)
+            ):
+                return isinstance(op, ast.NotEq)  # However the project asks for the system's name.
             case ast.Compare(left=left, ops=ops, comparators=others):
                 values = [self._value(operand) for operand in (left, *others)]
                 steps = zip(ops, values, values[1:], strict=False)
