@@ -51,7 +51,10 @@ def cure_for(finding: Finding) -> list[tuple[str, bool]]:
     lead = lead_of(finding)
     name = finding.parameter or finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[2]
     slots = {**dict(lead.fact.said.slots), "name": name}
-    pieces = enumerate(_template(lead).split("`"))
+    template = _template(lead)
+    if finding.parameter != lead.fact.parameter:  # One line stands for several parameters.
+        template = template.replace("`{name}`", "each of them")
+    pieces = enumerate(template.split("`"))
     return [(piece.format_map(slots), at % 2 == 1) for at, piece in pieces if piece]
 
 

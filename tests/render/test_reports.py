@@ -143,6 +143,7 @@ def test_text_says_the_same_of_several_parameters_once(repo):
     out = repo.run("check").out
     assert "lib.f   parameters b and c removed" in out
     assert "lib.g   parameter b removed" in out
+    assert ("go on taking each of them," in out, "go on taking `b`," in out) == (True, True)
     assert "3 changes need" in out
     assert repo.run("check", "--all").out.count("[parameter-removed]") == 3
 
