@@ -10,7 +10,6 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -68,16 +67,12 @@ def _compared(name: str, old: str, new: str) -> dict[str, Any]:
 
 
 def _reports(name: str) -> dict[str, Any]:
-    product = workshop.digest(workshop.product())
-    return {
-        f"{name} {old}..{new}": workshop.remembered(
-            f"survey/{product}/{name}-{old}-{new}", partial(_compared, name, old, new)
-        )
-        for old, new in pairwise(_versions(name))
-    }
+    pairs = pairwise(_versions(name))
+    return {f"{name} {old}..{new}": _compared(name, old, new) for old, new in pairs}
 
 
 def main() -> None:
+    workshop.WORK.mkdir(exist_ok=True)
     names, pairs = sys.argv[1:] or PROJECTS.split(), 0
     with ThreadPoolExecutor(3) as pool:
         for reports in pool.map(_reports, names):
