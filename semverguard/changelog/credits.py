@@ -64,20 +64,13 @@ def _makers(
             accused[commit].append(change)
     makers: dict[Change, str] = {}
     made: dict[str, set[Hashable]] = {}
-
     blobs: dict[str, bytes] = {}
-
-    def tree_at(commit: str) -> Tree:
-        return SharedTree(request.tree(commit, commit), blobs)
 
     def compared(share: Sequence[str]) -> dict[str, set[Hashable]]:
         found = {}
         for done, commit in enumerate(share, 1):
-            parent = parents[commit]
             open_cases = [change for change in accused[commit] if change not in makers]
-            found[commit] = (
-                _made_by(request, tree_at(parent), tree_at(commit), open_cases) if parent else set()
-            )
+            found[commit] = _made_by(request, parents[commit], commit, open_cases, blobs)
             if progress and share[0] == wanted[0]:
                 progress(done, len(share))
         return found
@@ -96,11 +89,15 @@ def _makers(
 
 
 def _made_by(
-    request: Request, before: Tree, after: Tree, changes: Sequence[Change]
+    request: Request,
+    parent: str | None,
+    commit: str,
+    changes: Sequence[Change],
+    blobs: dict[str, bytes],
 ) -> set[Hashable]:
     try:
-        old = _read(request, before, changes)
-        new = old and _read(request, after, changes)
+        old = parent and _read(request, parent, changes, blobs)
+        new = old and _read(request, commit, changes, blobs)
         causes = request.readers.compare(*paired(old, new)).causes if old and new else ()
     except SemverguardError:
         return set()  # A commit that cannot be read proves nothing.
@@ -120,8 +117,11 @@ def _outcome(change: Change) -> Hashable:
     return rule, change.symbol, fact.parameter, fact.said.phrase, outcome
 
 
-def _read(request: Request, tree: Tree, changes: Sequence[Change]) -> Api | Source | None:
+def _read(
+    request: Request, commit: str, changes: Sequence[Change], blobs: dict[str, bytes]
+) -> Api | Source | None:
     """Just enough of the commit's API to show these changes."""
+    tree = SharedTree(request.tree(commit, commit), blobs)
     files = {path for change in changes for path in files_of(change, request.prefix)}
     if goldens := [path.removeprefix(tree.prefix) for path in files if path.endswith(".pbtxt")]:
         # Ours lead to each other, so none can be read alone.

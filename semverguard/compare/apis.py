@@ -23,7 +23,7 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
         changes += (
             c
             for c in found
-            if _is_seen_by_both(c, old, new) and not _is_marked_private(c, before, after)
+            if _is_seen_by_both(c, ground) and not _is_marked_private(c, before, after)
         )
     causes = group(changes, surfaces)
     wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
@@ -38,12 +38,12 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
     return Comparison(causes, (*warnings, *import_warnings(old, new)))
 
 
-def _is_seen_by_both(change: Change, old: Api, new: Api) -> bool:
+def _is_seen_by_both(change: Change, ground: Ground) -> bool:
     """What a later reader learnt to see is no change from the goldens of an earlier one."""
-    revision = min(old.revision, new.revision)
+    revision = ground.revision
     return revision == REVISION or (
         all(member.since <= revision for member in (change.old, change.new) if member)
-        and all(api.since(change.symbol) <= revision for api in (old, new))
+        and all(api.since(change.symbol) <= revision for api in (ground.old, ground.new))
     )
 
 

@@ -16,7 +16,7 @@ from semverguard.model.api import (
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Entity, External, Site, Target
+from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
 from semverguard.source.summarise.deprecation import tidied
 from semverguard.source.summarise.summary import Call, Class, Constant, Function, Wrapping
 
@@ -87,8 +87,7 @@ class Decorators:
 
 
 def _last_name(target: Target | None, written: str) -> str:
-    name = target.name if isinstance(target, (Entity, External)) else written
-    return name.rpartition(".")[2].lstrip("_")
+    return bare_name(target.name if isinstance(target, (Entity, External)) else written)
 
 
 def _by_name(name: str, decorator: Call, member: Member) -> Member:

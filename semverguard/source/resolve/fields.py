@@ -8,7 +8,7 @@ from semverguard.model.api import Parameter, ParameterKind
 from semverguard.model.types import ANY, NONE, Type, union_members
 from semverguard.source.resolve.models import Maker
 from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.targets import Entity, External, Site
+from semverguard.source.resolve.targets import Entity, External, Site, bare_name
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import (
     Call,
@@ -105,7 +105,7 @@ class Fields:
             return None
         target = self._names.find(entity.site, call.callee)
         spellings = (call.callee, target.name if isinstance(target, Entity | External) else "")
-        if not any(specifier_name(name) in style.specifiers for name in spellings):
+        if not any(bare_name(name) in style.specifiers for name in spellings):
             return None
         return dict(zip(("default",), call.arguments, strict=False)) | call.keywords
 
@@ -146,10 +146,6 @@ def _candidates(cls: Entity, style: Style) -> Iterator[tuple[str, Definition]]:
         is_constant = definition.qualifier == "Final" and definition.value != Declared()
         if not (is_pydantic and (is_constant or name.startswith("_") or name == "model_config")):
             yield name, definition
-
-
-def specifier_name(dotted: str) -> str:
-    return dotted.rpartition(".")[2].lstrip("_")
 
 
 def is_required_key(values: Values, cls: Entity, definition: Definition) -> bool:

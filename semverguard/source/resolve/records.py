@@ -6,12 +6,12 @@ from typing import NamedTuple, cast
 from semverguard.model.api import CONSTRUCTOR, Kind, Member, Signature
 from semverguard.model.spelling import Plain, value_of
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style, specifier_name
+from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
 from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.hierarchy import NAMED_TUPLE
 from semverguard.source.resolve.models import Maker, maker_of
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Entity, External, Site
+from semverguard.source.resolve.targets import Entity, External, Site, bare_name
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import (
     Call,
@@ -156,7 +156,7 @@ class Records:
         hashed = option("unsafe_hash", False) or option("hash", False)
         named = options.get("field_specifiers")
         own = named.arguments if isinstance(named, Call) else ()
-        specifiers = (specifier_name(each.name) for each in own if isinstance(each, Reference))
+        specifiers = (bare_name(each.name) for each in own if isinstance(each, Reference))
         style = Style(
             is_attrs,
             keyword_only=option("kw_only", False),

@@ -108,3 +108,8 @@ class Site(Struct):
     module: Module
     at: int = END
     owner: Entity | None = None
+
+
+def bare_name(dotted: str) -> str:
+    """The last name, without the underscores of a private one."""
+    return dotted.rpartition(".")[2].lstrip("_")

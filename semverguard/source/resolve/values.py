@@ -9,7 +9,7 @@ from semverguard.model.api import Signature
 from semverguard.model.spelling import MODERN_NAMES
 from semverguard.model.types import Named, Type, Variable, parts, rebuilt
 from semverguard.source.resolve.names import Names, is_type_variable
-from semverguard.source.resolve.targets import Entity, External, Module, Site, Target
+from semverguard.source.resolve.targets import Entity, External, Module, Site, Target, bare_name
 from semverguard.source.summarise.literals import Known, as_constant, evaluate, is_version_name
 from semverguard.source.summarise.summary import (
     Call,
@@ -68,7 +68,7 @@ class Values:
 
     def class_called(self, module: Module, callee: str | None) -> str | None:
         """The origin of the project's class that a call makes an instance of."""
-        is_named = callee and callee.rpartition(".")[2].lstrip("_")[:1].isupper()
+        is_named = callee and bare_name(callee)[:1].isupper()
         target = self._names.find_quietly(Site(module), callee or "") if is_named else None
         if not (isinstance(target, Entity) and isinstance(target.value, Class)):
             return None
@@ -122,7 +122,7 @@ class Values:
             name = target.name
         elif isinstance(target, External):
             name = target.name
-        return name.rpartition(".")[2].lstrip("_") or name
+        return bare_name(name) or name
 
     def _computed(self, site: Site, text: str) -> Constant | None:
         def lookup(name: str) -> Known | None:

@@ -75,15 +75,15 @@ def _made_by_metaclass(
     node: ast.Call, expressions: Expressions, order: Iterator[int]
 ) -> Class | None:
     metaclass = dotted(node.func)
+    if metaclass != "type" and "meta" not in last_name(node.func).lower():
+        return None
     match node.args:
-        case [_, ast.Tuple(bases), ast.Dict(keys, values)] if (
-            metaclass == "type" or "meta" in last_name(node.func).lower()
-        ) and all(key and text_of(key) for key in keys):
+        case [_, ast.Tuple(bases), ast.Dict(keys, values)] if all(
+            words := list(map(text_of, keys))
+        ):
             names = {
-                str(key and text_of(key)): [
-                    Definition(expressions.value(value), next(order), value.lineno)
-                ]
-                for key, value in zip(keys, values, strict=True)
+                word: [Definition(expressions.value(value), next(order), value.lineno)]
+                for word, value in zip(filter(None, words), values, strict=True)
             }
             made = Class(names, tuple(map(dotted, bases)), is_from_metaclass_call=True)
             made.keywords = {} if metaclass == "type" else {"metaclass": Reference(metaclass)}
