@@ -14,6 +14,7 @@ from typing import NamedTuple
 import pytest
 
 from semverguard.goldens.reader import GoldenReader
+from semverguard.releases.apis import paired
 from semverguard.releases.request import Readers
 from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
@@ -60,11 +61,19 @@ def tree_of(files):
     return MemoryTree(encoded, "a test's files")
 
 
-def api_of(files):
+def _read(files):
     if any(name.endswith(".pbtxt") for name in files):
         return GoldenReader().read(tree_of(files)).api
-    [source] = SourceReader().read([tree_of(files)])
-    return source and source.whole
+    return SourceReader().read([tree_of(files)])[0]
+
+
+def api_of(files):
+    found = _read(files)
+    return getattr(found, "whole", found)
+
+
+def sides_of(case):
+    return paired(_read(case.old), _read(case.new), whole=True)
 
 
 def changes_between(old, new):

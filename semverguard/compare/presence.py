@@ -115,26 +115,18 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         return None  # `import` asks no `__getattr__`.
     if member.role is Role.DECLARED:
         return Phrase.NEVER_CERTAIN()
-    # A `setattr` that was there before is there for other names: those in a table are followed.
-    why = new.open_because
-    if why and (unread := ground.unread_bases(new, in_doubt=True)):
-        if ground.foreign(unread[0], in_doubt=True):  # It was read, and leaves the question open.
-            return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, unread[0])))
-        return Phrase.MAY_INHERIT(base=unread[0])
-    makers = (
-        name for name, base in ground.foreign_bases(new, in_doubt=True) if base.sets_attributes
-    )
-    if member.kind is not Kind.FUNCTION and (maker := next(makers, None)):
-        return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, maker)))
-    if (
-        why
-        and not (why.how in _PATCHES and old.open_because and why.how is old.open_because.how)
-        and not _is_settled(why, name, ground)
-    ):
-        # The interpreter looks for operators on the class, and so never through `__getattr__`.
-        bypassed = new.form is not Form.MODULE and name.endswith("__")
-        if not (bypassed and why.how is Opening.GETATTR):
-            return Phrase.MAY_SUPPLY(supplier=str(why))
+    why, is_dropped = new.open_because, (new.origin, name) in ground.new.dropped
+    for base in ground.unread_bases(new, in_doubt=True) if why else ():
+        if not ground.foreign(base, in_doubt=True):
+            return Phrase.MAY_INHERIT(base=base)
+        if not (is_dropped and base in old.bases):  # It was read, and leaves the question open.
+            return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
+    for base, scope in ground.foreign_bases(new, in_doubt=True):
+        is_new = not (is_dropped and base in old.bases)
+        if scope.sets_attributes and member.kind is not Kind.FUNCTION and is_new:
+            return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
+    if doubt := opening_doubt(name, old, new, ground):
+        return doubt
     if (
         new.sets_attributes
         and not old.sets_attributes
@@ -144,10 +136,22 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     return None
 
 
-def _is_settled(why: Open, name: str, ground: Ground) -> bool:
-    """Whether all that could supply the name has been read, and lacks it."""
+def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | None:
+    """Why the scope's own code may supply a name that it no longer shows."""
+    was, why = old.open_because, new.open_because
+    if why is None or why.how is Opening.FOREIGN_BASE:
+        return None
+    # A `setattr` that was there before is there for other names: those in a table are followed.
+    if why.how in _PATCHES and was and why.how is was.how:
+        return None
+    # The interpreter looks for operators on the class, and so never through `__getattr__`.
+    if why.how is Opening.GETATTR and name.endswith("__"):
+        return None
+    is_dropped = (new.origin, name) in ground.new.dropped
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [
-        each is not None and not each.open_because and name not in each.members for each in asked
+        each and name not in each.members and (is_dropped or not each.open_because)
+        for each in asked
     ]
-    return why.how is Opening.FOREIGN_BASE or (bool(lacks) and all(lacks))
+    is_settled = all(lacks) if lacks else is_dropped
+    return None if is_settled else Phrase.MAY_SUPPLY(supplier=str(why))

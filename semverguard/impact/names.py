@@ -4,7 +4,7 @@ from types import ModuleType
 
 from semverguard.compare.distribution import unloaded
 from semverguard.compare.outcomes import Status
-from semverguard.compare.presence import removal_fact, removed
+from semverguard.compare.presence import opening_doubt, removal_fact, removed
 from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.library import Place, Release
 from semverguard.impact.values import Symbol, Value
@@ -120,8 +120,8 @@ def _lost(
         message = f"what {symbol.rpartition('.')[0]} holds can no longer be seen"
         return Issue(Status.DOUBT, Rule.UNVERIFIABLE, symbol, message, raises)
     if after.scope.form is Form.MODULE:
-        why = after.scope.open_because
-        doubt = why and str(Phrase.INVISIBLE(doubt=Phrase.MAY_SUPPLY(supplier=str(why))))
+        why = opening_doubt(name, before.scope, after.scope, after.release.ground)
+        doubt = why and str(Phrase.INVISIBLE(doubt=why))
         if name not in before.scope.members and not name.endswith("__"):
             issue = issue._replace(message=f"{issue.message}, and was never public here")
     elif fact := removal_fact(name, old.member, before.scope, after.scope, after.release.ground):

@@ -236,6 +236,7 @@ class Open(Struct, frozen=True, array_like=True):
     how: Opening
     subject: str = ""
     through: tuple[str, ...] = ()  # The other projects' modules that are all that it asks.
+    ways: int = 1  # How many places in the scope's code may supply such names.
 
     def __str__(self) -> str:
         return self.how.format(self.subject)
@@ -353,6 +354,8 @@ class Api(Struct, frozen=True, eq=False):
     distribution: Distribution = Distribution()
     modules: frozenset[str] = frozenset()  # All that ship, public or not, as far as is known.
     revision: int = REVISION  # Of the reader that made it.
+    # For a comparison of source: what an open scope, by its origin, has lost for good.
+    dropped: frozenset[tuple[str, str]] = frozenset()
 
     @property
     def symbol_count(self) -> int:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from semverguard.errors import SemverguardError
 from semverguard.model.api import REVISION, Api
 from semverguard.project.layout import find_packages
@@ -68,18 +70,24 @@ def read_like(request: Request, side: Side) -> Api | None:
     return source.listed if source else goldens and goldens.api
 
 
-def paired(old: "Api | Source", new: "Api | Source") -> tuple[Api, Api]:
+def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tuple[Api, Api]:
     """Each side, with what the other's public names have become in it."""
     before, after = (side if isinstance(side, Api) else side.listed for side in (old, new))
-    return (
-        old if isinstance(old, Api) else old.against(after, is_older=True),
-        new if isinstance(new, Api) else new.against(before),
+    before, after = (
+        old if isinstance(old, Api) else old.whole if whole else old.against(after, is_older=True),
+        new if isinstance(new, Api) else new.whole if whole else new.against(before),
     )
+    if isinstance(old, Api) or isinstance(new, Api):
+        return before, after
+    from semverguard.source.edits import Code, dropped_names
+
+    sides = Code(before, old.tree, old.paths), Code(after, new.tree, new.paths)
+    return before, replace(after, dropped=dropped_names(*sides))
 
 
 def _filled(sides: "Sequence[Api | Source]", whole: bool) -> Sequence[Api]:
-    if len(sides) == 2 and not whole:
-        return paired(*sides)
+    if len(sides) == 2:
+        return paired(sides[0], sides[1], whole)
     return [
         side if isinstance(side, Api) else side.whole if whole else side.listed for side in sides
     ]

@@ -1,7 +1,7 @@
 """Adding to an API what its modules bind without making it public. Little of it is needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Form, Kind, Member, Scope
 from semverguard.source.depth import long_chains
+from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
@@ -18,9 +19,15 @@ if TYPE_CHECKING:
 class Source:
     """The API of one tree. `listed` holds the public names alone."""
 
-    def __init__(self, listed: Api, new_builder: Callable[[], "SurfaceBuilder"], side: str) -> None:
-        self.listed = listed
-        self._new_builder, self._side = new_builder, side
+    def __init__(
+        self,
+        listed: Api,
+        new_builder: Callable[[], "SurfaceBuilder"],
+        tree: Tree,
+        paths: Sequence[str],
+    ) -> None:
+        self.listed, self.tree, self.paths = listed, tree, paths
+        self._new_builder, self._side = new_builder, tree.label
         [self._surface] = listed.surfaces.values()
 
     def against(self, other: Api, is_older: bool = False) -> Api:

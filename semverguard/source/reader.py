@@ -175,7 +175,7 @@ class _Side:
             self._distribution,
             frozenset(self._files),
         )
-        return Source(api, self._later_builder, self.tree.label)
+        return Source(api, self._later_builder, self.tree, self.likely_files)
 
     def version_in(self, path: str, names: Sequence[str]) -> tuple[str, str] | None:
         from semverguard.source.resolve.version import assigned_version

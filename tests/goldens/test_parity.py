@@ -22,7 +22,8 @@ def without_bodies(api):
 
     def bare(scope):
         members = {name: replace(each, conduct=None) for name, each in scope.members.items()}
-        return replace(scope, members=members, loading=None)
+        why = scope.open_because and replace(scope.open_because, through=())
+        return replace(scope, members=members, loading=None, open_because=why)
 
     surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
     return replace(api, surfaces={"": surface})

@@ -1,6 +1,7 @@
 """A class as callers meet it, with all that it inherits."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -22,7 +23,7 @@ from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.names import Names, leading
+from semverguard.source.resolve.names import Names, joined, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.resolve.values import Values
@@ -95,7 +96,7 @@ class Classes:
             form,
             members,
             cls.location,
-            open_because=self._dynamic(ancestors) or forms.unseen_base(foreign),
+            open_because=joined(list(self._dynamic(ancestors))) or forms.unseen_base(foreign),
             origin=cls.origin,
             bases=tuple(
                 ancestor.origin if isinstance(ancestor, Entity) else ancestor.name
@@ -192,22 +193,20 @@ class Classes:
                 return False
         return None if COMPUTED in self._names.hierarchy.order(cls) else True
 
-    def _dynamic(self, ancestors: list[Entity]) -> Open | None:
+    def _dynamic(self, ancestors: list[Entity]) -> Iterator[Open]:
         for ancestor in ancestors:
             if (fallback := ancestor.body.fallback) and fallback.opaque:
-                return Open(
-                    Opening.GETATTR, ancestor.name, self._names.asked_by(ancestor.module, fallback)
-                )
+                asked = self._names.asked_by(ancestor.module, fallback)
+                yield Open(Opening.GETATTR, ancestor.name, asked, fallback.opaque)
         for ancestor in ancestors:
             summary = ancestor.body
             if summary.is_patched:
-                return Open(Opening.SETATTR, ancestor.name)
+                yield Open(Opening.SETATTR, ancestor.name)
             for callee in (*summary.handed_to, *(each.callee for each in summary.decorators)):
                 target = self._names.find(ancestor.site, callee)
                 function = target.value if isinstance(target, Entity) else None
                 if isinstance(function, Function) and function.sets_attributes:
-                    return Open(Opening.SETATTR_IN_CALLEE, callee)
-        return None
+                    yield Open(Opening.SETATTR_IN_CALLEE, callee)
 
 
 def _demanded(name: str, member: Member) -> Member:

@@ -3,6 +3,8 @@
 import builtins
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Open, Opening
 from semverguard.source.resolve.hierarchy import Hierarchy
@@ -162,7 +164,9 @@ class Names:
                 is_local = callee.partition(".")[0] in summary.names
                 helper = self.find_quietly(Site(module), callee) if is_local else None
                 if isinstance(helper, Entity) and getattr(helper.value, "installs_getattr", False):
-                    self._installed[module] = Fallback(dict.fromkeys(given, Served(1)), not given)
+                    self._installed[module] = Fallback(
+                        dict.fromkeys(given, Served(1)), int(not given)
+                    )
         return self._installed[module]
 
     def asked_by(self, module: Module, fallback: Fallback) -> tuple[str, ...]:
@@ -181,11 +185,17 @@ class Names:
         return fallback.for_all if listed and name in listed.names else None
 
     def open_because(self, module: Module) -> Open | None:
-        summary = module.summary
+        found = []
         if (fallback := self.fallback(module)) and fallback.opaque:
-            return Open(Opening.MODULE_GETATTR, "", self.asked_by(module, fallback))
-        unseen = self.stars.starred(module).unseen
-        return summary.open_because or (Open(Opening.STAR_IMPORT, unseen) if unseen else None)
+            asked = self.asked_by(module, fallback)
+            found.append(Open(Opening.MODULE_GETATTR, "", asked, fallback.opaque))
+        found += filter(None, [module.summary.open_because])
+        for name in self.stars.starred(module).unseen:
+            source = self.modules.get(name)
+            written = source and source.summary.open_because
+            through = () if source else (name,)
+            found.append(Open(Opening.STAR_IMPORT, name, through, written.ways if written else 1))
+        return joined(found)
 
     def bound(self, module: Module, name: str, at: int = END) -> Target | None:
         """What the module's own statements, star imports included, have bound by then."""
@@ -294,6 +304,15 @@ class Names:
         while name not in self.modules:
             name = name.rpartition(".")[0]
         return self.modules[name].path is not None
+
+
+def joined(openings: Sequence[Open]) -> Open | None:
+    """The first speaks for all. It names what they ask only if none of them does more."""
+    if len(openings) < 2:
+        return openings[0] if openings else None
+    asks_only = all(each.through for each in openings)
+    through = tuple(name for each in openings for name in each.through) * asks_only
+    return replace(openings[0], through=through, ways=sum(each.ways for each in openings))
 
 
 def leading(definitions: Sequence[Definition]) -> Definition | None:

@@ -18,7 +18,7 @@ class Starred(NamedTuple):
     """The names that a module's star imports bring."""
 
     sources: dict[str, tuple[Definition, Module]]  # The import, and the module that binds the name.
-    unseen: str | None  # A module whose names cannot be listed.
+    unseen: tuple[str, ...] = ()  # The modules whose names cannot be listed.
     links: int = 0  # The length of the plain chain that it starts.
 
 
@@ -51,7 +51,7 @@ class Stars:
 
     def starred(self, module: Module) -> Starred:
         if module not in self._starred:
-            self._starred[module] = Starred({}, None)  # A borrowed `__all__` may ask meanwhile.
+            self._starred[module] = Starred({})  # A borrowed `__all__` may ask meanwhile.
             self._starred[module] = self._along_chain(module) or self._gather(module)
         return self._starred[module]
 
@@ -59,7 +59,7 @@ class Stars:
         """Where each module has one star import, each builds on the next one's answer."""
         stars = module.summary.stars
         if not stars:
-            return Starred({}, None, 1)
+            return Starred({}, (), 1)
         [star, *others] = stars
         assert isinstance(star.value, Import)
         source = self._modules.get(module.absolute(star.value.module))
@@ -80,7 +80,7 @@ class Stars:
     def _gather(self, module: Module) -> Starred:
         """Later imports win, so the search goes from the last star to the first."""
         sources: dict[str, tuple[Definition, Module]] = {}
-        unseen = None
+        unseen: list[str] = []
         visited = {module}
         pending = [(star, module, star) for star in _by_precedence(module.summary.stars)]
         while pending:
@@ -89,7 +89,7 @@ class Stars:
             name = importer.absolute(star.value.module)
             source = self._modules.get(name)
             if source is None:
-                unseen = unseen or (name if star.standing is not Standing.TYPING else None)
+                unseen += [name] * (star.standing is not Standing.TYPING)
             elif source not in visited:
                 visited.add(source)
                 listed = self.listed(source)
@@ -100,12 +100,12 @@ class Stars:
                         *(source.stub.summary.names if source.stub else ()),
                     ]
                     names = [*names, *(name for name in own if not name.startswith("_"))]
-                    unseen = unseen or (source.name if source.summary.open_because else None)
+                    unseen += [source.name] * bool(source.summary.open_because)
                     live = [s for s in source.summary.stars if s.standing is not Standing.TYPING]
                     pending += [(first, source, inner) for inner in _by_precedence(live)]
                 for exported in names:
                     sources.setdefault(exported, (first, source))
-        return Starred(sources, unseen)
+        return Starred(sources, tuple(dict.fromkeys(unseen)))
 
     def _borrowed(self, site: Site, name: str) -> Listed | None:
         holder, _, last = name.rpartition(".")

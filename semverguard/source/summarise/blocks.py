@@ -168,7 +168,7 @@ class Block:
             constants = {**self.context.constants, **self._constants}
             return read_fallback(self._getattr, constants, self.is_class)
         is_live = any(definition.standing is not Standing.TYPING for definition in definitions)
-        return Fallback(opaque=True) if is_live else None
+        return Fallback(opaque=1) if is_live else None
 
     def change_constant(self, name: str, method: str, arguments: list[ast.expr]) -> None:
         """Follow `table.update(...)` and the like, or else forget what the container holds."""

@@ -28,13 +28,13 @@ class _Path(NamedTuple):
 def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bool) -> Fallback:
     parameters = [*node.args.posonlyargs, *node.args.args][is_method:]
     if not parameters:
-        return Fallback(opaque=True)
+        return Fallback(opaque=1)
     reader = _Reader(parameters[0].arg, constants)
-    for path in reader.follow(node.body, _Path()):
-        if path.names is None:
-            reader.fallback.opaque = True  # It runs off the end, and so returns None.
-    if reader.asked and not reader.fallback.opaque:
-        reader.fallback.opaque, reader.fallback.forwards = True, tuple(reader.asked)
+    if any(path.names is None for path in reader.follow(node.body, _Path())):
+        reader.exits.add(0)  # It runs off the end, and so returns None.
+    asked = tuple(dict.fromkeys(reader.asked))
+    reader.fallback.forwards = () if reader.exits else asked
+    reader.fallback.opaque = len(reader.exits) + len(asked)
     return reader.fallback
 
 
@@ -46,7 +46,7 @@ def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:
     table = table or next(iter(call.args[2:3]), None)
     known = evaluate(table, constants.get) if table else None
     if not known or not isinstance(known.value, dict):
-        return Fallback(opaque=True)
+        return Fallback(opaque=1)
     return Fallback(
         {
             name: Served(call.lineno, (Import(f".{module}", name),))
@@ -68,6 +68,7 @@ class _Reader:
         self._steps = 0
         self._loops: dict[str, list[str]] = {}
         self.asked: list[str] = []
+        self.exits: set[int] = set()  # The lines where it may serve any name.
 
     def follow(self, block: list[ast.stmt], path: _Path) -> list[_Path]:
         """The paths that come out at the end of a block."""
@@ -79,7 +80,7 @@ class _Reader:
     def _step(self, statement: ast.stmt, path: _Path) -> list[_Path]:
         self._steps += 1
         if self._steps > _MAX_STEPS:
-            self.fallback.opaque = True
+            self.exits.add(0)
             return []
         match statement:
             case ast.Raise():
@@ -197,7 +198,7 @@ class _Reader:
 
     def _serve(self, path: _Path, value: ast.expr | None, line: int) -> None:
         if path.names is None:
-            self.fallback.opaque = True
+            self.exits.add(line)
             return
         returned = self._assigned.get(dotted(value), value)
         # A table of loaders holds what makes each object, and not the object.

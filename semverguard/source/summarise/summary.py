@@ -155,7 +155,7 @@ class Fallback(_Data):
     """What a `__getattr__` does."""
 
     served: dict[str, Served] = {}
-    opaque: bool = False
+    opaque: int = 0  # The ways out of it that any name can take.
     for_all: Served | None = None  # It serves whatever `__all__` lists.
     for_stub: bool = False  # It serves whatever the module's stub imports.
     forwards: tuple[str, ...] = ()  # If it is opaque only by asking these objects.
