@@ -62,7 +62,11 @@ class _Evidence:
             return
         if change.fact.rule == Rule.BASE_REMOVED:
             old, new = self._surfaces[change.surface]
-            if change.fact.before in old and change.fact.before not in new:
+            # Where the class's own bases are as they were, it is the base's name that changed.
+            is_rebound = (
+                change.symbol in new and old[change.symbol].bases == new[change.symbol].bases
+            )
+            if change.fact.before in old and (change.fact.before not in new or is_rebound):
                 yield "removed base", essence
         member = change.old or change.new
         if member and member.origin:

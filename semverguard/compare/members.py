@@ -83,6 +83,11 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
     else:
         witness = Read(Way.KEPT)
     said = Phrase.BECAME(old=_described(old), new=_described(new))
+    for method, other in ((old, new), (new, old)):
+        is_getter = method.signature and not method.signature.parameters
+        if is_getter and method.wrappers and other.kind is Kind.ATTRIBUTE:
+            said = Phrase.MAY_BE_PROPERTY(said=said, wrapper=method.wrappers[-1])
+            return [Fact(Rule.UNVERIFIABLE, said)]
     return [Fact(Rule.KIND_CHANGED, said, None, str(old.kind), str(new.kind), witness)]
 
 

@@ -48,8 +48,10 @@ def lost_value_fact(name: str, old: Scope, new: Scope, ground: Ground) -> Fact:
     """`size = 0` became `size: int`, which makes no attribute."""
     member = old.members[name]
     # typeshed leaves out some attributes that a standard class's methods set.
-    has_setter = new.members[name].writable or any(
-        CONSTRUCTOR in base.members for _, base in ground.foreign_bases(new, in_doubt=True)
+    has_setter = (
+        new.members[name].writable
+        or new.sets_attributes
+        or any(CONSTRUCTOR in base.members for _, base in ground.foreign_bases(new, in_doubt=True))
     )
     set_later = Phrase.MAY_SET() if has_setter else None
     if doubt := _doubt(name, member, old, new, ground) or set_later:

@@ -29,7 +29,7 @@ _HOLDERS |= {"Collection", "Iterator", "AsyncIterator", "Generator", "AsyncGener
 _FOR_MAKERS = (*FOR_HEIRS, Rule.RECORD_CHANGED)
 # Most members of an edited file differ only in their lines.
 _meaning = attrgetter(
-    *(set(Member.__struct_fields__) - {"origin", "location", "doc", "since", "gives"})
+    *(set(Member.__struct_fields__) - {"origin", "location", "doc", "since", "is_reread", "gives"})
 )
 
 

@@ -21,7 +21,7 @@ def flat_records(surface: Surface) -> Iterator[Record]:
         form = scope.form if scope.form in (Form.MODULE, Form.ENUM) else Form.CLASS
         for name, member in sorted(scope.members.items()):
             # It has no way to say that an earlier reader did not see something.
-            if member.since == 1 or name == CONSTRUCTOR or member.kind is Kind.CLASS:
+            if not _is_newly_seen(member) or name == CONSTRUCTOR or member.kind is Kind.CLASS:
                 owner = (scope.origin or path).rpartition(".")[2] * (member.role is Role.ENUM_VALUE)
                 body[group_of(member)].append(_text(name, member, form, owner))
         yield {"path": path, key_of(scope): body}
@@ -42,7 +42,11 @@ def ancestry(name: str, scope: Scope, bases: tuple[str, ...]) -> list[str]:
     return [own, *map(mtypes.write_type, (*bases, *["object"] * scope.bases_complete))]
 
 
+def _is_newly_seen(member: Member) -> bool:
+    return member.since > 1 and not member.is_reread
+
+
 @lru_cache(maxsize=8192)
 def _text(name: str, member: Member, form: Form, owner: str) -> str:
-    seen = replace(member, signature=None) if member.since > 1 else member
+    seen = replace(member, signature=None) if _is_newly_seen(member) else member
     return "".join(layout.lines(write_member(name, seen, form, owner, False), "Member", "    "))

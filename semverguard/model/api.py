@@ -204,6 +204,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     annotation: Type | None = None
     doc: Doc = Doc.UNKNOWN
     since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
+    is_reread: bool = False  # Earlier revisions did see the name.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from semverguard.project.files import PROJECT_FILES, SUFFIXES, Project
-from semverguard.project.selection import Shipped, is_unshipped, join, placed, stem
+from semverguard.project.selection import Shipped, is_accessory, is_unshipped, join, placed, stem
 
 SOURCE_ROOTS = ("src", "lib", "python")
 
@@ -19,8 +19,11 @@ def by_convention(
         if root not in ("", "src") and files.is_regular_package(root):
             continue  # A package that happens to be called `lib`.
         choices.append(_choice(files, project, root, only_namesake))
+    # A lone package is the project, even if its name ends like a folder of benchmarks or docs.
+    lone = [path for name, path in files.under("").items() if not is_accessory(name)]
+    lone = list(filter(files.is_regular_package, lone))
     shipped: Shipped = {}
-    for place in max(choices, key=lambda choice: choice[0])[1]:
+    for place in max(choices, key=lambda choice: choice[0])[1] or lone * (len(lone) == 1):
         shipped |= placed(project, place, place.rpartition("/")[2])
     return shipped
 

@@ -23,15 +23,19 @@ _ACCESSORY_BY_AFFIX = re.compile(
 )
 
 
+def is_accessory(name: str) -> bool:
+    return bool(_ACCESSORY.fullmatch(name))
+
+
 def is_unshipped(name: str) -> bool:
     """Whether a folder or module of that name usually serves the project and not its users."""
-    return bool(_ACCESSORY.fullmatch(name) or _ACCESSORY_BY_AFFIX.fullmatch(name))
+    return is_accessory(name) or bool(_ACCESSORY_BY_AFFIX.fullmatch(name))
 
 
 def without_accessories(project: Project, shipped: Shipped) -> Shipped:
     """For what a search found, as opposed to what was listed."""
     names = set(map(top_name, shipped))
-    kept = {n for n in names if n.lower() == project.import_name or not _ACCESSORY.fullmatch(n)}
+    kept = {n for n in names if n.lower() == project.import_name or not is_accessory(n)}
     return {name: path for name, path in shipped.items() if top_name(name) in kept}
 
 

@@ -110,15 +110,18 @@ class _Side:
         self.files_read: set[str] = set()
 
     @cached_property
-    def likely_files(self) -> list[str]:
+    def _likely_modules(self) -> list[str]:
         """All but tests and other public packages, which are read only if something needs them."""
         return [
-            path
-            for name, files in self._files.items()
+            name
+            for name in self._files
             if (self._root_of(name) or name.startswith("_")) and not self._is_in_tests(name)
-            for path in (files.source, files.stub)
-            if path
         ]
+
+    @cached_property
+    def likely_files(self) -> list[str]:
+        modules = map(self._files.__getitem__, self._likely_modules)
+        return [path for files in modules for path in (files.source, files.stub) if path]
 
     @cached_property
     def key(self) -> str:
@@ -156,7 +159,7 @@ class _Side:
 
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
         with long_chains(self.tree.label):
-            return self._builder().build(scopes)
+            return self._builder(is_partial=scopes is not None).build(scopes)
 
     def source(self, surface: Surface | None) -> Source | None:
         if surface is None:
@@ -189,13 +192,13 @@ class _Side:
                 return text, where.removeprefix(self.tree.prefix)
         return None
 
-    def _builder(self) -> "SurfaceBuilder":
+    def _builder(self, is_partial: bool = False) -> "SurfaceBuilder":
         from semverguard.source.resolve.surface import SurfaceBuilder
 
         modules = {name: self._module(name, files) for name, files in self._files.items()}
-        return SurfaceBuilder(
-            modules, list(filter(self._may_be_public, modules)), self._circumstances
-        )
+        public = list(filter(self._may_be_public, modules))
+        extending = () if is_partial else self._likely_modules
+        return SurfaceBuilder(modules, public, self._circumstances, extending)
 
     def _later_builder(self) -> "SurfaceBuilder":
         """After a cached surface, no summary is at hand, and one lookup can need hundreds."""

@@ -85,6 +85,7 @@ def test_the_format_keeps_up_with_the_model():
         "revision",
         "modules",
         "dropped",
+        "is_reread",
         "conduct",
         "loading",
         "supertypes",

@@ -47,7 +47,7 @@ def test_a_broken_file_that_holds_api_is_a_located_error(path, content, line):
 
 def test_a_module_can_be_made_private_by_a_setting(repo):
     template = {
-        "lib/templates/app.py": "{{ name }} = ",
+        "lib/templates/app.py": "@name@ = ",
         "lib/core.py": "def f(a): ...\ndef g(): ...",
     }
     repo.commit({INIT: "from .core import f", **template}, "v1.0.0")

@@ -22,7 +22,7 @@ from semverguard.source.resolve.enums import enum_members
 from semverguard.source.resolve.fields import is_required_key
 from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
 from semverguard.source.resolve.instances import instance_attributes
-from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.members import Members, reread
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import UNKNOWN, Entity
@@ -56,7 +56,7 @@ class Bodies:
         if target is None:
             return None
         where = Location(cls.module.path or "", definition.line)
-        member = self._members.of(target, True, where)
+        member = reread(self._members.of(target, True, where), definition.since)
         if isinstance(target, Entity) and target.definition is definition:
             return member
         origin = f"{cls.origin}.{name}"

@@ -18,6 +18,7 @@ from semverguard.model.api import (
 )
 from semverguard.model.types import NONE
 from semverguard.source.resolve import forms
+from semverguard.source.resolve.additions import Additions
 from semverguard.source.resolve.bodies import Bodies
 from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
@@ -41,10 +42,15 @@ _HASHABLE = ("str", "int", "float", "bytes", "tuple", "frozenset", "BaseExceptio
 
 class Classes:
     def __init__(
-        self, names: Names, values: Values, members: Members, is_old_pydantic: bool
+        self,
+        names: Names,
+        values: Values,
+        members: Members,
+        additions: Additions,
+        is_old_pydantic: bool,
     ) -> None:
         self._values = values
-        self._names = names
+        self._names, self._additions = names, additions
         self._records = Records(names, values, is_old_pydantic)
         self._bodies = Bodies(names, values, members, self._records)
         self._scopes: dict[Entity, Scope] = {}
@@ -61,6 +67,8 @@ class Classes:
             return None
         base, *others = self._names.hierarchy.bases(cls)
         if others or not isinstance(base, Entity) or base.body.names or base.body.decorators:
+            return None
+        if self._additions.of(cls):
             return None
         scope = self.scope(base)
         if scope.form is not Form.CLASS or cls.origin in scope.bases:
@@ -124,6 +132,9 @@ class Classes:
         members = self._from_metaclass(ancestors[0])
         for body in bodies:
             members |= {n: m for n, m in body.declared.items() if m.writable or n not in members}
+        for name, added in self._additions.of(cls).items():
+            if name not in members or members[name].role is Role.DECLARED:
+                members[name] = replace(added, is_reread=name in members)
         for body in bodies:
             members |= body.assigned
         for body in bodies:
@@ -132,7 +143,7 @@ class Classes:
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (
             any(map(forms.may_enforce_abstracts, foreign))
-            or any("metaclass" in a.body.keywords or _adds_metaclass(a) for a in ancestors)
+            or any(self._may_check_abstracts(a) or _adds_metaclass(a) for a in ancestors)
         )
         for name in abstract:
             definer = next(a for a in ancestors if name in a.body.names)
@@ -142,6 +153,12 @@ class Classes:
                 elif is_private(name):
                     del members[name]
         return members
+
+    def _may_check_abstracts(self, cls: Entity) -> bool:
+        if "metaclass" not in cls.body.keywords:
+            return False
+        own = self._names.hierarchy.metaclasses(cls)
+        return not own or forms.foreign_ancestors(self._names.hierarchy, own[0]) != ["type"]
 
     def _from_metaclass(self, cls: Entity) -> dict[str, Member]:
         """A metaclass's methods and properties are read from the class."""
@@ -184,6 +201,8 @@ class Classes:
                     return None
                 continue
             names = ancestor.body.names
+            if "__hash__" in ancestor.body.slots:
+                return None
             if definition := leading(names.get("__hash__", ())):
                 return not isinstance(definition.value, Constant) and definition.annotation != NONE
             record = self._records.of(ancestor)

@@ -19,7 +19,9 @@ from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.summarise.summary import (
+    SUPER,
     Declared,
+    Function,
     Standing,
 )
 
@@ -39,7 +41,7 @@ class Constructors:
             if m.signature and not all(p.is_variadic for p in m.signature.parameters)
         ]
         if methods:
-            member = (telling or methods)[0]
+            member = self._with_fields(cls, (telling or methods)[0])
             signature = member.signature and Signature(member.signature.parameters)
             if signature and len(telling) == 2 and (other := telling[1].signature):
                 signature = _within_positions(signature, other)
@@ -57,6 +59,34 @@ class Constructors:
         # A decorator or metaclass that we do not know may have made one from the annotations.
         plain = Member(Kind.FUNCTION, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
         return _constructor(plain, None if has_fields else Signature())
+
+    def _with_fields(self, cls: Entity, member: Member) -> Member:
+        """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""
+        record = self._records.of(cls)
+        if not (record and record.is_model and member.conduct and member.signature):
+            return member
+        taken: set[str] = set()
+        by_hand: set[str] = set()
+        for ancestor in self._names.hierarchy.own_classes(cls):
+            if definition := leading(ancestor.body.names.get(CONSTRUCTOR, ())):
+                function = definition.value
+                if not isinstance(function, Function) or function.decorators:
+                    return member
+                relay = function.relay
+                if (relay.callee if relay else function.forwards_to) != f"{SUPER}.{CONSTRUCTOR}":
+                    return member
+                taken.update(relay.keywords if relay else ())
+                by_hand.update(relay.handled if relay else ())
+        fields = self._records.constructor(cls)
+        assert fields.signature
+        inner = member.conduct.forwarded or Signature()
+        known = {each.name: each for each in inner.parameters if not each.is_variadic}
+        for each in fields.signature.parameters:
+            if each.name not in taken:
+                default = "..." if each.name in by_hand else each.default
+                known.setdefault(each.name, replace(each, default=default, annotation=None))
+        conduct = replace(member.conduct, forwarded=Signature(tuple(known.values())))
+        return replace(member, conduct=conduct)
 
     def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
         for ancestor in self._names.hierarchy.order(cls)[start:]:

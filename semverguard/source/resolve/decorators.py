@@ -29,6 +29,7 @@ _OWN_OPTION = re.compile(
     r"|(name|args?|params?|version|message|msg|warning)$"
 )
 _DEPRECATES = re.compile(r"(?<!un)(?<!not_)deprecat|obsolete", re.I)
+_MAY_AWAIT = re.compile(r"(?:^|_)(?:un)?sync(?:ify)?(?:_|$)")
 # The function becomes an object that a framework calls, so its parameters are not the callers'.
 _MAKES_AN_OBJECT = ("command", "group", "fixture")
 _STYLES = {
@@ -63,6 +64,8 @@ class Decorators:
                 is_known = is_known or not wrapping.meddles
         elif isinstance(target, Entity) and isinstance(target.value, Class):
             result = self._described(target, result)
+        if result.style is CallStyle.ASYNC and _MAY_AWAIT.search(name):
+            result = replace(result, style=None)
         if is_known or result.kind is not Kind.FUNCTION:
             return result
         return replace(result, wrappers=(*result.wrappers, name))

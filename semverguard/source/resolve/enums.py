@@ -1,9 +1,11 @@
 """The members of an enum, and their values."""
 
+import re
 from collections.abc import Iterator
 
 from semverguard.model.api import Kind, Member, Role
 from semverguard.source.resolve.forms import foreign_ancestors
+from semverguard.source.resolve.members import reread
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity
 from semverguard.source.resolve.values import Values
@@ -18,6 +20,8 @@ from semverguard.source.summarise.summary import (
 )
 
 _NO_MEMBERS = ("property", "nonmember", "staticmethod", "classmethod")
+_TYPED = re.compile(r"\b(int|str|IntEnum|IntFlag|StrEnum)\b")
+_ONE_ITEM = re.compile(r"\((.*),\)")
 
 
 def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[str, Member]]:
@@ -45,21 +49,20 @@ def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[st
         else:
             constant = values.constant(entity.site, value)
             text = constant.text if constant and constant.text != "..." else None
-        texts[name] = text
+        # The members of an enum of numbers or strings are made by calling that type.
+        is_argument = text and _TYPED.search(foreign) and _ONE_ITEM.fullmatch(text)
+        texts[name] = text = is_argument[1] if is_argument else text
         is_number = text is not None and text.lstrip("-").isdecimal()
         highest = max(highest, int(text or 0)) if is_number and highest is not None else None
         if not name.startswith("_"):
-            where = entity.location
-            yield (
-                name,
-                Member(
-                    Kind.ATTRIBUTE,
-                    Role.ENUM_VALUE,
-                    value=text,
-                    origin=entity.origin,
-                    location=where,
-                ),
+            member = Member(
+                Kind.ATTRIBUTE,
+                Role.ENUM_VALUE,
+                value=text,
+                origin=entity.origin,
+                location=entity.location,
             )
+            yield name, reread(member, 2 if is_argument else definition.since)
 
 
 def _automatic(name: str, highest: int | None, bases: str) -> str | None:

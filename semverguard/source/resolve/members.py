@@ -1,5 +1,7 @@
 """From what a name resolves to, to its `Member`."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
@@ -48,6 +50,7 @@ class Members:
             names, values, lambda entity, is_bound: self.of(entity, is_bound, None)
         )
         self._unbound: dict[Entity, Member] = {}
+        self._since = cache(self._own_since)
 
     def of(self, target: Target, in_class: bool, location: Location | None) -> Member:
         """`location` is that of the name, for what has no definition in the project."""
@@ -191,7 +194,7 @@ class Members:
                 Kind.CLASS,
                 deprecation=message,
                 is_final=_is_final(value.decorators),
-                since=2 if any(each.body.is_from_metaclass_call for each in lineage) else 1,
+                since=max(map(self._since, lineage)),
                 doc=member.doc,
                 origin=entity.origin,
                 location=entity.location,
@@ -208,6 +211,10 @@ class Members:
             return member
         made = self._made_by_call(entity, value, member) if isinstance(value, Call) else None
         return made or replace(member, kind=Kind.UNKNOWN, writable=None)
+
+    def _own_since(self, cls: Entity) -> int:
+        bases = (self._names.since(cls.module, base) for base in cls.body.bases)
+        return max(cls.body.since, cls.definition.since, *bases)
 
     def _may_be_callable(self, annotation: Type | None) -> bool:
         if annotation is None or head(annotation).startswith(("Callable", "type", "Any")):
@@ -263,6 +270,10 @@ class Members:
         target = self._names.find(site, value.name) if isinstance(value, Reference) else None
         member = self._with_receiver(target) if isinstance(target, Entity) else None
         return member if member and member.kind in (Kind.FUNCTION, Kind.CLASS) else None
+
+
+def reread(member: Member, since: int) -> Member:
+    return replace(member, since=since, is_reread=True) if since > member.since else member
 
 
 def _without_receiver(member: Member) -> Member:

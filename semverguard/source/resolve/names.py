@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Open, Opening
+from semverguard.source.resolve.factories import PRODUCT, product_of
 from semverguard.source.resolve.hierarchy import Hierarchy
 from semverguard.source.resolve.stars import Stars
 from semverguard.source.resolve.targets import (
@@ -112,6 +113,8 @@ class Names:
             return External(name if owner.name == "builtins" else f"{owner.name}.{name}")
         if isinstance(owner, Entity) and isinstance(owner.value, Class):
             return self.class_attribute(owner, name) or UNKNOWN
+        if isinstance(owner, Entity) and isinstance(owner.value, Function) and name == PRODUCT:
+            return self.bound(owner.module, owner.value.makes or "")
         if isinstance(owner, Entity) and (cls := self.class_of_instance(owner)):
             found = self.class_attribute(cls, name)
             if isinstance(found, Entity) and isinstance(found.value, Function):
@@ -136,6 +139,14 @@ class Names:
     ) -> Target | None:
         """What a definition binds, through any imports and aliases."""
         value = definition.value
+        if isinstance(value, Call) and owner is None and not module.has_entity(definition):
+            factory = self.find_quietly(Site(module, definition.at), value.callee)
+            if (
+                isinstance(factory, Entity)
+                and isinstance(factory.value, Function)
+                and factory.value.makes
+            ):
+                definition = replace(definition, value=product_of(value, factory.value))
         if not isinstance(value, (Import, Reference)):
             return None if isinstance(value, Deleted) else module.entity(name, definition, owner)
         key = (module, definition.at)
@@ -152,6 +163,18 @@ class Names:
         if target is not None and target is not UNKNOWN:  # A cycle may have cut the search short.
             self._followed[key] = target
         return target
+
+    def since(self, module: Module, dotted: str) -> int:
+        """The first revision that took the name to mean what it does now, wherever it leads."""
+        name, seen = dotted.partition(".")[0], set()
+        while (module, name) not in seen and (definitions := module.summary.names.get(name)):
+            seen.add((module, name))
+            if (latest := max(definition.since for definition in definitions)) > 1:
+                return latest
+            match getattr(leading(definitions), "value", None):
+                case Import(source, str(name)) if module.absolute(source) in self.modules:
+                    module = self.modules[module.absolute(source)]
+        return 1
 
     def fallback(self, module: Module) -> Fallback | None:
         """The module's `__getattr__`: its own, or one that a helper which it calls installs."""

@@ -37,6 +37,7 @@ class Record(NamedTuple):
     hashable: bool | None = None  # None: as its ancestors are.
     match_args: bool = True
     since: int = 1  # The first revision that read its constructor so.
+    is_model: bool = False
 
 
 class Records:
@@ -127,7 +128,12 @@ class Records:
         style = Style(keyword_only=keyword_only, maker=maker, takes_names=takes_names)
         is_written = any(CONSTRUCTOR in each.body.names for each in ancestors)
         return Record(
-            self._fields.of(cls, style), init=not is_written, frozen=frozen, eq=False, since=2
+            self._fields.of(cls, style),
+            init=not is_written,
+            frozen=frozen,
+            eq=False,
+            since=2,
+            is_model=True,
         )
 
     def _settings(self, cls: Entity) -> Iterator[tuple[str, str]]:

@@ -18,6 +18,7 @@ from semverguard.model.api import (
     Scope,
 )
 from semverguard.model.stdlib import is_stdlib
+from semverguard.source.resolve.additions import Additions
 from semverguard.source.resolve.circumstances import Circumstances
 from semverguard.source.resolve.classes import Classes
 from semverguard.source.resolve.exports import (
@@ -30,7 +31,7 @@ from semverguard.source.resolve.exports import (
 )
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.loading import Imports
-from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.members import Members, reread
 from semverguard.source.resolve.models import needs_old_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
@@ -45,16 +46,21 @@ class SurfaceBuilder:
         modules: Mapping[str, Module],
         public: Collection[str] | None,
         circumstances: Circumstances | None = None,
+        extending: Collection[str] = (),
     ) -> None:
-        """`public`: the modules that their names alone do not rule out. None in another project."""
+        """`public`: the modules that their names alone do not rule out. None in another project.
+
+        `extending`: those that are searched for what they add to other modules' classes.
+        """
         self._names = names = Names(modules)
         self._circumstances = circumstances = circumstances or Circumstances()
         self._values = values = Values(
             names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM
         )
         self._members = Members(names, values)
+        additions = Additions(names, self._members, extending)
         self._classes = Classes(
-            names, values, self._members, needs_old_pydantic(circumstances.requirements)
+            names, values, self._members, additions, needs_old_pydantic(circumstances.requirements)
         )
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
@@ -202,7 +208,7 @@ class SurfaceBuilder:
     def _member(self, module: Module, name: str, target: Target) -> Member:
         definition = leading(module.summary.names.get(name, ()))
         where = Location(module.path, definition.line if definition else 1) if module.path else None
-        member = self._members.of(target, False, where)
+        member = reread(self._members.of(target, False, where), self._names.since(module, name))
         if isinstance(target, Module):
             is_real = target.name == f"{module.name}.{name}" or name in registered_in(module)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS

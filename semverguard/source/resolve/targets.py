@@ -45,6 +45,9 @@ class Module:
         package = f".{self.name}".rsplit(".", steps_up)[0]
         return f"{package}.{relative}".strip(".")
 
+    def has_entity(self, definition: Definition) -> bool:
+        return definition.at in self._entities
+
     def entity(self, name: str, definition: Definition, owner: "Entity | None" = None) -> "Entity":
         entity = self._entities.get(definition.at)
         if entity is None:

@@ -17,6 +17,7 @@ from semverguard.source.summarise.fallbacks import read_fallback
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.literals import Hole, Known, as_constant, is_version_name
 from semverguard.source.summarise.records import class_from_call, qualifier_of
+from semverguard.source.summarise.rescues import noted_failure, standard_rescue
 from semverguard.source.summarise.sharing import Sharing
 from semverguard.source.summarise.summary import (
     Constant,
@@ -54,6 +55,8 @@ class Context:
         self.speller = Speller(self.real_names.get)
         self.flags: dict[str, ast.expr] = {}
         self.constants: dict[str, Known] = {}
+        self.tried: dict[str, object] = {}
+        self.since = 1  # Of the statements at hand.
         self.lines = source.splitlines()
         self.comments = commented_lines(source)
         self.attribute_writes = AttributeWrites(source)
@@ -69,6 +72,7 @@ class Block:
         self.names: dict[str, list[Definition]] = {}
         self.standing = Standing.LIVE
         self.is_certain = True
+        self._is_tried = False
         self._constants: dict[str, Known] = {} if self.is_class else context.constants
         visible = ChainMap(self._constants, context.constants) if self.is_class else self._constants
         self.expressions = Expressions(context.speller, visible.get)
@@ -117,8 +121,19 @@ class Block:
         if isinstance(value, Constant) and not self.is_certain:
             value = Constant(value.type)
         definition = Definition(value, next(self.context.order), line, self.standing)
+        definition.since = self.context.since
         self.names.setdefault(name, []).append(definition)
+        if self.standing is Standing.LIVE and not self.is_class:
+            self._note_tried(name, value, known)
         return definition
+
+    def _note_tried(self, name: str, value: Value, known: Known | None) -> None:
+        if known and self._is_tried:
+            self.context.tried[name] = known.value
+        elif self._is_tried and isinstance(value, Import):
+            self.context.tried[name] = value
+        else:
+            self.context.tried.pop(name, None)
 
     def latest(self, name: str) -> Value | None:
         definitions = self.names.get(name)
@@ -280,19 +295,41 @@ class Block:
         test = node.test
         if self.context.real_names.get(dotted(test)) == "TYPE_CHECKING":
             test = ast.Name("TYPE_CHECKING")
-        holds, certain = conditions.outcome(test, self.context.flags, self.context.constants)
+        context = self.context
+        holds, certain, is_guessed = conditions.outcome(
+            test, context.flags, context.constants, context.tried
+        )
         leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
-        if not certain:
-            self._branch(other, Standing.FALLBACK)
-        elif conditions.tests_type_checking(test):
-            self._branch(other, Standing.TYPING)
-        self._branch(leading, Standing.LIVE, certain)
+        with self._read_anew(is_guessed):
+            if not certain:
+                self._branch(other, Standing.FALLBACK)
+            elif conditions.tests_type_checking(test):
+                self._branch(other, Standing.TYPING)
+            self._branch(leading, Standing.LIVE, certain)
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
-        self._branch(node.body + node.orelse, Standing.LIVE, certain=not node.handlers)
-        for handler in node.handlers:
-            self._branch(handler.body, Standing.FALLBACK)
+        rescue = standard_rescue(node)
+        outer, self._is_tried = self._is_tried, bool(node.handlers)
+        with self._read_anew(rescue is not None):
+            standing = Standing.FALLBACK if rescue else Standing.LIVE
+            self._branch(node.body + node.orelse, standing, certain=not node.handlers)
+            self._is_tried = outer
+            for handler in node.handlers:
+                self._branch(
+                    handler.body, Standing.LIVE if handler is rescue else Standing.FALLBACK
+                )
+                for name in noted_failure(node, handler):
+                    if [each.standing for each in self.names.get(name, ())] == [Standing.FALLBACK]:
+                        self.names[name][0].standing = Standing.INCIDENTAL
         self.run(node.finalbody)
+
+    @contextmanager
+    def _read_anew(self, is_changed: bool) -> Iterator[None]:
+        """The first revision took another branch to lead."""
+        outer = self.context.since
+        self.context.since = 2 if is_changed else outer
+        yield
+        self.context.since = outer
 
     def _other_compound(self, node: ast.For | ast.While | ast.With | ast.Match) -> None:
         targets = [item.optional_vars for item in getattr(node, "items", ())]

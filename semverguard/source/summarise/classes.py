@@ -10,12 +10,12 @@ from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_a
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.records import class_from_call
 from semverguard.source.summarise.summary import Call, Class, Function, Reference, Standing
-from semverguard.source.summarise.syntax import FunctionNode, last_name
+from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _RECEIVERS = ("self", "cls", "self.__class__")
 
 
-def define_class(node: ast.ClassDef, outer: Block) -> None:
+def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
     """Summarise a class, and bind it in the scope around it."""
     body = _ClassBlock(outer.context)
     summary = body.summary
@@ -54,7 +54,32 @@ def define_class(node: ast.ClassDef, outer: Block) -> None:
         "cls" in written and "__init_subclass__" in body.names
     )
     mark_attributes(node, summary, outer.context.comments)
-    outer.bind(node.name, summary, node.lineno).doc = doc_of(docstring_at(node.body))
+    outer.bind(name or node.name, summary, node.lineno).doc = doc_of(docstring_at(node.body))
+
+
+def define_product(node: FunctionNode, function: Function, outer: Block) -> None:
+    """Where a function always returns the class that it defines, bind that under a hidden name."""
+    returns = [each.value for each in statements(node.body) if isinstance(each, ast.Return)]
+    results = {
+        dotted(
+            each.args[-1]
+            if isinstance(each, ast.Call) and last_name(each.func) == "cast" and each.args
+            else each
+        )
+        for each in returns
+    }
+    classes = (each for each in node.body if isinstance(each, ast.ClassDef))
+    made = next((each for each in classes if results == {each.name}), None)
+    rebinds = (each.targets for each in statements(node.body) if isinstance(each, ast.Assign))
+    if made is None or made.name in (dotted(each) for targets in rebinds for each in targets):
+        return
+    function.makes = f"_{node.name}_{made.name}"
+    define_class(made, outer, function.makes)
+    summary, signature = outer.latest(function.makes), function.signature
+    assert isinstance(summary, Class)
+    parameters = {each.name for each in signature.parameters} if signature else set()
+    function.base_parameters = tuple(base for base in summary.bases if base in parameters)
+    summary.bases = tuple(base for base in summary.bases if base not in parameters)
 
 
 def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
@@ -63,9 +88,12 @@ def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
     if isinstance(node, ast.Call) and last_name(node.func) == "with_metaclass" and node.args:
         summary.keywords["metaclass"] = Reference(dotted(node.args[0]))
         return [name for base in node.args[1:] for name in _bases(base, summary, outer)]
+    name = f"_Base{len(outer.names)}"
     if made := class_from_call(node, outer.expressions, outer.context.order):
-        name = f"_Base{len(outer.names)}"
         outer.bind(name, made, node.lineno)
+        return [name]
+    if isinstance(node, ast.Call) and not outer.is_class:  # The callee may prove to be a factory.
+        outer.bind(name, outer.expressions.call(node), node.lineno)
         return [name]
     return [dotted(node)]
 

@@ -5,11 +5,11 @@ The answer never depends on the Python that runs us, so that every machine reads
 
 import ast
 import operator
-import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from semverguard.model.spelling import dotted
+from semverguard.source.summarise.guesses import guess
 from semverguard.source.summarise.literals import Known
 from semverguard.source.summarise.syntax import last_name
 
@@ -25,7 +25,6 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotIn: lambda item, items: item not in items,
 }
 _PLATFORM = {"sys.platform": "linux", "os.name": "posix", "platform.system": "Linux"}
-_OTHER_SYSTEM = re.compile(r"\w*bsd|windows|win32|cygwin|darwin|macos|sunos", re.IGNORECASE)
 _CONVENTIONAL_FLAGS = {"PY2": False, "PY3": True, "TYPE_CHECKING": False}
 _MAX_FLAG_STEPS = 200
 
@@ -33,6 +32,7 @@ _MAX_FLAG_STEPS = 200
 class Outcome(NamedTuple):
     holds: bool  # On the leading Python, on Linux; true where nothing is known.
     certain: bool  # On every current Python and platform.
+    is_guessed: bool = False
 
 
 def tests_type_checking(test: ast.expr) -> bool:
@@ -44,14 +44,20 @@ def tests_type_checking(test: ast.expr) -> bool:
 
 
 def outcome(
-    test: ast.expr, flags: Mapping[str, ast.expr], constants: Mapping[str, Known]
+    test: ast.expr,
+    flags: Mapping[str, ast.expr],
+    constants: Mapping[str, Known],
+    tried: Mapping[str, object],
 ) -> Outcome:
-    def ask(minor: int, on_linux: bool) -> bool | None:
-        return _World(minor, on_linux, flags, constants).truth(test)
+    """`tried` holds what names are where no `try` has failed."""
+
+    def ask(minor: int, on_linux: bool, tried: Mapping[str, object] | None = None) -> bool | None:
+        return _World(minor, on_linux, flags, constants, tried).truth(test)
 
     leading = ask(_MINORS[0], on_linux=True)
     if leading is None:
-        return Outcome(holds=True, certain=False)
+        holds = ask(_MINORS[0], True, tried) is not False
+        return Outcome(holds, certain=False, is_guessed=not holds)
     return Outcome(leading, all(ask(minor, on_linux=False) is leading for minor in _MINORS))
 
 
@@ -62,9 +68,10 @@ class _World:
         on_linux: bool,
         flags: Mapping[str, ast.expr],
         constants: Mapping[str, Known],
+        tried: Mapping[str, object] | None,
     ) -> None:
-        self._flags, self._constants = flags, constants
-        self._on_linux = on_linux
+        """Only with `tried` does it guess."""
+        self._flags, self._constants, self._tried = flags, constants, tried
         self._steps = 0
         self._facts: dict[str, Any] = {
             "__name__": "imported",
@@ -87,7 +94,11 @@ class _World:
         try:
             return bool(self._value(node))
         except (LookupError, TypeError, ValueError):
-            return None
+            if self._tried is None or self._steps > _MAX_FLAG_STEPS:
+                return None
+        meant = self._flags.get(dotted(node))
+        answer = self.truth(meant) if meant else None
+        return guess(node) if answer is None else answer
 
     def _value(self, node: ast.expr | None) -> Any:
         """Raises LookupError for what is not known."""
@@ -101,6 +112,8 @@ class _World:
                 return value
             case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
                 return tuple(map(self._value, items))
+            case ast.Name(id=name) if self._tried and name in self._tried:
+                return self._tried[name]
             case ast.Name(id=name) if name in self._flags:
                 return self._value(self._flags[name])
             case ast.Name(id=name) if name in self._constants and name != "TYPE_CHECKING":
@@ -117,10 +130,8 @@ class _World:
                 return str.startswith(self._value(owner), self._value(prefix))
             case ast.Call(func=callee, args=[]):
                 return self._facts[dotted(callee)]
-            case ast.Compare(_, [ast.Eq() | ast.NotEq() as op], [ast.Constant(str(word))]) if (
-                self._on_linux and _OTHER_SYSTEM.fullmatch(word)
-            ):
-                return isinstance(op, ast.NotEq)  # However the project asks for the system's name.
+            case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
+                return ((self._tried or {})[name] is None) is isinstance(op, ast.Is)
             case ast.Compare(left=left, ops=ops, comparators=others):
                 values = [self._value(operand) for operand in (left, *others)]
                 steps = zip(ops, values, values[1:], strict=False)

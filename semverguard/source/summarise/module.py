@@ -5,10 +5,11 @@ import re
 
 import msgspec
 
+from semverguard.model.api import CallStyle
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise import listing
 from semverguard.source.summarise.blocks import Block, Context
-from semverguard.source.summarise.classes import define_class
+from semverguard.source.summarise.classes import define_class, define_product
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
 from semverguard.source.summarise.fallbacks import attached
@@ -38,6 +39,8 @@ _UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
 _INSTALLS_GETATTR = re.compile(rb"""(["']__getattr__["'](\] *=[^=]|,|:)|\.__getattr__ *=[^=])""")
 _ALL_GROWS_IN_A_FUNCTION = re.compile(rb"__all__(\.append|\.extend| \+=)")
 _SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
+# The marks of a file that some tool fills in. It is data, which nobody imports.
+_TEMPLATE = re.compile(r"\{\{ *[\w.]+[^{}]*\}\}|\{%[- ]|\$\{\w+\}|^\s*<%")
 # What a line that does not parse looks like, if it is only too new for this Python.
 _NEW_SYNTAX = {
     "3.15": re.compile(r"^\s*lazy (import|from) |[\[({]\*\*?\w.* for .* in "),
@@ -62,6 +65,8 @@ def summarise(source: bytes, memory: Memory | None = None) -> Summary:
     except SyntaxError as error:
         line = error.text or ""
         needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
+        if not needs and _TEMPLATE.search(line):
+            return Summary(raises_at=error.lineno)
         return Summary(problem=Problem(error.msg, error.lineno or 1, needs))
     except ValueError as error:
         return Summary(problem=Problem(str(error), 1))
@@ -138,7 +143,12 @@ class _ModuleBlock(Block):
         function.assigns = reading.assigned or None
         text = b"\n".join(self.context.lines[node.lineno : node.end_lineno])
         function.installs_getattr = b"__getattr__" in text and bool(_INSTALLS_GETATTR.search(text))
-        function.sets_attributes = bool(self.context.attribute_writes.within(node))
+        written = self.context.attribute_writes.within(node)
+        parameters = function.signature.parameters if function.signature else ()
+        function.sets_attributes = bool(written)
+        function.extends_first = bool(parameters) and parameters[0].name in written
+        if b"class " in text and function.style is CallStyle.PLAIN:
+            define_product(self.context.sharing.whole(node), function, self)
         return reading
 
     def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
@@ -162,6 +172,11 @@ class _ModuleBlock(Block):
                 self._register(key, node)
             case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
                 self._attach(owner, name, node)
+            case ast.Tuple(items) if not isinstance(node, ast.Tuple) and all(
+                isinstance(item, ast.Attribute) for item in items
+            ):
+                for item in items:
+                    self.assign(item, ast.copy_location(ast.Starred(node), node))
             case ast.Subscript(value=ast.Name(id=table), slice=key):
                 self.change_constant(table, "__setitem__", [key, node])
             case ast.Tuple(elts=[ast.Name(id="__getattr__"), *_]) if isinstance(node, ast.Call):
@@ -210,6 +225,7 @@ class _ModuleBlock(Block):
         """`Table.open = open_table` adds to a class after its statement."""
         at = next(self.context.order)
         definition = Definition(self.expressions.value(node), at, node.lineno, self.standing)
+        definition.since = 2 if isinstance(node, ast.Starred) else self.context.since
         if isinstance(cls := self.latest(owner), Class):
             cls.names.setdefault(name, []).append(definition)
         elif not name.startswith("_"):

@@ -85,7 +85,7 @@ def _made_by_metaclass(
                 word: [Definition(expressions.value(value), next(order), value.lineno)]
                 for word, value in zip(filter(None, words), values, strict=True)
             }
-            made = Class(names, tuple(map(dotted, bases)), is_from_metaclass_call=True)
+            made = Class(names, tuple(map(dotted, bases)), since=2)
             made.keywords = {} if metaclass == "type" else {"metaclass": Reference(metaclass)}
             return made
     return None

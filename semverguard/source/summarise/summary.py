@@ -113,6 +113,9 @@ class Function(_Value, tag=9):
     # The positions and keywords that its class gives.
     passed: tuple[int, tuple[str, ...]] | None = None
     installs_getattr: bool = False
+    extends_first: bool = False  # It calls `setattr` on its first argument, with a computed name.
+    makes: str | None = None  # The module's hidden name for the class that it defines and returns.
+    base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
 
 
 class Standing(IntEnum):
@@ -133,6 +136,7 @@ class Definition(_Data):
     qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
     doc: Doc = Doc.NONE
     specifier: Call | None = None  # A call within its `Annotated`.
+    since: int = 1  # The first revision that read it so.
 
 
 class InstanceAttribute(_Data):
@@ -174,7 +178,7 @@ class Class(_Value, tag=10):
     slots: tuple[str, ...] = ()
     fallback: Fallback | None = None
     sets_attributes: bool = False
-    is_from_metaclass_call: bool = False
+    since: int = 1  # The first revision that took it for a class.
     is_patched: bool = False  # `setattr` adds to the class itself.
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.

@@ -1,0 +1,126 @@
+"""The members that a class gets from code outside its own statement."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+
+from msgspec.structs import replace
+
+from semverguard.errors import SemverguardError
+from semverguard.model.api import Kind, Location, Member
+from semverguard.model.dunders import PROTOCOL_DUNDERS
+from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.targets import UNKNOWN, Entity, Module, Site, Target
+from semverguard.source.summarise.summary import (
+    Call,
+    Class,
+    Constant,
+    Function,
+    InstanceAttribute,
+    Reference,
+    Standing,
+)
+
+_Table = dict[str, Member]
+_Added = tuple[Target | None, str, Target | None, Location]  # To what, the name, what, and where.
+
+
+class Additions:
+    def __init__(self, names: Names, members: Members, modules: Collection[str]) -> None:
+        self._names, self._members, self._modules = names, members, modules
+        self._own = cache(self._given_to)
+        self._for_heirs = cache(lambda cls: _set_by(cls, "__init_subclass__"))
+
+    def of(self, cls: Entity) -> _Table:
+        """With those of its ancestors. The class's own statements come before them all."""
+        found: _Table = {}
+        for ancestor in reversed(self._names.hierarchy.own_classes(cls)):
+            found |= self._own(ancestor)
+            found |= self._for_heirs(ancestor) if ancestor is not cls else {}
+        return found
+
+    def _given_to(self, cls: Entity) -> _Table:
+        found: _Table = {}
+        for metaclass in self._names.hierarchy.metaclasses(cls) if cls.body.keywords else ():
+            found |= _set_by(metaclass, "__new__") | _set_by(metaclass, "__init__")
+        for callee in (*cls.body.handed_to, *(each.callee for each in cls.body.decorators)):
+            helper = self._names.find_quietly(cls.site, callee)
+            if isinstance(helper, Entity) and isinstance(helper.value, Function):
+                found |= _attributes(helper, helper.value.assigns or {})
+        for name, target, where in self._extensions.get(cls, ()):
+            member = self._members.of(target, True, where)
+            if member.kind is not Kind.FUNCTION:  # Much of what is set from afar is a setting.
+                member = Member(Kind.UNKNOWN, location=where)
+            found[name] = replace(member, since=2, origin=f"{cls.origin}.{name}")
+        return found
+
+    @cached_property
+    def _extensions(self) -> dict[Entity, list[tuple[str, Target, Location]]]:
+        found = defaultdict(list)
+        for module in map(self._names.modules.__getitem__, self._modules):
+            with suppress(SemverguardError):  # A broken file matters only where it holds API.
+                for cls, name, target, where in (*self._assigned(module), *self._lent(module)):
+                    if isinstance(cls, Entity) and isinstance(cls.value, Class) and target:
+                        found[cls].append((name, target, where))
+        return found
+
+    def _assigned(self, module: Module) -> Iterator[_Added]:
+        """`Table.plot = plot`, where the class is another module's."""
+        for name, attachments in module.summary.attachments.items():
+            for owner, definition in attachments:
+                cls = self._names.find(Site(module, definition.at), owner)
+                if isinstance(cls, Entity) and definition.standing is Standing.LIVE:
+                    target = self._names.follow(module, name, definition)
+                    yield cls, name, target, Location(module.path or "", definition.line)
+
+    def _lent(self, module: Module) -> Iterator[_Added]:
+        """`@extends(Table)` above a function, where the decorator calls `setattr` on the class."""
+        for name, definitions in module.summary.names.items():
+            for definition in definitions:
+                if type(definition.value) is not Function:
+                    continue
+                for decorator in definition.value.decorators:
+                    site, given = Site(module, definition.at), decorator.arguments[:1]
+                    if given and isinstance(given[0], Reference) and self._extends(site, decorator):
+                        cls = self._names.find(site, given[0].name)
+                        where = Location(module.path or "", definition.line)
+                        yield from ((cls, each, UNKNOWN, where) for each in _names(decorator, name))
+
+    def _extends(self, site: Site, decorator: Call) -> bool:
+        found = self._names.find(site, decorator.callee)
+        if not (isinstance(found, Entity) and isinstance(function := found.value, Function)):
+            return False
+        inner = function.result_of and self._names.callee_in(found, function.result_of)
+        return function.extends_first or bool(
+            isinstance(inner, Entity) and getattr(inner.value, "extends_first", False)
+        )
+
+
+def _names(decorator: Call, default: str) -> list[str]:
+    def words(*values: object) -> list[str]:
+        texts = (each.text or "" for each in values if isinstance(each, Constant))
+        return re.findall(r"'(\w+)'", " ".join(texts))
+
+    options = decorator.keywords
+    own = words(*decorator.arguments[1:2], options.get("name")) or [default]
+    names = (*own, *words(options.get("alias"), options.get("aliases")))
+    return [name for name in names if name[0] != "_" or name in PROTOCOL_DUNDERS]
+
+
+def _set_by(cls: Entity, method: str) -> _Table:
+    return _attributes(cls, cls.body.assigned.get(method, {}))
+
+
+def _attributes(setter: Entity, assigned: dict[str, InstanceAttribute]) -> _Table:
+    return {
+        name: Member(
+            Kind.UNKNOWN,
+            since=2,
+            origin=f"{setter.origin}.{name}",
+            location=Location(setter.module.path or "", attribute.line),
+        )
+        for name, attribute in assigned.items()
+    }
