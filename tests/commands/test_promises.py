@@ -76,6 +76,8 @@ def test_a_dependency_settles_a_doubt_without_being_imported(repo):
     assert "has no site-packages" in repo.run("check", "--python", "lib").err
     open_base = "class Auth:\n    def __getattr__(self, name): return name"
     repo.write({"env/lib/python3.12/site-packages/wire.py": open_base})
+    assert set(rules("--python", "env").values()) == {"member-removed"}
+    repo.write({"lib/_remote.py": "COMMANDS = ['rotate']"})
     told = repo.run("check", "--python", "env").out
     assert ("wire.Auth may still supply it" in told, "pass --python" in told) == (True, False)
 

@@ -99,7 +99,7 @@ def open_because(
         # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
         if getattr(statement, "name", None) not in ("__getattr__", "__dir__")
     ]
-    reasons = []
+    reasons: dict[tuple[str, str], None] = {}  # Many calls of one function are one way.
     while pending:
         node, at_top = pending.pop()
         if not _spans_any(node, lines):
@@ -108,10 +108,10 @@ def open_because(
         if reason := _reason(node, at_top):
             callee = functions.get(dotted(node.func)) if isinstance(node, ast.Call) else None
             if not (callee and _only_reads_arguments(whole(callee))):
-                reasons.append(reason)
+                reasons[reason, last_name(getattr(node, "func", None)) or str(len(reasons))] = None
         at_top = at_top and not isinstance(node, SCOPES)
         pending += ((child, at_top) for child in ast.iter_child_nodes(node))
-    return Open(Opening.OTHER, reasons[0], ways=len(reasons)) if reasons else None
+    return Open(Opening.OTHER, next(iter(reasons))[0], ways=len(reasons)) if reasons else None
 
 
 def _spans_any(node: ast.AST, lines: list[int]) -> bool:

@@ -18,11 +18,14 @@ def standard_rescue(node: _Try) -> ast.ExceptHandler | None:
 
 
 def noted_failure(node: _Try, handler: ast.ExceptHandler) -> Iterator[str]:
-    """What it assigns, where an import has failed. Nobody relies on a name that only this binds."""
+    """Names for the error, or for a constant. Nobody relies on one that only a failure binds."""
     if (imported := _imported(node.body)) and "*" not in imported:
         for statement in handler.body:
-            targets = statement.targets if isinstance(statement, ast.Assign) else ()
-            yield from (target.id for target in targets if isinstance(target, ast.Name))
+            match statement:
+                case ast.Assign([ast.Name(name)], ast.Constant()):
+                    yield name
+                case ast.Assign([ast.Name(name)], ast.Name(handler.name)):
+                    yield name
 
 
 def _imported(block: list[ast.stmt]) -> dict[str, bool]:
