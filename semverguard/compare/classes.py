@@ -20,6 +20,10 @@ def by_brevity(name: str) -> tuple[int, int, str]:
     return name.count("."), len(name), name
 
 
+def _short(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
 class Ancestry(NamedTuple):
     facts: tuple[Fact, ...] = ()
     # The members of the public bases that were lost, and of those that were gained.
@@ -48,18 +52,35 @@ class Lineages:
             said = Phrase.BASE_ACCEPTED(base=lost[0])
             facts.append(Fact(Rule.UNVERIFIABLE, said))
             lost = []
-        newly_foreign = self._new.third_party(new).keys() - self._old.third_party(old).keys()
-        if lost and newly_foreign:
-            said = Phrase.BASE_UNSEEN(base=lost[0], other=min(newly_foreign))
-            facts.append(Fact(Rule.UNVERIFIABLE, said))
+        lost, hiding = self._beyond_dependencies(lost, old, new) if lost else ([], None)
+        if hiding:
+            facts.append(Fact(Rule.UNVERIFIABLE, Phrase.BASE_UNSEEN(base=lost[0], other=hiding)))
         elif lost:
             witness = IsInstance(lost[0])
             said = Phrase.BASE_REMOVED(bases=", ".join(lost))
             facts.append(Fact(Rule.BASE_REMOVED, said, before=", ".join(lost), breaks=witness))
-        if gained and not (lost and newly_foreign):
+        if gained and not hiding:
             names = ", ".join(gained)
             facts.append(Fact(Rule.BASE_ADDED, Phrase.BASE_ADDED(bases=names), after=names))
         return Ancestry(tuple(facts), lost_members, gained_members)
+
+    def _beyond_dependencies(
+        self, lost: list[str], old: Scope, new: Scope
+    ) -> tuple[list[str], str | None]:
+        """The lost bases that no dependency's class brings in, and one that may, being unread."""
+        had, homes = self._old.third_party(old), {base.partition(".")[0] for base in lost}
+        brought, unread = set(), []
+        for name, base in self._new.third_party(new).items():
+            if name not in had or base.partition(".")[0] in homes:
+                read = self._ground.foreign(base, in_doubt=True)
+                brought |= set(map(_short, read.bases if read else ()))
+                unread += [name] * (
+                    not read
+                    or not read.bases_complete
+                    or bool(self._ground.unread_bases(read, in_doubt=True))
+                )
+        lost = [base for base in lost if _short(base) not in brought]
+        return lost, min(unread) if lost and unread else None
 
     def _is_unproven(self, name: str, scope: Scope) -> bool:
         """Whether a base goes by special methods alone, and the reader did not record those."""
@@ -147,7 +168,7 @@ class _Side:
             for name in other_side.public_names.get(origin or "", ())
         }
         other_bases = set(other.bases)
-        newcomers = {base.rpartition(".")[2] for base in other_bases.difference(scope.bases)}
+        newcomers = {_short(base) for base in other_bases.difference(scope.bases)}
         missing: list[str] = []
         members: set[str] = set()
         implied: set[str] = set()
@@ -157,7 +178,7 @@ class _Side:
                 continue
             base = self.surface[names[0]]
             testable = list(filter(other_side.has_class, names))
-            has_moved = origin.rpartition(".")[2] in newcomers
+            has_moved = _short(origin) in newcomers
             # A base that is gone altogether matters only for the members that went with it.
             if testable or (
                 origin not in other_bases and not has_moved and base.members.keys() - other.members
@@ -172,7 +193,7 @@ class _Side:
         missing += [
             base
             for name, base in self.third_party(scope).items()
-            if name not in kept and base in foreign
+            if name not in kept and name not in newcomers and base in foreign
         ]
         return missing, frozenset(members)
 
@@ -186,7 +207,7 @@ class _Side:
     def third_party(self, scope: Scope) -> dict[str, str]:
         """Other distributions' bases, by short name, since their modules are often respelled."""
         return {
-            base.rpartition(".")[2]: base
+            _short(base): base
             for base in (scope.bases if scope.open_because else ())
             if not is_stdlib(base) and base.partition(".")[0] not in self._own_packages
         }
@@ -196,7 +217,7 @@ class _Side:
         missing = {
             base.origin: (name, base)
             for name in bases
-            if name not in _SCAFFOLDING and not is_private(name.rpartition(".")[2])
+            if name not in _SCAFFOLDING and not is_private(_short(name))
             if name.partition(".")[0] not in self._own_packages and (base := ground.standard(name))
             if not ground.passes_for(other, base)
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from semverguard.model.api import Member, Parameter, ParameterKind, Signature
+from semverguard.model.types import head
 
 
 def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
@@ -18,14 +19,17 @@ def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
     was_unknown = had is None and _is_open(old.signature)
     telling = tuple(_telling(has, old.signature, before, was_unknown)) if has else ()
     after = new.signature.spelled_out(Signature(telling) if has else None)
-    if was_unknown:  # All that it stood for may be there still.
-        if not _names(before).issuperset(p.name for p in telling if p.takes_position):
-            return old, new
+    if was_unknown and not _names(before).issuperset(p.name for p in telling if p.takes_position):
+        return old, new
+    # All that it stood for may be there still. `Unpack` refuses nothing at run time.
+    if was_unknown or (_is_open(before) and _is_unpacked(new.signature)):
         stars = (
             p for p in new.signature.parameters if p.is_variadic and not after.variadic(p.kind)
         )
         after = Signature.in_order((*after.parameters, *stars), after.returns)
-    elif _is_open(after):  # A keyword that was never written out may still get through.
+    if not was_unknown and _is_open(
+        after
+    ):  # A keyword that was never written out may still get through.
         named = _names(old.signature) | _names(after)
         shown = (
             p
@@ -55,6 +59,11 @@ def _telling(
 
 def _is_open(signature: Signature) -> bool:
     return signature.variadic(ParameterKind.VAR_KEYWORD) is not None
+
+
+def _is_unpacked(signature: Signature) -> bool:
+    options = signature.variadic(ParameterKind.VAR_KEYWORD)
+    return options is not None and head(options.annotation) == "Unpack"
 
 
 def _names(signature: Signature) -> set[str]:

@@ -82,6 +82,23 @@ def test_a_dependency_settles_a_doubt_without_being_imported(repo):
     assert ("wire.Auth may still supply it" in told, "pass --python" in told) == (True, False)
 
 
+def test_a_dependency_shows_whether_its_class_brings_in_a_lost_base(repo):
+    def release(bases):
+        return {INIT: f"import wire\nclass Key({bases}): ..."}
+
+    def rules(*options):
+        changes = repo.run("check", "--format", "json", *options).json["changes"]
+        return [change["rule"] for change in changes]
+
+    repo.commit(release("wire.Macro, wire.Element") | {".gitignore": "env"}, "v1.0.0")
+    repo.write(release("wire.Macro"))
+    assert rules() == ["unverifiable"]
+    for bases, expected in {"Element": [], "": ["base-removed"]}.items():
+        code = f"class Element: ...\nclass Macro({bases}): ..."
+        repo.write({"env/lib/python3.12/site-packages/wire.py": code})
+        assert rules("--python", "env") == expected
+
+
 def test_warnings_of_what_may_not_import_or_check(repo):
     repo.commit({INIT: "", "lib/py.typed": ""} | pyproject("1.0.0"), "v1.0.0")
     repo.write({INIT: "# type: ignore\nimport wire"})

@@ -31,14 +31,14 @@ _Added = tuple[Target | None, str, Target | None, Location]  # To what, the name
 class Additions:
     def __init__(self, names: Names, members: Members, modules: Collection[str]) -> None:
         self._names, self._members, self._modules = names, members, modules
-        self._own = cache(self._given_to)
+        self.own = cache(self._given_to)
         self._for_heirs = cache(lambda cls: _set_by(cls, "__init_subclass__"))
 
     def of(self, cls: Entity) -> _Table:
         """With those of its ancestors. The class's own statements come before them all."""
         found: _Table = {}
         for ancestor in reversed(self._names.hierarchy.own_classes(cls)):
-            found |= self._own(ancestor)
+            found |= self.own(ancestor)
             found |= self._for_heirs(ancestor) if ancestor is not cls else {}
         return found
 

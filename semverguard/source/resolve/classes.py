@@ -68,7 +68,7 @@ class Classes:
         base, *others = self._names.hierarchy.bases(cls)
         if others or not isinstance(base, Entity) or base.body.names or base.body.decorators:
             return None
-        if self._additions.of(cls):
+        if self._additions.own(cls):
             return None
         scope = self.scope(base)
         if scope.form is not Form.CLASS or cls.origin in scope.bases:

@@ -83,13 +83,17 @@ class Stars:
         unseen: list[str] = []
         visited = {module}
         pending = [(star, module, star) for star in _by_precedence(module.summary.stars)]
-        while pending:
-            first, importer, star = pending.pop()
+        # A package above the module is still being imported, so it has little to give back.
+        last: list[tuple[Definition, Module, Definition]] = []
+        while pending or last:
+            first, importer, star = pending.pop() if (is_early := bool(pending)) else last.pop()
             assert isinstance(star.value, Import)
             name = importer.absolute(star.value.module)
             source = self._modules.get(name)
             if source is None:
                 unseen += [name] * (star.standing is not Standing.TYPING)
+            elif is_early and importer is not module and module.name.startswith(f"{name}."):
+                last.append((first, importer, star))
             elif source not in visited:
                 visited.add(source)
                 listed = self.listed(source)

@@ -34,7 +34,8 @@ def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bo
         reader.exits.add(0)  # It runs off the end, and so returns None.
     asked = tuple(dict.fromkeys(reader.asked))
     reader.fallback.forwards = () if reader.exits else asked
-    reader.fallback.opaque = len(reader.exits) + len(asked)
+    # In a module, one more exit is most often a shim for old names. In a class, it is a tidying.
+    reader.fallback.opaque = len(asked) + (bool(reader.exits) if is_method else len(reader.exits))
     return reader.fallback
 
 

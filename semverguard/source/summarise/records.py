@@ -86,9 +86,22 @@ def _made_by_metaclass(
                 for word, value in zip(filter(None, words), values, strict=True)
             }
             made = Class(names, tuple(map(dotted, bases)), since=2)
-            made.keywords = {} if metaclass == "type" else {"metaclass": Reference(metaclass)}
-            return made
-    return None
+        case [_, ast.Tuple(bases), space] if model := _copied_class(space):
+            made = Class({}, (model, *map(dotted, bases)), since=2)
+        case _:
+            return None
+    made.keywords = {} if metaclass == "type" else {"metaclass": Reference(metaclass)}
+    return made
+
+
+def _copied_class(space: ast.expr) -> str:
+    """The class in `dict(Model.__dict__)` or `vars(Model).copy()`."""
+    match space:
+        case ast.Call(ast.Name("dict"), [inner]) | ast.Call(ast.Attribute(inner, "copy")):
+            return _copied_class(inner)
+        case ast.Attribute(cls, "__dict__") | ast.Call(ast.Name("vars"), [cls]):
+            return dotted(cls)
+    return ""
 
 
 def _made_dataclass(
