@@ -15,7 +15,7 @@ from semverguard.goldens.writer import file_name, write_goldens
 from semverguard.model.api import REVISION, Api
 from semverguard.project.files import Project
 from semverguard.project.layout import find_packages
-from semverguard.releases.freshness import command_for, missed_changes, renewal_note
+from semverguard.releases.freshness import command_for, made_since, missed_changes, renewal_note
 from semverguard.releases.request import Request
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE, GitError
@@ -94,7 +94,8 @@ def take_snapshot(
     is_dated = found and before.revision != REVISION and header.dialect == before.dialect
     if only_checking and is_dated and find_drift(found, wanted):
         now = api if inspection or not read else read
-        if not missed_changes(request.readers, found, now, tree):
+        missed = missed_changes(request.readers, found, now, tree)
+        if not (missed if inspection else made_since(request, None, folder, header, missed)):
             note = renewal_note(before, folder)
             return Snapshot(request.root / folder, found, found, command, (note,))
     if taken := sorted(name for name in foreign if name.lower() in wanted):

@@ -187,7 +187,7 @@ def _verify_fresh(
         return ()
     from semverguard.releases.freshness import verify_fresh
 
-    return tuple(verify_fresh(side.request.readers, goldens, side.tree, source, are_compared))
+    return tuple(verify_fresh(side, goldens, source, are_compared))
 
 
 def _completed(

@@ -17,8 +17,10 @@ from semverguard.project.files import Project
 from semverguard.project.layout import find_packages, unshipped
 from semverguard.project.selection import is_unshipped
 from semverguard.project.settings import read_settings
-from semverguard.releases.request import Readers
+from semverguard.releases.request import Readers, Request
+from semverguard.releases.side import Side
 from semverguard.source.completion import Source
+from semverguard.trees.committed import GitTree
 from semverguard.trees.tree import MemoryTree, Tree
 
 _RETYPINGS = (Rule.ANNOTATION_CHANGED, Rule.ANNOTATION_INCOMPATIBLE)
@@ -29,25 +31,19 @@ class _State(NamedTuple):
     is_dated: bool = False  # Another revision wrote them, and this one would write others.
 
 
-def verify_fresh(
-    readers: Readers, goldens: Goldens, tree: Tree, known: Source, are_compared: bool
-) -> Iterator[str]:
+def verify_fresh(side: Side, goldens: Goldens, known: Source, are_compared: bool) -> Iterator[str]:
     """Raises if they are stale, and yields a note if only another revision wrote them.
 
     `are_compared` says that the verdict will come from the goldens, and not from that source.
     """
-    folders: dict[str, dict[str, str]] = {}
-    for path, golden in goldens.files.items():
-        if golden.header:
-            folder, _, name = path.rpartition("/")
-            folders.setdefault(folder or ".", {})[name] = golden.text
-    for folder, found in folders.items():
+    readers, tree = side.request.readers, side.tree
+    for folder, found in _by_folder(goldens).items():
         recorded = fullest(map(read_header, found.values()))
         header = _with_own_private(recorded, tree)
         state = _State(is_dated=header.revision != REVISION)
         for source in _readings(readers, header, tree, known):
             if header.method != "inspect":
-                state = _state(readers, found, header, source, tree, are_compared)
+                state = _state(side, folder, found, header, source, are_compared)
             elif not state.is_dated:
                 is_same = recorded == header._replace(digest=digest(source.listed))
                 state = _State(stale=None if is_same else "")
@@ -61,12 +57,21 @@ def verify_fresh(
             yield renewal_note(header, folder)
 
 
+def _by_folder(goldens: Goldens | None) -> dict[str, dict[str, str]]:
+    folders: dict[str, dict[str, str]] = {}
+    for path, golden in goldens.files.items() if goldens else ():
+        if golden.header:
+            folder, _, name = path.rpartition("/")
+            folders.setdefault(folder or ".", {})[name] = golden.text
+    return folders
+
+
 def _state(
-    readers: Readers,
+    side: Side,
+    folder: str,
     found: dict[str, str],
     header: Header,
     source: Source,
-    tree: Tree,
     are_compared: bool,
 ) -> _State:
     api = source.whole if are_compared else source.listed
@@ -74,10 +79,34 @@ def _state(
     drift = find_drift(found, written, are_compared)
     if not drift or header.revision == REVISION:
         return _State(drift[0].name if drift else None)
-    # Revisions spell types in their own ways, and the source will tell of those.
-    excused = () if are_compared else _RETYPINGS
-    missed = (change.fact.rule for change in missed_changes(readers, found, source, tree))
-    return _State(None if all(rule in excused for rule in missed) else drift[0].name, is_dated=True)
+    missed = missed_changes(side.request.readers, found, source, side.tree)
+    if not are_compared:
+        # Revisions spell types in their own ways, and the source will tell of those.
+        missed = [change for change in missed if change.fact.rule not in _RETYPINGS]
+        if side.is_in_repository:
+            missed = made_since(side.request, side.commit, folder, header, missed)
+    return _State(drift[0].name if missed else None, is_dated=True)
+
+
+def made_since(
+    request: Request, commit: str | None, folder: str, header: Header, changes: list[Change]
+) -> list[Change]:
+    """Without those that show where the goldens were committed. There only the readers differ."""
+    if not changes:
+        return []
+    try:
+        repository, readers = request.repository, request.readers
+        written = repository.commits_touching(commit or "HEAD", [request.prefix + folder])
+        if not written or (repository.is_shallow and len(written) == 1):
+            return changes  # A clone's oldest commit seems to have written every file.
+        tree = GitTree(repository, written[-1], written[-1], request.prefix)
+        found = _by_folder(readers.goldens.read(tree, folder)).get(folder)
+        [source] = readers.source.read([tree], header.packages, header.private)
+        misread = missed_changes(readers, found, source, tree) if found and source else []
+    except SemverguardError:
+        return changes
+    known = {(change.symbol, change.fact) for change in misread}
+    return [change for change in changes if (change.symbol, change.fact) not in known]
 
 
 def missed_changes(

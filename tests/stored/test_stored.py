@@ -50,6 +50,16 @@ def test_a_change_that_they_miss_is_drift(released, old, new):
     assert released.run("snapshot", "--check").code == 1
 
 
+def test_what_the_first_revision_misread_is_no_drift_though_a_later_change_is(repo):
+    header = "# semverguard golden, format 1, from source. Do not edit.\n"
+    golden = {"api/golden/lib.pbtxt": f'{header}path: "lib"\ntf_module {{\n}}\n'}
+    repo.commit(golden | {"lib/__init__.py": "def unseen(): ..."} | pyproject("1.0.0"), "v1.0.0")
+    repo.commit(pyproject("1.0.1"))
+    assert (repo.run("check").code, repo.run("snapshot", "--check").code) == (0, 0)
+    repo.commit({"lib/__init__.py": "def unseen(): ...\ndef added(): ..."})
+    assert (repo.run("check").code, repo.run("snapshot", "--check").code) == (2, 1)
+
+
 def test_renewed_goldens_show_no_change_even_without_their_source(released):
     assert released.run("snapshot").code == 0
     report = released.run("check", "--format", "json").json
