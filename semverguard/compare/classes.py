@@ -74,11 +74,8 @@ class Lineages:
             if name not in had or base.partition(".")[0] in homes:
                 read = self._ground.foreign(base, in_doubt=True)
                 brought |= set(map(_short, read.bases if read else ()))
-                unread += [name] * (
-                    not read
-                    or not read.bases_complete
-                    or bool(self._ground.unread_bases(read, in_doubt=True))
-                )
+                if not (read and read.bases_complete) or self._ground.unread_bases(read, True):
+                    unread.append(name)
         lost = [base for base in lost if _short(base) not in brought]
         return lost, min(unread) if lost and unread else None
 

@@ -27,9 +27,8 @@ def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
             p for p in new.signature.parameters if p.is_variadic and not after.variadic(p.kind)
         )
         after = Signature.in_order((*after.parameters, *stars), after.returns)
-    if not was_unknown and _is_open(
-        after
-    ):  # A keyword that was never written out may still get through.
+    # A keyword that was never written out may still get through.
+    if not was_unknown and _is_open(after):
         named = _names(old.signature) | _names(after)
         shown = (
             p

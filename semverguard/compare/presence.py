@@ -124,8 +124,8 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         if not (is_dropped and base in old.bases):  # It was read, and leaves the question open.
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     for base, scope in ground.foreign_bases(new, in_doubt=True):
-        is_new = not (is_dropped and base in old.bases)
-        if scope.sets_attributes and member.kind is not Kind.FUNCTION and is_new:
+        may_set = scope.sets_attributes and member.kind is not Kind.FUNCTION
+        if may_set and not (is_dropped and base in old.bases):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     if doubt := opening_doubt(name, old, new, ground):
         return doubt

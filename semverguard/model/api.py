@@ -3,7 +3,7 @@
 Throughout, `None` means *unknown*: a reader that cannot tell says so, and nothing is concluded.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Literal
 
@@ -241,6 +241,16 @@ class Open(Struct, frozen=True, array_like=True):
 
     def __str__(self) -> str:
         return self.how.format(self.subject)
+
+    @staticmethod
+    def joined(openings: "Sequence[Open]") -> "Open | None":
+        """The first speaks for all. It names what they ask only if none of them does more."""
+        if len(openings) < 2:
+            return openings[0] if openings else None
+        asks_only = all(each.through for each in openings)
+        through = tuple(name for each in openings for name in each.through) * asks_only
+        first = openings[0]
+        return Open(first.how, first.subject, through, sum(each.ways for each in openings))
 
 
 class Lack(Struct, frozen=True, array_like=True):

@@ -24,7 +24,7 @@ from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.names import Names, joined, leading
+from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.resolve.values import Values
@@ -104,7 +104,7 @@ class Classes:
             form,
             members,
             cls.location,
-            open_because=joined(list(self._dynamic(ancestors))) or forms.unseen_base(foreign),
+            open_because=Open.joined(list(self._dynamic(ancestors))) or forms.unseen_base(foreign),
             origin=cls.origin,
             bases=tuple(
                 ancestor.origin if isinstance(ancestor, Entity) else ancestor.name

@@ -3,11 +3,9 @@
 import builtins
 from collections.abc import Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Open, Opening
-from semverguard.source.resolve.factories import PRODUCT, product_of
+from semverguard.source.resolve.factories import PRODUCT, as_product
 from semverguard.source.resolve.hierarchy import Hierarchy
 from semverguard.source.resolve.stars import Stars
 from semverguard.source.resolve.targets import (
@@ -141,12 +139,7 @@ class Names:
         value = definition.value
         if isinstance(value, Call) and owner is None and not module.has_entity(definition):
             factory = self.find_quietly(Site(module, definition.at), value.callee)
-            if (
-                isinstance(factory, Entity)
-                and isinstance(factory.value, Function)
-                and factory.value.makes
-            ):
-                definition = replace(definition, value=product_of(value, factory.value))
+            definition = as_product(definition, value, factory)
         if not isinstance(value, (Import, Reference)):
             return None if isinstance(value, Deleted) else module.entity(name, definition, owner)
         key = (module, definition.at)
@@ -218,7 +211,7 @@ class Names:
             written = source and source.summary.open_because
             through = () if source else (name,)
             found.append(Open(Opening.STAR_IMPORT, name, through, written.ways if written else 1))
-        return joined(found)
+        return Open.joined(found)
 
     def bound(self, module: Module, name: str, at: int = END) -> Target | None:
         """What the module's own statements, star imports included, have bound by then."""
@@ -327,15 +320,6 @@ class Names:
         while name not in self.modules:
             name = name.rpartition(".")[0]
         return self.modules[name].path is not None
-
-
-def joined(openings: Sequence[Open]) -> Open | None:
-    """The first speaks for all. It names what they ask only if none of them does more."""
-    if len(openings) < 2:
-        return openings[0] if openings else None
-    asks_only = all(each.through for each in openings)
-    through = tuple(name for each in openings for name in each.through) * asks_only
-    return replace(openings[0], through=through, ways=sum(each.ways for each in openings))
 
 
 def leading(definitions: Sequence[Definition]) -> Definition | None:

@@ -59,18 +59,11 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
 
 def define_product(node: FunctionNode, function: Function, outer: Block) -> None:
     """Where a function always returns the class that it defines, bind that under a hidden name."""
-    returns = [each.value for each in statements(node.body) if isinstance(each, ast.Return)]
-    results = {
-        dotted(
-            each.args[-1]
-            if isinstance(each, ast.Call) and last_name(each.func) == "cast" and each.args
-            else each
-        )
-        for each in returns
-    }
+    body = statements(node.body)
+    results = {_returned_name(each.value) for each in body if isinstance(each, ast.Return)}
     classes = (each for each in node.body if isinstance(each, ast.ClassDef))
     made = next((each for each in classes if results == {each.name}), None)
-    rebinds = (each.targets for each in statements(node.body) if isinstance(each, ast.Assign))
+    rebinds = (each.targets for each in body if isinstance(each, ast.Assign))
     if made is None or made.name in (dotted(each) for targets in rebinds for each in targets):
         return
     function.makes = f"_{node.name}_{made.name}"
@@ -80,6 +73,13 @@ def define_product(node: FunctionNode, function: Function, outer: Block) -> None
     parameters = {each.name for each in signature.parameters} if signature else set()
     function.base_parameters = tuple(base for base in summary.bases if base in parameters)
     summary.bases = tuple(base for base in summary.bases if base not in parameters)
+
+
+def _returned_name(node: ast.expr | None) -> str:
+    match node:
+        case ast.Call(callee, [_, inner]) if last_name(callee) == "cast":
+            return dotted(inner)
+    return dotted(node)
 
 
 def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:

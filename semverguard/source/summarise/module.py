@@ -37,6 +37,7 @@ from semverguard.source.summarise.syntax import FunctionNode, statements
 _ALL = "__all__"
 _UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
 _INSTALLS_GETATTR = re.compile(rb"""(["']__getattr__["'](\] *=[^=]|,|:)|\.__getattr__ *=[^=])""")
+_DEFINES_CLASS = re.compile(rb"class \w+[(:\[]")
 _ALL_GROWS_IN_A_FUNCTION = re.compile(rb"__all__(\.append|\.extend| \+=)")
 _SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
 # The marks of a file that some tool fills in. It is data, which nobody imports.
@@ -147,7 +148,7 @@ class _ModuleBlock(Block):
         parameters = function.signature.parameters if function.signature else ()
         function.sets_attributes = bool(written)
         function.extends_first = bool(parameters) and parameters[0].name in written
-        if b"class " in text and function.style is CallStyle.PLAIN:
+        if _DEFINES_CLASS.search(text) and function.style is CallStyle.PLAIN:
             define_product(self.context.sharing.whole(node), function, self)
         return reading
 
@@ -175,7 +176,7 @@ class _ModuleBlock(Block):
             case ast.Tuple(items) if not isinstance(node, ast.Tuple) and all(
                 isinstance(item, ast.Attribute) for item in items
             ):
-                for item in items:
+                for item in items:  # A starred node stands for a part that is not known.
                     self.assign(item, ast.copy_location(ast.Starred(node), node))
             case ast.Subscript(value=ast.Name(id=table), slice=key):
                 self.change_constant(table, "__setitem__", [key, node])

@@ -10,7 +10,8 @@ _Try = ast.Try | ast.TryStar
 
 def standard_rescue(node: _Try) -> ast.ExceptHandler | None:
     """One that takes from the standard library what was first sought elsewhere. It always works."""
-    if node.orelse or len(node.handlers) != 1:
+    is_own = any(getattr(statement, "level", 0) for statement in node.body)
+    if is_own or node.orelse or len(node.handlers) != 1:
         return None
     sought, found = _imported(node.body), _imported(node.handlers[0].body)
     is_standard = found and all(found.values()) and not all(sought.values())
