@@ -55,7 +55,7 @@ class Release:
 
     def learn(self, names: Iterable[str]) -> None:
         """Look up many names in one import."""
-        if missing := sorted(set(names) - self._facts.keys()):
+        if missing := sorted({name for name in names if name not in self._facts}):
             self._facts.update(self._ask(names=missing))
             self._file.parent.mkdir(parents=True, exist_ok=True)
             draft = self._file.with_suffix(f".{os.getpid()}")

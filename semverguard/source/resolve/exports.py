@@ -7,6 +7,7 @@ from semverguard.source.resolve.targets import Entity, External, Module
 from semverguard.source.summarise.summary import (
     Class,
     Declared,
+    Deleted,
     Function,
     Import,
     Standing,
@@ -107,7 +108,7 @@ class Exports:
         value = definition.value
         is_declared = isinstance(value, Declared) and not module.is_stub
         is_hint = is_declared or definition.standing is Standing.TYPING
-        if definition.standing is Standing.INCIDENTAL:
+        if definition.standing is Standing.INCIDENTAL or isinstance(value, Deleted):
             return False
         if is_hint and not (is_open or self._names.served(module, name)):
             return False
