@@ -19,14 +19,14 @@ _ARGSPEC = re.compile(
     re.DOTALL,
 )
 _USUAL_ARGSPEC = re.compile(
-    r"args=\['(\w++(?:', '\w++)*+)'\], varargs=(?:None|(\w++)), keywords=(?:None|(\w++)), "
+    r"args=\['(\w++(?>', '\w++)*+)'\], varargs=(?:None|(\w++)), keywords=(?:None|(\w++)), "
     r"defaults=(?:None|\[(.*)\], )"
 )
 _NAME = re.compile(r"""['"]([^'"\s,]++)['"]""")
-_NAMES = re.compile(r"""(?:\s*+u?['"][^'"\s,]++['"]\s*+(?:,|\Z))*+\s*+""")
+_NAMES = re.compile(r"""(?>\s*+u?['"][^'"\s,]++['"]\s*+(?:,|\Z))*+\s*+""")
 # A quote ends a default only before a comma: some goldens were edited to hold 'float('-inf')'.
 _DEFAULT = re.compile(
-    r"""\s*+(?:u?(['"])((?:[^'"\\]++|\\.|(?!\1\s*+(?:,|\Z))['"])*+)\1|([-+.\w]++))\s*+(?:,\s*+|\Z)""",
+    r"""\s*+(?:u?(['"])((?>[^'"\\]++|\\.|(?!\1\s*+(?:,|\Z))['"])*+)\1|([-+.\w]++))\s*+(?:,\s*+|\Z)""",
     re.DOTALL,
 )
 _ESCAPE = re.compile(

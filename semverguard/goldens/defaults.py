@@ -7,7 +7,7 @@ from functools import lru_cache
 
 _MAX_LITERAL = 10_000  # Longer text is compared as it is spelled.
 _WORD = re.compile(r"[A-Za-z_]\w*")
-_PYTHON_2_LONG = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")|\b(\d++)L\b""")
+_PYTHON_2_LONG = re.compile(r"""('(?>[^'\\]|\\.)*+'|"(?>[^"\\]|\\.)*+")|\b(\d++)L\b""")
 _PYTHON_2_SET = re.compile(r"set\(\[(.*)\]\)")
 _FLOAT_CALL = re.compile(r"float\('(-?inf|nan)'\)")
 _ENUM = re.compile(r"(_?[A-Z]\w*+\.[A-Z][A-Z0-9_]*+)|<(\w++\.\w++)(?:: .*)?>")
@@ -15,7 +15,7 @@ _OBJECT = re.compile(
     r"<(?:class|type|enum|function|built-in|bound method|module) .*>|_?[A-Z]\w*+\(.*\)", re.DOTALL
 )
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_MODULE_PATH = re.compile(r"(?<=[<'])(?:\w++\.)++")
+_MODULE_PATH = re.compile(r"(?<=[<'])(?>\w++\.)++")
 _NOT_A_LITERAL = object()
 
 

@@ -9,7 +9,7 @@ from semverguard.goldens.header import Header
 from semverguard.goldens.writer import write_goldens
 from semverguard.model.api import REVISION, Api
 
-_IMPORTABLE = re.compile(r"\n  importable(?:: .*|_\w++ \{(?:\n    .*)*+\n  \})")
+_IMPORTABLE = re.compile(r"\n  importable(?:: .*|_\w++ \{(?>\n    .*)*+\n  \})")
 
 
 class Drift(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 from semverguard.goldens.schema import ENUMS, MAX_DEPTH, MESSAGES, Record
 
-_STRING = r'"((?:[^"\\\n]++|\\[\\\'"nrt]|\\[0-3][0-7][0-7])*+)"'
+_STRING = r'"((?>[^"\\\n]++|\\[\\\'"nrt]|\\[0-3][0-7][0-7])*+)"'
 _LINE = re.compile(rf" *+(?:(\w++)(?::? (\{{)|: (?:{_STRING}|([-\w]++)))|(\}})|#.*+|) *+", re.ASCII)
 _PLAIN_MEMBER = re.compile(
     r'  (member|member_method) \{\n    name: "(\w++)"\n    (mtype|argspec): "([^"]*+)"'

@@ -29,7 +29,7 @@ from semverguard.model.api import (
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
 _GROUPS = ("member", "member_method")
-_DOTTED_NAME = re.compile(r"[^.\s]++(?:\.[^.\s]++)*+")
+_DOTTED_NAME = re.compile(r"[^.\s]++(?>\.[^.\s]++)*+")
 _MAX_PATH = 2000
 _FIRST_MEMBER = "\n  member"
 _MEMBER_END = "\n  }\n"

@@ -14,10 +14,10 @@ _BODY = re.compile(r"\btf_(?:module|class|proto)\s*+:?\s*+[{<]")
 _FIELD = re.compile(r"^[ \t]*+([A-Za-z_]\w*+)[ \t]*+[:{<]", re.MULTILINE)
 _GOLDEN_FIELDS = {"is_instance", "member_method", "mtype", "argspec"}
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
-_GUTTER = re.compile(r"^(?:[^\S\n]*+(?:\d++[:.]?|\||```\w*+))++|\|[^\S\n]*+$", re.MULTILINE)
+_GUTTER = re.compile(r"^(?>[^\S\n]*+(?:\d++[:.]?|\||```\w*+))++|\|[^\S\n]*+$", re.MULTILINE)
 _PATH_LINE = re.compile(r"^[^\S\n]*+path *+: *+[\"']", re.MULTILINE)
 _NAME = re.compile(r"""name(?<![\w"]name) *+: *+["']([^"'\n]*+)["']""")
-_TOKEN = re.compile(_NAME.pattern + r"""|"(?:[^"\\\n]|\\.)*+"?|#.*|[{}\n]""")
+_TOKEN = re.compile(_NAME.pattern + r"""|"(?>[^"\\\n]|\\.)*+"?|#.*|[{}\n]""")
 
 
 class Content(Enum):

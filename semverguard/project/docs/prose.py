@@ -9,7 +9,7 @@ _LINK = re.compile(r"\bhttps?://\S+")
 _FROM = re.compile(r"\bfrom ([\w.]+) import (\([^()]{,5000}\)|[\w ,]+)")
 _IMPORT = re.compile(r"(?m)(?:^|[>`$])[ \t]*import ([\w.]+)(?: as (\w+))?")
 _IMPORTED = re.compile(r"(\w+)(?: +as +(\w+))?")
-_CHAIN = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)++")
+_CHAIN = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?>\.[A-Za-z_]\w*+)++")
 _ATTRIBUTE = re.compile(r"\.([A-Za-z]\w*)")
 _CODE = re.compile(r"[`<][~.@]{,2}([A-Za-z]\w*)(?:\([^`\n]{,200})?[`>]")
 

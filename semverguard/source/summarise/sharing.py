@@ -19,7 +19,7 @@ from semverguard.source.summarise.syntax import FunctionNode, lines_at, parse, s
 
 # From `def` to the last line that is further in. The parser confirms that it is one function.
 _FUNCTION = re.compile(
-    rb"(?m)^([ \t]*+)(?:async +)?def (\w++).*+\n(?:(?:\1[ \t)].*+|[ \t]*+(?:#.*+)?)\n)*+"
+    rb"(?m)^([ \t]*+)(?:async +)?def (\w++).*+\n(?>(?:\1[ \t)].*+|[ \t]*+(?:#.*+)?)\n)*+"
 )
 _OTHER_ENCODING = re.compile(rb"\A(?:.*\n)?.*coding[:=][ \t]*+(?!(?i:utf-?8)\b)")
 # Their class, or their module, looks into their bodies.
