@@ -24,3 +24,7 @@ OF_EVERY_OBJECT = frozenset(
     )
     for name in names
 )
+
+
+def is_public_member(name: str) -> bool:
+    return not name.startswith("_") or name in PROTOCOL_DUNDERS

@@ -19,13 +19,17 @@ def by_convention(
         if root not in ("", "src") and files.is_regular_package(root):
             continue  # A package that happens to be called `lib`.
         choices.append(_choice(files, project, root, only_namesake))
-    # A lone package is the project, even if its name ends like a folder of benchmarks or docs.
-    lone = [path for name, path in files.under("").items() if not is_accessory(name)]
-    lone = list(filter(files.is_regular_package, lone))
     shipped: Shipped = {}
-    for place in max(choices, key=lambda choice: choice[0])[1] or lone * (len(lone) == 1):
+    for place in max(choices, key=lambda choice: choice[0])[1] or _lone_package(files):
         shipped |= placed(project, place, place.rpartition("/")[2])
     return shipped
+
+
+def _lone_package(files: "_Files") -> list[str]:
+    """It is the project, even if its name ends like a folder of benchmarks or docs."""
+    places = (path for name, path in files.under("").items() if not is_accessory(name))
+    packages = list(filter(files.is_regular_package, places))
+    return packages if len(packages) == 1 else []
 
 
 def _choice(

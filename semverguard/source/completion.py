@@ -27,7 +27,7 @@ class Source:
         paths: Sequence[str],
     ) -> None:
         self.listed, self.tree, self.paths = listed, tree, paths
-        self._new_builder, self._side = new_builder, tree.label
+        self._new_builder = new_builder
         [self._surface] = listed.surfaces.values()
 
     def against(self, other: Api, is_older: bool = False) -> Api:
@@ -46,7 +46,7 @@ class Source:
     @cached_property
     def whole(self) -> Api:
         modules = (scope for scope in self._surface.values() if scope.form is Form.MODULE)
-        with long_chains(self._side):
+        with long_chains(self.tree.label):
             wanted = {scope: self._builder.bound_names(scope.origin or "") for scope in modules}
         return self._with(wanted, is_lenient=True)
 
@@ -72,7 +72,7 @@ class Source:
         return replace(self.listed, surfaces={"": surface}, definitions=definitions)
 
     def _importable(self, scope: Scope, name: str, definitions: dict[str, Scope]) -> Member | None:
-        with long_chains(self._side):
+        with long_chains(self.tree.label):
             member = self._builder.bound(scope.origin or "", name)
             is_unlisted = member and member.kind is Kind.CLASS and member.origin not in definitions
             if member and is_unlisted and (held := self._builder.class_of(member)):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Kind, Location, Member
-from semverguard.model.dunders import PROTOCOL_DUNDERS
+from semverguard.model.dunders import is_public_member
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import UNKNOWN, Entity, Module, Site, Target
@@ -46,7 +46,7 @@ class Additions:
         found: _Table = {}
         for metaclass in self._names.hierarchy.metaclasses(cls) if cls.body.keywords else ():
             found |= _set_by(metaclass, "__new__") | _set_by(metaclass, "__init__")
-        for callee in (*cls.body.handed_to, *(each.callee for each in cls.body.decorators)):
+        for callee in cls.body.reworked_by:
             helper = self._names.find_quietly(cls.site, callee)
             if isinstance(helper, Entity) and isinstance(helper.value, Function):
                 found |= _attributes(helper, helper.value.assigns or {})
@@ -107,7 +107,7 @@ def _names(decorator: Call, default: str) -> list[str]:
     options = decorator.keywords
     own = words(*decorator.arguments[1:2], options.get("name")) or [default]
     names = (*own, *words(options.get("alias"), options.get("aliases")))
-    return [name for name in names if name[0] != "_" or name in PROTOCOL_DUNDERS]
+    return list(filter(is_public_member, names))
 
 
 def _set_by(cls: Entity, method: str) -> _Table:

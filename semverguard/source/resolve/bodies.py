@@ -16,7 +16,7 @@ from semverguard.model.api import (
     Role,
     Signature,
 )
-from semverguard.model.dunders import ORDERING, PROTOCOL_DUNDERS
+from semverguard.model.dunders import ORDERING, is_public_member
 from semverguard.model.types import mentions
 from semverguard.source.resolve.enums import enum_members
 from semverguard.source.resolve.fields import is_required_key
@@ -74,7 +74,7 @@ class Bodies:
         for name, definitions in summary.names.items():
             definition = leading(definitions)
             is_key = form is Form.TYPED_DICT and not name.startswith("__")
-            if not definition or not (is_key or _is_public(name) or _is_abstract(definition)):
+            if not definition or not (is_key or is_public_member(name) or _is_abstract(definition)):
                 continue
             member = self.member(cls, name, definition)
             if member is None:
@@ -141,7 +141,7 @@ class Bodies:
             names += ORDERING
         made = {name: _generated_method(cls, name) for name in names}
         for name, served in summary.fallback.served.items() if summary.fallback else ():
-            if _is_public(name):
+            if is_public_member(name):
                 member = self._members.of(
                     UNKNOWN, True, Location(cls.module.path or "", served.line)
                 )
@@ -158,10 +158,6 @@ def _generated_method(cls: Entity, name: str) -> Member:
         origin=f"{cls.origin}.{ORDERING[0] if name in ORDERING else name}",  # Made in one go.
         location=cls.location,
     )
-
-
-def _is_public(name: str) -> bool:
-    return not name.startswith("_") or name in PROTOCOL_DUNDERS
 
 
 def _is_class_name(name: str) -> bool:

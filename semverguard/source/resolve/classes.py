@@ -221,7 +221,7 @@ class Classes:
             summary = ancestor.body
             if summary.is_patched:
                 yield Open(Opening.SETATTR, ancestor.name)
-            for callee in (*summary.handed_to, *(each.callee for each in summary.decorators)):
+            for callee in summary.reworked_by:
                 target = self._names.find(ancestor.site, callee)
                 function = target.value if isinstance(target, Entity) else None
                 if isinstance(function, Function) and function.sets_attributes:

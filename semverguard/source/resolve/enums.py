@@ -27,6 +27,7 @@ _ONE_ITEM = re.compile(r"\((.*),\)")
 def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[str, Member]]:
     foreign = " ".join(foreign_ancestors(names.hierarchy, cls))
     is_custom = names.class_attribute(cls, "_generate_next_value_") is not None
+    is_typed = _TYPED.search(foreign)
     start = cls.body.keywords.get("start")
     first = int(start.text or 1) if isinstance(start, Constant) and start.type == "int" else 1
     highest: int | None = first - 1  # None once a value is not known.
@@ -50,7 +51,7 @@ def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[st
             constant = values.constant(entity.site, value)
             text = constant.text if constant and constant.text != "..." else None
         # The members of an enum of numbers or strings are made by calling that type.
-        is_argument = text and _TYPED.search(foreign) and _ONE_ITEM.fullmatch(text)
+        is_argument = text and is_typed and _ONE_ITEM.fullmatch(text)
         texts[name] = text = is_argument[1] if is_argument else text
         is_number = text is not None and text.lstrip("-").isdecimal()
         highest = max(highest, int(text or 0)) if is_number and highest is not None else None

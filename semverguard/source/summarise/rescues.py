@@ -23,9 +23,7 @@ def noted_failure(node: _Try, handler: ast.ExceptHandler) -> Iterator[str]:
     if (imported := _imported(node.body)) and "*" not in imported:
         for statement in handler.body:
             match statement:
-                case ast.Assign([ast.Name(name)], ast.Constant()):
-                    yield name
-                case ast.Assign([ast.Name(name)], ast.Name(handler.name)):
+                case ast.Assign([ast.Name(name)], ast.Constant() | ast.Name(handler.name)):
                     yield name
 
 

@@ -184,6 +184,11 @@ class Class(_Value, tag=10):
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.
     type_parameters: tuple[tuple[str, bool], ...] = ()  # Of the new syntax, with "has a default".
 
+    @property
+    def reworked_by(self) -> tuple[str, ...]:
+        """What is called with the class, by a statement or as a decorator."""
+        return (*self.handed_to, *(each.callee for each in self.decorators))
+
 
 Value = (
     Constant
