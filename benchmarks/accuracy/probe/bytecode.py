@@ -39,8 +39,19 @@ def bindings(module: ModuleType) -> dict[str, str | None]:
 def stored_on_self(cls: type, method: str | None = None) -> frozenset[str]:
     """The attributes that the class's own methods, or that one method, assign on `self`."""
     values = (value for name, value in vars(cls).items() if method in (None, name))
-    functions = (function for value in values for function in _functions(value, depth=3))
-    return frozenset(name for function in functions for name in _stores(function.__code__))
+    return frozenset(
+        name
+        for value in values
+        for function in _functions(value, depth=3)
+        for name in _stores(function.__code__, {"self", *_receiver(value)})
+    )
+
+
+def _receiver(value: object) -> tuple[str, ...]:
+    """What a plain method calls its instance, which need not be `self`."""
+    if type(value) is not FunctionType:
+        return ()
+    return value.__code__.co_varnames[: value.__code__.co_argcount][:1]
 
 
 def _functions(value: object, depth: int) -> Iterator[FunctionType]:
@@ -60,14 +71,14 @@ def _functions(value: object, depth: int) -> Iterator[FunctionType]:
             yield from _functions(each, depth - 1)
 
 
-def _stores(code: CodeType) -> Iterator[str]:
+def _stores(code: CodeType, receivers: set[str]) -> Iterator[str]:
     for load, store in pairwise(_instructions(code)):
         loaded = load.argval[-1:] if isinstance(load.argval, tuple) else (load.argval,)
-        if store.opname == "STORE_ATTR" and loaded == ("self",):
+        if store.opname == "STORE_ATTR" and loaded and loaded[0] in receivers:
             yield store.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _stores(constant)
+            yield from _stores(constant, receivers)
 
 
 @cache
