@@ -61,6 +61,11 @@ def _choice(
     return (bool(named), bool(regular), bool(chosen)), [places[name] for name in sorted(chosen)]
 
 
+def _is_in_a_subpackage(path: str, paths: Collection[str]) -> bool:
+    folder = path.rpartition("/")[0]
+    return all(f"{each}/__init__.py" in paths for each in (folder, folder.rpartition("/")[0]))
+
+
 class _Files:
     """The Python files of a tree, by folder."""
 
@@ -71,7 +76,7 @@ class _Files:
         self.projects = {
             path[: slash.start()]
             for path in paths
-            if path.rpartition("/")[2] in PROJECT_FILES
+            if path.rpartition("/")[2] in PROJECT_FILES and not _is_in_a_subpackage(path, paths)
             for slash in re.finditer("/", path)
         }
         for path in sorted((path for path in paths if path.endswith(SUFFIXES)), key=len):

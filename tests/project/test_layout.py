@@ -62,6 +62,11 @@ def built_by(backend):
         ("pkg/__init__.py helper.py tests/a.dist-info/METADATA", NAMED, "pkg"),
         ("libs/a/pyproject.toml libs/a/a.py", NAMED, ""),
         ("pkg/__init__.py pkg/template/setup.cfg", NAMED, "pkg"),
+        (
+            "pkg/io/__init__.py pkg/io/fast/__init__.py pkg/io/fast/setup.py",
+            NAMED,
+            "pkg pkg.io pkg.io.fast pkg.io.fast.setup",
+        ),
         ("", NAMED, ""),
     ],
 )
