@@ -10,6 +10,7 @@ from .tools import Finding
 from .verdict import OUTCOMES, Case, Verdict, decide, unjudgeable, values_differ
 
 REMOVALS = ("member-removed", "deprecated-member-removed")
+_PATH = r"\w+(?:\.\w+)+"
 
 
 def parent(name: str) -> str:
@@ -71,6 +72,9 @@ def _base_removed(case: Case) -> Verdict:
         and not base.rpartition(".")[2].startswith("_")
         and case.new[base].get("definition") not in case.after["bases"]
     ]
+    # A namesake from another module, such as a later version of the base, does not stand in.
+    named = (case.new[path].get("definition") for path in re.findall(_PATH, case.finding.text))
+    lost += (base for base in named if base in set(case.before["bases"]) - set(case.after["bases"]))
     return decide(lost, f"{case.before['bases']} -> {case.after['bases']}")
 
 
