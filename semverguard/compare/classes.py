@@ -1,11 +1,12 @@
 """What two classes are as wholes: their ancestry, length and capabilities."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from semverguard.compare.ground import Ground, conforms
-from semverguard.model.api import CONSTRUCTOR, Form, Scope, Surface, is_private
+from semverguard.model.api import CONSTRUCTOR, Form, Kind, Scope, Surface, is_private
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -14,6 +15,7 @@ from semverguard.model.uses import Hash, IsInstance, Match, Read, Subscript, Unp
 
 # Bases that say how a class is built, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC", "typing.Generic", "typing.Protocol", "enum.ReprEnum"}
+_OLD_VERSION = re.compile(r"\.v\d+\.")
 
 
 def by_brevity(name: str) -> tuple[int, int, str]:
@@ -29,6 +31,8 @@ class Ancestry(NamedTuple):
     # The members of the public bases that were lost, and of those that were gained.
     lost_members: frozenset[str] = frozenset()
     gained_members: frozenset[str] = frozenset()
+    # The classes of options, such as `Config`, that only a superseded base would read.
+    lost_options: frozenset[str] = frozenset()
 
 
 class Lineages:
@@ -53,6 +57,14 @@ class Lineages:
             facts.append(Fact(Rule.UNVERIFIABLE, said))
             lost = []
         lost, hiding = self._beyond_dependencies(lost, old, new) if lost else ([], None)
+        superseded = [] if hiding else _superseded(self._old.third_party(old), new)
+        lost += superseded
+        options = frozenset(
+            name
+            for base in filter(None, map(self._ground.foreign, superseded))
+            for name, member in base.members.items()
+            if member.kind is Kind.CLASS
+        )
         if hiding:
             facts.append(Fact(Rule.UNVERIFIABLE, Phrase.BASE_UNSEEN(base=lost[0], other=hiding)))
         elif lost:
@@ -62,7 +74,7 @@ class Lineages:
         if gained and not hiding:
             names = ", ".join(gained)
             facts.append(Fact(Rule.BASE_ADDED, Phrase.BASE_ADDED(bases=names), after=names))
-        return Ancestry(tuple(facts), lost_members, gained_members)
+        return Ancestry(tuple(facts), lost_members, gained_members, options)
 
     def _beyond_dependencies(
         self, lost: list[str], old: Scope, new: Scope
@@ -85,25 +97,42 @@ class Lineages:
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
+def _superseded(third_party: dict[str, str], new: Scope) -> list[str]:
+    """`wire.v1.Model` is kept for old code, and is another class than `wire.Model`."""
+    return [
+        base
+        for base in third_party.values()
+        if base not in new.bases and (current := _OLD_VERSION.sub(".", base)) != base
+        if current in new.bases
+    ]
+
+
 def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
     facts = []
     if old.form is new.form is Form.NAMED_TUPLE and len(old.fields) != len(new.fields):
         said = Phrase.RESIZED(new=len(new.fields), old=len(old.fields))
         before, after = ", ".join(old.fields), ", ".join(new.fields)
         facts.append(Fact(Rule.RECORD_CHANGED, said, None, before, after, Unpack(old.fields)))
-    if (
-        old.form is Form.TYPED_DICT
-        and new.form is Form.CLASS
-        and "dict" not in new.bases
-        and new.bases_complete
-    ):
-        facts.append(Fact(Rule.RECORD_CHANGED, Phrase.NO_DICTIONARY(), breaks=IsInstance("dict")))
+    was_dictionary = old.form is Form.TYPED_DICT and new.form is Form.CLASS
+    if was_dictionary and "dict" not in new.bases and new.bases_complete:
+        facts += _dictionary_facts(new, ground)
     facts += filter(None, (_match_fact(old, new), _subscript_fact(old, new)))
     if new.hashable is False and _was_hashable(old, ground):
         facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.UNHASHABLE(), breaks=Hash()))
     elif old.runtime_checkable and new.form is Form.PROTOCOL and not new.runtime_checkable:
         facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.NOT_CHECKABLE(), breaks=Read(Way.AS_CLASS)))
     return facts
+
+
+def _dictionary_facts(new: Scope, ground: Ground) -> list[Fact]:
+    """A TypedDict has become a class, unless a dependency's base keeps it one."""
+    for name in ground.unread_bases(new):
+        base = ground.foreign(name, in_doubt=True)
+        if base and base.form is Form.TYPED_DICT:
+            return []
+        if not (base and base.bases_complete):
+            return [Fact(Rule.UNVERIFIABLE, Phrase.BASE_UNSEEN(base="dict", other=_short(name)))]
+    return [Fact(Rule.RECORD_CHANGED, Phrase.NO_DICTIONARY(), breaks=IsInstance("dict"))]
 
 
 def _was_hashable(scope: Scope, ground: Ground) -> bool:

@@ -1,5 +1,7 @@
 """Names that only one side has."""
 
+from msgspec.structs import replace
+
 from semverguard.compare.functions import example_call
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import abstract_fact, required_key_fact
@@ -13,6 +15,7 @@ from semverguard.model.api import (
     Opening,
     Role,
     Scope,
+    Sign,
     is_private,
 )
 from semverguard.model.dunders import OF_EVERY_OBJECT
@@ -69,7 +72,7 @@ def removed(member: Member, witness: Use, phrase: Phrase = Phrase.REMOVED) -> Fa
 def addition_fact(name: str, member: Member, old: Scope, ground: Ground) -> Fact | None:
     if name == "__version__":
         return None
-    if member.role is Role.ABSTRACT and not _inherits(old, name, ground):
+    if member.role is Role.ABSTRACT and not inherits(old, name, ground):
         return abstract_fact(is_new=True)
     if _is_no_api(name, old, ground) or member.role is Role.DECLARED:
         return None
@@ -98,12 +101,12 @@ def _is_no_api(name: str, without: Scope, ground: Ground, in_doubt: bool = False
         return False
     if name in _PYTHON_2_HOOKS or is_private(name):
         return True
-    return _FALLBACKS.get(name) in without.members or _inherits(without, name, ground, in_doubt)
+    return _FALLBACKS.get(name) in without.members or inherits(without, name, ground, in_doubt)
 
 
-def _inherits(scope: Scope, name: str, ground: Ground, in_doubt: bool = False) -> bool:
+def inherits(scope: Scope, name: str, ground: Ground, in_doubt: bool = False) -> bool:
     """Whether another project's base supplies the name, which the model never lists."""
-    if scope.form is Form.PROTO:
+    if scope.form in (Form.PROTO, Form.MODULE):
         return False
     supplied = (base.members.get(name) for _, base in ground.foreign_bases(scope, in_doubt))
     return name in OF_EVERY_OBJECT or any(m and m.role is not Role.ABSTRACT for m in supplied)
@@ -111,21 +114,27 @@ def _inherits(scope: Scope, name: str, ground: Ground, in_doubt: bool = False) -
 
 def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) -> Said | None:
     """Why the name may exist although the new side does not show it."""
+    listers = (each.get(member.presumed_in or "") for each in ground.new.surfaces.values())
+    if any(lister and lister.has_all for lister in listers):  # The list is now written out.
+        return Phrase.NEVER_CERTAIN()
+    why, sign = new.open_because, ground.new.signs.get((new.origin or "", name))
     if old.has_all and new.has_all and member.role is not Role.SERVED and name != "__version__":
-        return None
+        # An old name leaves `__all__` as it moves into a table of deprecated ones.
+        is_shimmed = why and why.how is Opening.MODULE_GETATTR and sign is Sign.NAMED
+        return Phrase.MAY_SUPPLY(supplier=str(why)) if is_shimmed else None
     if member.kind is Kind.MODULE and member.role is Role.ORDINARY:
         return None  # `import` asks no `__getattr__`.
     if member.role is Role.DECLARED:
         return Phrase.NEVER_CERTAIN()
-    why, is_dropped = new.open_because, (new.origin, name) in ground.new.dropped
     for base in ground.unread_bases(new, in_doubt=True) if why else ():
-        if not ground.foreign(base, in_doubt=True):
+        if not (read := ground.foreign(base, in_doubt=True)):
             return Phrase.MAY_INHERIT(base=base)
-        if not (is_dropped and base in old.bases):  # It was read, and leaves the question open.
+        # It was read, and leaves the question open.
+        if read.may_hide(name) or not (sign is Sign.NONE and base in old.bases):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     for base, scope in ground.foreign_bases(new, in_doubt=True):
         may_set = scope.sets_attributes and member.kind is not Kind.FUNCTION
-        if may_set and not (is_dropped and base in old.bases):
+        if may_set and not (sign in (Sign.NONE, Sign.DEFINED) and base in old.bases):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     if doubt := opening_doubt(name, old, new, ground):
         return doubt
@@ -149,10 +158,14 @@ def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | N
     # The interpreter looks for operators on the class, and so never through `__getattr__`.
     if why.how is Opening.GETATTR and name.endswith("__"):
         return None
-    is_dropped = (new.origin, name) in ground.new.dropped
+    is_as_open = was is not None and why.ways <= was.ways and replace(why, ways=was.ways) == was
+    is_dropped = is_as_open and ground.new.signs.get((new.origin or "", name)) is Sign.NONE
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [
-        each and name not in each.members and (is_dropped or not each.open_because)
+        each
+        and name not in each.members
+        and not each.may_hide(name)
+        and (is_dropped or not each.open_because)
         for each in asked
     ]
     is_settled = all(lacks) if lacks else is_dropped

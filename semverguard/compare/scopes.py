@@ -11,6 +11,7 @@ from semverguard.compare.members import member_facts
 from semverguard.compare.presence import (
     added,
     addition_fact,
+    inherits,
     lost_value_fact,
     removal_fact,
     removed,
@@ -29,7 +30,10 @@ _HOLDERS |= {"Collection", "Iterator", "AsyncIterator", "Generator", "AsyncGener
 _FOR_MAKERS = (*FOR_HEIRS, Rule.RECORD_CHANGED)
 # Most members of an edited file differ only in their lines.
 _meaning = attrgetter(
-    *(set(Member.__struct_fields__) - {"origin", "location", "doc", "since", "is_reread", "gives"})
+    *(
+        set(Member.__struct_fields__)
+        - {"origin", "location", "doc", "since", "is_reread", "gives", "presumed_in"}
+    )
 )
 
 
@@ -171,7 +175,12 @@ class SurfaceWalk:
             after = new.members.get(name)
             if alike.get(id(before)) is after is not None:
                 continue
-            if after is None:
+            is_optional = after is not None and after.role is Role.CONDITIONAL is not before.role
+            if name in ancestry.lost_options and (after is None or is_optional):
+                yield _Found(name, removed(before, Read()), by_rule[Rule.BASE_REMOVED])
+            elif is_optional and inherits(new, name, self._ground):
+                continue
+            elif after is None:
                 follows = by_rule.get(Rule.BASE_REMOVED) if name in ancestry.lost_members else None
                 for fact in self._no_longer_public(path, name, old, new):
                     yield _Found(name, fact, follows)

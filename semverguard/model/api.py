@@ -205,6 +205,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     doc: Doc = Doc.UNKNOWN
     since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
     is_reread: bool = False  # Earlier revisions did see the name.
+    presumed_in: str | None = None  # It comes by `*`, if this module's computed `__all__` has it.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None
@@ -251,6 +252,14 @@ class Open(Struct, frozen=True, array_like=True):
         through = tuple(name for each in openings for name in each.through) * asks_only
         first = openings[0]
         return Open(first.how, first.subject, through, sum(each.ways for each in openings))
+
+
+class Sign(StrEnum):
+    """What a release shows of still supplying a name that an open scope has lost."""
+
+    NONE = "none"
+    DEFINED = "defined"  # Somewhere else, which helps only where other objects are asked for it.
+    NAMED = "named"  # In a table, or as the key or attribute that its old definition read.
 
 
 class Lack(Struct, frozen=True, array_like=True):
@@ -313,6 +322,14 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     hashable: bool | None = None
     runtime_checkable: bool = False  # `isinstance` goes by methods, or by a hook of its own.
     sets_attributes: bool = False  # It calls `setattr` with computed names.
+    # Of a dependency's class that cannot be read: the strings in its compiled code, if it has any.
+    strings: bytes | None = None
+
+    def may_hide(self, name: str) -> bool:
+        """A compiler stores each member's name, perhaps as the end of a longer string."""
+        if self.strings is None:
+            return False
+        return not self.strings or f"{name}\0".encode() in self.strings
 
     def locate(self, name: str) -> Location | None:
         member = self.members.get(name)
@@ -365,8 +382,8 @@ class Api(Struct, frozen=True, eq=False):
     distribution: Distribution = Distribution()
     modules: frozenset[str] = frozenset()  # All that ship, public or not, as far as is known.
     revision: int = REVISION  # Of the reader that made it.
-    # For a comparison of source: what an open scope, by its origin, has lost for good.
-    dropped: frozenset[tuple[str, str]] = frozenset()
+    # For a comparison of source: by its origin, each name that an open scope has lost.
+    signs: Mapping[tuple[str, str], Sign] = {}
 
     @property
     def symbol_count(self) -> int:

@@ -79,10 +79,9 @@ def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tup
     )
     if isinstance(old, Api) or isinstance(new, Api):
         return before, after
-    from semverguard.source.edits import Code, dropped_names
+    from semverguard.source.edits import signs_of_lost_names
 
-    sides = Code(before, old.tree, old.paths), Code(after, new.tree, new.paths)
-    return before, replace(after, dropped=dropped_names(*sides))
+    return before, replace(after, signs=signs_of_lost_names(before, after, (old, new)))
 
 
 def _filled(sides: "Sequence[Api | Source]", whole: bool) -> Sequence[Api]:

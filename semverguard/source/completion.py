@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Form, Kind, Member, Scope
 from semverguard.source.depth import long_chains
+from semverguard.source.summaries import Summaries
+from semverguard.source.summarise.summary import Summary
 from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -25,10 +27,22 @@ class Source:
         new_builder: Callable[[], "SurfaceBuilder"],
         tree: Tree,
         paths: Sequence[str],
+        summaries: Summaries,
     ) -> None:
         self.listed, self.tree, self.paths = listed, tree, paths
-        self._new_builder = new_builder
+        self._new_builder, self._summaries = new_builder, summaries
         [self._surface] = listed.surfaces.values()
+
+    def text(self, location: str) -> bytes:
+        """A file, by its path in a `Location`. Empty where this side lacks it."""
+        path = location.removeprefix(self.tree.prefix)
+        return self.tree.read(path) if path in self.tree.paths else b""
+
+    def summaries(self, paths: Iterable[str]) -> dict[str, Summary]:
+        """Of those of the files that this side has."""
+        present = [path for path in paths if path in self.tree.paths]
+        self._summaries.prepare([(self.tree, present)])
+        return {path: self._summaries.get(self.tree, path) for path in present}
 
     def against(self, other: Api, is_older: bool = False) -> Api:
         """With those of its importable names that are public in `other`."""

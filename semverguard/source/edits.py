@@ -1,58 +1,41 @@
 """What a release's edits say of a name that has left an open scope.
 
-A `__getattr__`, or a write to `globals()`, that stood beside the name's own definition was there
-for other names. It supplies this one only if the release tells it to, or if the definition did no
-more than it does. Both leave marks in the changed lines.
+A `__getattr__`, a `setattr` or a write to `globals()` that stood beside the name's own definition
+was there for other names. It supplies this one only if the release tells it to, or if the
+definition did no more than it does. Both leave signs in the code.
 """
 
+import ast
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property, partial
 
-from msgspec.structs import replace
+from semverguard.model.api import Api, Form, Member, Opening, Role, Scope, Sign
+from semverguard.model.spelling import dotted
+from semverguard.source.completion import Source
+from semverguard.source.mentions import Mentions
+from semverguard.source.resolve.models import described_base
+from semverguard.source.summarise.syntax import parse, text_of
 
-from semverguard.model.api import Api, Form, Member, Opening, Role, Scope
-from semverguard.source.resolve.models import maker_of
-from semverguard.trees.tree import Tree
-
-# A definition, an import, or an assignment to a name, an attribute or a keyword.
-_BINDS = re.compile(
-    rb"\b(?:def|class|as) +(\w++)|\b(\w++)(?=[ \t]*+(?:=[^=]|,?[ \t]*+$))"
-    rb"|^[ \t]*+(\w++) *:|\bimport +([\w, ]++)",
-    re.MULTILINE,
-)
-_QUOTES = re.compile(rb"""["']([\w.:]++)["']""")
-_PREFIXES = re.compile(rb"""["']\^?([A-Za-z]\w*_)["'{(%]""")
-# Another object is asked for the name, or it is used as a key.
-_PASSES_ON = re.compile(
-    rb"""(?:\b(?:self|cls)\.[\w.]+?(?:\(\))?|super\(\)|(?:=|return|await) +(?!self\.|cls\.)\w++)"""
-    rb"""\.(\w++)(?!\.)|[\[(,] *["'](\w++)["']"""
-)
-_WORD = re.compile(rb"\w+")
+_QUOTED = re.compile(rb"""["']([\w.:]++)["']""")
+_PREFIX = re.compile(rb"""["']\^?([A-Za-z]\w*_)["'{(%]""")
 
 
-class Code(NamedTuple):
-    """One side: its API, and the files that this was read from."""
-
-    api: Api
-    tree: Tree
-    paths: Iterable[str]
-
-
-def dropped_names(old: Code, new: Code) -> frozenset[tuple[str, str]]:
-    """By the origin of an open scope, the names that it lost and shows no sign of supplying."""
-    edits = _Edits(old, new)
-    return frozenset(
-        (after.origin or "", name)
-        for before, after in _equally_open(old.api, new.api)
-        for name in before.members.keys() - after.members.keys() - after.importable.keys()
-        if edits.has_dropped(name, before.members[name], after)
-    )
+def signs_of_lost_names(
+    old: Api, new: Api, sources: tuple[Source, Source]
+) -> Mapping[tuple[str, str], Sign]:
+    """By the origin of an open scope, and a name that it has lost."""
+    edits = _Edits(*sources)
+    return {
+        (after.origin or "", name): edits.sign(name, member, after)
+        for before, after in _open_scopes(old, new)
+        for name, member in before.members.items()
+        if _is_lost(name, member, after)
+    }
 
 
-def _equally_open(old: Api, new: Api) -> Iterator[tuple[Scope, Scope]]:
+def _open_scopes(old: Api, new: Api) -> Iterator[tuple[Scope, Scope]]:
     sides = ((*api.surfaces.values(), api.definitions) for api in (old, new))
     pairs = (
         (before, after)
@@ -61,75 +44,93 @@ def _equally_open(old: Api, new: Api) -> Iterator[tuple[Scope, Scope]]:
         if after.open_because and (before := olds.get(path))
     )
     for before, after in dict.fromkeys(pairs):
-        was, why = before.open_because, after.open_because
-        if not (was and why and after.location and after.bases_complete):
-            continue
-        is_described = why.how is Opening.FOREIGN_BASE and maker_of(why.subject)
-        if why.ways <= was.ways and replace(why, ways=was.ways) == was and not is_described:
+        why = after.open_because
+        is_described = why and why.how is Opening.FOREIGN_BASE and described_base(why.subject)
+        if after.location and after.bases_complete and not is_described:
             yield before, after
 
 
+def _is_lost(name: str, member: Member, scope: Scope) -> bool:
+    if (now := scope.members.get(name)) is None:
+        return name not in scope.importable
+    return member.role is Role.ORDINARY and now.role is Role.DECLARED
+
+
 class _Edits:
-    def __init__(self, old: Code, new: Code) -> None:
+    def __init__(self, old: Source, new: Source) -> None:
         self._old, self._new = old, new
-        self._spelled: dict[str, tuple[set[bytes], set[bytes]]] = {}
+        self._old_quotes, self._new_quotes = (cache(partial(_quotes, side)) for side in (old, new))
+        self._prefixes = cache(lambda path: set(_PREFIX.findall(new.text(path))))
+        self._statements = cache(partial(_statements, old))
 
-    def has_dropped(self, name: str, member: Member, scope: Scope) -> bool:
+    def sign(self, name: str, member: Member, scope: Scope) -> Sign:
         assert scope.location
-        word, marks = name.encode(), self._marks
+        home, word, is_module = scope.location.path, name.encode(), scope.form is Form.MODULE
         if member.role is Role.SERVED:
-            return word in marks.unquoted and word not in marks.offered
-        if word not in marks.unbound or word in marks.offered:
-            return False
-        if member.location and word in marks.passed_on.get(member.location.path, ()):
-            return False
-        quoted, prefixes = self._spelled_in(scope.location.path)
-        if scope.form is Form.MODULE and word in quoted:
-            return False  # A table may have held it all along.
-        return not any(word[: end.end()] in prefixes for end in re.finditer(b"_", word))
+            is_gone = word in self._unquoted and word not in self._quoted
+            return Sign.NONE if is_gone else Sign.NAMED
+        quotes, had = self._new_quotes(home)[word], self._old_quotes(home)[word]
+        if (
+            # A module's own table may have held it all along, and any other may take it.
+            (quotes or word in self._quoted if is_module else quotes > had)
+            or name in self._mentions.tabled
+            or any(word[: end.end()] in self._prefixes(home) for end in re.finditer(b"_", word))
+            or self._passed_on(name, member)
+        ):
+            return Sign.NAMED
+        is_elsewhere = name in self._mentions.defined or name not in self._mentions.undefined
+        return Sign.DEFINED if is_elsewhere else Sign.NONE
 
-    def _spelled_in(self, path: str) -> tuple[set[bytes], set[bytes]]:
-        if path not in self._spelled:
-            tree = self._new.tree
-            text = tree.read(path.removeprefix(tree.prefix))
-            self._spelled[path] = set(_words(_QUOTES, text)), set(_PREFIXES.findall(text))
-        return self._spelled[path]
+    def _passed_on(self, name: str, member: Member) -> bool:
+        """Whether the definition asked another object for the name, or used it as a key."""
+        where = member.location
+        statement = self._statements(where.path).get(where.line) if where else None
+        return statement is not None and any(
+            text_of(node) == name
+            or (
+                isinstance(node, ast.Attribute)
+                and isinstance(node.ctx, ast.Load)
+                and node.attr == name
+                and dotted(node.value) not in ("self", "cls")
+            )
+            for node in _without_decorators(statement)
+        )
 
     @cached_property
-    def _marks(self) -> "_Marks":
+    def _changed(self) -> list[str]:
         sides = (self._old, self._new)
         before, after = ({p: side.tree.content_id(p) for p in side.paths} for side in sides)
-        changed = sorted({path for path, _ in before.items() ^ after.items()})
-        olds, news = (
-            dict(side.tree.read_many([path for path in changed if path in ids]))
-            for side, ids in zip(sides, (before, after), strict=True)
-        )
-        marks = _Marks(set(), set(), set(), defaultdict(set))
-        for path in changed:
-            old, new = (Counter(texts.get(path, b"").splitlines()) for texts in (olds, news))
-            gone, come = (b"\n".join(lines.elements()) for lines in (old - new, new - old))
-            unbound, bound = Counter(_words(_BINDS, gone)), Counter(_words(_BINDS, come))
-            marks.unbound.update(unbound - bound)
-            marks.offered.update(name for word in bound - unbound for name in _stands_for(word))
-            unquoted, quoted = Counter(_words(_QUOTES, gone)), Counter(_words(_QUOTES, come))
-            marks.unquoted.update(unquoted - quoted)
-            marks.offered.update(quoted - unquoted)
-            marks.passed_on[self._old.tree.prefix + path].update(_words(_PASSES_ON, gone))
-        return marks
+        return sorted({path for path, _ in before.items() ^ after.items()})
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return Mentions(self._old.summaries(self._changed), self._new.summaries(self._changed))
+
+    @cached_property
+    def _quote_changes(self) -> list[tuple[Counter[bytes], Counter[bytes]]]:
+        paths = (self._new.tree.prefix + path for path in self._changed)
+        return [(self._old_quotes(path), self._new_quotes(path)) for path in paths]
+
+    @cached_property
+    def _quoted(self) -> set[bytes]:
+        return {word for old, new in self._quote_changes for word in new - old}
+
+    @cached_property
+    def _unquoted(self) -> set[bytes]:
+        return {word for old, new in self._quote_changes for word in old - new}
 
 
-class _Marks(NamedTuple):
-    unbound: set[bytes]  # Some file binds them less often than it did...
-    unquoted: set[bytes]  # ...or quotes them less often...
-    offered: set[bytes]  # ...or does either more often.
-    passed_on: Mapping[str, set[bytes]]  # By lines that are gone, for each file.
+def _quotes(side: Source, path: str) -> Counter[bytes]:
+    return Counter(re.findall(rb"\w+", b" ".join(_QUOTED.findall(side.text(path)))))
 
 
-def _words(pattern: re.Pattern[bytes], text: bytes) -> list[bytes]:
-    return _WORD.findall(b" ".join(each[each.lastindex or 0] for each in pattern.finditer(text)))
+def _statements(side: Source, path: str) -> dict[int, ast.stmt]:
+    """Those that may define a name which only passes something on, by line."""
+    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Assign, ast.AnnAssign)
+    nodes = ast.walk(parse(side.text(path)))
+    return {node.lineno: node for node in nodes if isinstance(node, kinds)}
 
 
-def _stands_for(word: bytes) -> list[bytes]:
-    """A `__getattr__` may find `size` under `_size` or `_deprecated_size`."""
-    parts = word.split(b"_", 4) if word.startswith(b"_") else [word]
-    return [b"_".join(parts[start:]) for start in range(len(parts))]
+def _without_decorators(statement: ast.stmt) -> Iterator[ast.AST]:
+    for part in getattr(statement, "body", [statement]):
+        yield from ast.walk(part)

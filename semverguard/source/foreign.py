@@ -15,6 +15,7 @@ from semverguard.model.api import Member, Scope
 from semverguard.model.spelling import MODERN_NAMES
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source import stored
+from semverguard.source.compiled import unreadable_class
 from semverguard.source.depth import long_chains
 from semverguard.source.resolve.models import described_base
 from semverguard.source.resolve.targets import Module
@@ -31,6 +32,8 @@ _SIGNATURE = re.compile(
     rb"(?ms)^( *(?:async )?def \w+)\(.*?:(?: *#[^\n]*)?\s+\.\.\. *(?:#[^\n]*)?$"
 )
 _REPEATED = re.compile(rb"(?m)^( *def .*\n)\1+")
+# typeshed lists the methods that a visitor's subclasses may define, though the class has none.
+_ONLY_HINTED = re.compile(r"ast\.NodeVisitor\.visit_(?!Constant)")
 _OVERLOAD = re.compile(rb"(?m)^ *@overload\b.*\n")
 
 Folders = tuple[Path, ...]
@@ -71,7 +74,9 @@ class ForeignCode:
         return scope
 
     def _installed(self, name: str, folders: Folders) -> Scope | None:
-        return described_base(name) or (self._read(name, folders) if folders else None)
+        if (described := described_base(name)) or not folders:
+            return described
+        return self._read(name, folders) or unreadable_class(name, folders)
 
     def _read(self, name: str, folders: Folders) -> Scope | None:
         from semverguard.source.resolve.surface import SurfaceBuilder
@@ -99,7 +104,11 @@ class ForeignCode:
     def _completed(self, scope: Scope) -> Scope:
         """With what its built-in bases give it, which the resolver leaves to this step."""
         bases = [base.removeprefix(_BUILTINS) for base in scope.bases]
-        members = {name: Member(each.kind, each.role) for name, each in scope.members.items()}
+        members = {
+            name: Member(each.kind, each.role)
+            for name, each in scope.members.items()
+            if not _ONLY_HINTED.match(each.origin or "")
+        }
         for base in filter(None, (self.look_up(base) for base in scope.bases if "." not in base)):
             bases += base.bases
             members = {**base.members, **members}

@@ -178,7 +178,7 @@ class _Side:
             self._distribution,
             frozenset(self._files),
         )
-        return Source(api, self._later_builder, self.tree, self.likely_files)
+        return Source(api, self._later_builder, self.tree, self.likely_files, self._summaries)
 
     def version_in(self, path: str, names: Sequence[str]) -> tuple[str, str] | None:
         from semverguard.source.resolve.version import assigned_version

@@ -82,6 +82,51 @@ def test_a_dependency_settles_a_doubt_without_being_imported(repo):
     assert ("wire.Auth may still supply it" in told, "pass --python" in told) == (True, False)
 
 
+def test_a_compiled_dependency_lacks_the_names_that_its_code_does_not_hold(repo):
+    def key(*names):
+        methods = "".join(f"    def {name}(self): ...\n" for name in names)
+        return {INIT: f"from wire import core\nclass Key(core.Auth):\n    pass\n{methods}"}
+
+    def outcome():
+        report = repo.run("check", "--format", "json", "--python", "env").json
+        assert "--python" not in str(report)
+        return {change["symbol"]: change["rule"] for change in report["changes"]}
+
+    repo.commit(key("sign", "rotate") | {".gitignore": "env"}, "v1.0.0")
+    package = "env/lib/python3.12/site-packages/wire"
+    repo.write(key() | {f"{package}/__init__.py": "", f"{package}/core.py": "Auth = build()"})
+    assert outcome() == {"lib.Key.sign": "unverifiable", "lib.Key.rotate": "unverifiable"}
+    repo.write({f"{package}/core.abi3.so": "\x7fELF\0wire.core.Auth\0cosign\0rotate it\0"})
+    assert outcome() == {"lib.Key.sign": "unverifiable", "lib.Key.rotate": "member-removed"}
+
+
+def test_a_base_that_sets_attributes_supplies_only_what_a_table_names(repo):
+    def release(body):
+        return {INIT: f"import wire\nclass Key(wire.Traits):\n    {body}"}
+
+    base = "class Traits:\n    def load(self, name):\n        setattr(self, name, 0)"
+    repo.commit(release("size = kind = 0") | {".gitignore": "env"}, "v1.0.0")
+    repo.write(release("_size, FIELDS = 0, ['kind']"))
+    repo.write({"env/lib/python3.12/site-packages/wire.py": base})
+    changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+    rules = {change["symbol"]: change["rule"] for change in changes}
+    assert (rules["lib.Key.size"], rules["lib.Key.kind"]) == ("member-removed", "unverifiable")
+
+
+def test_a_dependency_shows_whether_a_typed_dict_is_still_one(repo):
+    def rules(*options):
+        changes = repo.run("check", "--format", "json", *options).json["changes"]
+        return {change["rule"] for change in changes if change["symbol"] == "lib.Claims"}
+
+    typed = "from typing import TypedDict\nclass Claims(TypedDict): ..."
+    repo.commit({INIT: typed, ".gitignore": "env"}, "v1.0.0")
+    repo.write({INIT: "import wire\nclass Claims(wire.Claims): ..."})
+    assert "unverifiable" in rules()
+    for code, is_broken in ((typed, False), ("class Claims: ...", True)):
+        repo.write({"env/lib/python3.12/site-packages/wire.py": code})
+        assert ("record-changed" in rules("--python", "env")) is is_broken
+
+
 def test_a_dependency_shows_whether_its_class_brings_in_a_lost_base(repo):
     def release(bases):
         return {INIT: f"import wire\nclass Key({bases}): ..."}

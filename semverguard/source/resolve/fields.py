@@ -5,7 +5,7 @@ from keyword import iskeyword
 from typing import NamedTuple
 
 from semverguard.model.api import Parameter, ParameterKind
-from semverguard.model.types import ANY, NONE, Type, union_members
+from semverguard.model.types import ANY, NONE, Named, Type, union_members
 from semverguard.source.resolve.models import Maker
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, External, Site, bare_name
@@ -16,6 +16,7 @@ from semverguard.source.summarise.summary import (
     Declared,
     Definition,
     Standing,
+    TypeExpression,
     Value,
 )
 
@@ -86,8 +87,22 @@ class Fields:
             options = {"default": entity.value}
         elif options is None:
             options = {} if style.maker or style.is_attrs else self._inherited(cls, entity, style)
-        within = entity.definition.specifier if style.maker else None
-        return within.keywords | options if within else options
+        return self._within_annotation(entity) | options if style.maker else options
+
+    def _within_annotation(self, field: Entity) -> Options:
+        """The options in its `Annotated`, and in those of the aliases that it is written with."""
+        options: Options = {}
+        holder, written, seen = field, field.definition.annotation, set()
+        while holder not in seen:
+            seen.add(holder)
+            given = holder.definition.specifier.keywords if holder.definition.specifier else {}
+            for key, value in given.items():
+                options.setdefault(key, self._values.constant(holder.site, value) or value)
+            name = written.origin if isinstance(written, Named) else ""
+            alias = self._names.find_quietly(Site(holder.module), name)
+            if isinstance(alias, Entity) and isinstance(alias.value, TypeExpression):
+                holder, written = alias, alias.value.type
+        return options
 
     def _inherited(self, cls: Entity, entity: Entity, style: Style) -> Options:
         """A dataclass takes its default from the class attribute, which may be a base's."""

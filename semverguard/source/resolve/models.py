@@ -17,7 +17,7 @@ class Maker(Enum):
 _PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel")
 _PYDANTIC_NAMES = """
     construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate
-    update_forward_refs Config model_computed_fields model_config model_construct model_copy
+    update_forward_refs model_computed_fields model_config model_construct model_copy
     model_dump model_dump_json model_extra model_fields model_fields_set model_json_schema
     model_parametrized_name model_post_init model_rebuild model_validate model_validate_json
     model_validate_strings settings_customise_sources __eq__ __iter__ __class_getitem__ __init__
@@ -50,7 +50,11 @@ def needs_old_pydantic(requirements: Iterable[str]) -> bool:
 
 def described_base(base: str) -> Scope | None:
     """What such a base class supplies."""
-    if (maker := maker_of(base)) is None:
+    if (maker := maker_of(base.replace("RootModel", "BaseModel"))) is None:
         return None
-    names = _MSGSPEC_NAMES if maker is Maker.MSGSPEC else _PYDANTIC_NAMES
-    return Scope(Form.CLASS, dict.fromkeys(names.split(), Member(Kind.UNKNOWN)), origin=base)
+    if maker is Maker.MSGSPEC:
+        members = dict.fromkeys(_MSGSPEC_NAMES.split(), Member(Kind.UNKNOWN))
+    else:
+        members = dict.fromkeys(_PYDANTIC_NAMES.split(), Member(Kind.UNKNOWN))
+        members["Config"] = Member(Kind.CLASS)  # Or `model_config`, which says the same.
+    return Scope(Form.CLASS, members, origin=base)

@@ -55,6 +55,15 @@ class Stars:
             self._starred[module] = self._along_chain(module) or self._gather(module)
         return self._starred[module]
 
+    def presumed_in(self, module: Module, name: str) -> str | None:
+        """The module that `*` takes the name from, where only a computed `__all__` can list it."""
+        star, _ = self.starred(module).sources.get(name, (None, None))
+        if not (star and isinstance(star.value, Import)):
+            return None
+        source = self._modules.get(module.absolute(star.value.module))
+        listed = source and self.listed(source)
+        return source.name if source and listed and name not in listed.names else None
+
     def _along_chain(self, module: Module) -> Starred | None:
         """Where each module has one star import, each builds on the next one's answer."""
         stars = module.summary.stars

@@ -219,6 +219,8 @@ class SurfaceBuilder:
             listed = self._names.stars.listed(module)
             role = Role.ORDINARY if listed and name in listed.names else Role.SERVED
             return replace(member, role=role, deprecation=message)
+        if not definition and (lister := self._names.stars.presumed_in(module, name)):
+            return replace(member, presumed_in=lister)
         is_conditional = definition and definition.standing is Standing.FALLBACK
         return replace(member, role=Role.CONDITIONAL) if is_conditional else member
 

@@ -16,8 +16,8 @@ from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.fallbacks import read_fallback
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.literals import Hole, Known, as_constant, is_version_name
-from semverguard.source.summarise.records import class_from_call, qualifier_of
-from semverguard.source.summarise.rescues import noted_failure, standard_rescue
+from semverguard.source.summarise.records import class_from_call, qualifier_of, specifier_in
+from semverguard.source.summarise.rescues import certain_way, noted_failure, standard_rescue
 from semverguard.source.summarise.sharing import Sharing
 from semverguard.source.summarise.summary import (
     Constant,
@@ -37,7 +37,6 @@ from semverguard.source.summarise.summary import (
 from semverguard.source.summarise.syntax import (
     FunctionNode,
     inner_blocks,
-    last_name,
     leaves,
     statements,
 )
@@ -242,7 +241,9 @@ class Block:
         else:
             self.context.flags.pop(name, None)
         made = class_from_call(node, self.expressions, self.context.order)
-        return self.bind(name, made or self.expressions.unknown_value(node), line)
+        definition = self.bind(name, made or self.expressions.unknown_value(node), line)
+        definition.specifier = specifier_in(node, self.expressions)
+        return definition
 
     def _describe(self, node: ast.Assign | ast.AnnAssign, text: str) -> None:
         if doc := doc_of(text) if text else self.context.comments.get(node.lineno):
@@ -254,7 +255,8 @@ class Block:
         name, qualifier = dotted(node.target), qualifier_of(node.annotation)
         spell = self.context.speller.spell
         if node.value and qualifier == "TypeAlias" and not dotted(node.value):
-            self.bind(name, TypeExpression(spell(node.value)), node.lineno)
+            alias = self.bind(name, TypeExpression(spell(node.value)), node.lineno)
+            alias.specifier = specifier_in(node.value, self.expressions)
             return
         if node.value:
             definition = self.assign(node.target, node.value)
@@ -268,13 +270,7 @@ class Block:
                 None if head(annotation) in ("Final", "ClassVar") else annotation
             )
             definition.qualifier = qualifier or "field"
-            match node.annotation:
-                case ast.Subscript(generic, ast.Tuple([_, *notes])) if (
-                    last_name(generic) == "Annotated"
-                ):
-                    calls = (note for note in notes if isinstance(note, ast.Call))
-                    field = next((call for call in calls if last_name(call.func) == "Field"), None)
-                    definition.specifier = self.expressions.call(field) if field else None
+            definition.specifier = specifier_in(node.annotation, self.expressions)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
@@ -308,6 +304,10 @@ class Block:
             self._branch(leading, Standing.LIVE, certain)
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
+        if (certain := certain_way(node, self.names)) is not None:
+            with self._read_anew(True):
+                self.run(certain + node.finalbody)
+            return
         rescue = standard_rescue(node)
         outer, self._is_tried = self._is_tried, bool(node.handlers)
         with self._read_anew(rescue is not None):

@@ -85,7 +85,8 @@ def _returned_name(node: ast.expr | None) -> str:
 def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
     if isinstance(node, ast.Subscript):
         return _bases(node.value, summary, outer)
-    if isinstance(node, ast.Call) and last_name(node.func) == "with_metaclass" and node.args:
+    if isinstance(node, ast.Call) and last_name(node.func).endswith("_metaclass") and node.args:
+        summary.since = 1 if last_name(node.func) == "with_metaclass" else 2
         summary.keywords["metaclass"] = Reference(dotted(node.args[0]))
         return [name for base in node.args[1:] for name in _bases(base, summary, outer)]
     name = f"_Base{len(outer.names)}"

@@ -138,6 +138,18 @@ def qualifier_of(annotation: ast.expr) -> str | None:
     return word if word in words else None
 
 
+def specifier_in(annotation: ast.expr, expressions: Expressions) -> Call | None:
+    """The options of the `Field()` calls in an `Annotated`, as one call."""
+    match annotation:
+        case ast.Subscript(generic, ast.Tuple([_, *notes])) if last_name(generic) == "Annotated":
+            options: dict[str, Value] = {}
+            for call in (expressions.call(note) for note in notes if isinstance(note, ast.Call)):
+                if call.callee.endswith("Field"):
+                    options |= call.keywords
+            return Call("Field", keywords=options) if options else None
+    return None
+
+
 def _entries(listed: Any) -> dict[str, Any] | None:
     if isinstance(listed, str):
         listed = listed.replace(",", " ").split()

@@ -1,11 +1,25 @@
-"""What the handlers of a tried import are for."""
+"""What the handlers of a tried import, or of a tried name, are for."""
 
 import ast
-from collections.abc import Iterator
+import builtins
+from collections.abc import Container, Iterator
 
+from semverguard.model.spelling import dotted
 from semverguard.model.stdlib import is_stdlib
 
 _Try = ast.Try | ast.TryStar
+_BUILT_IN = frozenset(dir(builtins))
+_PYTHON_2_NAMES = {
+    "basestring",
+    "unicode",
+    "unichr",
+    "long",
+    "xrange",
+    "raw_input",
+    "buffer",
+    "cmp",
+}
+_PYTHON_2_NAMES |= {"file", "execfile", "intern", "reduce", "reload", "StandardError"}
 
 
 def standard_rescue(node: _Try) -> ast.ExceptHandler | None:
@@ -16,6 +30,20 @@ def standard_rescue(node: _Try) -> ast.ExceptHandler | None:
     sought, found = _imported(node.body), _imported(node.handlers[0].body)
     is_standard = found and all(found.values()) and not all(sought.values())
     return node.handlers[0] if is_standard and sought.keys() == found.keys() else None
+
+
+def certain_way(node: _Try, bound: Container[str]) -> list[ast.stmt] | None:
+    """What runs on Python 3, where a `try` asks whether a built-in name exists."""
+    if [dotted(handler.type) for handler in node.handlers] != ["NameError"]:
+        return None
+    first = node.body[0]
+    value = first.value if isinstance(first, ast.Expr | ast.Assign) else None
+    nodes = ast.walk(value) if value else ()
+    asked = {each.id for each in nodes if isinstance(each, ast.Name) and each.id not in bound}
+    if not asked.isdisjoint(_PYTHON_2_NAMES):
+        return node.handlers[0].body
+    is_there = len(node.body) == 1 and asked & {dotted(value)} & _BUILT_IN
+    return node.body + node.orelse if is_there else None
 
 
 def noted_failure(node: _Try, handler: ast.ExceptHandler) -> Iterator[str]:

@@ -135,7 +135,7 @@ class Definition(_Data):
     annotation: Type | None = None
     qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
     doc: Doc = Doc.NONE
-    specifier: Call | None = None  # A call within its `Annotated`.
+    specifier: Call | None = None  # From the `Annotated` that it has, or is an alias of.
     since: int = 1  # The first revision that read it so.
 
 
