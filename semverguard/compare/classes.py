@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from semverguard.compare.ground import Ground, conforms
@@ -15,6 +15,7 @@ from semverguard.model.uses import Hash, IsInstance, Match, Read, Subscript, Unp
 
 # Bases that say how a class is built, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC", "typing.Generic", "typing.Protocol", "enum.ReprEnum"}
+_NO_CLASS = Scope(Form.CLASS, {})
 _OLD_VERSION = re.compile(r"\.v\d+\.")
 
 
@@ -31,8 +32,8 @@ class Ancestry(NamedTuple):
     # The members of the public bases that were lost, and of those that were gained.
     lost_members: frozenset[str] = frozenset()
     gained_members: frozenset[str] = frozenset()
-    # The classes of options, such as `Config`, that only a superseded base would read.
-    lost_options: frozenset[str] = frozenset()
+    # The classes of options, such as `Config`, that only a superseded base read, with that fact.
+    lost_options: Mapping[str, Fact] = {}
 
 
 class Lineages:
@@ -50,21 +51,20 @@ class Lineages:
             return Ancestry()
         lost, lost_members = self._old.bases_missing_from(self._new, old, new)
         gained, gained_members = self._new.bases_missing_from(self._old, new, old)
-        facts = []
+        superseded = dict(_superseded(self._old.third_party(old).values(), new))
+        facts = list(superseded.values())
+        options = {
+            name: fact
+            for base, fact in superseded.items()
+            for name, member in (self._ground.foreign(base) or _NO_CLASS).members.items()
+            if member.kind is Kind.CLASS
+        }
         gained = [base for base in gained if not self._is_unproven(base, new)]
         if lost and all(self._is_unproven(base, old) or self._new.decides(base) for base in lost):
             said = Phrase.BASE_ACCEPTED(base=lost[0])
             facts.append(Fact(Rule.UNVERIFIABLE, said))
             lost = []
         lost, hiding = self._beyond_dependencies(lost, old, new) if lost else ([], None)
-        superseded = [] if hiding else _superseded(self._old.third_party(old), new)
-        lost += superseded
-        options = frozenset(
-            name
-            for base in filter(None, map(self._ground.foreign, superseded))
-            for name, member in base.members.items()
-            if member.kind is Kind.CLASS
-        )
         if hiding:
             facts.append(Fact(Rule.UNVERIFIABLE, Phrase.BASE_UNSEEN(base=lost[0], other=hiding)))
         elif lost:
@@ -97,14 +97,12 @@ class Lineages:
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
-def _superseded(third_party: dict[str, str], new: Scope) -> list[str]:
+def _superseded(bases: Iterable[str], new: Scope) -> Iterator[tuple[str, Fact]]:
     """`wire.v1.Model` is kept for old code, and is another class than `wire.Model`."""
-    return [
-        base
-        for base in third_party.values()
-        if base not in new.bases and (current := _OLD_VERSION.sub(".", base)) != base
-        if current in new.bases
-    ]
+    for base in bases:
+        if base not in new.bases and (current := _OLD_VERSION.sub(".", base)) in new.bases:
+            said = Phrase.BASE_SUPERSEDED(old=base, new=current)
+            yield base, Fact(Rule.BASE_REMOVED, said, None, base, current, IsInstance(base))
 
 
 def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from semverguard.compare.classes import by_brevity
 from semverguard.model.api import Form, Kind, Scope, Surface
 from semverguard.model.facts import Cause, Change, Fact
+from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 
 Surfaces = Mapping[str, tuple[Surface, Surface]]
@@ -66,7 +67,8 @@ class _Evidence:
             is_rebound = (
                 change.symbol in new and old[change.symbol].bases == new[change.symbol].bases
             )
-            if change.fact.before in old and (change.fact.before not in new or is_rebound):
+            is_gone = change.fact.before in old and (change.fact.before not in new or is_rebound)
+            if is_gone or change.fact.said.phrase is Phrase.BASE_SUPERSEDED:
                 yield "removed base", essence
         member = change.old or change.new
         if member and member.origin:

@@ -177,7 +177,7 @@ class SurfaceWalk:
                 continue
             is_optional = after is not None and after.role is Role.CONDITIONAL is not before.role
             if name in ancestry.lost_options and (after is None or is_optional):
-                yield _Found(name, removed(before, Read()), by_rule[Rule.BASE_REMOVED])
+                yield _Found(name, removed(before, Read()), ancestry.lost_options[name])
             elif is_optional and inherits(new, name, self._ground):
                 continue
             elif after is None:

@@ -323,13 +323,10 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     runtime_checkable: bool = False  # `isinstance` goes by methods, or by a hook of its own.
     sets_attributes: bool = False  # It calls `setattr` with computed names.
     # Of a dependency's class that cannot be read: the strings in its compiled code, if it has any.
-    strings: bytes | None = None
+    strings: frozenset[str] | None = None
 
     def may_hide(self, name: str) -> bool:
-        """A compiler stores each member's name, perhaps as the end of a longer string."""
-        if self.strings is None:
-            return False
-        return not self.strings or f"{name}\0".encode() in self.strings
+        return self.strings is not None and (not self.strings or name in self.strings)
 
     def locate(self, name: str) -> Location | None:
         member = self.members.get(name)

@@ -108,6 +108,7 @@ class Phrase(StrEnum):
 
     # Classes and the distribution
     BASE_REMOVED = "no longer derives from {bases}", _VERB
+    BASE_SUPERSEDED = "now derives from {new}, and no longer from {old}", _VERB
     BASE_ADDED = "now derives from {bases}", _VERB
     RESIZED = "has {new!s} fields where it had {old!s}", _VERB
     UNHASHABLE = "instances cannot be hashed"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from semverguard.model.api import Form, Open, Opening, Scope
 
 _BINARIES = ("so", "pyd")
 _MAX_BYTES = 256 * 2**20
-_C_STRING = re.compile(rb"(?<!\w)\w++\0")
+_C_STRING = re.compile(rb"(?<!\w)\w++(?=\0)")
 
 
 def unreadable_class(name: str, folders: Iterable[Path]) -> Scope | None:
@@ -29,7 +30,7 @@ def unreadable_class(name: str, folders: Iterable[Path]) -> Scope | None:
                     open_because=Open(Opening.FOREIGN_BASE, name),
                     bases_complete=False,
                     # Where the class is not named there, other code makes it.
-                    strings=strings if f"{short}\0".encode() in strings else b"",
+                    strings=strings if short in strings else frozenset(),
                 )
     return None
 
@@ -44,10 +45,9 @@ def _binaries(module: Path, end: str) -> list[Path]:
 
 
 @lru_cache(maxsize=8)
-def _strings(files: tuple[Path, ...]) -> bytes:
-    try:
-        if sum(file.stat().st_size for file in files) > _MAX_BYTES:
-            return b""
-        return b"".join({each for file in files for each in _C_STRING.findall(file.read_bytes())})
-    except OSError:
-        return b""
+def _strings(files: tuple[Path, ...]) -> frozenset[str]:
+    with suppress(OSError):
+        if sum(file.stat().st_size for file in files) <= _MAX_BYTES:
+            found = (each for file in files for each in _C_STRING.findall(file.read_bytes()))
+            return frozenset(map(bytes.decode, found))
+    return frozenset()

@@ -28,7 +28,7 @@ def signs_of_lost_names(
     """By the origin of an open scope, and a name that it has lost."""
     edits = _Edits(*sources)
     return {
-        (after.origin or "", name): edits.sign(name, member, after)
+        (after.origin or "", name): edits.sign(name, before, after)
         for before, after in _open_scopes(old, new)
         for name, member in before.members.items()
         if _is_lost(name, member, after)
@@ -63,13 +63,16 @@ class _Edits:
         self._prefixes = cache(lambda path: set(_PREFIX.findall(new.text(path))))
         self._statements = cache(partial(_statements, old))
 
-    def sign(self, name: str, member: Member, scope: Scope) -> Sign:
+    def sign(self, name: str, before: Scope, scope: Scope) -> Sign:
         assert scope.location
+        member = before.members[name]
         home, word, is_module = scope.location.path, name.encode(), scope.form is Form.MODULE
         if member.role is Role.SERVED:
             is_gone = word in self._unquoted and word not in self._quoted
             return Sign.NONE if is_gone else Sign.NAMED
         quotes, had = self._new_quotes(home)[word], self._old_quotes(home)[word]
+        if scope.has_all and before.has_all and before.open_because:  # It only loads lazily.
+            return Sign.NAMED if quotes else Sign.NONE
         if (
             # A module's own table may have held it all along, and any other may take it.
             (quotes or word in self._quoted if is_module else quotes > had)

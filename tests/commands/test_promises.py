@@ -96,7 +96,7 @@ def test_a_compiled_dependency_lacks_the_names_that_its_code_does_not_hold(repo)
     package = "env/lib/python3.12/site-packages/wire"
     repo.write(key() | {f"{package}/__init__.py": "", f"{package}/core.py": "Auth = build()"})
     assert outcome() == {"lib.Key.sign": "unverifiable", "lib.Key.rotate": "unverifiable"}
-    repo.write({f"{package}/core.abi3.so": "\x7fELF\0wire.core.Auth\0cosign\0rotate it\0"})
+    repo.write({f"{package}/core.abi3.so": "\x7fELF\0wire.core.Auth\0sign\0rotate it\0"})
     assert outcome() == {"lib.Key.sign": "unverifiable", "lib.Key.rotate": "member-removed"}
 
 
