@@ -205,6 +205,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     doc: Doc = Doc.UNKNOWN
     since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
     is_reread: bool = False  # Earlier revisions did see the name.
+    hides: str | None = None  # The public submodule that has the same name as this class.
     presumed_in: str | None = None  # It comes by `*`, if this module's computed `__all__` has it.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None

@@ -35,6 +35,7 @@ class Phrase(StrEnum):
     UNLISTED = "is left out of the new {:__all__}", _VERB
     ONLY_ANNOTATED = "is only annotated now, and has no value", _VERB
     ONLY_ATTRIBUTE = "is only an attribute now, so {:import} cannot find it", _VERB
+    HIDDEN_MODULE_REMOVED = "the module of this name is removed, though the class stays"
     SUBSCRIPTABLE = "added, so the class can be subscripted in annotations"
 
     # Parameters

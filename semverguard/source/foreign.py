@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -138,9 +139,7 @@ class FolderModules(Mapping[str, Module]):
 
     def __getitem__(self, name: str) -> Module:
         if name not in self._modules:
-            self._modules[name] = next(
-                filter(None, (self._find(t, name) for t in self._trees)), None
-            )
+            self._modules[name] = self._find(name)
         if (module := self._modules[name]) is None:
             raise KeyError(name)
         return module
@@ -151,14 +150,17 @@ class FolderModules(Mapping[str, Module]):
     def __len__(self) -> int:
         return len(list(self))
 
-    def _find(self, tree: FolderTree, name: str) -> Module | None:
+    def _find(self, name: str) -> Module | None:
         if not all(map(str.isidentifier, name.split("."))):
             return None
         stem = name.replace(".", "/")
-        for path in (f"{stem}/__init__.pyi", f"{stem}/__init__.py", f"{stem}.pyi", f"{stem}.py"):
+        paths = (f"{stem}/__init__.pyi", f"{stem}/__init__.py", f"{stem}.pyi", f"{stem}.py")
+        for tree, path in product(self._trees, paths):
             if (tree.root / path).is_file():
                 return Module(name, path, partial(self._summary, tree, path), "/__init__." in path)
-        return None
+        folders = (tree.root / stem for tree in self._trees)
+        is_namespace = any(each.is_dir() and not any(each.glob("__init__.*")) for each in folders)
+        return Module(name, None, Summary, is_package=True) if is_namespace else None
 
     def _summary(self, tree: FolderTree, path: str) -> Summary:
         summary = self._summaries.get(tree, path)

@@ -24,7 +24,8 @@ class Mentions:
 
     def __init__(self, old: Mapping[str, Summary], new: Mapping[str, Summary]) -> None:
         before, after = _Side(old), _Side(new)
-        self.undefined = {name for _, name in before.bound - after.bound}
+        lost = (before.bound - after.bound) | (before.valued - after.valued)
+        self.undefined = {name for _, name in lost}
         gained = (name for _, name in after.bound - before.bound)
         self.defined = {meant for name in gained for meant in _stands_for(name)}
         self.tabled = {word for _, word in after.quoted - before.quoted}
@@ -33,6 +34,7 @@ class Mentions:
 class _Side:
     def __init__(self, summaries: Mapping[str, Summary]) -> None:
         self.bound: _Places = set()
+        self.valued: _Places = set()  # By more than an annotation.
         self.quoted: _Places = set()
         for path, summary in summaries.items():
             self._add(path, summary.names)
@@ -41,8 +43,9 @@ class _Side:
     def _add(self, owner: str, names: Mapping[str, list[Definition]]) -> None:
         for name, definitions in names.items():
             for value in (definition.value for definition in definitions):
+                self.bound.add((owner, name))
                 if not isinstance(value, Declared):
-                    self.bound.add((owner, name))
+                    self.valued.add((owner, name))
                 if isinstance(value, Class):
                     self._add(name, value.names)
                     self.bound.update(

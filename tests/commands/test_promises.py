@@ -82,6 +82,16 @@ def test_a_dependency_settles_a_doubt_without_being_imported(repo):
     assert ("wire.Auth may still supply it" in told, "pass --python" in told) == (True, False)
 
 
+def test_a_dependency_in_a_namespace_package_is_read(repo):
+    header = "from acme.wire import Auth\nclass Key(Auth):\n    pass\n"
+    methods = "    def sign(self): ...\n    def rotate(self): ..."
+    repo.commit({INIT: header + methods, ".gitignore": "env"}, "v1.0.0")
+    base = "class Auth:\n    def sign(self): ..."
+    repo.write({INIT: header, "env/lib/python3.12/site-packages/acme/wire/__init__.py": base})
+    [change] = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+    assert (change["symbol"], change["rule"]) == ("lib.Key.rotate", "member-removed")
+
+
 def test_a_compiled_dependency_lacks_the_names_that_its_code_does_not_hold(repo):
     def key(*names):
         methods = "".join(f"    def {name}(self): ...\n" for name in names)

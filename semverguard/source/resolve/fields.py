@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from semverguard.model.api import Parameter, ParameterKind
 from semverguard.model.types import ANY, NONE, Named, Type, union_members
-from semverguard.source.resolve.models import Maker
+from semverguard.source.resolve.models import Maker, generated_alias
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, External, Site, bare_name
 from semverguard.source.resolve.values import Values
@@ -42,6 +42,7 @@ class Style(NamedTuple):
     specifiers: tuple[str, ...] = SPECIFIERS
     maker: Maker | None = None
     takes_names: bool = False  # Beside their aliases.
+    alias_generator: str = ""  # The function's name.
 
 
 class Fields:
@@ -76,7 +77,13 @@ class Fields:
         annotation = self._values.annotation(entity.module, entity.definition.annotation)
         default = self._default(site, options, annotation, style.maker)
         name = entity.name.lstrip("_") if style.is_attrs else entity.name
-        alias = self._alias(site, options) or name
+        is_aliased = "alias" in options or "validation_alias" in options
+        made = (
+            self._alias(site, options)
+            if is_aliased
+            else generated_alias(name, style.alias_generator)
+        )
+        alias = made or name
         if style.takes_names and alias != name:
             return Field(entity, Parameter(name, kind, default, annotation), is_stored, alias)
         return Field(entity, Parameter(alias, kind, default, annotation), is_stored)
@@ -154,8 +161,8 @@ def _candidates(cls: Entity, style: Style) -> Iterator[tuple[str, Definition]]:
     """The names in the class's body that may be fields."""
     is_pydantic = style.maker in (Maker.PYDANTIC_1, Maker.PYDANTIC_2)
     for name, definitions in cls.body.names.items():
-        annotated = (d for d in definitions if d.qualifier and d.standing is not Standing.TYPING)
-        definition = next(annotated, None) or leading(definitions)
+        annotated = [d for d in definitions if d.qualifier and d.standing is not Standing.TYPING]
+        definition = leading(annotated) or leading(definitions)
         if definition is None or definition.standing is Standing.TYPING:
             continue
         is_constant = definition.qualifier == "Final" and definition.value != Declared()

@@ -32,6 +32,14 @@ def maker_of(base: str, is_old_pydantic: bool = False) -> Maker | None:
     return Maker.MSGSPEC if (top, last) == ("msgspec", "Struct") else None
 
 
+def generated_alias(name: str, generator: str) -> str | None:
+    """What a model's `alias_generator` makes of a field's name, going by the function's own."""
+    first, *rest = name.split("_")
+    if "pascal" in generator.lower():
+        return "".join(word.title() for word in (first, *rest))
+    return first + "".join(map(str.title, rest)) if "camel" in generator.lower() else None
+
+
 def needs_old_pydantic(requirements: Iterable[str]) -> bool:
     """Whether the project's requirements rule out every release of pydantic 2."""
     if not (texts := [text for text in requirements if text.lower().startswith("pydantic")]):

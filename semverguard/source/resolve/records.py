@@ -125,7 +125,12 @@ class Records:
             cls.site, cls.body.keywords.get("kw_only"), False
         )
         takes_names = any(settings.get(key) == "True" for key in _BY_NAME)
-        style = Style(keyword_only=keyword_only, maker=maker, takes_names=takes_names)
+        style = Style(
+            keyword_only=keyword_only,
+            maker=maker,
+            takes_names=takes_names,
+            alias_generator=settings.get("alias_generator", ""),
+        )
         is_written = any(CONSTRUCTOR in each.body.names for each in ancestors)
         return Record(
             self._fields.of(cls, style),

@@ -213,6 +213,8 @@ class SurfaceBuilder:
             is_real = target.name == f"{module.name}.{name}" or name in registered_in(module)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
             return replace(member, role=role, deprecation=target.summary.deprecation)
+        if member.kind is Kind.CLASS and f"{module.name}.{name}" in self._public:
+            member = replace(member, hides=f"{module.name}.{name}")
         served = self._names.served(module, name)
         if served and self._names.bound(module, name) is None:
             message = member.deprecation if served.deprecation is None else served.deprecation

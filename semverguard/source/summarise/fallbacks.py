@@ -117,6 +117,10 @@ class _Reader:
         onward: list[_Path] = []
         for case in cases:
             values = [n.value for n in ast.walk(case.pattern) if isinstance(n, ast.Constant)]
+            if not values and case.guard:
+                taken, path = self._split(case.guard, path)
+                onward += self.follow(case.body, taken)
+                continue
             if not values:
                 return onward + self.follow(case.body, path)
             onward += self.follow(case.body, _narrowed(path, dict.fromkeys(map(str, values))))
