@@ -21,13 +21,11 @@ from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import FOR_HEIRS, Rule
 from semverguard.model.types import head, union_members
-from semverguard.model.uses import Import, Read
+from semverguard.model.uses import Call, Import, Read
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
 _HOLDERS = {"list", "tuple", "set", "frozenset", "dict", "Sequence", "Mapping", "Iterable", "None"}
 _HOLDERS |= {"Collection", "Iterator", "AsyncIterator", "Generator", "AsyncGenerator"}
-# Nobody derives from, or builds, a class that they are only handed.
-_FOR_MAKERS = (*FOR_HEIRS, Rule.RECORD_CHANGED)
 # Most members of an edited file differ only in their lines.
 _meaning = attrgetter(
     *(
@@ -121,11 +119,7 @@ class SurfaceWalk:
                     seen.add((member.gives, other.gives))
                     pending.append((way := f"{path}.{name}{way_through(member)}", before, after))
                     changes = self._between(way, before, after)
-                    yield from (
-                        c
-                        for c in changes
-                        if c.name not in ("", CONSTRUCTOR) and c.fact.rule not in _FOR_MAKERS
-                    )
+                    yield from filter(_concerns_instances, changes)
 
     def _module_of(self, path: str) -> Scope | None:
         while path and not (path in self._old and self._old[path].form is Form.MODULE):
@@ -256,6 +250,14 @@ class SurfaceWalk:
         while parent and parent not in surface:
             parent = parent.rpartition(".")[0]
         return not parent or parent in other
+
+
+def _concerns_instances(change: Change) -> bool:
+    """Nobody derives from, builds or calls through a class that they are only handed."""
+    witness = change.fact.breaks
+    if change.name in ("", CONSTRUCTOR) or (isinstance(witness, Call) and witness.on_class):
+        return False
+    return change.fact.rule not in (*FOR_HEIRS, Rule.RECORD_CHANGED)
 
 
 def _as_member(scope: Scope) -> Member:

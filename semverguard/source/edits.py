@@ -88,7 +88,9 @@ class _Edits:
         """Whether the definition asked another object for the name, or used it as a key."""
         where = member.location
         statement = self._statements(where.path).get(where.line) if where else None
-        return statement is not None and any(
+        if statement is None or text_of(getattr(statement, "value", None)) is not None:
+            return False
+        return any(
             text_of(node) == name
             or (
                 isinstance(node, ast.Attribute)

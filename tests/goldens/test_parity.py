@@ -21,7 +21,10 @@ def without_bodies(api):
     """Goldens record nothing that only a function's body, or a module's imports, show."""
 
     def bare(scope):
-        members = {name: replace(each, conduct=None) for name, each in scope.members.items()}
+        members = {
+            name: replace(each, conduct=None, hides=None, presumed_in=None)
+            for name, each in scope.members.items()
+        }
         why = scope.open_because and replace(scope.open_because, through=())
         return replace(scope, members=members, loading=None, open_because=why)
 
