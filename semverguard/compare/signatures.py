@@ -92,8 +92,11 @@ class _Pair:
 
     def lapsed_shims(self, old_shims: tuple[str, ...]) -> Iterator[Fact]:
         names = {parameter.name for parameter in (*self.old.parameters, *self.new.parameters)}
+        # A field that goes takes its other spelling with it, which is no second change.
+        gone = {_letters(name) for name in names - {each.name for each in self.new.parameters}}
+        lapsed = set(old_shims) - set(self.shims) - names - {"*"}
         if not self.new.variadic(ParameterKind.VAR_KEYWORD):
-            for name in sorted(set(old_shims) - set(self.shims) - names - {"*"}):
+            for name in sorted(name for name in lapsed if _letters(name) not in gone):
                 said = Phrase.SHIM_REMOVED(name=name)
                 yield Fact(Rule.PARAMETER_REMOVED, said, name, breaks=self._by_keyword(name))
 
@@ -239,3 +242,7 @@ class _Pair:
 
     def _by_position(self, parameter: Parameter) -> Call:
         return shortest_call(self.old, self.old.parameters.index(parameter) + 1)
+
+
+def _letters(name: str) -> str:
+    return name.replace("_", "").lower()
