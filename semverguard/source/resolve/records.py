@@ -13,6 +13,7 @@ from semverguard.source.resolve.models import Maker, maker_of
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, External, Site, bare_name
 from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.literals import as_constant
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -159,6 +160,8 @@ class Records:
         yield from ((key, self._values.text(cls.site, value)) for key, value in options.items())
 
     def _decorated(self, cls: Entity, maker: str, options: dict[str, Value]) -> Record:
+        options = self._spread(cls.site, options.get("**")) | options
+
         def option(name: str, default: bool) -> bool:
             return self._values.is_true(cls.site, options.get(name), default)
 
@@ -183,8 +186,16 @@ class Records:
             order=option("order", is_classic and eq),
             hashable=True if hashed else frozen if eq else None,
             match_args=option("match_args", True),
-            since=2 if own else 1,
+            since=2 if own or "**" in options else 1,
         )
+
+    def _spread(self, site: Site, value: Value | None) -> dict[str, Value]:
+        """The options in `**OPTIONS`, which another module may define."""
+        constant = self._values.constant(site, value) if value else None
+        found = value_of(constant.text) if constant and constant.text else None
+        table = found.value if isinstance(found, Plain) else None
+        pairs = table.items() if isinstance(table, dict) else ()
+        return {str(key): as_constant(each) for key, each in pairs}
 
 
 def _transform(decorators: tuple[Call, ...]) -> dict[str, Value] | None:

@@ -227,6 +227,12 @@ class Block:
         return Reading(function, doc, *instance_use(node, body, expressions))
 
     def _assign_name(self, name: str, node: ast.expr, line: int) -> Definition:
+        match node:
+            case ast.IfExp(test, options, ast.Dict([])):  # To be spread where they are supported.
+                context = self.context
+                if conditions.outcome(test, context.flags, context.constants, context.tried).holds:
+                    with self._read_anew(True):
+                        return self._assign_name(name, options, line)
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
             if is_version_name(name):
