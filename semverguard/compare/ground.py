@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from semverguard.model.api import Api, Form, LookUp, Scope
+from semverguard.model.api import Api, Form, LookUp, Scope, Sign
 from semverguard.model.stdlib import is_stdlib
 
 if TYPE_CHECKING:
@@ -37,6 +37,10 @@ class Ground:
     def foreign(self, name: str, in_doubt: bool = False) -> Scope | None:
         """Another project's class or module. A dependency is opened only to settle a doubt."""
         return None if name.partition(".")[0] in self.packages else self._look_up(name, in_doubt)
+
+    def sign(self, scope: Scope, name: str) -> Sign | None:
+        """Of a name that a scope of the new side has lost. None where nobody looked."""
+        return self.new.signs.get((scope.origin or "", name))
 
     def standard(self, name: str) -> Scope | None:
         return self.foreign(name) if is_stdlib(name) else None

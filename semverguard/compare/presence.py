@@ -117,7 +117,7 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     listers = (each.get(member.presumed_in or "") for each in ground.new.surfaces.values())
     if any(lister and lister.has_all for lister in listers):  # The list is now written out.
         return Phrase.NEVER_CERTAIN()
-    why, sign = new.open_because, ground.new.signs.get((new.origin or "", name))
+    why, sign = new.open_because, ground.sign(new, name)
     if old.has_all and new.has_all and member.role is not Role.SERVED and name != "__version__":
         # An old name leaves `__all__` as it moves into a table of deprecated ones.
         is_shimmed = why and why.how is Opening.MODULE_GETATTR and sign is Sign.NAMED
@@ -159,7 +159,7 @@ def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | N
     if why.how is Opening.GETATTR and name.endswith("__"):
         return None
     is_as_open = was is not None and why.ways <= was.ways and replace(why, ways=was.ways) == was
-    is_dropped = is_as_open and ground.new.signs.get((new.origin or "", name)) is Sign.NONE
+    is_dropped = is_as_open and ground.sign(new, name) is Sign.NONE
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [
         each

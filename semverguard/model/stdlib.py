@@ -9,6 +9,7 @@ _COME_AND_GONE = """
     imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sre_compile
     sre_constants sre_parse sunau telnetlib uu xdrlib
 """
+BUILT_IN = frozenset(dir(builtins))
 _MODULES = sys.stdlib_module_names.difference(_COME_AND_GONE.split())
 
 

@@ -59,7 +59,9 @@ def _is_lost(name: str, member: Member, scope: Scope) -> bool:
 class _Edits:
     def __init__(self, old: Source, new: Source) -> None:
         self._old, self._new = old, new
-        self._old_quotes, self._new_quotes = (cache(partial(_quotes, side)) for side in (old, new))
+        self._old_quotes, self._new_quotes = (
+            cache(partial(_quotes_at, side)) for side in (old, new)
+        )
         self._prefixes = cache(lambda path: set(_PREFIX.findall(new.text(path))))
         self._statements = cache(partial(_statements, old))
 
@@ -113,8 +115,13 @@ class _Edits:
 
     @cached_property
     def _quote_changes(self) -> list[tuple[Counter[bytes], Counter[bytes]]]:
-        paths = (self._new.tree.prefix + path for path in self._changed)
-        return [(self._old_quotes(path), self._new_quotes(path)) for path in paths]
+        old, new = (
+            dict(tree.read_many([path for path in self._changed if path in tree.paths]))
+            for tree in (self._old.tree, self._new.tree)
+        )
+        return [
+            (_quotes(old.get(path, b"")), _quotes(new.get(path, b""))) for path in self._changed
+        ]
 
     @cached_property
     def _quoted(self) -> set[bytes]:
@@ -125,8 +132,12 @@ class _Edits:
         return {word for old, new in self._quote_changes for word in old - new}
 
 
-def _quotes(side: Source, path: str) -> Counter[bytes]:
-    return Counter(re.findall(rb"\w+", b" ".join(_QUOTED.findall(side.text(path)))))
+def _quotes(text: bytes) -> Counter[bytes]:
+    return Counter(re.findall(rb"\w+", b" ".join(_QUOTED.findall(text))))
+
+
+def _quotes_at(side: Source, path: str) -> Counter[bytes]:
+    return _quotes(side.text(path))
 
 
 def _statements(side: Source, path: str) -> dict[int, ast.stmt]:

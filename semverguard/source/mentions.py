@@ -10,7 +10,6 @@ from semverguard.source.summarise.summary import (
     Declared,
     Definition,
     Function,
-    Import,
     Summary,
     Value,
 )
@@ -51,7 +50,7 @@ class _Side:
                     self.bound.update(
                         (name, each) for table in value.assigned.values() for each in table
                     )
-                if not isinstance(value, Import) and name != "__all__":
+                if name != "__all__":
                     self.quoted.update((owner, word) for word in _words([value]))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import cache
 
 from packaging.version import Version
 
@@ -56,6 +57,7 @@ def needs_old_pydantic(requirements: Iterable[str]) -> bool:
     return bool(ranges) and is_capped and min(floors).major < 2
 
 
+@cache
 def described_base(base: str) -> Scope | None:
     """What such a base class supplies."""
     if (maker := maker_of(base.replace("RootModel", "BaseModel"))) is None:

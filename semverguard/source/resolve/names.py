@@ -1,10 +1,10 @@
 """Looking names up: in a module, on a class, along a dotted path."""
 
-import builtins
 from collections.abc import Iterator, Mapping, Sequence
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Open, Opening
+from semverguard.model.stdlib import BUILT_IN
 from semverguard.source.resolve.factories import PRODUCT, as_product
 from semverguard.source.resolve.hierarchy import Hierarchy
 from semverguard.source.resolve.stars import Stars
@@ -34,7 +34,6 @@ from semverguard.source.summarise.summary import (
     Standing,
 )
 
-_BUILT_IN = frozenset(dir(builtins))
 _SAME_MODULES = {"typing_extensions": "typing", "_collections_abc": "collections.abc"}
 
 
@@ -252,7 +251,7 @@ class Names:
             if definition and not isinstance(definition.value, Declared):
                 return self.follow(module, name, definition, owner)
         target = self.bound(module, name, END if module.is_stub else at)
-        if target is None and name in _BUILT_IN:
+        if target is None and name in BUILT_IN:
             return External(name)
         return target or self._declared(module, name) or self.attribute(module, name)
 

@@ -1,7 +1,7 @@
 """Classes whose constructor is made from their fields: what makes each, and with what options."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from semverguard.model.api import CONSTRUCTOR, Kind, Member, Signature
 from semverguard.model.spelling import Plain, value_of
@@ -154,9 +154,8 @@ class Records:
                     options |= {name: each[-1].value for name, each in names.items()}
                 case Call(keywords=keywords):
                     options |= keywords
-                case Constant("dict", str(text)) if isinstance(found := value_of(text), Plain):
-                    pairs = cast("dict[str, object]", found.value).items()
-                    yield from ((key, repr(each)) for key, each in pairs)
+                case Constant("dict") as table:
+                    yield from ((key, repr(each)) for key, each in _entries(table).items())
         yield from ((key, self._values.text(cls.site, value)) for key, value in options.items())
 
     def _decorated(self, cls: Entity, maker: str, options: dict[str, Value]) -> Record:
@@ -192,10 +191,14 @@ class Records:
     def _spread(self, site: Site, value: Value | None) -> dict[str, Value]:
         """The options in `**OPTIONS`, which another module may define."""
         constant = self._values.constant(site, value) if value else None
-        found = value_of(constant.text) if constant and constant.text else None
-        table = found.value if isinstance(found, Plain) else None
-        pairs = table.items() if isinstance(table, dict) else ()
-        return {str(key): as_constant(each) for key, each in pairs}
+        return {key: as_constant(each) for key, each in _entries(constant).items()}
+
+
+def _entries(constant: Constant | None) -> dict[str, object]:
+    """Empty, unless it is a dictionary whose values are all known."""
+    found = value_of(constant.text) if constant and constant.text else None
+    table = found.value if isinstance(found, Plain) else None
+    return {str(key): each for key, each in table.items()} if isinstance(table, dict) else {}
 
 
 def _transform(decorators: tuple[Call, ...]) -> dict[str, Value] | None:

@@ -228,11 +228,10 @@ class Block:
 
     def _assign_name(self, name: str, node: ast.expr, line: int) -> Definition:
         match node:
-            case ast.IfExp(test, options, ast.Dict([])):  # To be spread where they are supported.
-                context = self.context
-                if conditions.outcome(test, context.flags, context.constants, context.tried).holds:
-                    with self._read_anew(True):
-                        return self._assign_name(name, options, line)
+            # Options that are to be spread, where they are supported.
+            case ast.IfExp(test, options, ast.Dict([])) if self._outcome(test).holds:
+                with self._read_anew(True):
+                    return self._assign_name(name, options, line)
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
             if is_version_name(name):
@@ -297,10 +296,7 @@ class Block:
         test = node.test
         if self.context.real_names.get(dotted(test)) == "TYPE_CHECKING":
             test = ast.Name("TYPE_CHECKING")
-        context = self.context
-        holds, certain, is_guessed = conditions.outcome(
-            test, context.flags, context.constants, context.tried
-        )
+        holds, certain, is_guessed = self._outcome(test)
         leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
         with self._read_anew(is_guessed):
             if not certain:
@@ -308,6 +304,10 @@ class Block:
             elif conditions.tests_type_checking(test):
                 self._branch(other, Standing.TYPING)
             self._branch(leading, Standing.LIVE, certain)
+
+    def _outcome(self, test: ast.expr) -> conditions.Outcome:
+        context = self.context
+        return conditions.outcome(test, context.flags, context.constants, context.tried)
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
         if (certain := certain_way(node, self.names)) is not None:

@@ -1,25 +1,14 @@
 """What the handlers of a tried import, or of a tried name, are for."""
 
 import ast
-import builtins
 from collections.abc import Container, Iterator
 
 from semverguard.model.spelling import dotted
-from semverguard.model.stdlib import is_stdlib
+from semverguard.model.stdlib import BUILT_IN, is_stdlib
 
 _Try = ast.Try | ast.TryStar
-_BUILT_IN = frozenset(dir(builtins))
-_PYTHON_2_NAMES = {
-    "basestring",
-    "unicode",
-    "unichr",
-    "long",
-    "xrange",
-    "raw_input",
-    "buffer",
-    "cmp",
-}
-_PYTHON_2_NAMES |= {"file", "execfile", "intern", "reduce", "reload", "StandardError"}
+_PYTHON_2_NAMES = {"basestring", "unicode", "unichr", "long", "xrange", "raw_input", "buffer"}
+_PYTHON_2_NAMES |= {"cmp", "file", "execfile", "intern", "reduce", "reload", "StandardError"}
 
 
 def standard_rescue(node: _Try) -> ast.ExceptHandler | None:
@@ -42,7 +31,7 @@ def certain_way(node: _Try, bound: Container[str]) -> list[ast.stmt] | None:
     asked = {each.id for each in nodes if isinstance(each, ast.Name) and each.id not in bound}
     if not asked.isdisjoint(_PYTHON_2_NAMES):
         return node.handlers[0].body
-    is_there = len(node.body) == 1 and asked & {dotted(value)} & _BUILT_IN
+    is_there = len(node.body) == 1 and asked & {dotted(value)} & BUILT_IN
     return node.body + node.orelse if is_there else None
 
 
