@@ -132,11 +132,21 @@ def _sources(
     names = tuple(request.packages or packages)
     unread = [side for side in sides if names not in side.sources]
     apis = request.readers.source.read(
-        [side.tree for side in unread], names, request.settings.private
+        [side.tree for side in unread], names, request.settings.private, allows_unparsed=True
     )
     for side, api in zip(unread, apis, strict=True):
         side.sources[names] = api
-    return [side.sources[names] for side in sides]
+    *earlier, last = sources = [side.sources[names] for side in sides]
+    # Nobody can mend a release that is out, and what did not parse there cannot break.
+    excused = {module for source in filter(None, earlier) for module in source.unparsed}
+    if last:
+        last.refuse_unparsed(but=excused)
+    if excused:
+        sides[-1].warnings.append(
+            f"{', '.join(sorted(excused))} cannot be parsed in {sides[0].label}, "
+            "so neither that nor what imports it was checked."
+        )
+    return sources
 
 
 def _from_goldens(

@@ -1,7 +1,7 @@
 """Adding to an API what its modules bind without making it public. Little of it is needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -28,10 +28,17 @@ class Source:
         tree: Tree,
         paths: Sequence[str],
         summaries: Summaries,
+        unparsed: Mapping[str, SemverguardError],
     ) -> None:
         self.listed, self.tree, self.paths = listed, tree, paths
         self._new_builder, self._summaries = new_builder, summaries
+        self.unparsed = unparsed  # By module. Each is read as one that only raises.
         [self._surface] = listed.surfaces.values()
+
+    def refuse_unparsed(self, but: Container[str] = ()) -> None:
+        for module, error in self.unparsed.items():
+            if module not in but:
+                raise error
 
     def text(self, location: str) -> bytes:
         """A file, by its path in a `Location`. Empty where this side lacks it."""

@@ -103,16 +103,19 @@ class ForeignCode:
         return f"{stored.extractor_id()}-typeshed-{stubs.st_size}-{stubs.st_mtime_ns}"
 
     def _completed(self, scope: Scope) -> Scope:
-        """With what its built-in bases give it, which the resolver leaves to this step."""
+        """With what its built-in and described bases give it, which the resolver leaves out."""
         bases = [base.removeprefix(_BUILTINS) for base in scope.bases]
         members = {
             name: Member(each.kind, each.role)
             for name, each in scope.members.items()
             if not _ONLY_HINTED.match(each.origin or "")
         }
-        for base in filter(None, (self.look_up(base) for base in scope.bases if "." not in base)):
+        outside = (base for base in scope.bases if "." not in base or described_base(base))
+        for base in filter(None, map(self.look_up, outside)):
             bases += base.bases
             members = {**base.members, **members}
+        if scope.open_because and described_base(scope.open_because.subject):
+            scope = replace(scope, open_because=None)
         origin = (scope.origin or "").removeprefix(_BUILTINS)
         return replace(scope, origin=origin, bases=tuple(dict.fromkeys(bases)), members=members)
 

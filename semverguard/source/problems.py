@@ -10,11 +10,17 @@ from semverguard.source.summarise.summary import Problem
 _FLOOR = re.compile(r"(?:>=|~=|==)\s*3\.(\d+)")
 
 
-def problem_message(problem: Problem, requires_python: str | None) -> str:
+def newer_python(problem: Problem, requires_python: str | None) -> int | None:
+    """The minor version that may read the file, where that is later than the one which runs us."""
     floor = _FLOOR.search(requires_python or "")
     by_syntax = int(problem.needs_python.partition(".")[2]) if problem.needs_python else 0
-    needed, running = max(by_syntax, int(floor[1]) if floor else 0), sys.version_info.minor
-    if needed <= running:
+    needed = max(by_syntax, int(floor[1]) if floor else 0)
+    return needed if needed > sys.version_info.minor else None
+
+
+def problem_message(problem: Problem, requires_python: str | None) -> str:
+    needed, running = newer_python(problem, requires_python), sys.version_info.minor
+    if needed is None:
         cure = "Mend it or, if it is no API, list its module as `private` in [tool.semverguard]."
         return f"cannot be parsed: {problem.message}. {cure}"
     return (

@@ -22,12 +22,12 @@ from semverguard.source import stored
 from semverguard.source.completion import Source
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
-from semverguard.source.problems import problem_message
+from semverguard.source.problems import newer_python, problem_message
 from semverguard.source.resolve.circumstances import Circumstances
-from semverguard.source.resolve.exports import test_packages
+from semverguard.source.resolve.exports import is_named_like_a_test, test_packages
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
-from semverguard.source.summarise.summary import Summary
+from semverguard.source.summarise.summary import Problem, Summary
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 from semverguard.workers import at_once, free_cores
@@ -50,7 +50,11 @@ class SourceReader:
         self.foreign = ForeignCode(self._summaries, self._surfaces)
 
     def read(
-        self, trees: Sequence[Tree], packages: Sequence[str] = (), private: Sequence[str] = ()
+        self,
+        trees: Sequence[Tree],
+        packages: Sequence[str] = (),
+        private: Sequence[str] = (),
+        allows_unparsed: bool = False,
     ) -> list[Source | None]:
         """The API of each tree, or None where it holds no package. `private` matches modules."""
         sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
@@ -62,7 +66,10 @@ class SourceReader:
         is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
         resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
         surfaces |= zip(unknown, resolved, strict=True)
-        return [side.source(surfaces.get(side)) for side in sides]
+        sources = [side.source(surfaces.get(side)) for side in sides]
+        for source in () if allows_unparsed else filter(None, sources):
+            source.refuse_unparsed()
+        return sources
 
     def read_part(
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
@@ -178,7 +185,22 @@ class _Side:
             self._distribution,
             frozenset(self._files),
         )
-        return Source(api, self._later_builder, self.tree, self.likely_files, self._summaries)
+        unparsed = self._unparsed(public)
+        return Source(
+            api, self._later_builder, self.tree, self.likely_files, self._summaries, unparsed
+        )
+
+    def _unparsed(self, surface: Surface) -> dict[str, SemverguardError]:
+        """The public modules that were read as raising, since no Python 3 can import them."""
+        found = {}
+        for name, scope in surface.items():
+            for lack in scope.loading.lacks if scope.loading else ():
+                path = lack.location.path.removeprefix(self.tree.prefix)
+                if not lack.target and (problem := self._summaries.get(self.tree, path).problem):
+                    found[lack.importer] = self._error(problem, path)
+                    if name in self.roots:  # Nothing would be left to check.
+                        raise found[lack.importer]
+        return found
 
     def version_in(self, path: str, names: Sequence[str]) -> tuple[str, str] | None:
         from semverguard.source.resolve.version import assigned_version
@@ -195,8 +217,11 @@ class _Side:
     def _builder(self, is_partial: bool = False) -> "SurfaceBuilder":
         from semverguard.source.resolve.surface import SurfaceBuilder
 
-        modules = {name: self._module(name, files) for name, files in self._files.items()}
-        public = list(filter(self._may_be_public, modules))
+        public = dict.fromkeys(filter(self._may_be_public, self._files))
+        modules = {
+            name: self._module(name, files, may_be_unparsed=name in public and not is_partial)
+            for name, files in self._files.items()
+        }
         extending = () if is_partial else self._likely_modules
         return SurfaceBuilder(modules, public, self._circumstances, extending)
 
@@ -205,26 +230,33 @@ class _Side:
         self._summaries.recall(map(self.tree.content_id, self.likely_files))
         return self._builder()
 
-    def _module(self, name: str, files: ModuleFiles) -> Module:
+    def _module(self, name: str, files: ModuleFiles, may_be_unparsed: bool = False) -> Module:
+        may_be_unparsed &= not (files.stub or is_named_like_a_test(name))
+
         def module(path: str | None, stub: Module | None = None) -> Module:
-            load = partial(self._summary, path, files.is_compiled)
+            load = partial(self._summary, path, files.is_compiled, may_be_unparsed)
             return Module(name, path and self.tree.prefix + path, load, files.is_package, stub)
 
         if files.source and files.stub:
             return module(files.source, module(files.stub))
         return module(files.source or files.stub)
 
-    def _summary(self, path: str | None, is_compiled: bool) -> Summary:
+    def _summary(self, path: str | None, is_compiled: bool, may_be_unparsed: bool) -> Summary:
         if path is None:
             return Summary(
                 open_because=Open(Opening.OTHER, "its compiled code") if is_compiled else None
             )
         self.files_read.add(path)
         summary = self._summaries.get(self.tree, path)
-        if problem := summary.problem:
-            message = problem_message(problem, self._project.requires_python)
-            raise self.tree.error(message, path, problem.line)
-        return summary
+        if not (problem := summary.problem):
+            return summary
+        if may_be_unparsed and not newer_python(problem, self._project.requires_python):
+            return Summary(raises_at=problem.line)
+        raise self._error(problem, path)
+
+    def _error(self, problem: Problem, path: str) -> SemverguardError:
+        message = problem_message(problem, self._project.requires_python)
+        return self.tree.error(message, path, problem.line)
 
     def _root_of(self, name: str) -> str | None:
         return next((root for root in self.roots if f"{name}.".startswith(f"{root}.")), None)

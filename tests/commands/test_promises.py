@@ -92,6 +92,21 @@ def test_a_dependency_in_a_namespace_package_is_read(repo):
     assert (change["symbol"], change["rule"]) == ("lib.Key.rotate", "member-removed")
 
 
+def test_a_dependency_s_model_has_its_own_names_and_those_of_every_model(repo):
+    header = "import wire\nclass Key(wire.Auth):\n    pass\n"
+    methods = "".join(f"    def {name}(self): ...\n" for name in ("sign", "copy", "rotate"))
+    repo.commit({INIT: header + methods, ".gitignore": "env"}, "v1.0.0")
+    installed = {
+        "wire.py": "import pydantic\nclass Auth(pydantic.BaseModel):\n    def sign(self): ...",
+        "pydantic/__init__.py": "class BaseModel:\n    def __getattr__(self, name): return name",
+    }
+    repo.write({f"env/lib/python3.12/site-packages/{p}": text for p, text in installed.items()})
+    repo.write({INIT: header + "def rotate(): ..."})
+    changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+    rules = {change["symbol"]: change["rule"] for change in changes}
+    assert rules == {"lib.Key.rotate": "member-removed", "lib.rotate": "member-added"}
+
+
 def test_a_compiled_dependency_lacks_the_names_that_its_code_does_not_hold(repo):
     def key(*names):
         methods = "".join(f"    def {name}(self): ...\n" for name in names)

@@ -50,13 +50,38 @@ def test_a_module_can_be_made_private_by_a_setting(repo):
         "lib/templates/app.py": "@name@ = ",
         "lib/core.py": "def f(a): ...\ndef g(): ...",
     }
-    repo.commit({INIT: "from .core import f", **template}, "v1.0.0")
-    repo.commit({"lib/core.py": "def f(): ..."})
+    repo.commit({INIT: "from .core import f", "lib/core.py": template.pop("lib/core.py")}, "v1.0.0")
+    repo.commit({"lib/core.py": "def f(): ...", **template})
     assert "`private`" in repo.run("check").err
     repo.write({"pyproject.toml": '[tool.semverguard]\nprivate = ["lib.templates", "*.core"]'})
     report = repo.run("check", "--format", "json").json
     assert [(change["symbol"], change["also"]) for change in report["changes"]] == [("lib.f", [])]
     assert any("tool.semverguard" in warning for warning in report["warnings"])
+
+
+@pytest.mark.parametrize("now", ["print 'ready'", "def report(): ...", None])
+def test_a_module_that_did_not_parse_in_the_release_is_left_out(repo, now):
+    old = {"lib/legacy.py": "print 'ready'", "lib/report.py": "from .legacy import *\nA = 1"}
+    repo.commit({INIT: "def f(): ...\ndef g(): ...", **old}, "v1.0.0")
+    repo.write({INIT: "def f(): ...", "lib/legacy.py": now, "lib/report.py": ""})
+    report = repo.run("check", "--format", "json").json
+    assert [change["symbol"] for change in report["changes"]] == ["lib.g"]
+    assert any("lib.legacy cannot be parsed in v1.0.0" in each for each in report["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ({"lib/io.py": ""}, {"lib/io.py": "def f(:"}, "lib/io.py:1: (in working tree)"),
+        ({}, {"lib/io.py": "def f(:"}, "lib/io.py:1: (in working tree)"),
+        ({INIT: "from . import io", "lib/io.py": "def f(:"}, {"lib/io.py": ""}, "(in v1.0.0)"),
+    ],
+)
+def test_a_new_syntax_error_or_one_that_stops_the_whole_package_is_an_error(repo, old, new, error):
+    repo.commit({INIT: "def f(): ..."} | old, "v1.0.0")
+    repo.write(new)
+    result = repo.run("check")
+    assert (result.code, f"{error} cannot be parsed" in result.err) == (2, True)
 
 
 def test_newer_syntax_names_the_command_for_a_newer_python():

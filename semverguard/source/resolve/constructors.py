@@ -68,7 +68,8 @@ class Constructors:
         taken: set[str] = set()
         by_hand: set[str] = set()
         for ancestor in self._names.hierarchy.own_classes(cls):
-            if definition := leading(ancestor.body.names.get(CONSTRUCTOR, ())):
+            definition = leading(ancestor.body.names.get(CONSTRUCTOR, ()))
+            if definition and definition.standing is not Standing.TYPING:
                 function = definition.value
                 if not isinstance(function, Function) or function.decorators:
                     return member

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from semverguard.source.depth import MAX_LINKS
+from semverguard.source.resolve.models import described_base
 from semverguard.source.resolve.targets import Entity, External, Site, Target
 from semverguard.source.summarise.records import NAMED_TUPLE_BASE
 from semverguard.source.summarise.summary import Call, Class, Reference, TypeExpression, Value
@@ -17,8 +18,9 @@ _MAX_ALIAS_STEPS = 10
 
 
 class Hierarchy:
-    def __init__(self, find: Callable[[Site, str], Target | None]) -> None:
-        self._find = find
+    def __init__(self, find: Callable[[Site, str], Target | None], is_foreign: bool) -> None:
+        """`is_foreign`: the modules are a dependency's, and so may include a record maker's own."""
+        self._find, self._is_foreign = find, is_foreign
         self._orders: dict[Entity, tuple[Ancestor, ...]] = {}
         self._bases: dict[Entity, list[Ancestor]] = {}
 
@@ -61,6 +63,8 @@ class Hierarchy:
             if not isinstance(target, Entity):
                 break
             if target.origin in ("typing.Generic", "typing.Protocol"):  # As typeshed declares them.
+                return External(target.origin)
+            if self._is_foreign and described_base(target.origin):
                 return External(target.origin)
             if isinstance(target.value, Class):
                 return target

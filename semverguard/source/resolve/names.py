@@ -40,10 +40,10 @@ _SAME_MODULES = {"typing_extensions": "typing", "_collections_abc": "collections
 class Names:
     """The names of one tree. A result of None means that the name does not exist."""
 
-    def __init__(self, modules: Mapping[str, Module]) -> None:
+    def __init__(self, modules: Mapping[str, Module], is_foreign: bool = False) -> None:
         self.modules = modules
         self.stars = Stars(modules, self.find)
-        self.hierarchy = Hierarchy(self.find)
+        self.hierarchy = Hierarchy(self.find, is_foreign)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
         self._installed: dict[Module, Fallback | None] = {}
         self._followed: dict[tuple[Module, int], Target | None] = {}

@@ -20,6 +20,7 @@ from semverguard.source.summarise.summary import (
     Constant,
     Function,
     Reference,
+    Standing,
     Value,
 )
 
@@ -132,7 +133,8 @@ class Records:
             takes_names=takes_names,
             alias_generator=settings.get("alias_generator", ""),
         )
-        is_written = any(CONSTRUCTOR in each.body.names for each in ancestors)
+        written = (d for each in ancestors for d in each.body.names.get(CONSTRUCTOR, ()))
+        is_written = any(definition.standing is not Standing.TYPING for definition in written)
         return Record(
             self._fields.of(cls, style),
             init=not is_written,

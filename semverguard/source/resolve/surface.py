@@ -52,7 +52,7 @@ class SurfaceBuilder:
 
         `extending`: those that are searched for what they add to other modules' classes.
         """
-        self._names = names = Names(modules)
+        self._names = names = Names(modules, is_foreign=public is None)
         self._circumstances = circumstances = circumstances or Circumstances()
         self._values = values = Values(
             names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM

@@ -88,6 +88,8 @@ def open_because(
     whole: Callable[[FunctionNode], FunctionNode],
 ) -> Open | None:
     """Why the module may have names that no statement shows. `followed` lines are understood."""
+    if any(map(_hands_to_a_loader, module.body)):
+        return Open(Opening.OTHER, "the loader that it calls")
     triggers = sorted(match.start() for each in _TRIGGERS for match in each.finditer(source))
     lines = [line for line in lines_at(source, triggers) if line not in followed]
     if not lines:
@@ -112,6 +114,14 @@ def open_because(
         at_top = at_top and not isinstance(node, SCOPES)
         pending += ((child, at_top) for child in ast.iter_child_nodes(node))
     return Open(Opening.OTHER, next(iter(reasons))[0], ways=len(reasons)) if reasons else None
+
+
+def _hands_to_a_loader(node: ast.stmt) -> bool:
+    """A type checker gets the imports, and in their place some function gets the module's name."""
+    if not (isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING"):
+        return False
+    calls = (each.value for each in node.orelse if isinstance(each, ast.Expr))
+    return any(dotted(part) == "__name__" for call in calls for part in ast.walk(call))
 
 
 def _spans_any(node: ast.AST, lines: list[int]) -> bool:
