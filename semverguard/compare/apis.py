@@ -1,5 +1,7 @@
 """Two whole APIs."""
 
+from collections.abc import Iterable
+
 from semverguard.compare.distribution import distribution_facts, import_warnings
 from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
@@ -20,11 +22,12 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
     for label, (before, after) in surfaces.items():
         walk = SurfaceWalk(label, before, after, ground)
         found = [*with_successors(list(walk.changes()), before, after), *walk.handed_out()]
-        changes += (
-            c
-            for c in found
-            if _is_seen_by_both(c, ground) and not _is_marked_private(c, before, after)
-        )
+        changes += _reportable(found, before, after, ground)
+    if (eclipsed := {*old.eclipsed, *new.eclipsed}) and old.modules and new.modules:
+        before, after = old.as_imported(), new.as_imported()
+        found = list(SurfaceWalk("", before, after, ground).changes(eclipsed))
+        changes += _reportable(with_successors(found, before, after), before, after, ground)
+        surfaces[""] = {**before, **old.surfaces[""]}, {**after, **new.surfaces[""]}
     causes = group(changes, surfaces)
     wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
     causes += tuple(
@@ -36,6 +39,12 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
         if label and not (before and after)
     )
     return Comparison(causes, (*warnings, *import_warnings(old, new)))
+
+
+def _reportable(
+    found: Iterable[Change], old: Surface, new: Surface, ground: Ground
+) -> list[Change]:
+    return [c for c in found if _is_seen_by_both(c, ground) and not _is_marked_private(c, old, new)]
 
 
 def _is_seen_by_both(change: Change, ground: Ground) -> bool:

@@ -18,10 +18,6 @@ def member_facts(
 ) -> list[Fact]:
     """`new_class` is what the new member holds, where it is a class."""
     facts = _role_facts(old, new)
-    if old.hides and ground.new.modules and old.hides not in ground.new.modules:
-        facts.append(
-            Fact(Rule.MEMBER_REMOVED, Phrase.HIDDEN_MODULE_REMOVED(), breaks=Import("dotted"))
-        )
     if Role.ABSTRACT in (old.role, new.role) and name.startswith("_") and name[-2:] != "__":
         return facts  # A private method is listed only because it is abstract.
     if disabled := disabled_facts(old, new):

@@ -130,7 +130,7 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         if not (read := ground.foreign(base, in_doubt=True)):
             return Phrase.MAY_INHERIT(base=base)
         # It was read, and leaves the question open.
-        if read.may_hide(name) or not (sign is Sign.NONE and base in old.bases):
+        if read.may_hide(name) or not (_is_dropped(sign, read.open_because) and base in old.bases):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     for base, scope in ground.foreign_bases(new, in_doubt=True):
         may_set = scope.sets_attributes and member.kind is not Kind.FUNCTION
@@ -147,6 +147,11 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     return None
 
 
+def _is_dropped(sign: Sign | None, why: Open | None) -> bool:
+    """Whether an opening that was there for other names has been given nothing for this one."""
+    return sign is Sign.NONE or (sign is Sign.DEFINED and why is not None and why.is_inward)
+
+
 def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | None:
     """Why the scope's own code may supply a name that it no longer shows."""
     was, why = old.open_because, new.open_because
@@ -159,7 +164,7 @@ def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | N
     if why.how is Opening.GETATTR and name.endswith("__"):
         return None
     is_as_open = was is not None and why.ways <= was.ways and replace(why, ways=was.ways) == was
-    is_dropped = is_as_open and ground.sign(new, name) is Sign.NONE
+    is_dropped = is_as_open and _is_dropped(ground.sign(new, name), why)
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [
         each

@@ -1,6 +1,6 @@
 """Walking two surfaces side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -55,8 +55,10 @@ class SurfaceWalk:
         self._alike: dict[int, Member] = {}  # By the old one's identity. Most are inherited.
         self._by_members: dict[tuple[str, int, int], list[Fact]] = {}
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self, only: Collection[str] | None = None) -> Iterator[Change]:
         for path, old in self._old.items():
+            if only is not None and path not in only:
+                continue
             new = self._new.get(path) or self._stand_in(path)
             if self._dead and self._module_of(path) in self._dead:
                 continue
@@ -75,7 +77,11 @@ class SurfaceWalk:
             elif (old.form is Form.MODULE) == (new.form is Form.MODULE):
                 missing = {lack.target for lack, _ in lacks}
                 yield from (c for c in self._between(path, old, new) if c.symbol not in missing)
-        for path in self._new.keys() - self._old.keys():
+            elif only and path in self._ground.old.eclipsed and old.form is Form.MODULE:
+                said, witness = Phrase.HIDDEN_MODULE_REMOVED(), Import("dotted")
+                gone = Fact(Rule.MEMBER_REMOVED, said, breaks=witness)
+                yield self._change(_Found("", gone), path, old, None)
+        for path in self._new.keys() - self._old.keys() if only is None else ():
             if self._stands_alone(path, self._new, self._old):
                 scope = self._new[path]
                 yield self._change(_Found("", added(_as_member(scope))), path, None, scope)

@@ -111,7 +111,9 @@ class Place(NamedTuple):
             return child
         if own and own.member.kind is Kind.MODULE:
             return own
-        # As after `from .Parser import Parser`, where the class hides its module.
+        if eclipsed := self.release.api.eclipsed.get(child.path):
+            return Place(self.release, child.path, _MODULE, eclipsed)
+        # Goldens do not record such a module, but the class's origin gives it away.
         if not (child.member.origin or "").startswith(f"{child.path}."):
             return None
         scope = Scope(

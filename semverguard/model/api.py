@@ -205,7 +205,6 @@ class Member(Struct, frozen=True, omit_defaults=True):
     doc: Doc = Doc.UNKNOWN
     since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
     is_reread: bool = False  # Earlier revisions did see the name.
-    hides: str | None = None  # The public submodule that has the same name as this class.
     presumed_in: str | None = None  # It comes by `*`, if this module's computed `__all__` has it.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
@@ -240,6 +239,7 @@ class Open(Struct, frozen=True, array_like=True):
     subject: str = ""
     through: tuple[str, ...] = ()  # The other projects' modules that are all that it asks.
     ways: int = 1  # How many places in the scope's code may supply such names.
+    is_inward: bool = False  # It asks no other object for its attributes.
 
     def __str__(self) -> str:
         return self.how.format(self.subject)
@@ -252,7 +252,8 @@ class Open(Struct, frozen=True, array_like=True):
         asks_only = all(each.through for each in openings)
         through = tuple(name for each in openings for name in each.through) * asks_only
         first = openings[0]
-        return Open(first.how, first.subject, through, sum(each.ways for each in openings))
+        ways, is_inward = sum(each.ways for each in openings), all(e.is_inward for e in openings)
+        return Open(first.how, first.subject, through, ways, is_inward)
 
 
 class Sign(StrEnum):
@@ -382,6 +383,12 @@ class Api(Struct, frozen=True, eq=False):
     revision: int = REVISION  # Of the reader that made it.
     # For a comparison of source: by its origin, each name that an open scope has lost.
     signs: Mapping[tuple[str, str], Sign] = {}
+    # Of source: the modules whose names lead to classes, as after `from .Parser import Parser`,
+    # and the classes in them. Only `import` finds these.
+    eclipsed: Surface = {}
+
+    def as_imported(self, label: str = "") -> Surface:
+        return {**self.surfaces[label], **self.eclipsed} if self.eclipsed else self.surfaces[label]
 
     @property
     def symbol_count(self) -> int:

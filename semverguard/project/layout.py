@@ -60,7 +60,24 @@ def _modules(tree: Tree, names: tuple[str, ...]) -> dict[str, ModuleFiles]:
     for wheel_path, path in _code(Project(tree), names).items():
         if wheel_path.endswith(SUFFIXES):
             _add_module(modules, _parts(wheel_path), path)
-    return dict(sorted(modules.items()))
+    data = _stub_collections(modules)
+    return {name: modules[name] for name in sorted(modules) if not f"{name}.".startswith(data)}
+
+
+def _stub_collections(modules: Mapping[str, ModuleFiles]) -> tuple[str, ...]:
+    """Folders in a package that are no packages, and hold nothing but stubs. They are its data."""
+    with_code = {
+        ".".join(name.split(".")[:depth])
+        for name, files in modules.items()
+        if files.source or files.is_compiled
+        for depth in range(1, name.count(".") + 2)
+    }
+    return tuple(
+        f"{name}."
+        for name, files in modules.items()
+        if name not in with_code and not files.stub
+        if modules.get(name.rpartition(".")[0], files).source
+    )
 
 
 def unshipped(project: Project, names: Sequence[str]) -> list[str]:

@@ -33,7 +33,7 @@ class Source:
         self.listed, self.tree, self.paths = listed, tree, paths
         self._new_builder, self._summaries = new_builder, summaries
         self.unparsed = unparsed  # By module. Each is read as one that only raises.
-        [self._surface] = listed.surfaces.values()
+        self._surface = listed.as_imported()
 
     def refuse_unparsed(self, but: Container[str] = ()) -> None:
         for module, error in self.unparsed.items():
@@ -54,7 +54,7 @@ class Source:
     def against(self, other: Api, is_older: bool = False) -> Api:
         """With those of its importable names that are public in `other`."""
         wanted: dict[Scope, dict[str, None]] = defaultdict(dict)
-        for surface in other.surfaces.values():
+        for surface in map(other.as_imported, other.surfaces):
             for path, scope in self._surface.items():
                 twin = surface.get(path) if scope.form is Form.MODULE else None
                 # A name that a later `__all__` lists is new, whether or not it could be imported.
@@ -89,8 +89,13 @@ class Source:
                         raise
             if importable:
                 completed[scope] = replace(scope, importable=importable)
-        surface = {path: completed.get(scope, scope) for path, scope in self._surface.items()}
-        return replace(self.listed, surfaces={"": surface}, definitions=definitions)
+        surface, eclipsed = (
+            {path: completed.get(scope, scope) for path, scope in each.items()}
+            for each in (self.listed.surfaces[""], self.listed.eclipsed)
+        )
+        return replace(
+            self.listed, surfaces={"": surface}, definitions=definitions, eclipsed=eclipsed
+        )
 
     def _importable(self, scope: Scope, name: str, definitions: dict[str, Scope]) -> Member | None:
         with long_chains(self.tree.label):

@@ -36,7 +36,7 @@ def signs_of_lost_names(
 
 
 def _open_scopes(old: Api, new: Api) -> Iterator[tuple[Scope, Scope]]:
-    sides = ((*api.surfaces.values(), api.definitions) for api in (old, new))
+    sides = ((api.as_imported(), api.definitions) for api in (old, new))
     pairs = (
         (before, after)
         for olds, news in zip(*sides, strict=True)

@@ -173,9 +173,8 @@ class _Side:
             return None
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
-        public = {
-            path: scope for path, scope in surface.items() if not path.startswith(stored.HIDDEN)
-        }
+        marks = (stored.HIDDEN, stored.ECLIPSED)
+        public = {path: scope for path, scope in surface.items() if not path.startswith(marks)}
         api = Api(
             "python",
             {"": public},
@@ -184,8 +183,13 @@ class _Side:
             definitions,
             self._distribution,
             frozenset(self._files),
+            eclipsed={
+                path.removeprefix(stored.ECLIPSED): scope
+                for path, scope in surface.items()
+                if path.startswith(stored.ECLIPSED)
+            },
         )
-        unparsed = self._unparsed(public)
+        unparsed = self._unparsed(api.as_imported())
         return Source(
             api, self._later_builder, self.tree, self.likely_files, self._summaries, unparsed
         )

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from semverguard.model.api import Member, Scope, Surface
 
 HIDDEN = "<handed out> "
+ECLIPSED = "<behind a class> "
 _ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Member)
 
 

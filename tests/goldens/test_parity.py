@@ -22,14 +22,14 @@ def without_bodies(api):
 
     def bare(scope):
         members = {
-            name: replace(each, conduct=None, hides=None, presumed_in=None)
+            name: replace(each, conduct=None, presumed_in=None)
             for name, each in scope.members.items()
         }
         why = scope.open_because and replace(scope.open_because, through=())
         return replace(scope, members=members, loading=None, open_because=why)
 
     surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
-    return replace(api, surfaces={"": surface})
+    return replace(api, surfaces={"": surface}, eclipsed={})
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -86,7 +86,6 @@ def test_the_format_keeps_up_with_the_model():
         "modules",
         "signs",
         "strings",
-        "hides",
         "presumed_in",
         "is_reread",
         "conduct",

@@ -216,11 +216,13 @@ class Classes:
         for ancestor in ancestors:
             if (fallback := ancestor.body.fallback) and fallback.opaque:
                 asked = self._names.asked_by(ancestor.module, fallback)
-                yield Open(Opening.GETATTR, ancestor.name, asked, fallback.opaque)
+                yield Open(
+                    Opening.GETATTR, ancestor.name, asked, fallback.opaque, fallback.is_inward
+                )
         for ancestor in ancestors:
             summary = ancestor.body
             if summary.is_patched:
-                yield Open(Opening.SETATTR, ancestor.name)
+                yield Open(Opening.SETATTR, ancestor.name, is_inward=True)
             for callee in summary.reworked_by:
                 target = self._names.find(ancestor.site, callee)
                 function = target.value if isinstance(target, Entity) else None

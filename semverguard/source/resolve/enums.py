@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from semverguard.model.api import Kind, Member, Role
+from semverguard.model.spelling import Plain, value_of
 from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.members import reread
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity
 from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.literals import as_constant
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -21,13 +23,15 @@ from semverguard.source.summarise.summary import (
 
 _NO_MEMBERS = ("property", "nonmember", "staticmethod", "classmethod")
 _TYPED = re.compile(r"\b(int|str|IntEnum|IntFlag|StrEnum)\b")
-_ONE_ITEM = re.compile(r"\((.*),\)")
 
 
 def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[str, Member]]:
     foreign = " ".join(foreign_ancestors(names.hierarchy, cls))
     is_custom = names.class_attribute(cls, "_generate_next_value_") is not None
-    is_typed = _TYPED.search(foreign)
+    is_typed = bool(_TYPED.search(foreign))
+    methods = (names.class_attribute(cls, name) for name in ("__init__", "__new__"))
+    places = (getattr(getattr(each, "value", None), "value_place", None) for each in methods)
+    place = next((each for each in places if each is not None), None)
     start = cls.body.keywords.get("start")
     first = int(start.text or 1) if isinstance(start, Constant) and start.type == "int" else 1
     highest: int | None = first - 1  # None once a value is not known.
@@ -42,17 +46,16 @@ def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[st
             continue
         entity = cls.module.entity(name, definition, cls)
         if maker == "auto":
-            text = None if is_custom else _automatic(name, highest, foreign)
+            written = None if is_custom else _automatic(name, highest, foreign)
         elif isinstance(value, Reference) and value.name in texts:
-            text = texts[value.name]
+            written = texts[value.name]
         elif isinstance(value, Reference) and value.name in cls.body.names:
             continue  # Another name for a method.
         else:
             constant = values.constant(entity.site, value)
-            text = constant.text if constant and constant.text != "..." else None
-        # The members of an enum of numbers or strings are made by calling that type.
-        is_argument = text and is_typed and _ONE_ITEM.fullmatch(text)
-        texts[name] = text = is_argument[1] if is_argument else text
+            written = constant.text if constant and constant.text != "..." else None
+        texts[name] = written
+        text = written and _made_from(written, place, is_typed)
         is_number = text is not None and text.lstrip("-").isdecimal()
         highest = max(highest, int(text or 0)) if is_number and highest is not None else None
         if not name.startswith("_"):
@@ -63,7 +66,20 @@ def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[st
                 origin=entity.origin,
                 location=entity.location,
             )
-            yield name, reread(member, 2 if is_argument else definition.since)
+            yield name, reread(member, definition.since if text == written else 2)
+
+
+def _made_from(written: str, place: int | None, is_typed: bool) -> str | None:
+    """The value, where a tuple is the arguments of the enum's constructor, or of its type's."""
+    if place is None and not (is_typed and written.startswith(("(", "<long tuple"))):
+        return written
+    found = value_of(written)
+    if not isinstance(found, Plain):
+        return None
+    arguments = found.value if isinstance(found.value, tuple) else (found.value,)
+    if place is None:
+        place = 0 if len(arguments) == 1 else -1
+    return as_constant(arguments[place]).text if 0 <= place < len(arguments) else None
 
 
 def _automatic(name: str, highest: int | None, bases: str) -> str | None:

@@ -168,6 +168,9 @@ class Records:
 
         is_classic, is_attrs = maker in _CLASSIC_ATTRS, maker != "dataclass"
         frozen, eq = option("frozen", maker == "frozen"), option("eq", option("cmp", True))
+        ancestors = foreign_ancestors(self._names.hierarchy, cls)
+        is_exception = is_attrs and "BaseException" in ancestors
+        eq &= not (is_exception and option("auto_exc", not is_classic))  # It goes by identity.
         hashed = option("unsafe_hash", False) or option("hash", False)
         named = options.get("field_specifiers")
         own = named.arguments if isinstance(named, Call) else ()

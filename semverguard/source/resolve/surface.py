@@ -36,7 +36,7 @@ from semverguard.source.resolve.models import needs_old_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
-from semverguard.source.stored import HIDDEN
+from semverguard.source.stored import ECLIPSED, HIDDEN
 from semverguard.source.summarise.summary import Class, Standing
 
 
@@ -78,6 +78,7 @@ class SurfaceBuilder:
         """Every public module, or only those that hold `scopes`.
 
         A class that has no public name, but is handed out, stands under `HIDDEN` and its origin.
+        A module whose name leads to a class stands under `ECLIPSED` and that name.
         """
         if scopes is None:
             self._imports = Imports(self._names, self._public, self._circumstances)
@@ -131,7 +132,9 @@ class SurfaceBuilder:
     def _add_module(self, path: str, module: Module, follow_aliases: bool) -> None:
         scope = self._module_scope(module)
         if self._surface.setdefault(path, scope) is not scope:
-            # A class hides its submodule, as in `from .Parser import Parser`.
+            # A stub with a file for each class is no sign that `import` finds such modules.
+            if path == module.name and not module.is_stub:
+                self._add_module(ECLIPSED + path, module, follow_aliases=False)
             return
         for name, member in scope.members.items():
             if member.kind is Kind.CLASS and member.origin:
@@ -213,8 +216,6 @@ class SurfaceBuilder:
             is_real = target.name == f"{module.name}.{name}" or name in registered_in(module)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
             return replace(member, role=role, deprecation=target.summary.deprecation)
-        if member.kind is Kind.CLASS and f"{module.name}.{name}" in self._public:
-            member = replace(member, hides=f"{module.name}.{name}")
         served = self._names.served(module, name)
         if served and self._names.bound(module, name) is None:
             message = member.deprecation if served.deprecation is None else served.deprecation

@@ -30,6 +30,9 @@ _TRIGGERS = [  # One at a time, a literal is found many times as fast.
 ]
 _READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
 _READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
+_LOADER = re.compile(r"(?i)lazy|deprecat\w*module")
+# These set only the names that other code has chosen.
+_COPY_NAMES = ("__setattr__", "__setstate__", "__copy__", "__deepcopy__")
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
 
 
@@ -44,13 +47,18 @@ class AttributeWrites:
         self._writes = [(line, target) for line, (_, target) in zip(lines, found, strict=True)]
         self.targets = {target for _, target in found}
 
-    def within(self, node: ast.stmt) -> set[str]:
-        """The objects that are written to within a function or class."""
+    def within(self, node: FunctionNode | ast.ClassDef) -> set[str]:
+        """The objects that get new names within a function or class."""
         if not self._writes:
             return set()
+        copying = (each for each in node.body if getattr(each, "name", None) in _COPY_NAMES)
+        writes = self._inside(node).difference(*map(self._inside, copying))
+        return {target for _, target in writes}
+
+    def _inside(self, node: ast.stmt) -> set[tuple[int, str]]:
         start = bisect_left(self._writes, (node.lineno, ""))
         end = bisect_left(self._writes, ((node.end_lineno or node.lineno) + 1, ""))
-        return {target for _, target in self._writes[start:end]}
+        return set(self._writes[start:end])
 
 
 def declared_global(source: bytes) -> Iterator[str]:
@@ -117,7 +125,10 @@ def open_because(
 
 
 def _hands_to_a_loader(node: ast.stmt) -> bool:
-    """A type checker gets the imports, and in their place some function gets the module's name."""
+    """A function that says so gets the module's name, or any does in the place of the imports."""
+    match node:
+        case ast.Expr(ast.Call(callee, [ast.Name("__name__"), *_])):
+            return bool(_LOADER.search(dotted(callee)))
     if not (isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING"):
         return False
     calls = (each.value for each in node.orelse if isinstance(each, ast.Expr))

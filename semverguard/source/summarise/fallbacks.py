@@ -36,6 +36,7 @@ def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bo
     reader.fallback.forwards = () if reader.exits else asked
     # In a module, one more exit is most often a shim for old names. In a class, it is a tidying.
     reader.fallback.opaque = len(asked) + (bool(reader.exits) if is_method else len(reader.exits))
+    reader.fallback.is_inward = is_method and not (asked or reader.looks_outward)
     return reader.fallback
 
 
@@ -70,6 +71,7 @@ class _Reader:
         self._loops: dict[str, list[str]] = {}
         self.asked: list[str] = []
         self.exits: set[int] = set()  # The lines where it may serve any name.
+        self.looks_outward = False
 
     def follow(self, block: list[ast.stmt], path: _Path) -> list[_Path]:
         """The paths that come out at the end of a block."""
@@ -82,6 +84,7 @@ class _Reader:
         self._steps += 1
         if self._steps > _MAX_STEPS:
             self.exits.add(0)
+            self.looks_outward = True
             return []
         match statement:
             case ast.Raise():
@@ -204,6 +207,7 @@ class _Reader:
     def _serve(self, path: _Path, value: ast.expr | None, line: int) -> None:
         if path.names is None:
             self.exits.add(line)
+            self.looks_outward |= not _is_inward(self._assigned.get(dotted(value), value))
             return
         returned = self._assigned.get(dotted(value), value)
         # A table of loaders holds what makes each object, and not the object.
@@ -243,6 +247,18 @@ class _Reader:
             yield Import(module, last)
         elif path:
             yield source or Reference(path)
+
+
+def _is_inward(value: ast.expr | None) -> bool:
+    """Whether it comes from a table, or from the instance itself under another spelling."""
+    match value:
+        case ast.Subscript() | ast.Constant() | ast.Call(ast.Attribute(ast.Attribute(), "get")):
+            return True
+        case ast.Call(ast.Name("getattr"), [ast.Name("self"), ast.Call()]):
+            return True
+        case ast.Call(ast.Attribute(ast.Name("object") | ast.Call(), "__getattribute__")):
+            return True
+    return False
 
 
 def _narrowed(path: _Path, names: _Names) -> _Path:

@@ -17,6 +17,7 @@ from semverguard.source.summarise.syntax import (
     last_name,
     leaves,
     nodes_in_scope,
+    statements,
     text_of,
 )
 
@@ -46,7 +47,17 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         is_empty=isinstance(last, ast.Pass)
         or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),
+        value_place=_value_place(node) if node.name in ("__new__", "__init__") else None,
     )
+
+
+def _value_place(node: FunctionNode) -> int | None:
+    parameters = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][1:]
+    for statement in statements(node.body):
+        match statement:
+            case ast.Assign([ast.Attribute(_, "_value_"), *_], value):
+                return parameters.index(dotted(value)) if dotted(value) in parameters else -1
+    return None
 
 
 def _forwards_to(node: FunctionNode) -> str | None:

@@ -113,6 +113,8 @@ class Function(_Value, tag=9):
     # The positions and keywords that its class gives.
     passed: tuple[int, tuple[str, ...]] | None = None
     installs_getattr: bool = False
+    # Of an enum's constructor: the place of the argument that becomes the value; -1 for any other.
+    value_place: int | None = None
     extends_first: bool = False  # It calls `setattr` on its first argument, with a computed name.
     makes: str | None = None  # The module's hidden name for the class that it defines and returns.
     base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
@@ -163,6 +165,7 @@ class Fallback(_Data):
     for_all: Served | None = None  # It serves whatever `__all__` lists.
     for_stub: bool = False  # It serves whatever the module's stub imports.
     forwards: tuple[str, ...] = ()  # If it is opaque only by asking these objects.
+    is_inward: bool = False  # It asks only its own instance, or a table.
 
 
 class Class(_Value, tag=10):
