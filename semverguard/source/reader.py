@@ -235,10 +235,9 @@ class _Side:
         return self._builder()
 
     def _module(self, name: str, files: ModuleFiles, may_be_unparsed: bool = False) -> Module:
-        may_be_unparsed &= not (files.stub or is_named_like_a_test(name))
-
         def module(path: str | None, stub: Module | None = None) -> Module:
-            load = partial(self._summary, path, files.is_compiled, may_be_unparsed)
+            is_excused = may_be_unparsed and path == files.source and not is_named_like_a_test(name)
+            load = partial(self._summary, path, files.is_compiled, is_excused)
             return Module(name, path and self.tree.prefix + path, load, files.is_package, stub)
 
         if files.source and files.stub:

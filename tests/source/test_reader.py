@@ -62,7 +62,7 @@ def test_a_module_can_be_made_private_by_a_setting(repo):
 @pytest.mark.parametrize("now", ["print 'ready'", "def report(): ...", None])
 def test_a_module_that_did_not_parse_in_the_release_is_left_out(repo, now):
     old = {"lib/legacy.py": "print 'ready'", "lib/report.py": "from .legacy import *\nA = 1"}
-    repo.commit({INIT: "def f(): ...\ndef g(): ...", **old}, "v1.0.0")
+    repo.commit({INIT: "def f(): ...\ndef g(): ...", "lib/legacy.pyi": "", **old}, "v1.0.0")
     repo.write({INIT: "def f(): ...", "lib/legacy.py": now, "lib/report.py": ""})
     report = repo.run("check", "--format", "json").json
     assert [change["symbol"] for change in report["changes"]] == ["lib.g"]

@@ -213,7 +213,11 @@ class Members:
         return made or replace(member, kind=Kind.UNKNOWN, writable=None)
 
     def _own_since(self, cls: Entity) -> int:
-        bases = (self._names.since(cls.module, base) for base in cls.body.bases)
+        names, module = self._names, cls.module
+        bases = (
+            2 if names.stars.outside_source(module, base) else names.since(module, base)
+            for base in cls.body.bases
+        )
         return max(cls.body.since, cls.definition.since, *bases)
 
     def _may_be_callable(self, annotation: Type | None) -> bool:

@@ -43,7 +43,7 @@ class Names:
     def __init__(self, modules: Mapping[str, Module], is_foreign: bool = False) -> None:
         self.modules = modules
         self.stars = Stars(modules, self.find)
-        self.hierarchy = Hierarchy(self.find, is_foreign)
+        self.hierarchy = Hierarchy(self._find_base, is_foreign)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
         self._installed: dict[Module, Fallback | None] = {}
         self._followed: dict[tuple[Module, int], Target | None] = {}
@@ -57,6 +57,11 @@ class Names:
         for name in rest:
             target = target and self.attribute(target, name)
         return target
+
+    def _find_base(self, site: Site, dotted: str) -> Target | None:
+        target = self.find(site, dotted)
+        source = self.stars.outside_source(site.module, dotted) if target is UNKNOWN else None
+        return External(f"{_SAME_MODULES.get(source, source)}.{dotted}") if source else target
 
     def find_quietly(self, site: Site, dotted: str) -> Target | None:
         """For names in bodies and annotations: a broken file that only they reach holds no API."""

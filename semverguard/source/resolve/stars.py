@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from semverguard.model.stdlib import BUILT_IN
 from semverguard.source.depth import MAX_LINKS
 from semverguard.source.resolve.targets import Entity, Module, Site, Target
 from semverguard.source.summarise.summary import Constant, Definition, Import, Standing
@@ -63,6 +64,15 @@ class Stars:
         source = self._modules.get(module.absolute(star.value.module))
         listed = source and self.listed(source)
         return source.name if source and listed and name not in listed.names else None
+
+    def outside_source(self, module: Module, dotted: str) -> str | None:
+        """The one module of another project that `*` can have taken a name from."""
+        name, starred = dotted.partition(".")[0], self.starred(module)
+        if not name or name in module.summary.names or name in starred.sources:
+            return None
+        [source, *others] = starred.unseen or [""]
+        is_only = source and not others and source.partition(".")[0] not in self._modules
+        return source if is_only and name not in BUILT_IN else None
 
     def _along_chain(self, module: Module) -> Starred | None:
         """Where each module has one star import, each builds on the next one's answer."""

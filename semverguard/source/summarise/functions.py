@@ -82,7 +82,9 @@ def style_of(node: FunctionNode, returns: Type | None = None) -> CallStyle:
     if isinstance(node, ast.FunctionDef):
         return CallStyle.PLAIN
     may_yield = returns is None or head(returns).startswith(("Async", "Any"))
-    if may_yield and any(isinstance(inner, ast.Yield) for inner in nodes_in_scope(node)):
+    # Whatever the annotation says, a statement that yields is quick to find.
+    values = (getattr(each, "value", None) for each in statements(node.body))
+    if any(isinstance(each, ast.Yield) for each in (nodes_in_scope(node) if may_yield else values)):
         return CallStyle.ASYNC_GENERATOR
     return CallStyle.ASYNC
 

@@ -171,6 +171,8 @@ class _ModuleBlock(Block):
                     set_defaults(cls, node, self.expressions)
             case ast.Subscript(table, key) if dotted(table) == "sys.modules" and dotted(node):
                 self._register(key, node)
+            case ast.Subscript(ast.Call(), ast.Constant("__getattr__")):  # In `globals()`.
+                return super().assign(ast.copy_location(ast.Name("__getattr__"), target), node)
             case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
                 self._attach(owner, name, node)
             case ast.Tuple(items) if not isinstance(node, ast.Tuple) and all(
