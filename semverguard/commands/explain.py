@@ -25,6 +25,8 @@ def explain_name(request: Request, symbol: str) -> str:
     [api] = read_apis(request, [side], whole=True).apis
     scopes = {path: scope for surface in api.surfaces.values() for path, scope in surface.items()}
     holder, _, name = symbol.rpartition(".")
+    if holder in api.eclipsed and name in api.eclipsed[holder].members:
+        scopes |= api.eclipsed
     scope = scopes.get(holder)
     member = scope.members.get(name) if scope else None
     if member is None and symbol not in scopes:

@@ -151,6 +151,7 @@ def _unreported(
 
 def _state(api: Api, name: str) -> _State:
     found = {label: _has(surface, name) for label, surface in api.surfaces.items()}
+    found |= {"": True} if _has(api.eclipsed, name) else {}
     if surfaces := frozenset(label for label, has in found.items() if has):
         return _State("deprecated" if is_deprecated(api, name) else "present", surfaces)
     return _State("unknown" if None in found.values() else "absent")

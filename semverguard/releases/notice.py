@@ -83,7 +83,7 @@ def is_deprecated(api: Api, symbol: str) -> bool:
     """Whether the name, or a class or module that holds it, is marked on any surface."""
     holder, _, name = symbol.rpartition(".")
     while holder:
-        for surface in api.surfaces.values():
+        for surface in (*api.surfaces.values(), api.eclipsed):
             member = surface[holder].members.get(name) if holder in surface else None
             if member and member.deprecation is not None:
                 return True

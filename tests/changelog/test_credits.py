@@ -27,6 +27,17 @@ def merge(repo, branch, message):
     repo.git("merge", "-q", "--no-ff", "-m", message, branch)
 
 
+def test_a_class_that_hides_its_module(repo):
+    parser = "class Parser:\n    size = 0\n"
+    files = {
+        INIT: "from .Parser import Parser",
+        "lib/Parser.py": parser + "    def feed(self): ...",
+    }
+    repo.commit(files | pyproject("1.0.0"), "v1.0.0")
+    repo.commit({"lib/Parser.py": parser})
+    assert credited(repo, "feed") == repo.git("rev-parse", "HEAD").strip()[:8]
+
+
 def test_the_commit_that_made_the_change_and_not_one_that_mentions_it(lib):
     lib.commit({INIT: "def load(path, mode='r'): ...  # mode is to go\n"})
     commit = lib.commit({INIT: "def load(path): ...  # mode is gone\n"}, message="Drop it (#7)")

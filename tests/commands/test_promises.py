@@ -18,6 +18,18 @@ def test_under_the_calendar_a_break_needs_notice(repo):
     assert (result.code, "Release" in result.out) == (1, False)
 
 
+def test_every_command_knows_a_module_that_its_class_hides(repo):
+    warned = "from warnings import deprecated\n@deprecated('')\ndef cut(): ...\n"
+    files = {INIT: "from .Parser import Parser", "lib/Parser.py": warned + "class Parser: ..."}
+    repo.commit(files | pyproject("2025.1"), "2025.1")
+    assert repo.run("init").code == 0
+    assert "lib.Parser defines it" in repo.run("explain", "lib.Parser.cut").out
+    assert "is deprecated" in repo.run("history", "--symbol", "lib.Parser.cut").out
+    repo.write({"lib/Parser.py": "class Parser: ..."} | pyproject("2025.4"))
+    result = repo.run("check")
+    assert (result.code, "lib.Parser.cut" in result.out) == (0, True)
+
+
 def test_init_gates_tags_where_they_give_the_version(repo):
     repo.commit(
         {INIT: "", "pyproject.toml": '[project]\nname = "lib"\n[tool.setuptools_scm]'}, "v1.0"

@@ -82,7 +82,7 @@ class SurfaceBuilder:
         """
         if scopes is None:
             self._imports = Imports(self._names, self._public, self._circumstances)
-        wanted = self._public if scopes is None else set(map(self._module_holding, scopes))
+        wanted = self._public if scopes is None else {m for s in scopes for m in self._holding(s)}
         for name, module in self._public.items():
             if name in wanted:
                 self._add_module(name, module, follow_aliases=True)
@@ -124,10 +124,13 @@ class SurfaceBuilder:
             return Scope(Form.MODULE, bound, open_because=self._names.open_because(target))
         return None
 
-    def _module_holding(self, name: str) -> str:
+    def _holding(self, name: str) -> list[str]:
+        """The module, and its package if that has another object under the module's name."""
         while name and name not in self._public:
             name = name.rpartition(".")[0]
-        return name
+        parent, _, last = name.rpartition(".")
+        is_bound = parent in self._public and self._names.bound(self._public[parent], last)
+        return [name, parent] if isinstance(is_bound, Entity) else [name]
 
     def _add_module(self, path: str, module: Module, follow_aliases: bool) -> None:
         scope = self._module_scope(module)
