@@ -407,7 +407,7 @@ class Api(Struct, frozen=True, eq=False):
     def stand_in(self, surface: Surface, path: str) -> Scope | None:
         """What a name leads to, where that has no scope under this name."""
         parent, _, name = path.rpartition(".")
-        scope = surface.get(parent)
+        scope = surface.get(parent) or (self.stand_in(surface, parent) if parent else None)
         member = scope and (scope.members.get(name) or scope.importable.get(name))
         if not member or member.origin is None or member.kind not in (Kind.MODULE, Kind.CLASS):
             return None

@@ -36,13 +36,13 @@ def signs_of_lost_names(
 
 
 def _open_scopes(old: Api, new: Api) -> Iterator[tuple[Scope, Scope]]:
-    sides = ((api.as_imported(), api.definitions) for api in (old, new))
-    pairs = (
-        (before, after)
-        for olds, news in zip(*sides, strict=True)
-        for path, after in news.items()
-        if after.open_because and (before := olds.get(path))
+    surface = new.as_imported()
+    named = (
+        (before, surface.get(path) or new.stand_in(surface, path))
+        for path, before in old.as_imported().items()
     )
+    defined = ((before, new.definitions.get(name)) for name, before in old.definitions.items())
+    pairs = ((was, now) for was, now in (*named, *defined) if now and now.open_because)
     for before, after in dict.fromkeys(pairs):
         why = after.open_because
         is_described = why and why.how is Opening.FOREIGN_BASE and described_base(why.subject)

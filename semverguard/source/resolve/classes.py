@@ -23,7 +23,7 @@ from semverguard.source.resolve.bodies import Bodies
 from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
-from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.members import Members, reread
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
@@ -137,8 +137,11 @@ class Classes:
                 members[name] = replace(added, is_reread=name in members)
         for body in bodies:
             members |= body.assigned
-        for body in bodies:
-            members |= body.defined
+        for ancestor, body in zip(reversed(ancestors), bodies, strict=True):
+            # A slot stands in the class, and so hides a base's property.
+            slots = (name for name in ancestor.body.slots if name in body.assigned)
+            hiding = [n for n in slots if members[n].writable is False]
+            members |= {name: reread(body.assigned[name], 2) for name in hiding} | body.defined
         abstract = {name for body in bodies for name in body.abstract}
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (

@@ -11,7 +11,7 @@ from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.hierarchy import NAMED_TUPLE
 from semverguard.source.resolve.models import Maker, maker_of
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Entity, External, Site, bare_name
+from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.literals import as_constant
 from semverguard.source.summarise.summary import (
@@ -26,6 +26,7 @@ from semverguard.source.summarise.summary import (
 
 _CLASSIC_ATTRS = ("s", "attrs", "attributes")
 _MODERN_ATTRS = ("define", "mutable", "frozen")
+_ATTRS_MODULES = (".attr._make", ".attr._next_gen")
 _BY_NAME = ("populate_by_name", "validate_by_name", "allow_population_by_field_name")
 
 
@@ -77,7 +78,9 @@ class Records:
             return Record(self._fields.of(cls, Style()), frozen=True, eq=False)
         for decorator in cls.body.decorators:
             if maker := self._maker(cls.site, decorator):
-                return self._decorated(cls, *maker)
+                record = self._decorated(cls, *maker)
+                is_vendored = _is_vendored(self._names.find(cls.site, decorator.callee))
+                return record._replace(since=2) if is_vendored else record
         if cls.body.bases or cls.body.keywords:
             return self._model(cls) or self._transformed(cls)
         return None
@@ -87,7 +90,11 @@ class Records:
         target = self._names.find(site, decorator.callee)
         name = target.name if isinstance(target, Entity | External) else decorator.callee
         module, _, last = name.rpartition(".")
-        if module in ("attr", "attrs") and last in (*_CLASSIC_ATTRS, *_MODERN_ATTRS, "dataclass"):
+        if (module in ("attr", "attrs") or _is_vendored(target)) and last in (
+            *_CLASSIC_ATTRS,
+            *_MODERN_ATTRS,
+            "dataclass",
+        ):
             return "define" if last == "dataclass" else last, decorator.keywords
         if isinstance(target, Entity):
             match target.value:
@@ -197,6 +204,11 @@ class Records:
         """The options in `**OPTIONS`, which another module may define."""
         constant = self._values.constant(site, value) if value else None
         return {key: as_constant(each) for key, each in _entries(constant).items()}
+
+
+def _is_vendored(target: Target | None) -> bool:
+    """Whether it is from a copy of attrs within the project."""
+    return isinstance(target, Entity) and target.module.name.endswith(_ATTRS_MODULES)
 
 
 def _entries(constant: Constant | None) -> dict[str, object]:
