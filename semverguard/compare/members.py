@@ -10,6 +10,8 @@ from semverguard.model.api import Binding, Kind, Member, Role, Scope
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
+from semverguard.model.spelling import written_type
+from semverguard.model.types import LiteralOf, Union
 from semverguard.model.uses import Build, Import, Read, Subclass, Use, Way, Write
 
 
@@ -70,7 +72,7 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
         return []
     if old.kind is Kind.UNKNOWN:
         return [REVEALED] if is_telling(new.signature) else []
-    if new.kind is Kind.UNKNOWN and not (old.kind is Kind.FUNCTION and new.value == "None"):
+    if new.kind is Kind.UNKNOWN and not _is_unusable_as(old.kind, new):
         if old.kind is Kind.FUNCTION:
             return [HIDDEN]
         return [Fact(Rule.UNVERIFIABLE, Phrase.KIND_UNSEEN(old=old.kind))]
@@ -89,6 +91,13 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
             said = Phrase.MAY_BE_PROPERTY(said=said, wrapper=method.wrappers[-1])
             return [Fact(Rule.UNVERIFIABLE, said)]
     return [Fact(Rule.KIND_CHANGED, said, None, str(old.kind), str(new.kind), witness)]
+
+
+def _is_unusable_as(kind: Kind, new: Member) -> bool:
+    """None cannot be called, and a union or a literal cannot be built or derived from."""
+    if kind is Kind.CLASS and new.value and new.type is None:
+        return isinstance(written_type(new.value), Union | LiteralOf)
+    return kind is Kind.FUNCTION and new.value == "None"
 
 
 def _access_facts(old: Member, new: Member) -> list[Fact]:
@@ -130,7 +139,7 @@ def _field_facts(old: Member, new: Member) -> list[Fact]:
 
 def _described(member: Member) -> str:
     if member.kind is Kind.UNKNOWN:
-        return str(member.value)
+        return "None" if member.value == "None" else "only a type alias"
     if member.kind is Kind.ATTRIBUTE:
         return "a property" if member.writable is False else "an attribute"
     return f"a {member.kind if member.binding is Binding.STATIC else 'method'}"

@@ -25,15 +25,18 @@ def instance_attributes(
         for name, attribute in attributes.items():
             notes = (definition.annotation for definition in summary.names.get(name, ()))
             annotation = values.annotation(module, attribute.annotation or next(notes, None))
+            made = values.class_called(module, attribute.made_by)
+            is_callable = bool(made and names.class_attribute(values.classes[made], "__call__"))
+            is_reread = is_callable and not attribute.may_be_callable
             tier[name] = Member(
-                Kind.UNKNOWN if attribute.may_be_callable else Kind.ATTRIBUTE,
+                Kind.UNKNOWN if attribute.may_be_callable or is_callable else Kind.ATTRIBUTE,
                 role,
                 writable=True,
                 annotation=annotation,
-                gives=values.class_in(annotation)
-                if annotation
-                else values.class_called(module, attribute.made_by),
+                gives=values.class_in(annotation) if annotation else made,
                 doc=attribute.doc,
+                since=2 if is_reread else 1,
+                is_reread=is_reread,
                 origin=f"{cls.origin}.{name}",
                 location=Location(module.path or "", attribute.line),
             )

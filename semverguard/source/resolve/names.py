@@ -60,8 +60,16 @@ class Names:
 
     def _find_base(self, site: Site, dotted: str) -> Target | None:
         target = self.find(site, dotted)
-        source = self.stars.outside_source(site.module, dotted) if target is UNKNOWN else None
-        return External(f"{_SAME_MODULES.get(source, source)}.{dotted}") if source else target
+        return (target is UNKNOWN and self.starred_from_outside(site.module, dotted)) or target
+
+    def starred_from_outside(self, module: Module, dotted: str) -> External | None:
+        """What a name must be that only another project's `*` can bind, here or where it leads."""
+        first, dot, rest = dotted.partition(".")
+        module, name = list(self._imported_along(module, first))[-1]
+        source = self.stars.outside_source(module, name)
+        return (
+            External(f"{_SAME_MODULES.get(source, source)}.{name}{dot}{rest}") if source else None
+        )
 
     def find_quietly(self, site: Site, dotted: str) -> Target | None:
         """For names in bodies and annotations: a broken file that only they reach holds no API."""
@@ -163,15 +171,21 @@ class Names:
 
     def since(self, module: Module, dotted: str) -> int:
         """The first revision that took the name to mean what it does now, wherever it leads."""
-        name, seen = dotted.partition(".")[0], set()
-        while (module, name) not in seen and (definitions := module.summary.names.get(name)):
-            seen.add((module, name))
-            if (latest := max(definition.since for definition in definitions)) > 1:
+        for source, name in self._imported_along(module, dotted.partition(".")[0]):
+            definitions = source.summary.names.get(name, ())
+            if (latest := max((each.since for each in definitions), default=1)) > 1:
                 return latest
-            match getattr(leading(definitions), "value", None):
-                case Import(source, str(name)) if module.absolute(source) in self.modules:
-                    module = self.modules[module.absolute(source)]
         return 1
+
+    def _imported_along(self, module: Module, name: str) -> Iterator[tuple[Module, str]]:
+        """The name, and each that the project's own imports lead on to."""
+        seen = set()
+        while (module, name) not in seen:
+            seen.add((module, name))
+            yield module, name
+            match getattr(leading(module.summary.names.get(name, ())), "value", None):
+                case Import(source, str(inner)) if module.absolute(source) in self.modules:
+                    module, name = self.modules[module.absolute(source)], inner
 
     def fallback(self, module: Module) -> Fallback | None:
         """The module's `__getattr__`: its own, or one that a helper which it calls installs."""

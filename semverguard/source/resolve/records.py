@@ -134,6 +134,7 @@ class Records:
             cls.site, cls.body.keywords.get("kw_only"), False
         )
         takes_names = any(settings.get(key) == "True" for key in _BY_NAME)
+        takes_names |= any(each.body.maps_aliases for each in ancestors)
         style = Style(
             keyword_only=keyword_only,
             maker=maker,

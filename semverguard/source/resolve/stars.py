@@ -65,13 +65,16 @@ class Stars:
         listed = source and self.listed(source)
         return source.name if source and listed and name not in listed.names else None
 
-    def outside_source(self, module: Module, dotted: str) -> str | None:
-        """The one module of another project that `*` can have taken a name from."""
-        name, starred = dotted.partition(".")[0], self.starred(module)
+    def outside_source(self, module: Module, name: str) -> str | None:
+        """The one other project's module that `*` can have taken a name from."""
+        starred = self.starred(module)
         if not name or name in module.summary.names or name in starred.sources:
             return None
         [source, *others] = starred.unseen or [""]
-        is_only = source and not others and source.partition(".")[0] not in self._modules
+        top = source.partition(".")[0]
+        is_only = top and top not in self._modules
+        # After `from wire.v1 import *`, a star import of `wire` is only a way out.
+        is_only = is_only and all(source.startswith(f"{other}.") for other in others)
         return source if is_only and name not in BUILT_IN else None
 
     def _along_chain(self, module: Module) -> Starred | None:

@@ -99,6 +99,12 @@ def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
     return [dotted(node)]
 
 
+def _validates_raw_input(decorator: Call) -> bool:
+    options = {getattr(decorator.keywords.get(key), "text", None) for key in ("mode", "pre")}
+    is_for_all = decorator.callee.endswith(("model_validator", "root_validator"))
+    return is_for_all and not options.isdisjoint(("'before'", "'wrap'", "True"))
+
+
 class _ClassBlock(Block):
     is_class = True
 
@@ -120,6 +126,9 @@ class _ClassBlock(Block):
                 self.summary.assigned.setdefault(node.name, {}).update(reading.assigned)
             if reading.calls:
                 self.summary.calls[node.name] = reading.calls
+        if any(map(_validates_raw_input, reading.function.decorators)):
+            lines = self.context.lines[node.lineno - 1 : node.end_lineno]
+            self.summary.maps_aliases |= any(b"alias" in line for line in lines)
         for callee in callees:
             # `@size.default` gives an attrs field its default.
             field = self.latest(callee.removesuffix(".default")) if "." in callee else None

@@ -16,6 +16,7 @@ from semverguard.source.summarise.fallbacks import attached
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.literals import Known, evaluate
 from semverguard.source.summarise.needs import needs_of
+from semverguard.source.summarise.protos import generated_names
 from semverguard.source.summarise.records import set_defaults
 from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
@@ -79,6 +80,11 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
     module, block = sharing.module, _ModuleBlock(Context(source, sharing))
     heading = block.context.lines[: module.body[0].lineno - 1] if module.body else []
     block.run(module.body)
+    generated = generated_names(module) if b"AddSerializedFile" in source else None
+    if generated:
+        names, line = generated
+        for name in (name for name in names if name not in block.names):
+            block.bind(name, Opaque(), line).since = 2
     block.standing = Standing.INCIDENTAL
     for name in declared_global(source):
         if name not in block.names:
@@ -92,7 +98,7 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
         block.names.pop("*", []),
         block.listing,
         block.attached or block.fallback(),
-        open_because(module, source, block.followed_lines, sharing.whole),
+        None if generated else open_because(module, source, block.followed_lines, sharing.whole),
         deprecation_in(module.body),
         block.attachments,
         needs=list(needs_of(module.body)),

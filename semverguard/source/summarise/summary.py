@@ -182,6 +182,7 @@ class Class(_Value, tag=10):
     fallback: Fallback | None = None
     sets_attributes: bool = False
     since: int = 1  # The first revision that took it for a class.
+    maps_aliases: bool = False  # A validator of the raw input looks at the fields' aliases.
     is_patched: bool = False  # `setattr` adds to the class itself.
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.
