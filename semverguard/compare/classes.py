@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from semverguard.compare.ground import Ground, conforms
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Scope, Surface, is_private
 from semverguard.model.facts import Fact
@@ -15,6 +17,7 @@ from semverguard.model.uses import Hash, IsInstance, Match, Read, Subscript, Unp
 
 # Bases that say how a class is built, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC", "typing.Generic", "typing.Protocol", "enum.ReprEnum"}
+_SIX_TYPES = {"six.text_type": "str", "six.binary_type": "bytes"}
 _NO_CLASS = Scope(Form.CLASS, {})
 _OLD_VERSION = re.compile(r"\.v\d+\.")
 
@@ -46,6 +49,7 @@ class Lineages:
         self._renamed = {origin for origin in {*before, *after} if before[origin] != after[origin]}
 
     def compare(self, old: Scope, new: Scope) -> Ancestry:
+        old, new = _with_plain_bases(old), _with_plain_bases(new)
         is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
         if is_alike and self._renamed.isdisjoint(old.bases):
             return Ancestry()
@@ -95,6 +99,12 @@ class Lineages:
         """Whether a base goes by special methods alone, and the reader did not record those."""
         base = self._ground.standard(name)
         return base is not None and base.runtime_checkable and not conforms(scope, base)
+
+
+def _with_plain_bases(scope: Scope) -> Scope:
+    if _SIX_TYPES.keys().isdisjoint(scope.bases):
+        return scope
+    return replace(scope, bases=tuple(_SIX_TYPES.get(base, base) for base in scope.bases))
 
 
 def _superseded(bases: Iterable[str], new: Scope) -> Iterator[tuple[str, Fact]]:

@@ -18,10 +18,13 @@ class Maker(Enum):
 _PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel")
 _PYDANTIC_NAMES = """
     construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate
-    update_forward_refs model_computed_fields model_config model_construct model_copy
-    model_dump model_dump_json model_extra model_fields model_fields_set model_json_schema
-    model_parametrized_name model_post_init model_rebuild model_validate model_validate_json
-    model_validate_strings settings_customise_sources __eq__ __iter__ __class_getitem__ __init__
+    update_forward_refs __eq__ __iter__ __class_getitem__ __init__
+"""
+_PYDANTIC_2_NAMES = """
+    model_computed_fields model_config model_construct model_copy model_dump model_dump_json
+    model_extra model_fields model_fields_set model_json_schema model_parametrized_name
+    model_post_init model_rebuild model_validate model_validate_json model_validate_strings
+    settings_customise_sources
 """
 _MSGSPEC_NAMES = "__eq__ __lt__ __le__ __gt__ __ge__ __init__"
 
@@ -65,6 +68,7 @@ def described_base(base: str) -> Scope | None:
     if maker is Maker.MSGSPEC:
         members = dict.fromkeys(_MSGSPEC_NAMES.split(), Member(Kind.UNKNOWN))
     else:
-        members = dict.fromkeys(_PYDANTIC_NAMES.split(), Member(Kind.UNKNOWN))
+        names = _PYDANTIC_NAMES + _PYDANTIC_2_NAMES * (maker is Maker.PYDANTIC_2)
+        members = dict.fromkeys(names.split(), Member(Kind.UNKNOWN))
         members["Config"] = Member(Kind.CLASS)  # Or `model_config`, which says the same.
     return Scope(Form.CLASS, members, origin=base)
