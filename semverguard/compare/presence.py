@@ -1,7 +1,5 @@
 """Names that only one side has."""
 
-from msgspec.structs import replace
-
 from semverguard.compare.functions import example_call
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import abstract_fact, required_key_fact
@@ -147,6 +145,12 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     return None
 
 
+def _is_no_wider(why: Open, was: Open | None) -> bool:
+    if was is None or why.ways > was.ways or (was.is_inward and not why.is_inward):
+        return False
+    return (why.how, why.subject, why.through) == (was.how, was.subject, was.through)
+
+
 def _is_dropped(sign: Sign | None, why: Open | None) -> bool:
     """Whether an opening that was there for other names has been given nothing for this one."""
     return sign is Sign.NONE or (sign is Sign.DEFINED and why is not None and why.is_inward)
@@ -163,8 +167,7 @@ def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | N
     # The interpreter looks for operators on the class, and so never through `__getattr__`.
     if why.how is Opening.GETATTR and name.endswith("__"):
         return None
-    is_as_open = was is not None and why.ways <= was.ways and replace(why, ways=was.ways) == was
-    is_dropped = is_as_open and _is_dropped(ground.sign(new, name), why)
+    is_dropped = _is_no_wider(why, was) and _is_dropped(ground.sign(new, name), why)
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [
         each
