@@ -212,7 +212,8 @@ class Classes:
             if record and record.hashable is not None:
                 return record.hashable
             if any(d.standing is not Standing.TYPING for d in names.get("__eq__", ())):
-                return False
+                # Compiled code may keep its hash, and a stub says `__hash__: None` if it does not.
+                return None if ancestor.module.is_stub else False
         return None if COMPUTED in self._names.hierarchy.order(cls) else True
 
     def _dynamic(self, ancestors: list[Entity]) -> Iterator[Open]:

@@ -71,4 +71,6 @@ def described_base(base: str) -> Scope | None:
         names = _PYDANTIC_NAMES + _PYDANTIC_2_NAMES * (maker is Maker.PYDANTIC_2)
         members = dict.fromkeys(names.split(), Member(Kind.UNKNOWN))
         members["Config"] = Member(Kind.CLASS)  # Or `model_config`, which says the same.
-    return Scope(Form.CLASS, members, origin=base)
+    is_derived = maker is not Maker.MSGSPEC and not base.endswith(".BaseModel")
+    root = "pydantic.v1.BaseModel" if maker is Maker.PYDANTIC_1 else "pydantic.BaseModel"
+    return Scope(Form.CLASS, members, origin=base, bases=(root,) * is_derived)

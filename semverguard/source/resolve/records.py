@@ -41,6 +41,7 @@ class Record(NamedTuple):
     match_args: bool = True
     since: int = 1  # The first revision that read its constructor so.
     is_model: bool = False
+    style: Style | None = None  # Where it holds for inherited fields too.
 
 
 class Records:
@@ -58,7 +59,7 @@ class Records:
 
     def constructor(self, cls: Entity) -> Member:
         fields: dict[str, Field] = {}
-        records = list(filter(None, map(self.of, reversed(self._names.hierarchy.own_classes(cls)))))
+        records = list(self._lineage(cls))
         for record in records:
             for name in record.fields if record.is_attrs else ():
                 fields.pop(name, None)  # attrs moves a redefined field to its new place.
@@ -72,6 +73,16 @@ class Records:
             origin=f"{cls.origin}.{CONSTRUCTOR}",
             location=cls.location,
         )
+
+    def _lineage(self, cls: Entity) -> Iterator[Record]:
+        """pydantic applies a model's options to every field, and 2 takes a plain mixin's too."""
+        style = (self.of(cls) or Record({})).style
+        for ancestor in reversed(self._names.hierarchy.own_classes(cls)):
+            record = self.of(ancestor)
+            if style and (record.style != style if record else style.maker is Maker.PYDANTIC_2):
+                yield Record(self._fields.of(ancestor, style))
+            elif record:
+                yield record
 
     def _read(self, cls: Entity) -> Record | None:
         if NAMED_TUPLE in self._names.hierarchy.bases(cls):
@@ -150,6 +161,7 @@ class Records:
             eq=False,
             since=2,
             is_model=True,
+            style=None if maker is Maker.MSGSPEC else style,
         )
 
     def _settings(self, cls: Entity) -> Iterator[tuple[str, str]]:

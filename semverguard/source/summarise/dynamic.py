@@ -47,13 +47,13 @@ class AttributeWrites:
         self._writes = [(line, target) for line, (_, target) in zip(lines, found, strict=True)]
         self.targets = {target for _, target in found}
 
-    def within(self, node: FunctionNode | ast.ClassDef) -> set[str]:
-        """The objects that get new names within a function or class."""
+    def within(self, node: FunctionNode | ast.ClassDef, followed: Collection[int] = ()) -> set[str]:
+        """The objects that get new names within a function or class, but for `followed` lines."""
         if not self._writes:
             return set()
         copying = (each for each in node.body if getattr(each, "name", None) in _COPY_NAMES)
         writes = self._inside(node).difference(*map(self._inside, copying))
-        return {target for _, target in writes}
+        return {target for line, target in writes if line not in followed}
 
     def _inside(self, node: ast.stmt) -> set[tuple[int, str]]:
         start = bisect_left(self._writes, (node.lineno, ""))

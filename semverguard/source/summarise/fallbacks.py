@@ -143,6 +143,9 @@ class _Reader:
                 self._assigned[name] = value
                 if known := evaluate(value, self._constants.get):
                     self._constants[name] = known
+        for target in getattr(statement, "targets", ()):
+            if isinstance(target, ast.Subscript) and not self._table(target.value):
+                self._constants.pop(dotted(target.value), None)  # A cache is empty no longer.
 
     def _split(self, test: ast.expr, path: _Path) -> tuple[_Path, _Path]:
         """The path where the test holds, and the path where it does not."""
@@ -237,6 +240,8 @@ class _Reader:
                 imported = evaluate(holder.args[0], self._constants.get)
                 yield from _from_entry(imported and imported.value, name)
             path = f"{dotted(holder)}.{name}" if dotted(holder) else ""
+        elif isinstance(value, ast.Subscript) and name in self._imports:
+            path = name  # It was imported, and put into a cache.
         head, dot, rest = path.partition(".")
         source = self._imports.get(head)
         if source and dot:
