@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from semverguard.model.api import Open, Opening
+from semverguard.model.api import Open, Opening, is_private
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.syntax import (
@@ -170,6 +170,8 @@ def _reason(node: ast.AST, at_top: bool) -> str | None:
             return "a call of exec"
         case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
             return "a global enum"
+        case ast.Subscript(ast.Call(), ast.Constant(str(key))) if is_private(key):
+            return None  # It makes that one name.
     for expression in _exposed(node):
         match expression:
             case ast.Call(func=ast.Name(id=name), args=[]):
