@@ -173,6 +173,8 @@ class Names:
         """The first revision that took the name to mean what it does now, wherever it leads."""
         for source, name in self._imported_along(module, dotted.partition(".")[0]):
             definitions = source.summary.names.get(name, ())
+            if source is not module and source.is_stub and not self.attribute(source, name):
+                return 2
             if (latest := max((each.since for each in definitions), default=1)) > 1:
                 return latest
         return 1
@@ -323,15 +325,11 @@ class Names:
         if name == site.module.name:
             return self.bound(site.module, imported.name, site.at) or submodule or UNKNOWN
         found = self.attribute(source, imported.name) or submodule
-        is_generated = source.is_package and imported.name.startswith("_")
-        return (
-            found
-            or (UNKNOWN if is_generated else None)
-            or self._for_typing(site, source, imported.name)
-        )
-
-    def _for_typing(self, site: Site, source: Module, name: str) -> Target | None:
-        return self._declared(source, name) if site.module.is_stub else None
+        if found or (source.is_package and imported.name.startswith("_")):  # A build may make it.
+            return found or UNKNOWN
+        if site.module.is_stub:
+            return self._declared(source, imported.name)
+        return UNKNOWN if source.is_stub else None  # Compiled code may have more than its stub.
 
     def is_within_project(self, name: str) -> bool:
         """A namespace package is shared, so a module that is missing from one is another's."""
