@@ -60,6 +60,8 @@ class Decorators:
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.
             if wrapping and (wrapping.by_factory or not decorator.arguments):
+                if _is_misnamed(name, member):
+                    result = replace(member, since=2, is_reread=True)
                 result = _wrapped(result, wrapping, name)
                 is_known = is_known or not wrapping.meddles
         elif isinstance(target, Entity) and isinstance(target.value, Class):
@@ -109,6 +111,13 @@ def _by_name(name: str, decorator: Call, member: Member) -> Member:
         # Only the built-in is known to refuse assignment; a cached one is rarely assigned.
         return _as_value(member, Kind.ATTRIBUTE, writable=False if name == "property" else None)
     return _as_value(member, Kind.UNKNOWN) if name in _MAKES_AN_OBJECT else member
+
+
+def _is_misnamed(name: str, member: Member) -> bool:
+    """Whether the name says property, though the function needs more than its receiver."""
+    if not (member.signature and "propert" in name.lower() and _PROPERTY.fullmatch(name)):
+        return False
+    return any(parameter.is_required for parameter in member.signature.parameters[1:])
 
 
 def _as_value(member: Member, kind: Kind, writable: bool | None = None) -> Member:
