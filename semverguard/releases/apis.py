@@ -137,14 +137,14 @@ def _sources(
     for side, api in zip(unread, apis, strict=True):
         side.sources[names] = api
     *earlier, last = sources = [side.sources[names] for side in sides]
-    # Nobody can mend a release that is out, and what did not parse there cannot break.
+    # Nobody can mend a release that is out, and what did not parse there has no API to compare.
     excused = {module for source in filter(None, earlier) for module in source.unparsed}
     if last:
         last.refuse_unparsed(but=excused)
     if excused:
         sides[-1].warnings.append(
             f"{', '.join(sorted(excused))} cannot be parsed in {sides[0].label}, "
-            "so neither that nor what imports it was checked."
+            "so what depends on that was not checked."
         )
     return sources
 

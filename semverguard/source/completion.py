@@ -32,7 +32,7 @@ class Source:
     ) -> None:
         self.listed, self.tree, self.paths = listed, tree, paths
         self._new_builder, self._summaries = new_builder, summaries
-        self.unparsed = unparsed  # By module. Each is read as one that only raises.
+        self.unparsed = unparsed  # By a module's name, or a stub's path.
         self._surface = listed.as_imported()
 
     def refuse_unparsed(self, but: Container[str] = ()) -> None:

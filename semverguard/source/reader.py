@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api, Distribution, Form, Member, Open, Opening, Surface
+from semverguard.model.api import Api, Distribution, Form, Member, Open, Opening, Scope, Surface
 from semverguard.project.distribution import distribution_of, has_build_step
 from semverguard.project.files import Project
 from semverguard.project.layout import (
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from semverguard.source.resolve.surface import SurfaceBuilder
 
 _FILES_WORTH_A_WORKER = 50
+_COMPILED = Open(Opening.OTHER, "its compiled code")
 _BUILT_FROM = (".c", ".cc", ".cpp", ".rs", ".f90", ".proto", ".py.in", ".pyx.in", ".ui", ".qrc")
 
 
@@ -98,6 +99,12 @@ class SourceReader:
         return surface
 
 
+def _marked(surface: Surface, mark: str) -> dict[str, Scope]:
+    return {
+        path.removeprefix(mark): scope for path, scope in surface.items() if path.startswith(mark)
+    }
+
+
 class _Side:
     def __init__(
         self, tree: Tree, packages: Sequence[str], private: Sequence[str], summaries: Summaries
@@ -115,6 +122,7 @@ class _Side:
         self._warnings = tuple(left_out(self._project, packages))
         self._tests = test_packages(set(self._files)) - set(self.roots)
         self.files_read: set[str] = set()
+        self._unparsed_stubs: set[str] = set()
 
     @cached_property
     def _likely_modules(self) -> list[str]:
@@ -166,14 +174,16 @@ class _Side:
 
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
         with long_chains(self.tree.label):
-            return self._builder(is_partial=scopes is not None).build(scopes)
+            built = self._builder(is_partial=scopes is not None).build(scopes)
+        unparsed = (stored.UNPARSED + path for path in sorted(self._unparsed_stubs))
+        return built | dict.fromkeys(unparsed, Scope(Form.MODULE, {}))
 
     def source(self, surface: Surface | None) -> Source | None:
         if surface is None:
             return None
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
-        marks = (stored.HIDDEN, stored.ECLIPSED)
+        marks = (stored.HIDDEN, stored.ECLIPSED, stored.UNPARSED)
         public = {path: scope for path, scope in surface.items() if not path.startswith(marks)}
         api = Api(
             "python",
@@ -183,13 +193,12 @@ class _Side:
             definitions,
             self._distribution,
             frozenset(self._files),
-            eclipsed={
-                path.removeprefix(stored.ECLIPSED): scope
-                for path, scope in surface.items()
-                if path.startswith(stored.ECLIPSED)
-            },
+            eclipsed=_marked(surface, stored.ECLIPSED),
         )
         unparsed = self._unparsed(api.as_imported())
+        for stub in _marked(surface, stored.UNPARSED):
+            if problem := self._summaries.get(self.tree, stub).problem:
+                unparsed[stub] = self._error(problem, stub)
         return Source(
             api, self._later_builder, self.tree, self.likely_files, self._summaries, unparsed
         )
@@ -223,7 +232,7 @@ class _Side:
 
         public = dict.fromkeys(filter(self._may_be_public, self._files))
         modules = {
-            name: self._module(name, files, may_be_unparsed=name in public and not is_partial)
+            name: self._module(name, files, is_whole=not is_partial, is_public=name in public)
             for name, files in self._files.items()
         }
         extending = () if is_partial else self._likely_modules
@@ -234,28 +243,31 @@ class _Side:
         self._summaries.recall(map(self.tree.content_id, self.likely_files))
         return self._builder()
 
-    def _module(self, name: str, files: ModuleFiles, may_be_unparsed: bool = False) -> Module:
+    def _module(
+        self, name: str, files: ModuleFiles, is_whole: bool = False, is_public: bool = False
+    ) -> Module:
         def module(path: str | None, stub: Module | None = None) -> Module:
-            is_excused = may_be_unparsed and path == files.source and not is_named_like_a_test(name)
-            load = partial(self._summary, path, files.is_compiled, is_excused)
+            is_excused = path == files.stub or (is_public and not is_named_like_a_test(name))
+            load = partial(self._summary, path, files, is_whole and is_excused)
             return Module(name, path and self.tree.prefix + path, load, files.is_package, stub)
 
         if files.source and files.stub:
             return module(files.source, module(files.stub))
         return module(files.source or files.stub)
 
-    def _summary(self, path: str | None, is_compiled: bool, may_be_unparsed: bool) -> Summary:
+    def _summary(self, path: str | None, files: ModuleFiles, may_be_unparsed: bool) -> Summary:
         if path is None:
-            return Summary(
-                open_because=Open(Opening.OTHER, "its compiled code") if is_compiled else None
-            )
+            return Summary(open_because=_COMPILED if files.is_compiled else None)
         self.files_read.add(path)
         summary = self._summaries.get(self.tree, path)
         if not (problem := summary.problem):
             return summary
-        if may_be_unparsed and not newer_python(problem, self._project.requires_python):
+        if not may_be_unparsed or newer_python(problem, self._project.requires_python):
+            raise self._error(problem, path)
+        if path == files.source:
             return Summary(raises_at=problem.line)
-        raise self._error(problem, path)
+        self._unparsed_stubs.add(path)  # Its module imports all the same.
+        return Summary(open_because=None if files.source else _COMPILED)
 
     def _error(self, problem: Problem, path: str) -> SemverguardError:
         message = problem_message(problem, self._project.requires_python)

@@ -69,9 +69,33 @@ def test_a_module_that_did_not_parse_in_the_release_is_left_out(repo, now):
     assert any("lib.legacy cannot be parsed in v1.0.0" in each for each in report["warnings"])
 
 
+BAD_STUB = "class Mode:\n    None = 0\ndef run(a): ..."
+
+
+@pytest.mark.parametrize("now", [BAD_STUB, "class Mode:\n    Off = 0\ndef run(a): ..."])
+@pytest.mark.parametrize(
+    ("stub", "init", "beside"),
+    [
+        ("lib/_core.pyi", "from ._core import Mode, run", {}),
+        ("lib/_core.pyi", "from ._core import *", {}),
+        ("lib/core.pyi", "", {}),
+        ("lib/core.pyi", "", {"lib/core.py": "class Mode: ...\ndef run(a): ..."}),
+    ],
+)
+def test_a_stub_that_did_not_parse_in_the_release_is_left_out(repo, stub, init, beside, now):
+    repo.commit({INIT: f"{init}\ndef g(): ...", stub: BAD_STUB, **beside}, "v1.0.0")
+    repo.write({INIT: init, stub: now})
+    for _ in ("resolved", "from the cache"):
+        report = repo.run("check", "--format", "json").json
+        breaks = [each["symbol"] for each in report["changes"] if each["level"] == "major"]
+        assert breaks == ["lib.g"]
+        assert any(f"{stub} cannot be parsed in v1.0.0" in each for each in report["warnings"])
+
+
 @pytest.mark.parametrize(
     ("old", "new", "error"),
     [
+        ({"lib/io.pyi": ""}, {"lib/io.pyi": "def f(:"}, "lib/io.pyi:1: (in working tree)"),
         ({"lib/io.py": ""}, {"lib/io.py": "def f(:"}, "lib/io.py:1: (in working tree)"),
         ({}, {"lib/io.py": "def f(:"}, "lib/io.py:1: (in working tree)"),
         ({INIT: "from . import io", "lib/io.py": "def f(:"}, {"lib/io.py": ""}, "(in v1.0.0)"),
