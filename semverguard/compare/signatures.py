@@ -39,8 +39,7 @@ def signature_facts(
     facts = _visibility_facts(old, new)
     if not facts and old and new:
         seen = as_callers_see(old, by_position), as_callers_see(new, by_position)
-        pair = _Pair(*seen, new_shims, ground)
-        facts = [*pair.facts(), *pair.lapsed_shims(old_shims)]
+        facts = list(_Pair(*seen, old_shims, new_shims, ground).facts())
     return facts
 
 
@@ -70,9 +69,15 @@ def _visibility_facts(old: Signature | None, new: Signature | None) -> list[Fact
 
 class _Pair:
     def __init__(
-        self, old: Signature, new: Signature, shims: tuple[str, ...], ground: Ground
+        self,
+        old: Signature,
+        new: Signature,
+        old_shims: tuple[str, ...],
+        shims: tuple[str, ...],
+        ground: Ground,
     ) -> None:
-        self.old, self.new, self.shims, self.ground = old, new, shims, ground
+        self.old, self.new, self.ground = old, new, ground
+        self.old_shims, self.shims = old_shims, shims
         self.matching = Matching(old, new)
 
     def facts(self) -> Iterator[Fact]:
@@ -89,12 +94,13 @@ class _Pair:
         yield from annotation_facts(
             self.old.returns, self.new.returns, Phrase.THE_RESULT(), self.ground
         )
+        yield from self._lapsed_shims()
 
-    def lapsed_shims(self, old_shims: tuple[str, ...]) -> Iterator[Fact]:
+    def _lapsed_shims(self) -> Iterator[Fact]:
         names = {parameter.name for parameter in (*self.old.parameters, *self.new.parameters)}
         # A field that goes takes its other spelling with it, which is no second change.
         gone = {_letters(name) for name in names - {each.name for each in self.new.parameters}}
-        lapsed = set(old_shims) - set(self.shims) - names - {"*"}
+        lapsed = set(self.old_shims) - set(self.shims) - names - {"*"}
         if not self.new.variadic(ParameterKind.VAR_KEYWORD):
             for name in sorted(name for name in lapsed if _letters(name) not in gone):
                 said = Phrase.SHIM_REMOVED(name=name)
@@ -213,7 +219,7 @@ class _Pair:
                 witness = shortest_call(self.old)
                 said = Phrase.REQUIRED_ADDED(name=name)
                 yield Fact(Rule.PARAMETER_ADDED_REQUIRED, said, name, breaks=witness)
-            elif not name.startswith("_"):
+            elif not name.startswith("_") and name not in self.old_shims:
                 yield Fact(Rule.PARAMETER_ADDED_OPTIONAL, Phrase.OPTIONAL_ADDED(name=name), name)
 
     def _variadics(self) -> Iterator[Fact]:
