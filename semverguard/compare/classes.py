@@ -30,6 +30,11 @@ def _short(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def option_classes(base: Scope) -> list[str]:
+    """The nested classes, such as `Config`, from which another project's base reads its options."""
+    return [name for name, member in base.members.items() if member.kind is Kind.CLASS]
+
+
 class Ancestry(NamedTuple):
     facts: tuple[Fact, ...] = ()
     # The members of the public bases that were lost, and of those that were gained.
@@ -60,8 +65,7 @@ class Lineages:
         options = {
             name: fact
             for base, fact in superseded.items()
-            for name, member in (self._ground.foreign(base) or _NO_CLASS).members.items()
-            if member.kind is Kind.CLASS
+            for name in option_classes(self._ground.foreign(base) or _NO_CLASS)
         }
         gained = [base for base in gained if not self._is_unproven(base, new)]
         if lost and all(self._is_unproven(base, old) or self._new.decides(base) for base in lost):

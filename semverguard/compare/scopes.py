@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts
+from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
@@ -61,6 +61,8 @@ class SurfaceWalk:
                 continue
             new = self._new.get(path) or self._stand_in(path)
             if self._dead and self._module_of(path) in self._dead:
+                continue
+            if new and self._holds_options(path):
                 continue
             if lacks := list(new_lacks(old, new, self._ground)) if new else []:
                 yield from (
@@ -131,6 +133,13 @@ class SurfaceWalk:
         while path and not (path in self._old and self._old[path].form is Form.MODULE):
             path = path.rpartition(".")[0]
         return self._old.get(path)
+
+    def _holds_options(self, path: str) -> bool:
+        """Whether it is such a class as a model's `Config`, which shows in the model itself."""
+        parent, _, name = path.rpartition(".")
+        owner = self._old.get(parent)
+        bases = self._ground.foreign_bases(owner) if owner else ()
+        return any(name in option_classes(base) for _, base in bases)
 
     def _between(self, path: str, old: Scope, new: Scope) -> Iterator[Change]:
         if (old, new) not in self._by_scopes:
