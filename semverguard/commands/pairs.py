@@ -121,7 +121,7 @@ def _check(
     try:
         tree = SharedTree(request.tree(tag.commit, tag.name), blobs)
         request = _suited(request, tree)
-        new = Side(request, Commit(tag.commit), tree)
+        new = Side(request, Commit(tag.commit), tree, is_past=True)
         checked = checked._replace(api=read_apis(request, [new]).apis[0])
         if old:
             report = check_sides(request, old.side, new, new.version)

@@ -139,7 +139,7 @@ def _sources(
     *earlier, last = sources = [side.sources[names] for side in sides]
     # Nobody can mend a release that is out, and what did not parse there has no API to compare.
     excused = {module for source in filter(None, earlier) for module in source.unparsed}
-    if last:
+    if last and not sides[-1].is_past:
         last.refuse_unparsed(but=excused)
     if excused:
         sides[-1].warnings.append(

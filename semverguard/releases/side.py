@@ -76,6 +76,7 @@ class Side:
     place: Place
     tree: Tree
     warnings: list[str] = field(default_factory=list)  # Met while choosing it.
+    is_past: bool = False  # It is judged as it was released, and nobody is asked to mend it.
     # What was read, by folder and by packages: in a history each side serves twice.
     goldens: "dict[str | None, Goldens | None]" = field(default_factory=dict)
     promises: "dict[str, Promises | None]" = field(default_factory=dict)

@@ -267,7 +267,7 @@ class _Side:
         if path == files.source:
             return Summary(raises_at=problem.line)
         self._unparsed_stubs.add(path)  # Its module imports all the same.
-        return Summary(open_because=None if files.source else _COMPILED)
+        return summary if summary.names or files.source else Summary(open_because=_COMPILED)
 
     def _error(self, problem: Problem, path: str) -> SemverguardError:
         message = problem_message(problem, self._project.requires_python)

@@ -109,6 +109,18 @@ def test_unreadable_releases_are_told_and_bridged(repo):
     assert "v1.1.0 cannot be read, so the baseline is v1.0.0." in last.report.warnings
 
 
+def test_a_module_that_does_not_parse_leaves_its_releases_judged(repo):
+    repo.commit({**source("a", "b"), "lib/io.py": "", "lib/old.py": "print 'a'"}, "v1.0.0")
+    repo.commit({"lib/io.py": "def f(:"}, "v1.1.0")
+    repo.commit(source("a"), "v1.2.0")
+    first, *later = walk(repo)
+    assert (first.problem, first.api is not None) == (None, True)
+    assert [[(str(f.rule), f.symbol) for f in each.report.changes] for each in later] == [
+        [("import-broken", "lib.io")],
+        [("member-removed", "lib.b")],
+    ]
+
+
 def test_a_release_that_cannot_be_compared_is_still_the_next_baseline(repo):
     repo.commit(source("a"), "v1.0.0")
     repo.commit({"lib/__init__.py": None, **golden("a")}, "v1.1.0")

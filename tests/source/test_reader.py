@@ -72,7 +72,8 @@ def test_a_module_that_did_not_parse_in_the_release_is_left_out(repo, now):
 BAD_STUB = "class Mode:\n    None = 0\ndef run(a): ..."
 
 
-@pytest.mark.parametrize("now", [BAD_STUB, "class Mode:\n    Off = 0\ndef run(a): ..."])
+@pytest.mark.parametrize("now", [None, "class Mode:\n    Off = 0\ndef run(a): ..."])
+@pytest.mark.parametrize("bad", [BAD_STUB, "def run(a: (: ..."])
 @pytest.mark.parametrize(
     ("stub", "init", "beside"),
     [
@@ -82,14 +83,52 @@ BAD_STUB = "class Mode:\n    None = 0\ndef run(a): ..."
         ("lib/core.pyi", "", {"lib/core.py": "class Mode: ...\ndef run(a): ..."}),
     ],
 )
-def test_a_stub_that_did_not_parse_in_the_release_is_left_out(repo, stub, init, beside, now):
-    repo.commit({INIT: f"{init}\ndef g(): ...", stub: BAD_STUB, **beside}, "v1.0.0")
-    repo.write({INIT: init, stub: now})
+def test_a_stub_that_did_not_parse_in_the_release_stops_nothing(repo, stub, init, beside, bad, now):
+    repo.commit({INIT: f"{init}\ndef g(): ...", stub: bad, **beside}, "v1.0.0")
+    repo.write({INIT: init, stub: now or bad})
     for _ in ("resolved", "from the cache"):
         report = repo.run("check", "--format", "json").json
         breaks = [each["symbol"] for each in report["changes"] if each["level"] == "major"]
         assert breaks == ["lib.g"]
         assert any(f"{stub} cannot be parsed in v1.0.0" in each for each in report["warnings"])
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "None = 0",
+        "True: int",
+        "size: std::size_t",
+        "def size(self, from: int) -> int: ...",
+        "def size(\n        self, a=1, b\n    ):\n        'Its size.'",
+        "@property\n    def size(self) -> <unknown>: ...",
+        "def lambda(self): ...",
+        "class size(ns::Base):\n        x: int",
+    ],
+)
+def test_the_rest_of_a_stub_that_does_not_parse_is_compared(repo, fault, newline):
+    def stub(*methods):
+        lines = ["class Grid:", fault, *(f"def {each}: ..." for each in methods)]
+        return {"lib/core.pyi": "\n    ".join(lines).replace("\n", newline).encode()}
+
+    repo.commit({INIT: "", **stub("fill(self)", "draw(self, a)")}, "v1.0.0")
+    repo.write(stub("draw(self)"))
+    changes = repo.run("check", "--format", "json").json["changes"]
+    assert sorted((each["rule"], each["symbol"]) for each in changes) == [
+        ("member-removed", "lib.core.Grid.fill"),
+        ("parameter-removed", "lib.core.Grid.draw"),
+    ]
+
+
+def test_mending_a_stub_adds_and_removes_nothing(repo):
+    stub = "size: {}\ndef copy({}): ...\ndef run(a): ..."
+    repo.commit({INIT: "", "lib/core.pyi": stub.format("std::size_t", "from")}, "v1.0.0")
+    repo.write({"lib/core.pyi": stub.format("int", "source")})
+    changes = repo.run("check", "--format", "json").json["changes"]
+    assert [(each["rule"], each["symbol"]) for each in changes] == [
+        ("signature-revealed", "lib.core.copy")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from semverguard.source.summarise.dynamic import declared_global, looped_writes,
 from semverguard.source.summarise.fallbacks import attached
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.literals import Known, evaluate
+from semverguard.source.summarise.mending import mended
 from semverguard.source.summarise.needs import needs_of
 from semverguard.source.summarise.protos import generated_names
 from semverguard.source.summarise.records import set_defaults
@@ -69,11 +70,22 @@ def summarise(source: bytes, memory: Memory | None = None) -> Summary:
         needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
         if not needs and _TEMPLATE.search(line):
             return Summary(raises_at=error.lineno)
-        return Summary(problem=Problem(error.msg, error.lineno or 1, needs))
+        return _around(Problem(error.msg, error.lineno or 1, needs), source)
     except ValueError as error:
         return Summary(problem=Problem(str(error), 1))
     except (RecursionError, MemoryError):
         return Summary(problem=Problem("it is nested too deeply", 1))
+
+
+def _around(problem: Problem, source: bytes) -> Summary:
+    """What the other statements say, which counts if the file proves to be a stub."""
+    try:
+        rest = mended(source)
+        summary = _summarise(Sharing(rest, None), rest)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return Summary(problem=problem)
+    summary.problem = problem
+    return summary
 
 
 def _summarise(sharing: Sharing, source: bytes) -> Summary:
