@@ -27,8 +27,9 @@ def by_convention(
 
 def _lone_package(files: "_Files") -> list[str]:
     """It is the project, even if its name ends like a folder of benchmarks or docs."""
-    places = (path for name, path in files.under("").items() if not is_accessory(name))
+    places = [path for name, path in files.under("").items() if not is_accessory(name)]
     packages = list(filter(files.is_regular_package, places))
+    packages = packages or list(filter(files.holds_packages, places))
     return packages if len(packages) == 1 else []
 
 

@@ -67,6 +67,7 @@ def built_by(backend):
             NAMED,
             "pkg pkg.io pkg.io.fast pkg.io.fast.setup",
         ),
+        ("ns/io/__init__.py ns/io/setup.py", {}, "ns ns.io ns.io.setup"),
         ("", NAMED, ""),
     ],
 )

@@ -215,7 +215,7 @@ class Members:
     def _own_since(self, cls: Entity) -> int:
         names, module = self._names, cls.module
         bases = (
-            2 if names.starred_from_outside(module, base) else names.since(module, base)
+            2 if names.base_by_elimination(cls.site, base) else names.since(module, base)
             for base in cls.body.bases
         )
         return max(cls.body.since, cls.definition.since, *bases)

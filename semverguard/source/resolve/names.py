@@ -60,9 +60,22 @@ class Names:
 
     def _find_base(self, site: Site, dotted: str) -> Target | None:
         target = self.find(site, dotted)
-        return (target is UNKNOWN and self.starred_from_outside(site.module, dotted)) or target
+        return (target is UNKNOWN and self.base_by_elimination(site, dotted)) or target
 
-    def starred_from_outside(self, module: Module, dotted: str) -> External | None:
+    def base_by_elimination(self, site: Site, dotted: str) -> Target | None:
+        """What a base must be, if it is not where its name leads."""
+        return self._starred_from_outside(site.module, dotted) or self._in_eclipsed(site, dotted)
+
+    def _in_eclipsed(self, site: Site, dotted: str) -> Target | None:
+        """`File.File`, where `File` was still the module, and not yet the class that hides it."""
+        holder, _, name = dotted.rpartition(".")
+        cls = self.find(site, holder)
+        if not (isinstance(cls, Entity) and isinstance(cls.value, Class)):
+            return None
+        is_eclipsing = cls.module.name.endswith(f".{cls.name}") and name not in cls.value.names
+        return self.attribute(cls.module, name) if is_eclipsing else None
+
+    def _starred_from_outside(self, module: Module, dotted: str) -> External | None:
         """What a name must be that only another project's `*` can bind, here or where it leads."""
         first, dot, rest = dotted.partition(".")
         module, name = list(self._imported_along(module, first))[-1]

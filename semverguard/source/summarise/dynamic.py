@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from semverguard.model.api import Open, Opening, is_private
+from semverguard.model.api import Open, Opening
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.syntax import (
@@ -24,6 +24,7 @@ _WRITES_DICT = (
     re.compile(rb"vars\(self\)\.update"),
 )
 _GLOBAL = re.compile(rb"global(?<=\sglobal) +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
+_GLOBAL_KEY = re.compile(rb"""globals\(\)\[["'](\w+)["']\] *=[^=]""")
 _TRIGGERS = [  # One at a time, a literal is found many times as fast.
     re.compile(re.escape(text))
     for text in (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
@@ -62,7 +63,7 @@ class AttributeWrites:
 
 
 def declared_global(source: bytes) -> Iterator[str]:
-    for match in _GLOBAL.finditer(source):
+    for match in (*_GLOBAL.finditer(source), *_GLOBAL_KEY.finditer(source)):
         yield from match[1].decode().replace(",", " ").split()
 
 
@@ -170,7 +171,7 @@ def _reason(node: ast.AST, at_top: bool) -> str | None:
             return "a call of exec"
         case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
             return "a global enum"
-        case ast.Subscript(ast.Call(), ast.Constant(str(key))) if is_private(key):
+        case ast.Subscript(ast.Call(), ast.Constant(str())):
             return None  # It makes that one name.
     for expression in _exposed(node):
         match expression:

@@ -98,7 +98,10 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
         for name in (name for name in names if name not in block.names):
             block.bind(name, Opaque(), line).since = 2
     block.standing = Standing.INCIDENTAL
+    fallback = block.attached or block.fallback()
     for name in declared_global(source):
+        if fallback and name in fallback.served and name not in block.names:
+            continue  # `__getattr__` only keeps what it has served.
         if name not in block.names:
             block.bind(name, Opaque(), 1)
         elif block.latest(name) == Constant(None, "None"):
@@ -109,7 +112,7 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
         block.names,
         block.names.pop("*", []),
         block.listing,
-        block.attached or block.fallback(),
+        fallback,
         None if generated else open_because(module, source, block.followed_lines, sharing.whole),
         deprecation_in(module.body),
         block.attachments,
@@ -189,8 +192,11 @@ class _ModuleBlock(Block):
                     set_defaults(cls, node, self.expressions)
             case ast.Subscript(table, key) if dotted(table) == "sys.modules" and dotted(node):
                 self._register(key, node)
-            case ast.Subscript(ast.Call(), ast.Constant("__getattr__")):  # In `globals()`.
-                return super().assign(ast.copy_location(ast.Name("__getattr__"), target), node)
+            case ast.Subscript(ast.Call(ast.Name(table), []), ast.Constant(str(name))) if (
+                table.strip("_") in ("globals", "locals", "vars") and name.isidentifier()
+            ):
+                with self._read_anew(True):
+                    return self.assign(ast.copy_location(ast.Name(name), target), node)
             case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
                 self._attach(owner, name, node)
             case ast.Tuple(items) if not isinstance(node, ast.Tuple) and all(
