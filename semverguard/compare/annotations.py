@@ -64,9 +64,9 @@ def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:
         return spellings.get(old.name, old.name) == spellings.get(new.name, new.name)
     if old.origin == new.origin or old.name != new.name:
         return old.origin == new.origin
-    tops = {origin.partition(".")[0] for origin in (old.origin, new.origin)}
-    if tops <= ground.packages:
+    if ground.is_own(old.origin) and ground.is_own(new.origin):
         return old.origin not in ground.new.definitions or new.origin not in ground.old.definitions
+    tops = {origin.partition(".")[0] for origin in (old.origin, new.origin)}
     return len(tops) == 1 or ("typing" in tops and is_stdlib(old.origin) and is_stdlib(new.origin))
 
 

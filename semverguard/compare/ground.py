@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from semverguard.model.api import Api, Form, LookUp, Scope, Sign
@@ -34,9 +35,23 @@ class Ground:
 
         return Subtyping(self)
 
+    def is_own(self, name: str) -> bool:
+        return name.partition(".")[0] in self.packages and not self.is_neighbour(name)
+
+    def is_neighbour(self, name: str) -> bool:
+        """Whether it is another distribution's, in a namespace package that the library shares."""
+        shared = self._shared
+        prefixes = accumulate(name.split("."), "{}.{}".format) if shared else ()
+        home = next((each for each in prefixes if each not in shared), "")
+        return "." in home and home not in self.old.modules and home not in self.new.modules
+
+    @cached_property
+    def _shared(self) -> frozenset[str]:
+        return self.old.shared | self.new.shared
+
     def foreign(self, name: str, in_doubt: bool = False) -> Scope | None:
         """Another project's class or module. A dependency is opened only to settle a doubt."""
-        return None if name.partition(".")[0] in self.packages else self._look_up(name, in_doubt)
+        return None if self.is_own(name) else self._look_up(name, in_doubt)
 
     def sign(self, scope: Scope, name: str) -> Sign | None:
         """Of a name that a scope of the new side has lost. None where nobody looked."""
@@ -50,7 +65,7 @@ class Ground:
         return [
             name
             for name in scope.bases
-            if not is_stdlib(name) and name.partition(".")[0] not in self.packages
+            if not is_stdlib(name) and not self.is_own(name)
             if not (base := self.foreign(name, in_doubt)) or base.open_because
         ]
 

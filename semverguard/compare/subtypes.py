@@ -91,7 +91,7 @@ class Subtyping:
             return None
         ground, origin = self._ground, annotation.origin
         own = ground.new.definitions.get(origin)
-        if own is None and (not origin or origin.partition(".")[0] in ground.packages):
+        if own is None and (not origin or ground.is_own(origin)):
             own = self._by_name.get(annotation.name)
         # A golden's types have lost their modules.
         meanings = [origin] if origin else [annotation.name, f"typing.{annotation.name}"]

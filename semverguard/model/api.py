@@ -380,6 +380,7 @@ class Api(Struct, frozen=True, eq=False):
     definitions: Mapping[str, Scope] = {}
     distribution: Distribution = Distribution()
     modules: frozenset[str] = frozenset()  # All that ship, public or not, as far as is known.
+    shared: frozenset[str] = frozenset()  # The namespace packages among them.
     revision: int = REVISION  # Of the reader that made it.
     # For a comparison of source: by its origin, each name that an open scope has lost.
     signs: Mapping[tuple[str, str], Sign] = {}

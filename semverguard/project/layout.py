@@ -1,5 +1,6 @@
 """A project's packages, and the modules in them, as its wheel has them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -21,6 +22,10 @@ from semverguard.project.selection import (
 from semverguard.trees.tree import Tree
 
 _TEST_SUITES = {"tests", "test"}
+_PROSE = re.compile(rb"(?s)#[^\n]*|\"{3}.*?\"{3}|'{3}.*?'{3}")
+_SHARING = {b"extend_path", b"declare_namespace"}
+_AROUND_SHARING = {b"pkgutil", b"pkg_resources", b"__path__", b"__name__", b"__import__", b"from"}
+_AROUND_SHARING |= {b"import", b"try", b"except", b"pass", b"ImportError", b"ModuleNotFoundError"}
 
 
 class ModuleFiles(Struct):
@@ -30,6 +35,7 @@ class ModuleFiles(Struct):
     stub: str | None = None
     is_package: bool = False
     is_compiled: bool = False
+    is_shared: bool = False  # A namespace package, into which other distributions install too.
 
 
 def find_packages(project: Project, names: Sequence[str] = ()) -> dict[str, str]:
@@ -61,7 +67,22 @@ def _modules(tree: Tree, names: tuple[str, ...]) -> dict[str, ModuleFiles]:
         if wheel_path.endswith(SUFFIXES):
             _add_module(modules, _parts(wheel_path), path)
     data = _stub_collections(modules)
-    return {name: modules[name] for name in sorted(modules) if not f"{name}.".startswith(data)}
+    modules = {name: modules[name] for name in sorted(modules) if not f"{name}.".startswith(data)}
+    for name, files in modules.items():
+        parent = modules.get(name.rpartition(".")[0])
+        if files.is_package and (parent is None or parent.is_shared):
+            files.is_shared = not (files.stub or files.is_compiled) and (
+                files.source is None or _only_shares(tree.read(files.source))
+            )
+    return modules
+
+
+def _only_shares(source: bytes) -> bool:
+    """Whether an `__init__.py` makes a namespace package in one of the older ways, and no more."""
+    if not any(word in source for word in _SHARING):
+        return False
+    words = set(re.findall(rb"\w+", _PROSE.sub(b"", source))) - _AROUND_SHARING
+    return bool(words) and words <= _SHARING
 
 
 def _stub_collections(modules: Mapping[str, ModuleFiles]) -> tuple[str, ...]:

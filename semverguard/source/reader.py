@@ -193,6 +193,7 @@ class _Side:
             definitions,
             self._distribution,
             frozenset(self._files),
+            shared=frozenset(name for name, files in self._files.items() if files.is_shared),
             eclipsed=_marked(surface, stored.ECLIPSED),
         )
         unparsed = self._unparsed(api.as_imported())
@@ -251,6 +252,8 @@ class _Side:
             load = partial(self._summary, path, files, is_whole and is_excused)
             return Module(name, path and self.tree.prefix + path, load, files.is_package, stub)
 
+        if files.is_shared:
+            return module(None)
         if files.source and files.stub:
             return module(files.source, module(files.stub))
         return module(files.source or files.stub)

@@ -32,6 +32,7 @@ from semverguard.source.summarise.summary import (
     Reference,
     Served,
     Standing,
+    Value,
 )
 
 _SAME_MODULES = {"typing_extensions": "typing", "_collections_abc": "collections.abc"}
@@ -42,7 +43,7 @@ class Names:
 
     def __init__(self, modules: Mapping[str, Module], is_foreign: bool = False) -> None:
         self.modules = modules
-        self.stars = Stars(modules, self.find)
+        self.stars = Stars(modules, self.find, self._plainly)
         self.hierarchy = Hierarchy(self._find_base, is_foreign)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
         self._installed: dict[Module, Fallback | None] = {}
@@ -191,6 +192,14 @@ class Names:
             if (latest := max((each.since for each in definitions), default=1)) > 1:
                 return latest
         return 1
+
+    def _plainly(self, module: Module, name: str) -> Value | None:
+        """What imports by name lead to. Unlike `find`, it may be asked while `*` is worked out."""
+        try:
+            module, name = list(self._imported_along(module, name))[-1]
+            return getattr(leading(module.summary.names.get(name, ())), "value", None)
+        except SemverguardError:
+            return None
 
     def _imported_along(self, module: Module, name: str) -> Iterator[tuple[Module, str]]:
         """The name, and each that the project's own imports lead on to."""

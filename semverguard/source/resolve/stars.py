@@ -1,18 +1,21 @@
 """`__all__`, and what `import *` brings."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from semverguard.model.stdlib import BUILT_IN
 from semverguard.source.depth import MAX_LINKS
 from semverguard.source.resolve.targets import Entity, Module, Site, Target
-from semverguard.source.summarise.summary import Constant, Definition, Import, Standing
+from semverguard.source.summarise.summary import Constant, Definition, Import, Standing, Value
+
+_AT_PUBLIC = Import("public", "public")
 
 
 class Listed(NamedTuple):
     names: dict[str, None]
     complete: bool
+    decorated: tuple[str, ...] = ()  # Those of the names that a decorator adds.
 
 
 class Starred(NamedTuple):
@@ -25,10 +28,13 @@ class Starred(NamedTuple):
 
 class Stars:
     def __init__(
-        self, modules: Mapping[str, Module], find: Callable[[Site, str], Target | None]
+        self,
+        modules: Mapping[str, Module],
+        find: Callable[[Site, str], Target | None],
+        plainly: Callable[[Module, str], Value | None],
     ) -> None:
         self._modules = modules
-        self._find = find
+        self._find, self._plainly = find, plainly
         self._listed: dict[Module, Listed | None] = {}
         self._starred: dict[Module, Starred] = {}
 
@@ -47,8 +53,18 @@ class Stars:
             complete &= bool(borrowed and borrowed.complete)
         for name in listing.removed:
             names.pop(name, None)
-        self._listed[module] = Listed(names, complete)
+        decorated = tuple(self._decorated(module, names))
+        self._listed[module] = Listed(names | dict.fromkeys(decorated), complete, decorated)
         return self._listed[module]
+
+    def _decorated(self, module: Module, listed: Container[str]) -> Iterator[str]:
+        """The names under a decorator such as `@export`, which puts them into `__all__`."""
+        for name, definitions in module.summary.names.items():
+            last = definitions[-1]
+            for decorator in () if name in listed else getattr(last.value, "decorators", ()):
+                found = self._plainly(module, decorator.callee)
+                if getattr(found, "writes_all", False) or found == _AT_PUBLIC:
+                    yield name
 
     def starred(self, module: Module) -> Starred:
         if module not in self._starred:

@@ -188,6 +188,8 @@ class SurfaceBuilder:
             target = self._names.attribute(module, name)
             if target and (is_api(target) or (listed and name in listed.names)):
                 members[name] = self._member(module, name, target)
+        for name in members.keys() & (listed.decorated if listed else ()):
+            members[name] = replace(members[name], since=2)
         for name in self._exports.also_public(module):
             if (
                 name not in members

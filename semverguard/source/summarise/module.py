@@ -41,6 +41,7 @@ _UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
 _INSTALLS_GETATTR = re.compile(rb"""(["']__getattr__["'](\] *=[^=]|,|:)|\.__getattr__ *=[^=])""")
 _DEFINES_CLASS = re.compile(rb"class \w+[(:\[]")
 _ALL_GROWS_IN_A_FUNCTION = re.compile(rb"__all__(\.append|\.extend| \+=)")
+_WRITES_ALL = re.compile(rb"""\.__all__(\.append|\.extend| \+?=[^=])|["']__all__["']""")
 _SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
 # The marks of a file that some tool fills in. It is data, which nobody imports.
 _TEMPLATE = re.compile(r"\{\{ *[\w.]+[^{}]*\}\}|\{%[- ]|\$\{\w+\}|^\s*<%")
@@ -165,6 +166,7 @@ class _ModuleBlock(Block):
         function.assigns = reading.assigned or None
         text = b"\n".join(self.context.lines[node.lineno : node.end_lineno])
         function.installs_getattr = b"__getattr__" in text and bool(_INSTALLS_GETATTR.search(text))
+        function.writes_all = b"__all__" in text and bool(_WRITES_ALL.search(text))
         written = self.context.attribute_writes.within(node)
         parameters = function.signature.parameters if function.signature else ()
         function.sets_attributes = bool(written)

@@ -113,6 +113,7 @@ class Function(_Value, tag=9):
     # The positions and keywords that its class gives.
     passed: tuple[int, tuple[str, ...]] | None = None
     installs_getattr: bool = False
+    writes_all: bool = False  # It adds to some module's `__all__`.
     # Of an enum's constructor: the place of the argument that becomes the value; -1 for any other.
     value_place: int | None = None
     extends_first: bool = False  # It calls `setattr` on its first argument, with a computed name.
