@@ -124,6 +124,8 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         return None  # `import` asks no `__getattr__`.
     if member.role is Role.DECLARED:
         return Phrase.NEVER_CERTAIN()
+    if member.role is Role.ENUM_VALUE and new.form is Form.ENUM:
+        return opening_doubt(name, old, new, ground)  # An enum that has values can be no base.
     for base in ground.unread_bases(new, in_doubt=True) if why else ():
         if not (read := ground.foreign(base, in_doubt=True)):
             return Phrase.MAY_INHERIT(base=base)

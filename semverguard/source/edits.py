@@ -16,7 +16,7 @@ from semverguard.model.spelling import dotted
 from semverguard.source.completion import Source
 from semverguard.source.mentions import Mentions
 from semverguard.source.resolve.models import described_base
-from semverguard.source.summarise.syntax import parse, text_of
+from semverguard.source.summarise.syntax import parse_definitions, text_of
 
 _QUOTED = re.compile(rb"""["']([\w.:]++)["']""")
 _PREFIX = re.compile(rb"""["']\^?([A-Za-z]\w*_)["'{(%]""")
@@ -143,7 +143,10 @@ def _quotes_at(side: Source, path: str) -> Counter[bytes]:
 def _statements(side: Source, path: str) -> dict[int, ast.stmt]:
     """Those that may define a name which only passes something on, by line."""
     kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Assign, ast.AnnAssign)
-    nodes = ast.walk(parse(side.text(path)))
+    try:
+        nodes = ast.walk(parse_definitions(side.text(path)))
+    except SyntaxError:  # An old release's stub or module, which is excused.
+        return {}
     return {node.lineno: node for node in nodes if isinstance(node, kinds)}
 
 

@@ -160,6 +160,36 @@ def test_newer_syntax_is_known_by_its_look():
         api_of({INIT: "def first[T](items: list[T]) -> T: ..."})
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'f"{a["b"]}"',
+        r"""f'{"\n".join(a)!r:>{a['w']}} {{'""",
+        'f"{\n    a  # it\'s {\n}" "b"',
+        'rf"\\{f"{f"{a["b"] != 1 = }"}"}"',
+        'f"{ {"a": 1}["a"] } \\N{EN DASH} {a["b"]:%H:%M\'}"',
+    ],
+)
+def test_any_python_reads_the_newer_f_strings(text):
+    source = f"# it's\nMARK = '{{'\ndef f(a):\n    return {text}\ndef g(): ..."
+    members = api_of({INIT: source}).surfaces[""]["lib"].members
+    assert (members["MARK"].value, members["g"].location.line) == ("'{'", source.count("\n") + 1)
+
+
+@pytest.mark.parametrize("text", ['f"{a b}"', 'f"{a["b"]"', 'f"{}"', 'f"{f"{a b}"}"'])
+def test_an_f_string_that_no_python_reads_is_an_error(text):
+    with pytest.raises(SemverguardError, match=r"^lib/__init__.py:2: .*Mend it"):
+        api_of({INIT: f"def f(a):\n    return {text}\n"})
+
+
+def test_a_name_goes_from_an_open_scope_in_a_stub_that_does_not_parse(repo):
+    stub = "class Mode:\n    None = 0\n    def __getattr__(self, name): ...\n"
+    repo.commit({INIT: "", "lib/core.pyi": stub + "    def run(self): ..."}, "v1.0.0")
+    repo.write({"lib/core.pyi": stub})
+    changes = repo.run("check", "--format", "json").json["changes"]
+    assert [each["symbol"] for each in changes] == ["lib.core.Mode.run"]
+
+
 def test_older_syntax_is_not_taken_for_newer():
     with pytest.raises(SemverguardError, match="Mend it"):
         api_of({INIT: "try: pass\nexcept OSError, error: print 1"})

@@ -159,6 +159,8 @@ def _texts(decorator: Call) -> list[str]:
 def _wrapped(member: Member, wrapping: Wrapping, name: str) -> Member:
     if member.kind is not Kind.FUNCTION:
         return member
+    if wrapping.has_alternative:
+        return replace(member, style=None, since=2, is_reread=True)
     if wrapping.deprecation is not None and member.deprecation is None:
         member = replace(member, deprecation=wrapping.deprecation)
     signature = wrapping.signature or (member.signature and _reshaped(member.signature, wrapping))

@@ -9,8 +9,15 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
 from semverguard.source.summarise.dynamic import looped_writes
 from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.records import class_from_call
-from semverguard.source.summarise.summary import Call, Class, Function, Reference, Standing
+from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call
+from semverguard.source.summarise.summary import (
+    Call,
+    Class,
+    Definition,
+    Function,
+    Reference,
+    Standing,
+)
 from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _RECEIVERS = ("self", "cls", "self.__class__")
@@ -125,6 +132,11 @@ class _ClassBlock(Block):
             define_class(node, self)
         else:
             super().statement(node)
+
+    def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
+        if dotted(target) == C_FIELDS:
+            self.names.update(c_fields(node, self.context.order))
+        return super().assign(target, node)
 
     def function(self, node: FunctionNode) -> Reading:
         reading = super().function(node)

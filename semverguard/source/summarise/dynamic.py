@@ -28,12 +28,13 @@ _GLOBAL_KEY = re.compile(rb"""globals\(\)\[["'](\w+)["']\] *=[^=]""")
 _TRIGGERS = [  # One at a time, a literal is found many times as fast.
     re.compile(re.escape(text))
     for text in (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
-]
+] + [re.compile(rb"import(?:__|_module)\(__name__\)")]
 _READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
 _READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
 _LOADER = re.compile(r"(?i)lazy|deprecat\w*module")
 # These set only the names that other code has chosen.
 _COPY_NAMES = ("__setattr__", "__setstate__", "__copy__", "__deepcopy__")
+_IMPORTERS = ("__import__", "import_module")
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
 
 
@@ -178,6 +179,8 @@ def _reason(node: ast.AST, at_top: bool) -> str | None:
             case ast.Call(func=ast.Name(id=name), args=[]):
                 if name == "globals" or (at_top and name in ("locals", "vars")):
                     return f"code that writes to {name}()"
+            case ast.Call(callee, [ast.Name("__name__")]) if last_name(callee) in _IMPORTERS:
+                return "code that alters the module after importing it"
             case ast.Subscript(value=table, slice=ast.Name(id="__name__")):
                 if dotted(table).endswith("modules"):
                     return "code that alters the module through sys.modules"

@@ -18,7 +18,7 @@ from semverguard.source.summarise.literals import Known, evaluate
 from semverguard.source.summarise.mending import mended
 from semverguard.source.summarise.needs import needs_of
 from semverguard.source.summarise.protos import generated_names
-from semverguard.source.summarise.records import set_defaults
+from semverguard.source.summarise.records import C_FIELDS, c_fields, set_defaults
 from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
     Class,
@@ -50,7 +50,7 @@ _NEW_SYNTAX = {
     "3.15": re.compile(r"^\s*lazy (import|from) |[\[({]\*\*?\w.* for .* in "),
     "3.14": re.compile(r"^\s*except\*? [\w.]+, *[\w.]*[A-Z]|\b[rR]?[tT][rR]?['\"]"),
     "3.13": re.compile(r"\b(def|class|type) \w+\[[^\]]*="),
-    "3.12": re.compile(r"\b(def|class) \w+\[|^\s*type \w+\s*[\[=]|\b[rR]?[fF][rR]?['\"].*\{"),
+    "3.12": re.compile(r"\b(def|class) \w+\[|^\s*type \w+\s*[\[=]"),
 }
 
 
@@ -257,6 +257,7 @@ class _ModuleBlock(Block):
         definition.since = 2 if isinstance(node, ast.Starred) else self.context.since
         if isinstance(cls := self.latest(owner), Class):
             cls.names.setdefault(name, []).append(definition)
+            cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
         elif not name.startswith("_"):
             self.attachments.setdefault(name, []).append((owner, definition))
 

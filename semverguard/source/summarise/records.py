@@ -20,6 +20,7 @@ from semverguard.source.summarise.syntax import last_name, text_of
 
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")
+C_FIELDS = "_fields_"
 NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple` derives from.
 
 
@@ -167,3 +168,13 @@ def _entries(listed: Any) -> dict[str, Any] | None:
 
 def _value(entry: Any) -> Value:
     return Opaque() if isinstance(entry, Hole) else as_constant(entry)
+
+
+def c_fields(node: ast.expr, order: Iterator[int]) -> dict[str, list[Definition]]:
+    """The attributes that a ctypes structure gets from its `_fields_`."""
+    found = {}
+    for row in ast.walk(node):
+        match getattr(row, "elts", None):
+            case [ast.Constant(str(name)) as key, kind, *_] if text_of(kind) is None:
+                found[name] = [Definition(Opaque(), next(order), key.lineno, since=2)]
+    return found

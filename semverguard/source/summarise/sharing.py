@@ -15,7 +15,12 @@ import msgspec
 from semverguard.model.spelling import Speller
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.syntax import FunctionNode, lines_at, parse, statements
+from semverguard.source.summarise.syntax import (
+    FunctionNode,
+    lines_at,
+    parse_definitions,
+    statements,
+)
 
 # From `def` to the last line that is further in. The parser confirms that it is one function.
 _FUNCTION = re.compile(
@@ -60,7 +65,9 @@ class Sharing:
         self._texts: dict[int, bytes] = {}  # By line.
         self._cut: dict[int, _Remembered] = {}
         self._memory = memory if memory is not None else {}
-        self.module = (self._parse_rest(source) if memory is not None else None) or parse(source)
+        self.module = (
+            self._parse_rest(source) if memory is not None else None
+        ) or parse_definitions(source)
 
     def reading(
         self,
@@ -98,7 +105,7 @@ class Sharing:
         if node.lineno not in self._cut:
             return node
         head = b"if 1:\n" if node.col_offset else b"\n"
-        found = next(_functions(parse(head + self._texts[node.lineno]).body))
+        found = next(_functions(parse_definitions(head + self._texts[node.lineno]).body))
         ast.increment_lineno(found, node.lineno - 2).decorator_list = node.decorator_list
         return found
 
@@ -127,7 +134,7 @@ class Sharing:
             del self._memory[text]  # So it never holds more than one version.
         with suppress(SyntaxError):
             if self._cut:
-                module = parse(b"".join([*pieces, source[copied:]]))
+                module = parse_definitions(b"".join([*pieces, source[copied:]]))
                 if self._cut.keys() <= {node.lineno for node in _functions(module.body)}:
                     return module
         self._cut = {}

@@ -77,6 +77,7 @@ class Wrapping(_Data):
     becomes: str | None = None  # What the result is handed to: `property`, say.
     deprecation: str | None = None
     meddles: bool = False  # It looks into `*args` or `**kwargs` before it hands them on.
+    has_alternative: bool = False  # It may return another function's result instead.
     by_factory: bool = False  # The function takes options, and returns the real decorator.
 
 

@@ -1,8 +1,11 @@
 """Small questions about syntax trees."""
 
 import ast
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
+
+from semverguard.source.summarise.fstrings import without_new_fstrings
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
@@ -13,6 +16,20 @@ _COMPOUND |= {ast.Try, ast.TryStar, ast.Match}
 def parse(source: bytes | str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
+
+
+def parse_definitions(source: bytes) -> ast.Module:
+    """For those who need not look into f-strings, so that Python 3.11 can take the newer ones."""
+    try:
+        return parse(source)
+    except SyntaxError as error:
+        if sys.version_info >= (3, 12):
+            raise
+        try:
+            source = without_new_fstrings(source, parse)
+        except SyntaxError:
+            raise error from None
+    return parse(source)
 
 
 def lines_at(source: bytes, offsets: Iterable[int]) -> Iterator[int]:

@@ -32,6 +32,8 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
     if not calls or not subject:
         made = wrapping_of(wrapper, expressions)
         return made and replace(made, by_factory=True)
+    if _returns_any(wrapper, calls) and wrapping_of(wrapper, expressions):
+        return Wrapping(meddles=True, has_alternative=True, by_factory=True)
     wrapping = _reshaping(wrapper, calls[0], expressions)
     wrapping.becomes = becomes or next(
         (name for name in map(last_name, wrapper.decorator_list) if name in _RESHAPERS), None
@@ -41,6 +43,10 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
     if sum(isinstance(s, FunctionNode) for s in statements(node.body)) == 1:
         wrapping.style = _style(wrapper, calls[0])
     return wrapping
+
+
+def _returns_any(function: FunctionNode, calls: list[ast.Call]) -> bool:
+    return any(isinstance(node, ast.Return) and node.value in calls for node in ast.walk(function))
 
 
 def _returned(node: ast.expr, candidates: set[str]) -> tuple[str, str | None]:
