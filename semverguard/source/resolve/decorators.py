@@ -53,15 +53,16 @@ class Decorators:
         target = self._names.find(site, decorator.callee)
         name = _last_name(target, decorator.callee)
         result = _by_name(name, decorator, member)
+        is_known = result is not member
+        if _is_misnamed(name, member):
+            result = replace(result, since=2, is_reread=True)
         # `wraps` says that another function gets the calls.
         is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
-        is_known = result is not member or is_standard
+        is_known = is_known or is_standard
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.
             if wrapping and (wrapping.by_factory or not decorator.arguments):
-                if _is_misnamed(name, member):
-                    result = replace(member, since=2, is_reread=True)
                 result = _wrapped(result, wrapping, name)
                 is_known = is_known or not wrapping.meddles
         elif isinstance(target, Entity) and isinstance(target.value, Class):
@@ -107,7 +108,11 @@ def _by_name(name: str, decorator: Call, member: Member) -> Member:
         return replace(member, binding=_BINDINGS[name])
     if name in _STYLES:
         return replace(member, style=_STYLES[name])
-    if _PROPERTY.fullmatch(name) and member.kind is Kind.FUNCTION:
+    if (
+        _PROPERTY.fullmatch(name)
+        and member.kind is Kind.FUNCTION
+        and not _is_misnamed(name, member)
+    ):
         # Only the built-in is known to refuse assignment; a cached one is rarely assigned.
         return _as_value(member, Kind.ATTRIBUTE, writable=False if name == "property" else None)
     return _as_value(member, Kind.UNKNOWN) if name in _MAKES_AN_OBJECT else member
@@ -115,7 +120,7 @@ def _by_name(name: str, decorator: Call, member: Member) -> Member:
 
 def _is_misnamed(name: str, member: Member) -> bool:
     """Whether the name says property, though the function needs more than its receiver."""
-    if not (member.signature and "propert" in name.lower() and _PROPERTY.fullmatch(name)):
+    if not (member.signature and _PROPERTY.fullmatch(name) and "propert" in name.lower()):
         return False
     return any(parameter.is_required for parameter in member.signature.parameters[1:])
 
