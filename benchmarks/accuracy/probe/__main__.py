@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 from .census import census, load_public
 from .facts import describe
@@ -25,10 +26,17 @@ _OUTSIDE_WORLD = (
 )
 
 
-def _stay_inside(event: str, _: object) -> None:
-    """Imports and constructors may not reach the network or other processes."""
-    if event.startswith(_OUTSIDE_WORLD) and event != "socket.gethostname":
+def _stay_inside(event: str, arguments: tuple[Any, ...]) -> None:
+    """Imports and constructors may not reach the network, other processes or other installs."""
+    is_outside = event.startswith(_OUTSIDE_WORLD) and event != "socket.gethostname"
+    if is_outside or (event == "open" and _alters_a_shared_file(*arguments)):
         raise PermissionError(f"{event} is not allowed while probing")
+
+
+def _alters_a_shared_file(path: str | int, _: object, flags: int) -> bool:
+    """uv links each installed file to its cache, and so to every other install that has it."""
+    is_written = bool(flags & (os.O_WRONLY | os.O_RDWR))
+    return is_written and os.path.isfile(path) and os.stat(path).st_nlink > 1
 
 
 def main() -> None:
