@@ -35,8 +35,10 @@ def _stay_inside(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _alters_a_shared_file(path: str | int, _: object, flags: int) -> bool:
     """uv links each installed file to its cache, and so to every other install that has it."""
-    is_written = bool(flags & (os.O_WRONLY | os.O_RDWR))
-    return is_written and os.path.isfile(path) and os.stat(path).st_nlink > 1
+    if isinstance(path, int) or not flags & (os.O_WRONLY | os.O_RDWR):
+        return False
+    file = Path(os.fsdecode(path))
+    return file.is_file() and file.stat().st_nlink > 1
 
 
 def main() -> None:
