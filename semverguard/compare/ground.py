@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from semverguard.model.api import Api, Form, LookUp, Scope, Sign
+from semverguard.model.api import Api, Form, LookUp, Opening, Scope, Sign
+from semverguard.model.namespaces import is_neighbour
 from semverguard.model.stdlib import is_stdlib
 
 if TYPE_CHECKING:
@@ -40,14 +40,15 @@ class Ground:
 
     def is_neighbour(self, name: str) -> bool:
         """Whether it is another distribution's, in a namespace package that the library shares."""
-        shared = self._shared
-        prefixes = accumulate(name.split("."), "{}.{}".format) if shared else ()
-        home = next((each for each in prefixes if each not in shared), "")
-        return "." in home and home not in self.old.modules and home not in self.new.modules
+        return is_neighbour(name, self.old, self.new) or name in self._recorded_neighbours
 
     @cached_property
-    def _shared(self) -> frozenset[str]:
-        return self.old.shared | self.new.shared
+    def _recorded_neighbours(self) -> frozenset[str]:
+        """Goldens list no namespace packages, but they name a base that lies outside."""
+        recorded = (api for api in (self.old, self.new) if not api.modules)
+        openings = (scope.open_because for api in recorded for scope in api.definitions.values())
+        names = {why.subject for why in openings if why and why.how is Opening.FOREIGN_BASE}
+        return frozenset(name for name in names if name.partition(".")[0] in self.packages)
 
     def foreign(self, name: str, in_doubt: bool = False) -> Scope | None:
         """Another project's class or module. A dependency is opened only to settle a doubt."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from semverguard.model.api import Api, Form, Kind, Member, Scope
+from semverguard.model.namespaces import is_neighbour
 
 
 def by_prominence(path: str, origin: str | None) -> tuple[object, ...]:
@@ -15,7 +16,7 @@ def by_prominence(path: str, origin: str | None) -> tuple[object, ...]:
 class ClassHomes:
     def __init__(self, api: Api) -> None:
         [self._surface] = api.surfaces.values()
-        self._definitions = api.definitions
+        self._api = api
         self.packages = {path.partition(".")[0] for path in self._surface}
         self.scopes: dict[str, Scope] = {}  # By home.
         self.unlisted: set[str] = set()
@@ -42,7 +43,8 @@ class ClassHomes:
         return self._of_origin.get(origin or "")
 
     def is_own(self, origin: str) -> bool:
-        return "." in origin and origin.partition(".")[0] in self.packages
+        is_within = "." in origin and origin.partition(".")[0] in self.packages
+        return is_within and not is_neighbour(origin, self._api)
 
     def direct_bases(self, scope: Scope) -> list[str]:
         """The origins of the bases that are recorded or foreign, and that no other one implies."""
@@ -87,7 +89,7 @@ class ClassHomes:
         )
         for path, scope in pending:  # The list is its own queue.
             for name, member in sorted(scope.members.items()):
-                held = self._definitions.get(member.gives or "")
+                held = self._api.definitions.get(member.gives or "")
                 if held and not self.of(member.gives):
                     pending.append((self._add_unlisted(f"{path}.{name}", "class", held), held))
 

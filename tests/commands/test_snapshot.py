@@ -193,10 +193,10 @@ def test_later_runs_keep_the_dialect_and_packages(repo):
 
 
 def test_inspected_goldens_are_checked_without_importing(repo):
-    repo.write({INIT: SOURCE + "globals()['made'] = 1\n"})
+    repo.write({INIT: SOURCE + "globals()['MADE'.lower()] = 1\n"})
     release(repo, "--inspect")
     assert 'name: "made"' in (repo.path / ROOT).read_text()
-    repo.write({INIT: SOURCE + "globals()['made'] = 1 / 0\n"})
+    repo.write({INIT: SOURCE + "globals()['MADE'.lower()] = 1 / 0\n"})
     assert repo.run("snapshot", "--check").code == 0
     assert "ZeroDivisionError" in repo.run("snapshot", "--check", "--inspect").err
     assert "--inspect" in repo.run("snapshot").err

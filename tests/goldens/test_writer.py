@@ -84,6 +84,7 @@ def test_the_format_keeps_up_with_the_model():
         "definitions",
         "revision",
         "modules",
+        "shared",
         "signs",
         "strings",
         "presumed_in",

@@ -55,7 +55,8 @@ area = _Compiled()
 '''
 FILES = {
     "pkg/__init__.py": "import sys\nfrom .core import Store\nfrom . import core as old, gone\n"
-    "del gone\nprint('noise')\nopen('litter', 'w').close()\nglobals()['made'] = lambda x: x\n",
+    "del gone\nprint('noise')\nopen('litter', 'w').close()\n"
+    "globals()['MADE'.lower()] = lambda x: x\n",
     "pkg/core.py": CORE,
     "pkg/gone.py": "",
     "pkg/lazy.py": "__all__ = ['one']\none = 1\ntwo = 2\n",

@@ -65,9 +65,11 @@ def test_what_stands_around_a_function_still_counts(old, new):
 
 
 def test_a_function_that_was_read_is_not_parsed_again(monkeypatch):
-    memory, parsed, parse = {}, [], sharing.parse
+    memory, parsed, parse = {}, [], sharing.parse_definitions
     encoded_summary(f"{BODY}{METHOD}".encode(), memory)
-    monkeypatch.setattr(sharing, "parse", lambda text: parsed.append(text) or parse(text))
+    monkeypatch.setattr(
+        sharing, "parse_definitions", lambda text: parsed.append(text) or parse(text)
+    )
     encoded_summary(f"import os\n{METHOD}{BODY}".encode(), memory)
     assert [b"return" in text for text in parsed] == [False]
 
