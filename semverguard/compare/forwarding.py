@@ -11,6 +11,8 @@ from semverguard.model.types import head
 def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
     """The two, spelled out as far as that is fair to both."""
     had, has = (member.conduct.forwarded if member.conduct else None for member in (old, new))
+    if old.signature is new.signature is None and had and has:
+        return _newly_required(old, new, had, has)
     if not (old.signature and new.signature) or (had == has and old.signature == new.signature):
         return old, new
     if has is None and (had is None or _is_open(new.signature)):
@@ -36,6 +38,20 @@ def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
             if p.name in named or p.kind is not ParameterKind.KEYWORD_ONLY
         )
         before = replace(before, parameters=tuple(shown))
+    return replace(old, signature=before), replace(new, signature=after)
+
+
+def _newly_required(
+    old: Member, new: Member, had: Signature, has: Signature
+) -> tuple[Member, Member]:
+    """Where only some parameters are known, all that shows is what a call must now pass."""
+    required = [replace(p, annotation=None) for p in has.parameters if p.is_required]
+    names = {parameter.name for parameter in required}
+    if names <= {parameter.name for parameter in had.parameters if parameter.is_required}:
+        return old, new
+    twins = [replace(p, annotation=None) for p in had.parameters if p.name in names]
+    rest = Parameter("data", ParameterKind.VAR_KEYWORD)
+    before, after = (Signature((*known, rest)) for known in (twins, required))
     return replace(old, signature=before), replace(new, signature=after)
 
 

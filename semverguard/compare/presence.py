@@ -83,6 +83,14 @@ def addition_fact(name: str, member: Member, old: Scope, ground: Ground) -> Fact
     return added(member)
 
 
+def unless_redeclared(fact: Fact, constructor: Member, old: Scope, ground: Ground) -> Fact:
+    """A model's new field may be one that a dependency's class asked for all along."""
+    is_field = fact.rule is Rule.PARAMETER_ADDED_REQUIRED and constructor.signature is None
+    if is_field and inherits(old, fact.parameter or "", ground, in_doubt=True):
+        return Fact(Rule.UNVERIFIABLE, Phrase.REDECLARED(said=fact.said), fact.parameter)
+    return fact
+
+
 def added(member: Member) -> Fact:
     said = _with_kind(member, Phrase.ADDED())
     return Fact(Rule.MEMBER_ADDED, said, after=spelled(member.signature))

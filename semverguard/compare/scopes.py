@@ -15,6 +15,7 @@ from semverguard.compare.presence import (
     lost_value_fact,
     removal_fact,
     removed,
+    unless_redeclared,
 )
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
 from semverguard.model.facts import Change, Fact
@@ -199,7 +200,7 @@ class SurfaceWalk:
                 yield _Found(name, lost_value_fact(name, old, new, self._ground))
             else:
                 for fact in self._member_facts(path, name, before, after):
-                    yield _Found(name, fact)
+                    yield _Found(name, unless_redeclared(fact, before, old, self._ground))
         for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):
                 with_base = name in ancestry.gained_members and gain.rule == Rule.MEMBER_ADDED

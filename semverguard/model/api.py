@@ -175,6 +175,7 @@ class Conduct(Struct, frozen=True, array_like=True, omit_defaults=True):
     tuple_length: int | None = None  # Of everything that it returns.
     returned: int | None = None  # A checksum of its `return` statements.
     # What its `*args` and `**kwargs` stand for, where all that they hold goes to one callee.
+    # Beside an unknown signature, those of its parameters that are known.
     forwarded: Signature | None = None
 
 

@@ -181,6 +181,17 @@ def test_a_dependency_shows_whether_its_class_brings_in_a_lost_base(repo):
         assert rules("--python", "env") == expected
 
 
+def test_a_dependency_shows_which_required_fields_are_new(repo):
+    model = "import wire, pydantic\nclass Key(wire.Model):\n    bits: int = pydantic.Field(8)\n"
+    repo.commit({INIT: model, ".gitignore": "env"}, "v1.0.0")
+    base = "import pydantic\nclass Model(pydantic.BaseModel):\n    owner: object"
+    fields = "    owner: str\n    curve: str"
+    repo.write({INIT: model + fields, "env/lib/python3.12/site-packages/wire.py": base})
+    changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+    rules = {change["parameter"]: change["rule"] for change in changes if change["parameter"]}
+    assert rules == {"owner": "unverifiable", "curve": "parameter-added-required"}
+
+
 def test_warnings_of_what_may_not_import_or_check(repo):
     repo.commit({INIT: "", "lib/py.typed": ""} | pyproject("1.0.0"), "v1.0.0")
     repo.write({INIT: "# type: ignore\nimport wire"})

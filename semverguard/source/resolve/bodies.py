@@ -101,7 +101,8 @@ class Bodies:
             for name in re.findall(r"\w+", getattr(ignored and ignored.value, "text", None) or ""):
                 defined.pop(name, None)
         record = self._records.of(cls)
-        for name, field in record.fields.items() if record else ():
+        is_told = record and (record.frozen or not record.is_partial)
+        for name, field in record.fields.items() if record and is_told else ():
             member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
             if member and field.is_stored and record:
                 attribute = self._attribute(field.entity, writable=not record.frozen)

@@ -7,6 +7,7 @@ from semverguard.model.api import (
     EXCEPTION_ARGUMENTS,
     Binding,
     CallStyle,
+    Conduct,
     Kind,
     Member,
     ParameterKind,
@@ -33,6 +34,8 @@ class Constructors:
 
     def of(self, cls: Entity) -> Member:
         """A call must suit both `__new__` and `__init__`, so the more telling of them counts."""
+        if partly_known := self._of_partial_model(cls):
+            return partly_known
         found = [self._first_defined(cls, name) for name in (CONSTRUCTOR, "__new__")]
         methods = [member for member in found if member]
         telling = [
@@ -59,6 +62,18 @@ class Constructors:
         # A decorator or metaclass that we do not know may have made one from the annotations.
         plain = Member(Kind.FUNCTION, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
         return _constructor(plain, None if has_fields else Signature())
+
+    def _of_partial_model(self, cls: Entity) -> Member | None:
+        """Its signature is unknown, but a call must still pass the fields that it declares."""
+        record = self._records.of(cls)
+        ancestors = self._names.hierarchy.own_classes(cls) if record and record.is_partial else []
+        written = (each.body.names.keys() & {CONSTRUCTOR, "__new__"} for each in ancestors)
+        if not ancestors or any(written):
+            return None
+        made = self._records.constructor(cls)
+        return _constructor(
+            replace(made, shims=(), conduct=Conduct(forwarded=made.signature)), None
+        )
 
     def _with_fields(self, cls: Entity, member: Member) -> Member:
         """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""

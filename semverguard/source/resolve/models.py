@@ -15,6 +15,8 @@ class Maker(Enum):
     MSGSPEC = auto()
 
 
+_PYDANTIC_PACKAGES = ("pydantic", "pydantic_settings")
+_PYDANTIC_CALLS = ("Field", "PrivateAttr", "ConfigDict", "SettingsConfigDict")
 _PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel")
 _PYDANTIC_NAMES = """
     construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate
@@ -31,9 +33,15 @@ _MSGSPEC_NAMES = "__eq__ __lt__ __le__ __gt__ __ge__ __init__"
 
 def maker_of(base: str, is_old_pydantic: bool = False) -> Maker | None:
     top, last = base.partition(".")[0], base.rpartition(".")[2]
-    if top in ("pydantic", "pydantic_settings") and last in _PYDANTIC_BASES:
+    if top in _PYDANTIC_PACKAGES and last in _PYDANTIC_BASES:
         return Maker.PYDANTIC_1 if is_old_pydantic or ".v1." in base else Maker.PYDANTIC_2
     return Maker.MSGSPEC if (top, last) == ("msgspec", "Struct") else None
+
+
+def marks_a_model(name: str) -> bool:
+    """Whether a class that derives from it, or calls it in its body, is one of pydantic's."""
+    top, last = name.partition(".")[0], name.rpartition(".")[2]
+    return top in _PYDANTIC_PACKAGES and last in (*_PYDANTIC_BASES, *_PYDANTIC_CALLS)
 
 
 def generated_alias(name: str, generator: str) -> str | None:

@@ -1,6 +1,7 @@
 """Classes whose constructor is made from their fields: what makes each, and with what options."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from semverguard.model.api import CONSTRUCTOR, Kind, Member, Signature
@@ -9,7 +10,7 @@ from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
 from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.hierarchy import NAMED_TUPLE
-from semverguard.source.resolve.models import Maker, maker_of
+from semverguard.source.resolve.models import Maker, maker_of, marks_a_model
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
 from semverguard.source.resolve.values import Values
@@ -41,6 +42,7 @@ class Record(NamedTuple):
     match_args: bool = True
     since: int = 1  # The first revision that read its constructor so.
     is_model: bool = False
+    is_partial: bool = False  # A dependency's class may bring more fields, or a constructor.
     style: Style | None = None  # Where it holds for inherited fields too.
 
 
@@ -136,11 +138,14 @@ class Records:
     def _model(self, cls: Entity) -> Record | None:
         bases = foreign_ancestors(self._names.hierarchy, cls)
         makers = [maker_of(base, self._is_old_pydantic) for base in bases if not is_stdlib(base)]
-        if not (makers and all(makers)):
-            return None
         ancestors = self._names.hierarchy.own_classes(cls)
+        is_partial = not all(makers)
+        if not makers or (is_partial and not self._shows_pydantic(ancestors, bases)):
+            return None
         settings = {key: text for each in ancestors[::-1] for key, text in self._settings(each)}
-        maker, frozen = makers[0], settings.get("frozen") == "True"
+        # The dependency may be on either pydantic, and the first asks less of a call.
+        maker = Maker.PYDANTIC_1 if is_partial else makers[0]
+        frozen = settings.get("frozen") == "True"
         keyword_only = maker is not Maker.MSGSPEC or self._values.is_true(
             cls.site, cls.body.keywords.get("kw_only"), False
         )
@@ -156,13 +161,28 @@ class Records:
         is_written = any(definition.standing is not Standing.TYPING for definition in written)
         return Record(
             self._fields.of(cls, style),
-            init=not is_written,
+            init=not (is_written or is_partial),
             frozen=frozen,
             eq=False,
             since=2,
-            is_model=True,
+            is_model=not is_partial,
+            is_partial=is_partial,
             style=None if maker is Maker.MSGSPEC else style,
         )
+
+    def _shows_pydantic(self, ancestors: list[Entity], bases: list[str]) -> bool:
+        """Whether a class with an unseen base is a model, by another base or by what it calls."""
+        if any(base.endswith(".RootModel") for base in bases):
+            return False
+        callees = (
+            self._names.find_quietly(each.site, definition.value.callee)
+            for each in ancestors
+            for definitions in each.body.names.values()
+            for definition in definitions
+            if isinstance(definition.value, Call)
+        )
+        called = (callee.name for callee in callees if isinstance(callee, External))
+        return any(map(marks_a_model, chain(bases, called)))
 
     def _settings(self, cls: Entity) -> Iterator[tuple[str, str]]:
         """A model's options: as class keywords, in `model_config`, or in a class `Config`."""

@@ -74,7 +74,7 @@ class _World:
         self._flags, self._constants, self._tried = flags, constants, tried
         self._steps = 0
         self._facts: dict[str, Any] = {
-            "__name__": "imported",
+            "__name__": "package.module",
             "sys.version_info": (3, minor, 7, "final", 0),
             "version_info": (3, minor, 7, "final", 0),
             "sys.version_info.major": 3,
