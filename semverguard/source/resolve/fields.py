@@ -75,7 +75,8 @@ class Fields:
             keyword_only = self._values.is_true(site, options.get("kw_only"), keyword_only)
         kind = ParameterKind.KEYWORD_ONLY if keyword_only else ParameterKind.ORDINARY
         annotation = self._values.annotation(entity.module, entity.definition.annotation)
-        default = self._default(site, options, annotation, style.maker)
+        is_computed = annotation == ANY and entity.definition.specifier is not None
+        default = self._default(site, options, None if is_computed else annotation, style.maker)
         name = entity.name.lstrip("_") if style.is_attrs else entity.name
         is_aliased = "alias" in options or "validation_alias" in options
         made = (

@@ -20,6 +20,7 @@ from semverguard.source.summarise.records import class_from_call, qualifier_of, 
 from semverguard.source.summarise.rescues import certain_way, noted_failure, standard_rescue
 from semverguard.source.summarise.sharing import Sharing
 from semverguard.source.summarise.summary import (
+    Call,
     Constant,
     Declared,
     Definition,
@@ -276,6 +277,8 @@ class Block:
             )
             definition.qualifier = qualifier or "field"
             definition.specifier = specifier_in(node.annotation, self.expressions)
+            if isinstance(node.annotation, ast.Call):  # `constr()` makes an `Annotated`.
+                definition.specifier = Call("Field")
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
