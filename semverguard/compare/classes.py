@@ -54,6 +54,8 @@ class Lineages:
         self._renamed = {origin for origin in {*before, *after} if before[origin] != after[origin]}
 
     def compare(self, old: Scope, new: Scope) -> Ancestry:
+        if old.form is new.form is Form.TYPED_DICT:
+            return Ancestry()  # Only its keys count, to a type checker and at run time.
         old, new = _with_plain_bases(old), _with_plain_bases(new)
         is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
         if is_alike and self._renamed.isdisjoint(old.bases):

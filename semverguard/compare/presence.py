@@ -16,7 +16,7 @@ from semverguard.model.api import (
     Sign,
     is_private,
 )
-from semverguard.model.dunders import OF_EVERY_OBJECT
+from semverguard.model.dunders import OF_EVERY_OBJECT, is_public_member
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
@@ -34,6 +34,8 @@ _FALLBACKS |= {f"__i{operator}__": f"__{operator}__" for operator in _OPERATORS}
 def removal_fact(name: str, member: Member, old: Scope, new: Scope, ground: Ground) -> Fact | None:
     if _is_no_api(name, new, ground, in_doubt=True):
         return None
+    if member.role is Role.ABSTRACT and not is_public_member(name):
+        return None  # It was listed only because it was abstract.
     if name == CONSTRUCTOR:
         return HIDDEN if is_telling(member.signature) else None
     if doubt := _doubt(name, member, old, new, ground):
@@ -142,6 +144,7 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     for base, scope in ground.foreign_bases(new, in_doubt=True):
         may_set = scope.sets_attributes and member.kind is not Kind.FUNCTION
+        may_set &= member.role is not Role.ENUM_VALUE  # That is read from the class.
         if may_set and not (sign in (Sign.NONE, Sign.DEFINED) and base in old.bases):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     if doubt := opening_doubt(name, old, new, ground):

@@ -192,6 +192,16 @@ def test_a_dependency_shows_which_required_fields_are_new(repo):
     assert rules == {"owner": "unverifiable", "curve": "parameter-added-required"}
 
 
+def test_a_dependency_that_sets_attributes_supplies_no_enum_value(repo):
+    enum = "import enum\nclass Kind(enum.Enum):\n    RESUME = 1"
+    repo.commit({INIT: enum, ".gitignore": "env"}, "v1.0.0")
+    base = "class Model:\n    def __init__(self, key, value):\n        setattr(self, key, value)"
+    model = "import wire\nclass Kind(wire.Model): ..."
+    repo.write({INIT: model, "env/lib/python3.12/site-packages/wire.py": base})
+    changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+    assert {each["symbol"]: each["rule"] for each in changes}["lib.Kind.RESUME"] == "member-removed"
+
+
 def test_warnings_of_what_may_not_import_or_check(repo):
     repo.commit({INIT: "", "lib/py.typed": ""} | pyproject("1.0.0"), "v1.0.0")
     repo.write({INIT: "# type: ignore\nimport wire"})
