@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from semverguard.model.api import CONSTRUCTOR, Kind, Member, Parameter, ParameterKind, Signature
+from semverguard.model.api import CONSTRUCTOR, Kind, Member, Signature
 from semverguard.model.spelling import Plain, value_of
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
@@ -42,7 +42,6 @@ class Record(NamedTuple):
     match_args: bool = True
     since: int = 1  # The first revision that read its constructor so.
     is_model: bool = False
-    takes_extra: bool = False  # It keeps the keywords that are no fields.
     is_partial: bool = False  # A dependency's class may bring more fields, or a constructor.
     style: Style | None = None  # Where it holds for inherited fields too.
 
@@ -67,10 +66,7 @@ class Records:
             for name in record.fields if record.is_attrs else ():
                 fields.pop(name, None)  # attrs moves a redefined field to its new place.
             fields.update(record.fields)
-        parameters = [field.parameter for field in fields.values() if field.parameter]
-        own = self.of(cls)
-        if own and own.takes_extra and own.is_model:
-            parameters.append(_rest({parameter.name for parameter in parameters}))
+        parameters = (field.parameter for field in fields.values() if field.parameter)
         return Member(
             Kind.FUNCTION,
             signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
@@ -170,7 +166,6 @@ class Records:
             eq=False,
             since=2,
             is_model=not is_partial,
-            takes_extra=bare_name(settings.get("extra", "").strip("'")) == "allow",
             is_partial=is_partial,
             style=None if maker is Maker.MSGSPEC else style,
         )
@@ -242,13 +237,6 @@ class Records:
         """The options in `**OPTIONS`, which another module may define."""
         constant = self._values.constant(site, value) if value else None
         return {key: as_constant(each) for key, each in _entries(constant).items()}
-
-
-def _rest(taken: set[str]) -> Parameter:
-    name = "extra"
-    while name in taken:
-        name += "_"
-    return Parameter(name, ParameterKind.VAR_KEYWORD)
 
 
 def _is_vendored(target: Target | None) -> bool:
