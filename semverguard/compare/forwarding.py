@@ -45,13 +45,20 @@ def _newly_required(
     old: Member, new: Member, had: Signature, has: Signature
 ) -> tuple[Member, Member]:
     """Where only some parameters are known, all that shows is what a call must now pass."""
-    required = [replace(p, annotation=None) for p in has.parameters if p.is_required]
+    # A field may change its name, while an alias keeps the keyword.
+    known = _names(had)
+    is_respelled = not (known - _names(has)).isdisjoint(new.shims)
+    required = [
+        replace(p, annotation=None)
+        for p in has.parameters
+        if p.is_required and (p.name in known or not (is_respelled or p.name in old.shims))
+    ]
     names = {parameter.name for parameter in required}
     if names <= {parameter.name for parameter in had.parameters if parameter.is_required}:
         return old, new
     twins = [replace(p, annotation=None) for p in had.parameters if p.name in names]
     rest = Parameter("data", ParameterKind.VAR_KEYWORD)
-    before, after = (Signature((*known, rest)) for known in (twins, required))
+    before, after = (Signature((*each, rest)) for each in (twins, required))
     return replace(old, signature=before), replace(new, signature=after)
 
 

@@ -18,10 +18,12 @@ from semverguard.source.summarise.summary import (
     Call,
     Class,
     Constant,
+    Definition,
     Function,
     InstanceAttribute,
     Reference,
     Standing,
+    Summary,
 )
 
 _Table = dict[str, Member]
@@ -77,17 +79,13 @@ class Additions:
                     yield cls, name, target, Location(module.path or "", definition.line)
 
     def _lent(self, module: Module) -> Iterator[_Added]:
-        """`@extends(Table)` above a function, where the decorator calls `setattr` on the class."""
-        for name, definitions in module.summary.names.items():
-            for definition in definitions:
-                if type(definition.value) is not Function:
-                    continue
-                for decorator in definition.value.decorators:
-                    site, given = Site(module, definition.at), decorator.arguments[:1]
-                    if given and isinstance(given[0], Reference) and self._extends(site, decorator):
-                        cls = self._names.find(site, given[0].name)
-                        where = Location(module.path or "", definition.line)
-                        yield from ((cls, each, UNKNOWN, where) for each in _names(decorator, name))
+        """`@extends(Table)` or `add(Table, "plot", plot)`, which call `setattr` on the class."""
+        for call, name, definition in _calls_in(module.summary):
+            site, given = Site(module, definition.at), call.arguments[:1]
+            if given and isinstance(given[0], Reference) and self._extends(site, call):
+                cls = self._names.find(site, given[0].name)
+                where = Location(module.path or "", definition.line)
+                yield from ((cls, each, UNKNOWN, where) for each in _names(call, name))
 
     def _extends(self, site: Site, decorator: Call) -> bool:
         found = self._names.find(site, decorator.callee)
@@ -97,6 +95,17 @@ class Additions:
         return function.extends_first or bool(
             isinstance(inner, Entity) and getattr(inner.value, "extends_first", False)
         )
+
+
+def _calls_in(summary: Summary) -> Iterator[tuple[Call, str, Definition]]:
+    """Each with the name that it gives unless it is told another."""
+    for name, definitions in summary.names.items():
+        for definition in definitions:
+            if type(definition.value) is Function:
+                yield from ((each, name, definition) for each in definition.value.decorators)
+    for definition in summary.namings:
+        if isinstance(definition.value, Call) and definition.standing is Standing.LIVE:
+            yield definition.value, "_", definition
 
 
 def _names(decorator: Call, default: str) -> list[str]:

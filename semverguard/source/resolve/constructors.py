@@ -71,9 +71,7 @@ class Constructors:
         if not ancestors or any(written):
             return None
         made = self._records.constructor(cls)
-        return _constructor(
-            replace(made, shims=(), conduct=Conduct(forwarded=made.signature)), None
-        )
+        return _constructor(replace(made, conduct=Conduct(forwarded=made.signature)), None)
 
     def _with_fields(self, cls: Entity, member: Member) -> Member:
         """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""

@@ -42,6 +42,7 @@ class Style(NamedTuple):
     specifiers: tuple[str, ...] = SPECIFIERS
     maker: Maker | None = None
     takes_names: bool = False  # Beside their aliases.
+    filled: frozenset[str] = frozenset()  # The keywords that a validator supplies.
     alias_generator: str = ""  # The function's name.
 
 
@@ -85,6 +86,8 @@ class Fields:
             else generated_alias(name, style.alias_generator)
         )
         alias = made or name
+        if default is None and not style.filled.isdisjoint((name, alias)):
+            default = "..."
         if style.takes_names and alias != name:
             return Field(entity, Parameter(name, kind, default, annotation), is_stored, alias)
         return Field(entity, Parameter(alias, kind, default, annotation), is_stored)

@@ -150,11 +150,12 @@ class Records:
             cls.site, cls.body.keywords.get("kw_only"), False
         )
         takes_names = any(settings.get(key) == "True" for key in _BY_NAME)
-        takes_names |= any(each.body.maps_aliases for each in ancestors)
+        takes_names |= is_partial or any(each.body.maps_aliases for each in ancestors)
         style = Style(
             keyword_only=keyword_only,
             maker=maker,
             takes_names=takes_names,
+            filled=frozenset(key for each in ancestors for key in each.body.fills),
             alias_generator=settings.get("alias_generator", ""),
         )
         written = (d for each in ancestors for d in each.body.names.get(CONSTRUCTOR, ()))

@@ -1,6 +1,8 @@
 """Summarising a `class` statement."""
 
 import ast
+import re
+from collections import Counter
 
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.blocks import Block, Context
@@ -21,6 +23,8 @@ from semverguard.source.summarise.summary import (
 from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _RECEIVERS = ("self", "cls", "self.__class__")
+_QUOTED = re.compile(rb"""["'](\w+)["']""")
+_STORED_KEY = re.compile(rb"""\[["'](\w+)["']\] = |\.setdefault\(\s*["'](\w+)["']""")
 
 
 def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
@@ -120,6 +124,13 @@ def _validates_raw_input(decorator: Call) -> bool:
     return is_for_all and not options.isdisjoint(("'before'", "'wrap'", "True"))
 
 
+def _filled_keys(validator: bytes) -> tuple[str, ...]:
+    """A key that is also read may only be tidied, where the caller gave it."""
+    quoted = Counter(_QUOTED.findall(validator))
+    stored = (b"".join(groups) for groups in _STORED_KEY.findall(validator))
+    return tuple(key.decode() for key in stored if quoted[key] == 1)
+
+
 class _ClassBlock(Block):
     is_class = True
 
@@ -149,6 +160,7 @@ class _ClassBlock(Block):
         if any(map(_validates_raw_input, reading.function.decorators)):
             lines = self.context.lines[node.lineno - 1 : node.end_lineno]
             self.summary.maps_aliases |= any(b"alias" in line for line in lines)
+            self.summary.fills += _filled_keys(b"\n".join(lines))
         for callee in callees:
             # `@size.default` gives an attrs field its default.
             field = self.latest(callee.removesuffix(".default")) if "." in callee else None

@@ -21,6 +21,7 @@ from semverguard.source.summarise.protos import generated_names
 from semverguard.source.summarise.records import C_FIELDS, c_fields, set_defaults
 from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
+    Call,
     Class,
     Constant,
     Definition,
@@ -34,7 +35,7 @@ from semverguard.source.summarise.summary import (
     Summary,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, statements
+from semverguard.source.summarise.syntax import FunctionNode, statements, text_of
 
 _ALL = "__all__"
 _UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
@@ -122,6 +123,7 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
         raises_at=next((node.lineno for node in module.body if isinstance(node, ast.Raise)), None),
         is_unchecked=any(map(_UNCHECKED.match, heading)),
         calls=block.calls,
+        namings=block.namings,
         registered=tuple(block.registered),
     )
 
@@ -145,6 +147,7 @@ class _ModuleBlock(Block):
         self.listing: Listing | None = None
         self.followed_lines: set[int] = set()
         self.calls: dict[str, tuple[str, ...]] = {}
+        self.namings: list[Definition] = []
         self.registered: list[str] = []
         self._own_names: dict[str, int] = {}  # For `sys.modules[__name__]`, with the line.
         self.attached: Fallback | None = None
@@ -280,5 +283,14 @@ class _ModuleBlock(Block):
         match callee, call.args:
             case "setattr", [ast.Name(id=owner), ast.Constant(value=str(name)), value]:
                 self._attach(owner, name, value)
-            case _, [ast.Name(id=name), *_] if isinstance(cls := self.latest(name), Class):
-                cls.handed_to += (callee,)
+            case _, [first, *_] if callee and dotted(first):
+                self._hand_over(callee, call)
+
+    def _hand_over(self, callee: str, call: ast.Call) -> None:
+        """The callee may add to its first argument, if that is a class."""
+        if isinstance(cls := self.latest(dotted(call.args[0])), Class):
+            cls.handed_to += (callee,)
+        if len(call.args) > 2 and text_of(call.args[1]):
+            naming = Call(callee, tuple(map(self.expressions.value, call.args[:2])))
+            at = next(self.context.order)
+            self.namings.append(Definition(naming, at, call.lineno, self.standing))

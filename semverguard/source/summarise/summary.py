@@ -185,6 +185,7 @@ class Class(_Value, tag=10):
     sets_attributes: bool = False
     since: int = 1  # The first revision that took it for a class.
     maps_aliases: bool = False  # A validator of the raw input looks at the fields' aliases.
+    fills: tuple[str, ...] = ()  # The keys that such a validator puts in, and never reads.
     is_patched: bool = False  # `setattr` adds to the class itself.
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.
@@ -252,4 +253,5 @@ class Summary(_Data):
     is_unchecked: bool = False  # By a type checker.
     # What it calls for effect, with the names that it gives.
     calls: dict[str, tuple[str, ...]] = {}
+    namings: list[Definition] = []  # Calls in the shape of `setattr(Table, "plot", plot)`.
     registered: tuple[str, ...] = ()  # In `sys.modules`. A leading dot stands for its own name.
