@@ -49,6 +49,7 @@ class Lineages:
 
     def __init__(self, old: Surface, new: Surface, ground: Ground) -> None:
         self._ground = ground
+        self._old_spellings = {**_SIX_TYPES, **ground.new.outgrown}
         self._old, self._new = _Side(old, ground), _Side(new, ground)
         before, after = self._old.public_names, self._new.public_names
         self._renamed = {origin for origin in {*before, *after} if before[origin] != after[origin]}
@@ -56,7 +57,7 @@ class Lineages:
     def compare(self, old: Scope, new: Scope) -> Ancestry:
         if old.form is new.form is Form.TYPED_DICT:
             return Ancestry()  # Only its keys count, to a type checker and at run time.
-        old, new = _with_plain_bases(old), _with_plain_bases(new)
+        old, new = _respelled(old, self._old_spellings), _respelled(new, _SIX_TYPES)
         is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
         if is_alike and self._renamed.isdisjoint(old.bases):
             return Ancestry()
@@ -107,10 +108,10 @@ class Lineages:
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
-def _with_plain_bases(scope: Scope) -> Scope:
-    if _SIX_TYPES.keys().isdisjoint(scope.bases):
+def _respelled(scope: Scope, spellings: Mapping[str, str]) -> Scope:
+    if spellings.keys().isdisjoint(scope.bases):
         return scope
-    return replace(scope, bases=tuple(_SIX_TYPES.get(base, base) for base in scope.bases))
+    return replace(scope, bases=tuple(spellings.get(base, base) for base in scope.bases))
 
 
 def _superseded(bases: Iterable[str], new: Scope) -> Iterator[tuple[str, Fact]]:

@@ -385,6 +385,8 @@ class Api(Struct, frozen=True, eq=False):
     revision: int = REVISION  # Of the reader that made it.
     # For a comparison of source: by its origin, each name that an open scope has lost.
     signs: Mapping[tuple[str, str], Sign] = {}
+    # For a comparison: the old side's bases that are other classes here, with their names now.
+    outgrown: Mapping[str, str] = {}
     # Of source: the modules whose names lead to classes, as after `from .Parser import Parser`,
     # and the classes in them. Only `import` finds these.
     eclipsed: Surface = {}

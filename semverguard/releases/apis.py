@@ -77,6 +77,11 @@ def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tup
         old if isinstance(old, Api) else old.whole if whole else old.against(after, is_older=True),
         new if isinstance(new, Api) else new.whole if whole else new.against(before),
     )
+    needs = [side.distribution.requirements or () for side in (before, after)]
+    if needs[0] != needs[1]:
+        from semverguard.source.resolve.models import outgrown_bases
+
+        after = replace(after, outgrown=outgrown_bases(*needs))
     if isinstance(old, Api) or isinstance(new, Api):
         return before, after
     from semverguard.source.edits import signs_of_lost_names

@@ -202,6 +202,31 @@ def test_a_dependency_that_sets_attributes_supplies_no_enum_value(repo):
     assert {each["symbol"]: each["rule"] for each in changes}["lib.Kind.RESUME"] == "member-removed"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_break"),
+    [
+        ("<2", ">=2.5", True),
+        ("==1.10.13", "~=2.7.1", True),
+        (">=1.6,<1.9", ">2.1,<2.2", True),
+        ("<2", ">=1.10,<3", False),
+        ("<2", "", False),
+        (">=1.10", ">=2", False),
+        (">=2.1", ">=2.5", False),
+    ],
+)
+def test_requirements_that_leave_pydantic_1_change_every_model(repo, old, new, is_break):
+    def project(version, bounds):
+        head = f'[project]\nname = "lib"\nversion = "{version}"\n'
+        return {"pyproject.toml": f'{head}dependencies = ["pydantic{bounds}"]\n'}
+
+    models = "from pydantic import BaseModel\nclass Doc(BaseModel): ...\nclass Page(BaseModel): ..."
+    repo.commit({INIT: models} | project("1.0.0", old), "v1.0.0")
+    repo.write(project("1.1.0", new))
+    changes = repo.run("check", "--format", "json").json["changes"]
+    found = [(change["rule"], change["symbol"], change["also"]) for change in changes]
+    assert found == [("base-removed", "lib.Doc", ["lib.Page"])] * is_break
+
+
 def test_warnings_of_what_may_not_import_or_check(repo):
     repo.commit({INIT: "", "lib/py.typed": ""} | pyproject("1.0.0"), "v1.0.0")
     repo.write({INIT: "# type: ignore\nimport wire"})

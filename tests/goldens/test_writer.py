@@ -86,6 +86,7 @@ def test_the_format_keeps_up_with_the_model():
         "modules",
         "shared",
         "signs",
+        "outgrown",
         "strings",
         "presumed_in",
         "is_reread",

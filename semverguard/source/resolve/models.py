@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache
 
-from packaging.version import Version
+from packaging.version import InvalidVersion, Version
 
 from semverguard.model.api import Form, Kind, Member, Scope
 
@@ -52,20 +52,31 @@ def generated_alias(name: str, generator: str) -> str | None:
     return first + "".join(map(str.title, rest)) if "camel" in generator.lower() else None
 
 
-def needs_old_pydantic(requirements: Iterable[str]) -> bool:
-    """Whether the project's requirements rule out every release of pydantic 2."""
+def required_pydantic(requirements: Iterable[str]) -> Maker | None:
+    """Which pydantic the project's requirements leave it, if they leave only one."""
     if not (texts := [text for text in requirements if text.lower().startswith("pydantic")]):
-        return False
+        return None
     from packaging.requirements import InvalidRequirement, Requirement
 
     try:
         named = list(map(Requirement, texts))
-    except InvalidRequirement:
-        return False
-    ranges = [each.specifier for each in named if each.name.lower() == "pydantic"]
-    floors = (Version(each.version.rstrip(".*")) for allowed in ranges for each in allowed)
-    is_capped = not any("2.0" in allowed or "2.99" in allowed for allowed in ranges)
-    return bool(ranges) and is_capped and min(floors).major < 2
+        ranges = [each.specifier for each in named if each.name.lower() == "pydantic"]
+        bounds = {Version(each.version.rstrip(".*")) for allowed in ranges for each in allowed}
+    except (InvalidRequirement, InvalidVersion):
+        return None
+    tried = bounds | set(map(Version, ("1.0", "1.10.99", "1.99", "2.0", "2.99")))
+    tried |= {Version(f"{each.major}.{each.minor}.{each.micro + 1}") for each in bounds}
+    majors = {each.major for each in tried if any(each in allowed for allowed in ranges)}
+    if not majors or min(majors) < 2 <= max(majors):
+        return None
+    return Maker.PYDANTIC_1 if max(majors) < 2 else Maker.PYDANTIC_2
+
+
+def outgrown_bases(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+    """Where requirements move from pydantic 1 to 2, what the old bases are called from then on."""
+    if (required_pydantic(old), required_pydantic(new)) != (Maker.PYDANTIC_1, Maker.PYDANTIC_2):
+        return {}
+    return {f"{home}.BaseModel": "pydantic.v1.BaseModel" for home in ("pydantic", "pydantic.main")}
 
 
 @cache

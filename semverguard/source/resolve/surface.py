@@ -32,7 +32,7 @@ from semverguard.source.resolve.exports import (
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.loading import Imports
 from semverguard.source.resolve.members import Members, reread
-from semverguard.source.resolve.models import needs_old_pydantic
+from semverguard.source.resolve.models import Maker, required_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
@@ -59,9 +59,8 @@ class SurfaceBuilder:
         )
         self._members = Members(names, values)
         additions = Additions(names, self._members, extending)
-        self._classes = Classes(
-            names, values, self._members, additions, needs_old_pydantic(circumstances.requirements)
-        )
+        is_old_pydantic = required_pydantic(circumstances.requirements) is Maker.PYDANTIC_1
+        self._classes = Classes(names, values, self._members, additions, is_old_pydantic)
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
