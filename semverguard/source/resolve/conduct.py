@@ -76,6 +76,8 @@ class Conducts:
         member = self._member_of(callee, is_bound) if isinstance(callee, Entity) else None
         if not (member and member.signature) or member.wrappers or member.shims:
             return None
+        if relay.callee.startswith(("self.", "cls.")) and member.conduct and member.conduct.is_hook:
+            return None  # A subclass's method gets the call.
         whole = member.signature.spelled_out(member.conduct.forwarded if member.conduct else None)
         places = [p.name for p in whole.parameters if p.takes_position][: relay.positions]
         taken = {*places, *relay.keywords, *relay.handled}

@@ -257,7 +257,13 @@ class Members:
         is_deprecation = self.decorators.deprecation(site, call) is not None
         if not (name in _WRAPPERS or is_decorator or is_deprecation):
             return None
-        member = self._argument(site, call.arguments[0]) if call.arguments else None
+        signature = getattr(getattr(maker, "value", None), "signature", None)
+        first = signature.parameters[0].name if signature and signature.parameters else ""
+        by_keyword = call.keywords.get(first) if is_decorator else None
+        subject = next(iter(call.arguments), by_keyword)
+        member = self._argument(site, subject) if subject else None
+        if member and by_keyword:
+            member = reread(member, 2)
         if member is None:
             mark = self.decorators.deprecation(site, call)
             return Member(Kind.UNKNOWN, deprecation=mark) if is_deprecation else None
