@@ -78,7 +78,8 @@ def _stores(code: CodeType, receivers: set[str]) -> Iterator[str]:
             yield store.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _stores(constant, receivers)
+            # A class that is nested in the method has a `self` of its own.
+            yield from _stores(constant, receivers.intersection(constant.co_freevars))
 
 
 @cache
