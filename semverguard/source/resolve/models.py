@@ -16,7 +16,8 @@ class Maker(Enum):
 
 
 _PYDANTIC_PACKAGES = ("pydantic", "pydantic_settings")
-_PYDANTIC_CALLS = ("Field", "PrivateAttr", "ConfigDict", "SettingsConfigDict")
+_PYDANTIC_CALLS = {"Field", "PrivateAttr", "ConfigDict", "SettingsConfigDict"}
+_PYDANTIC_CALLS |= {"validator", "root_validator", "field_validator", "model_validator"}
 _PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel")
 _PYDANTIC_NAMES = """
     construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate

@@ -176,11 +176,12 @@ class Records:
         if any(base.endswith(".RootModel") for base in bases):
             return False
         callees = (
-            self._names.find_quietly(each.site, definition.value.callee)
+            self._names.find_quietly(each.site, call.callee)
             for each in ancestors
             for definitions in each.body.names.values()
             for definition in definitions
-            if isinstance(definition.value, Call)
+            for call in (definition.value, *getattr(definition.value, "decorators", ()))
+            if isinstance(call, Call)
         )
         called = (callee.name for callee in callees if isinstance(callee, External))
         return any(map(marks_a_model, chain(bases, called)))
