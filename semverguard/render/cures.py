@@ -42,6 +42,7 @@ _CURES = {
 _BY_PHRASE = {
     Phrase.INSERTED: "put `{inserted}` last, or make it keyword-only",
     Phrase.LEFT_ALL: "list `{name}` in `__all__` again",
+    Phrase.BASE_SUPERSEDED: "derive from `{old}`, and give the new classes other names",
     Phrase.UNHASHABLE: "define `__hash__` too",
 }
 

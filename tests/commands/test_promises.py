@@ -225,6 +225,7 @@ def test_requirements_that_leave_pydantic_1_change_every_model(repo, old, new, i
     changes = repo.run("check", "--format", "json").json["changes"]
     found = [(change["rule"], change["symbol"], change["also"]) for change in changes]
     assert found == [("base-removed", "lib.Doc", ["lib.Page"])] * is_break
+    assert ("cure: derive from `pydantic.v1.BaseModel`" in repo.run("check").out) is is_break
 
 
 def test_warnings_of_what_may_not_import_or_check(repo):
