@@ -101,10 +101,12 @@ class Bodies:
             for name in re.findall(r"\w+", getattr(ignored and ignored.value, "text", None) or ""):
                 defined.pop(name, None)
         record = self._records.of(cls)
-        is_told = record and (record.frozen or not record.is_partial)
-        for name, field in record.fields.items() if record and is_told else ():
+        # A partial model's attributes keep their values, which no constructor shows as defaults.
+        if record is None or (record.is_partial and not record.frozen):
+            return Body(declared, assigned, defined, tuple(abstract))
+        for name, field in record.fields.items():
             member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
-            if member and field.is_stored and record:
+            if member and field.is_stored:
                 attribute = self._attribute(field.entity, writable=not record.frozen)
                 defined[name] = replace(attribute, since=record.since if record.frozen else 1)
         return Body(declared, assigned, defined, tuple(abstract))

@@ -66,9 +66,10 @@ class Constructors:
     def _of_partial_model(self, cls: Entity) -> Member | None:
         """Its signature is unknown, but a call must still pass the fields that it declares."""
         record = self._records.of(cls)
-        ancestors = self._names.hierarchy.own_classes(cls) if record and record.is_partial else []
-        written = (each.body.names.keys() & {CONSTRUCTOR, "__new__"} for each in ancestors)
-        if not ancestors or any(written):
+        if not (record and record.is_partial):
+            return None
+        ancestors = self._names.hierarchy.own_classes(cls)
+        if any(each.body.names.keys() & {CONSTRUCTOR, "__new__"} for each in ancestors):
             return None
         made = self._records.constructor(cls)
         return _constructor(replace(made, conduct=Conduct(forwarded=made.signature)), None)

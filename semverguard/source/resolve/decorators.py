@@ -53,12 +53,11 @@ class Decorators:
         target = self._names.find(site, decorator.callee)
         name = _last_name(target, decorator.callee)
         result = _by_name(name, decorator, member)
-        is_known = result is not member
-        if _is_misnamed(name, member):
-            result = replace(result, since=2, is_reread=True)
         # `wraps` says that another function gets the calls.
         is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
-        is_known = is_known or is_standard
+        is_known = result is not member or is_standard
+        if _is_misnamed(name, member):
+            result = replace(result, since=2, is_reread=True)
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.

@@ -138,9 +138,11 @@ class Records:
     def _model(self, cls: Entity) -> Record | None:
         bases = foreign_ancestors(self._names.hierarchy, cls)
         makers = [maker_of(base, self._is_old_pydantic) for base in bases if not is_stdlib(base)]
+        if not makers:
+            return None
         ancestors = self._names.hierarchy.own_classes(cls)
         is_partial = not all(makers)
-        if not makers or (is_partial and not self._shows_pydantic(ancestors, bases)):
+        if is_partial and not self._shows_pydantic(ancestors, bases):
             return None
         settings = {key: text for each in ancestors[::-1] for key, text in self._settings(each)}
         # The dependency may be on either pydantic, and the first asks less of a call.
