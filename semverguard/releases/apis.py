@@ -77,7 +77,7 @@ def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tup
         old if isinstance(old, Api) else old.whole if whole else old.against(after, is_older=True),
         new if isinstance(new, Api) else new.whole if whole else new.against(before),
     )
-    needs = [side.distribution.requirements or () for side in (before, after)]
+    needs = [_needs(before), _needs(after)]
     if needs[0] != needs[1]:
         from semverguard.source.resolve.models import outgrown_bases
 
@@ -87,6 +87,12 @@ def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tup
     from semverguard.source.edits import signs_of_lost_names
 
     return before, replace(after, signs=signs_of_lost_names(before, after, (old, new)))
+
+
+def _needs(api: Api) -> tuple[str, ...]:
+    loadings = (scope.loading for scope in api.surfaces.get("", {}).values() if scope.loading)
+    implied = next((each.implied for each in loadings if each.implied), ())
+    return implied or api.distribution.requirements or ()
 
 
 def _filled(sides: "Sequence[Api | Source]", whole: bool) -> Sequence[Api]:

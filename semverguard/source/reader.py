@@ -236,8 +236,9 @@ class _Side:
             name: self._module(name, files, is_whole=not is_partial, is_public=name in public)
             for name, files in self._files.items()
         }
-        extending = () if is_partial else self._likely_modules
-        return SurfaceBuilder(modules, public, self._circumstances, extending)
+        return SurfaceBuilder(
+            modules, public, self._circumstances, self._likely_modules, is_partial
+        )
 
     def _later_builder(self) -> "SurfaceBuilder":
         """After a cached surface, no summary is at hand, and one lookup can need hundreds."""

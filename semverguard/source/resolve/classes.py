@@ -1,7 +1,7 @@
 """A class as callers meet it, with all that it inherits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.members import Members, reread
+from semverguard.source.resolve.models import Maker
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
@@ -47,11 +48,11 @@ class Classes:
         values: Values,
         members: Members,
         additions: Additions,
-        is_old_pydantic: bool,
+        pydantic: Callable[[], Maker | None],
     ) -> None:
         self._values = values
         self._names, self._additions = names, additions
-        self._records = Records(names, values, is_old_pydantic)
+        self._records = Records(names, values, pydantic)
         self._bodies = Bodies(names, values, members, self._records)
         self._scopes: dict[Entity, Scope] = {}
         self._constructors = Constructors(names, self._records, self._bodies)

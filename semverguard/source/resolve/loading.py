@@ -18,8 +18,14 @@ from semverguard.source.summarise.summary import Import, Need
 class Imports:
     """The imports among the modules that the public ones lead to."""
 
-    def __init__(self, names: Names, public: Collection[str], circumstances: Circumstances) -> None:
-        self._names, self._circumstances = names, circumstances
+    def __init__(
+        self,
+        names: Names,
+        public: Collection[str],
+        circumstances: Circumstances,
+        implied: tuple[str, ...],
+    ) -> None:
+        self._names, self._circumstances, self._implied = names, circumstances, implied
         self._loads: dict[str, set[str]] = {}
         self._importers: dict[str, set[str]] = defaultdict(set)
         self._dependants: dict[str, set[str]] = defaultdict(set)  # Those that cannot do without it.
@@ -45,7 +51,8 @@ class Imports:
         if "." in name and self._names.modules[name.rpartition(".")[0]].path:
             return Loading(lacks, named, unloaded)
         dead = tuple(filter(self._is_dead, self._circumstances.targets))
-        return Loading(lacks, named, unloaded, self._outside, tuple(sorted(self._unchecked)), dead)
+        unchecked = tuple(sorted(self._unchecked))
+        return Loading(lacks, named, unloaded, self._outside, unchecked, dead, self._implied)
 
     def _read(self, module: Module) -> None:
         if parent := module.name.rpartition(".")[0]:

@@ -1,12 +1,13 @@
 """The record makers that work through a base class: pydantic and msgspec."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import cache
 
 from packaging.version import InvalidVersion, Version
 
 from semverguard.model.api import Form, Kind, Member, Scope
+from semverguard.source.summarise.summary import Call, Class, Standing, Summary, Value
 
 
 class Maker(Enum):
@@ -29,13 +30,22 @@ _PYDANTIC_2_NAMES = """
     model_post_init model_rebuild model_validate model_validate_json model_validate_strings
     settings_customise_sources
 """
+# What code says that works only with pydantic 1, and only with 2.
+_OPTIONS_OF_1 = {"allow_population_by_field_name", "allow_mutation", "orm_mode", "schema_extra"}
+_OPTIONS_OF_1 |= {"anystr_strip_whitespace", "keep_untouched", "smart_union", "validate_all"}
+_OPTIONS_OF_1 |= {"underscore_attrs_are_private", "copy_on_model_validation"}
+_IMPORTS_OF_1 = {"BaseSettings", "ModelField", "GenericModel", "ConstrainedStr", "ErrorWrapper"}
+_IMPORTS_OF_2 = {"field_validator", "model_validator", "field_serializer", "model_serializer"}
+_IMPORTS_OF_2 |= {"RootModel", "TypeAdapter", "computed_field", "AliasChoices", "ValidationInfo"}
+_IMPORTS_OF_2 |= {"BeforeValidator", "AfterValidator", "PlainSerializer", "GetCoreSchemaHandler"}
+_PACKAGES_OF_2 = ("pydantic_core", "pydantic_settings")
 _MSGSPEC_NAMES = "__eq__ __lt__ __le__ __gt__ __ge__ __init__"
 
 
-def maker_of(base: str, is_old_pydantic: bool = False) -> Maker | None:
+def maker_of(base: str) -> Maker | None:
     top, last = base.partition(".")[0], base.rpartition(".")[2]
     if top in _PYDANTIC_PACKAGES and last in _PYDANTIC_BASES:
-        return Maker.PYDANTIC_1 if is_old_pydantic or ".v1." in base else Maker.PYDANTIC_2
+        return Maker.PYDANTIC_1 if ".v1." in base else Maker.PYDANTIC_2
     return Maker.MSGSPEC if (top, last) == ("msgspec", "Struct") else None
 
 
@@ -71,6 +81,47 @@ def required_pydantic(requirements: Iterable[str]) -> Maker | None:
     if not majors or min(majors) < 2 <= max(majors):
         return None
     return Maker.PYDANTIC_1 if max(majors) < 2 else Maker.PYDANTIC_2
+
+
+def implied_requirements(summaries: Iterable[Summary]) -> tuple[str, ...]:
+    """Which pydantic the code is written for, if it shows that and does not provide for both."""
+    signs = {sign for summary in summaries for sign in _signs_in(summary)}
+    if signs == {Maker.PYDANTIC_1}:
+        return ("pydantic<2",)
+    return ("pydantic>=2",) if signs == {Maker.PYDANTIC_2} else ()
+
+
+def _signs_in(summary: Summary) -> Iterator[Maker | None]:
+    """None where it looks to see which one is there."""
+    needs = [need for need in summary.needs if need.module.startswith("pydantic")]
+    for need in needs:
+        top, *rest = need.module.split(".")
+        if top not in ("pydantic", *_PACKAGES_OF_2):
+            continue
+        if not {"v1", "version", "VERSION", "__version__"}.isdisjoint((*rest, need.name)):
+            yield None
+        elif top in _PACKAGES_OF_2 or need.name in _IMPORTS_OF_2:
+            yield None if need.is_guarded else Maker.PYDANTIC_2
+        elif need.name in _IMPORTS_OF_1:
+            yield None if need.is_guarded else Maker.PYDANTIC_1
+    values = (each[-1].value for each in summary.names.values()) if needs else ()
+    for body in (value.names for value in values if isinstance(value, Class) and value.bases):
+        options = getattr(body["Config"][-1].value, "names", ()) if "Config" in body else ()
+        if "model_config" in body and body["model_config"][-1].qualifier != "field":
+            is_certain = body["model_config"][-1].standing is Standing.LIVE and not options
+            yield Maker.PYDANTIC_2 if is_certain else None
+        elif (
+            "__root__" in body
+            or not _OPTIONS_OF_1.isdisjoint(options)
+            or any(_is_field_of_1(each[-1].value) for each in body.values())
+        ):
+            yield Maker.PYDANTIC_1
+
+
+def _is_field_of_1(value: Value) -> bool:
+    if not (isinstance(value, Call) and value.callee in ("Field", "pydantic.Field")):
+        return False
+    return "regex" in value.keywords or "const" in value.keywords
 
 
 def outgrown_bases(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Classes whose constructor is made from their fields: what makes each, and with what options."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -47,8 +47,8 @@ class Record(NamedTuple):
 
 
 class Records:
-    def __init__(self, names: Names, values: Values, is_old_pydantic: bool) -> None:
-        self._is_old_pydantic = is_old_pydantic
+    def __init__(self, names: Names, values: Values, pydantic: Callable[[], Maker | None]) -> None:
+        self._pydantic = pydantic  # The project's. To tell, every module may have to be read.
         self._names = names
         self._values = values
         self._records: dict[Entity, Record | None] = {}
@@ -137,7 +137,7 @@ class Records:
 
     def _model(self, cls: Entity) -> Record | None:
         bases = foreign_ancestors(self._names.hierarchy, cls)
-        makers = [maker_of(base, self._is_old_pydantic) for base in bases if not is_stdlib(base)]
+        makers = [maker_of(base) for base in bases if not is_stdlib(base)]
         if not makers:
             return None
         ancestors = self._names.hierarchy.own_classes(cls)
@@ -147,6 +147,8 @@ class Records:
         settings = {key: text for each in ancestors[::-1] for key, text in self._settings(each)}
         # The dependency may be on either pydantic, and the first asks less of a call.
         maker = Maker.PYDANTIC_1 if is_partial else makers[0]
+        if maker is Maker.PYDANTIC_2:
+            maker = self._pydantic() or maker
         frozen = settings.get("frozen") == "True"
         keyword_only = maker is not Maker.MSGSPEC or self._values.is_true(
             cls.site, cls.body.keywords.get("kw_only"), False

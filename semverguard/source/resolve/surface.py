@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -32,7 +33,7 @@ from semverguard.source.resolve.exports import (
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.loading import Imports
 from semverguard.source.resolve.members import Members, reread
-from semverguard.source.resolve.models import Maker, required_pydantic
+from semverguard.source.resolve.models import Maker, implied_requirements, required_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
@@ -46,11 +47,13 @@ class SurfaceBuilder:
         modules: Mapping[str, Module],
         public: Collection[str] | None,
         circumstances: Circumstances | None = None,
-        extending: Collection[str] = (),
+        shipped: Collection[str] = (),
+        is_partial: bool = False,
     ) -> None:
         """`public`: the modules that their names alone do not rule out. None in another project.
 
-        `extending`: those that are searched for what they add to other modules' classes.
+        `shipped`: those that may say something of the others. A partial reading does not search
+        them for what they add to classes.
         """
         self._names = names = Names(modules, is_foreign=public is None)
         self._circumstances = circumstances = circumstances or Circumstances()
@@ -58,9 +61,9 @@ class SurfaceBuilder:
             names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM
         )
         self._members = Members(names, values)
-        additions = Additions(names, self._members, extending)
-        is_old_pydantic = required_pydantic(circumstances.requirements) is Maker.PYDANTIC_1
-        self._classes = Classes(names, values, self._members, additions, is_old_pydantic)
+        self._shipped = shipped
+        additions = Additions(names, self._members, () if is_partial else shipped)
+        self._classes = Classes(names, values, self._members, additions, lambda: self._pydantic)
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
@@ -80,7 +83,7 @@ class SurfaceBuilder:
         A module whose name leads to a class stands under `ECLIPSED` and that name.
         """
         if scopes is None:
-            self._imports = Imports(self._names, self._public, self._circumstances)
+            self._imports = Imports(self._names, self._public, self._circumstances, self._implied)
         wanted = self._public if scopes is None else {m for s in scopes for m in self._holding(s)}
         for name, module in self._public.items():
             if name in wanted:
@@ -122,6 +125,21 @@ class SurfaceBuilder:
             bound = dict.fromkeys(self._exports.bound_names(target), Member(Kind.UNKNOWN))
             return Scope(Form.MODULE, bound, open_because=self._names.open_because(target))
         return None
+
+    @cached_property
+    def _implied(self) -> tuple[str, ...]:
+        """The requirements that the code shows, where those that are declared leave it open."""
+        if required_pydantic(self._circumstances.requirements):
+            return ()
+        summaries = []
+        for name in self._shipped:
+            with suppress(SemverguardError):
+                summaries.append(self._names.modules[name].summary)
+        return implied_requirements(summaries)
+
+    @cached_property
+    def _pydantic(self) -> Maker | None:
+        return required_pydantic(self._implied or self._circumstances.requirements)
 
     def _holding(self, name: str) -> list[str]:
         """The module, and its package if that has another object under the module's name."""
