@@ -81,6 +81,7 @@ class Constructors:
             return member
         taken: set[str] = set()
         by_hand: set[str] = set()
+        is_lenient = False
         for ancestor in self._names.hierarchy.own_classes(cls):
             definition = leading(ancestor.body.names.get(CONSTRUCTOR, ()))
             if definition and definition.standing is not Standing.TYPING:
@@ -92,13 +93,15 @@ class Constructors:
                     return member
                 taken.update(relay.keywords if relay else ())
                 by_hand.update(relay.handled if relay else ())
+                is_lenient |= function.swallows_errors
         fields = self._records.constructor(cls)
         assert fields.signature
         inner = member.conduct.forwarded or Signature()
         known = {each.name: each for each in inner.parameters if not each.is_variadic}
         for each in fields.signature.parameters:
             if each.name not in taken:
-                default = "..." if each.name in by_hand else each.default
+                is_excused = each.name in by_hand or (is_lenient and each.is_required)
+                default = "..." if is_excused else each.default
                 known.setdefault(each.name, replace(each, default=default, annotation=None))
         conduct = replace(member.conduct, forwarded=Signature(tuple(known.values())))
         return replace(member, conduct=conduct)

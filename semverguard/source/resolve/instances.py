@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from semverguard.model.api import Kind, Location, Member, Role
-from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Site
 from semverguard.source.resolve.values import Values
-from semverguard.source.summarise.summary import Class, Function, InstanceAttribute
+from semverguard.source.summarise.summary import Class, Function, InstanceAttribute, Reference
 
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 
@@ -35,7 +37,7 @@ def instance_attributes(
                 annotation=annotation,
                 gives=values.class_in(annotation) if annotation else made,
                 doc=attribute.doc,
-                since=2 if is_reread else 1,
+                since=2 if is_reread else attribute.since,
                 is_reread=is_reread,
                 origin=f"{cls.origin}.{name}",
                 location=Location(module.path or "", attribute.line),
@@ -54,6 +56,12 @@ def _assignments(
 ) -> Iterator[tuple[str, Module, dict[str, InstanceAttribute]]]:
     """What each method assigns, and what the functions do that a constructor hands `self` to."""
     for method in _CONSTRUCTORS:
+        definition = leading(summary.names.get(method, ()))
+        if definition and isinstance(definition.value, Reference):  # `Table.__init__ = set_up`.
+            given = names.find_quietly(Site(cls.module, definition.at), definition.value.name)
+            if isinstance(given, Entity) and isinstance(given.value, Function):
+                found = (given.value.assigns or {}).items()
+                yield method, given.module, {name: replace(each, since=2) for name, each in found}
         for callee in summary.calls.get(method, ()):
             is_method = callee.startswith("self.")
             helper = None if is_method else names.find_quietly(Site(cls.module), callee)

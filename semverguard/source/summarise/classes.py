@@ -9,7 +9,7 @@ from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
-from semverguard.source.summarise.dynamic import looped_writes
+from semverguard.source.summarise.dynamic import writes_in
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call
 from semverguard.source.summarise.summary import (
@@ -58,22 +58,24 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
         names = [slots] if isinstance(slots, str) else slots
         summary.slots = tuple(sorted(name for name in names if isinstance(name, str)))
     summary.fallback = body.fallback()
-    written = outer.context.attribute_writes.within(node)
+    written = _computed_writes(node, outer)
     summary.sets_attributes = not written.isdisjoint(_RECEIVERS) or bool(
         written and "__new__" in body.names
     )
     summary.is_patched = node.name in outer.context.attribute_writes.targets or (
-        "cls" in written and "__init_subclass__" in body.names and _computes_names(node, outer)
+        "cls" in written and "__init_subclass__" in body.names
     )
     mark_attributes(node, summary, outer.context.comments)
     outer.bind(name or node.name, summary, node.lineno).doc = doc_of(docstring_at(node.body))
 
 
-def _computes_names(node: ast.ClassDef, outer: Block) -> bool:
-    """Whether `cls` is given a name that no table spells."""
-    loops = (each for each in outer.context.sharing.walk(node) if isinstance(each, ast.For))
-    followed = {write.line for loop in loops for write in looped_writes(loop, outer.expressions)}
-    return "cls" in outer.context.attribute_writes.within(node, followed)
+def _computed_writes(node: ast.ClassDef, outer: Block) -> set[str]:
+    """The objects that its methods give a name which no table spells."""
+    writes, sharing = outer.context.attribute_writes, outer.context.sharing
+    methods = (each for each in node.body if isinstance(each, FunctionNode) and writes.within(each))
+    bodies = (statements(sharing.whole(method).body) for method in methods)
+    followed = {write.line for body in bodies for write in writes_in(body, outer.expressions)}
+    return writes.within(node, followed)
 
 
 def define_product(node: FunctionNode, function: Function, outer: Block) -> None:

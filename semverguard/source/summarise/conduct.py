@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.docstrings import docstring_at
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
-from semverguard.source.summarise.syntax import FunctionNode, last_name, text_of
+from semverguard.source.summarise.syntax import FunctionNode, last_name, leaves, statements, text_of
 
 _BY_KEY = ("pop", "get", "setdefault")
+_REFUSALS = {"ValidationError", "ValueError", "Exception", "BaseException", ""}
 _SIMPLE: set[type] = {ast.If, ast.Expr, ast.Assign, ast.AnnAssign, ast.Return}
 _STRAIGHT: set[type] = {ast.Expr, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, ast.Pass}
 
@@ -35,6 +36,8 @@ def add_conduct(
     if returns and node.returns:
         gists = sorted({_gist(each.value, lines) for each in returns})
         function.returned = zlib.crc32(b"\n".join(gists))
+    if node.args.kwarg and node.name == "__init__":
+        function.swallows_errors = any(map(_swallows_errors, body))
     if node.args.kwarg and not function.forwards_to:
         function.relay = _relay(node, node.args.kwarg.arg, body, lines)
 
@@ -50,6 +53,18 @@ def _fails(statement: ast.stmt) -> bool:
     if type(statement) is ast.Assert:
         return isinstance(statement.test, ast.Constant) and not statement.test.value
     return type(statement) is ast.Raise
+
+
+def _swallows_errors(statement: ast.stmt) -> bool:
+    """Whether it tries the base's constructor, and goes on where that refuses its arguments."""
+    if not isinstance(statement, ast.Try):
+        return False
+    calls = (each for tried in statement.body for each in ast.walk(tried))
+    return any(last_name(each) == "__init__" for each in calls) and any(
+        not _REFUSALS.isdisjoint(map(last_name, leaves(handler.type)) if handler.type else [""])
+        and not any(map(_fails, statements(handler.body)))
+        for handler in statement.handlers
+    )
 
 
 def _gist(node: ast.expr | None, lines: list[bytes]) -> bytes:

@@ -3,15 +3,18 @@
 import ast
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from semverguard.model.api import Open, Opening
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.literals import Known
 from semverguard.source.summarise.syntax import (
     SCOPES,
     FunctionNode,
+    inner_blocks,
     last_name,
     lines_at,
     statements,
@@ -72,6 +75,7 @@ class LoopedWrite(NamedTuple):
     owner: str  # A dotted name, or "" for the module.
     names: list[str]
     line: int
+    since: int = 1
 
 
 def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWrite]:
@@ -89,6 +93,40 @@ def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWri
         )
         if owner is not None and keys and all(isinstance(name, str) for name in keys.value):
             yield LoopedWrite(owner, keys.value, statement.lineno)
+
+
+def writes_in(body: list[ast.stmt], expressions: Expressions) -> Iterator[LoopedWrite]:
+    """Of a function's loops, which may go over a table that it has just written out."""
+    loops = (each for each in body if type(each) is ast.For)
+    setting = [loop for loop in loops if any(map(_is_setattr, statements(loop.body)))]
+    with_locals = _with_local_tables(body, expressions) if setting else expressions
+    for loop in setting:
+        yield from list(looped_writes(loop, expressions)) or (
+            write._replace(since=2) for write in looped_writes(loop, with_locals)
+        )
+
+
+def _is_setattr(statement: ast.stmt) -> bool:
+    return dotted(getattr(getattr(statement, "value", None), "func", None)) == "setattr"
+
+
+def _with_local_tables(body: list[ast.stmt], expressions: Expressions) -> Expressions:
+    """A table counts if nothing but its assignment and the loops over it has its name."""
+    uses = Counter(node.id for node in _names_outside_loops(body))
+    tables: dict[str, Known | None] = {}
+    for statement in body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                tables[name] = expressions.known(value) if value and uses[name] == 1 else None
+    return Expressions(
+        expressions.speller,
+        lambda name: tables[name] if name in tables else expressions.constant(name),
+    )
+
+
+def _names_outside_loops(body: list[ast.stmt]) -> Iterator[ast.Name]:
+    simple = (each for each in body if not inner_blocks(each))
+    return (node for each in simple for node in ast.walk(each) if isinstance(node, ast.Name))
 
 
 def open_because(

@@ -9,7 +9,7 @@ from semverguard.model.spelling import dotted
 from semverguard.model.types import Type, head, mentions
 from semverguard.source.summarise.conduct import callee_of
 from semverguard.source.summarise.deprecation import deprecation_in
-from semverguard.source.summarise.dynamic import looped_writes
+from semverguard.source.summarise.dynamic import writes_in
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.summary import Function, InstanceAttribute
 from semverguard.source.summarise.syntax import (
@@ -100,10 +100,7 @@ def instance_use(
         if type(statement) not in _ASSIGN_OR_CALL:
             continue
         value, targets = getattr(statement, "value", None), _targets(statement)
-        if isinstance(statement, ast.For):
-            for holder, names, _ in looped_writes(statement, expressions):
-                targets += (ast.Attribute(ast.Name(holder), name) for name in names)
-        elif isinstance(value, ast.Call):
+        if isinstance(value, ast.Call):
             callee = last_name(value.func)
             if callee in ("setattr", "__setattr__") and len(value.args) > 1:
                 # `super().__setattr__` is not given the instance.
@@ -129,6 +126,10 @@ def instance_use(
                     assigned[name] = InstanceAttribute(
                         statement.lineno, annotation, may_call, made_by=maker or None
                     )
+    for holder, names, line, since in writes_in(body, expressions):
+        for name in names if holder in receivers else ():
+            if not name.startswith("_"):
+                assigned.setdefault(name, InstanceAttribute(line, since=since))
     return assigned, tuple(dict.fromkeys(called))
 
 

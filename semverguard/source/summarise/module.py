@@ -239,7 +239,7 @@ class _ModuleBlock(Block):
 
     def _loop(self, node: ast.For) -> None:
         self._export_enums(node)
-        for owner, names, line in looped_writes(node, self.expressions):
+        for owner, names, line, _ in looped_writes(node, self.expressions):
             self.followed_lines.add(line)
             for name in filter(str.isidentifier, names):
                 if not owner and name not in self.names:

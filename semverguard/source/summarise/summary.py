@@ -108,6 +108,7 @@ class Function(_Value, tag=9):
     raises: str | None = None  # What it raises, before any branch.
     opens_with: str | None = None  # What it calls for its effect, before any branch.
     may_return: bool = False  # It has a `return`, or no `raise`.
+    swallows_errors: bool = False  # A handler takes what a model raises, and lets the call go on.
     tuple_length: int | None = None
     returned: int | None = None  # A checksum of what it returns.
     relay: Relay | None = None
@@ -149,6 +150,7 @@ class InstanceAttribute(_Data):
     may_be_callable: bool = False
     doc: Doc = Doc.NONE
     made_by: str | None = None  # What is called to give it.
+    since: int = 1  # The first revision that saw it.
 
 
 class Served(_Data):
