@@ -6,6 +6,7 @@ from semverguard.compare.members import abstract_fact, required_key_fact
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling, spelled
 from semverguard.model.api import (
     CONSTRUCTOR,
+    PATCHES,
     Form,
     Kind,
     Member,
@@ -24,7 +25,6 @@ from semverguard.model.uses import Import, Read, Use
 
 _PYTHON_2_HOOKS = {"__nonzero__", "__unicode__", "__metaclass__", "__cmp__", "__long__"}
 _PYTHON_2_HOOKS |= {"__div__", "__rdiv__", "__idiv__", "__getslice__", "__setslice__"}
-_PATCHES = (Opening.SETATTR, Opening.SETATTR_IN_CALLEE)
 _OPERATORS = "add sub mul matmul truediv floordiv mod pow lshift rshift and xor or".split()  # noqa: SIM905
 # Where the first is missing, Python falls back on the second.
 _FALLBACKS = {"__contains__": "__iter__", "__bool__": "__len__", "__int__": "__index__"}
@@ -175,11 +175,12 @@ def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | N
     if why is None or why.how is Opening.FOREIGN_BASE:
         return None
     # A `setattr` that was there before is there for other names: those in a table are followed.
-    if why.how in _PATCHES and was and why.how is was.how:
+    if why.how in PATCHES and was and why.how is was.how:
         return None
     # The interpreter looks for operators on the class, and so never through `__getattr__`.
     if why.how is Opening.GETATTR and name.endswith("__"):
-        return None
+        is_new = why.is_also_patched and not (was and (was.is_also_patched or was.how in PATCHES))
+        return Phrase.MAY_SUPPLY(supplier="a call of setattr") if is_new else None
     is_dropped = _is_no_wider(why, was) and _is_dropped(ground.sign(new, name), why)
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [

@@ -235,12 +235,16 @@ class Opening(StrEnum):
     OTHER = "{}"
 
 
+PATCHES = (Opening.SETATTR, Opening.SETATTR_IN_CALLEE)
+
+
 class Open(Struct, frozen=True, array_like=True):
     how: Opening
     subject: str = ""
     through: tuple[str, ...] = ()  # The other projects' modules that are all that it asks.
     ways: int = 1  # How many places in the scope's code may supply such names.
     is_inward: bool = False  # It asks no other object for its attributes.
+    is_also_patched: bool = False  # Beside a `__getattr__`, a `setattr` adds to the class.
 
     def __str__(self) -> str:
         return self.how.format(self.subject)
@@ -254,7 +258,8 @@ class Open(Struct, frozen=True, array_like=True):
         through = tuple(name for each in openings for name in each.through) * asks_only
         first = openings[0]
         ways, is_inward = sum(each.ways for each in openings), all(e.is_inward for e in openings)
-        return Open(first.how, first.subject, through, ways, is_inward)
+        is_patched = any(each.how in PATCHES for each in openings)
+        return Open(first.how, first.subject, through, ways, is_inward, is_patched)
 
 
 class Sign(StrEnum):

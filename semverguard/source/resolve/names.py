@@ -22,6 +22,7 @@ from semverguard.source.summarise.summary import (
     SUPER,
     Call,
     Class,
+    Constant,
     Declared,
     Definition,
     Deleted,
@@ -139,11 +140,20 @@ class Names:
             return self.class_attribute(owner, name) or UNKNOWN
         if isinstance(owner, Entity) and isinstance(owner.value, Function) and name == PRODUCT:
             return self.bound(owner.module, owner.value.makes or "")
+        if isinstance(owner, Entity) and (module := self._imported_by_call(owner)):
+            return self.attribute(module, name)
         if isinstance(owner, Entity) and (cls := self.class_of_instance(owner)):
             found = self.class_attribute(cls, name)
             if isinstance(found, Entity) and isinstance(found.value, Function):
                 return Bound(found)
         return UNKNOWN
+
+    def _imported_by_call(self, entity: Entity) -> Module | None:
+        """`import_module("pkg.or")`, for a name that no `import` statement can spell."""
+        match entity.value:
+            case Call(callee, [Constant("str", str(text)), *_]) if callee.endswith("import_module"):
+                return self.modules.get(entity.module.absolute(text.strip("'")))
+        return None
 
     def class_attribute(self, cls: Entity, name: str) -> Target | None:
         for ancestor in self.hierarchy.own_classes(cls):

@@ -100,6 +100,8 @@ def instance_use(
         if type(statement) not in _ASSIGN_OR_CALL:
             continue
         value, targets = getattr(statement, "value", None), _targets(statement)
+        if isinstance(value, ast.Call) and last_name(value.func) == "cast" and value.args:
+            value = value.args[-1] if _is_new_instance(value.args[-1]) else value
         if isinstance(value, ast.Call):
             callee = last_name(value.func)
             if callee in ("setattr", "__setattr__") and len(value.args) > 1:
@@ -107,7 +109,7 @@ def instance_use(
                 owner, key, _ = [ast.Name("self"), *value.args][-3:]
                 name = text_of(key)
                 targets = [ast.Attribute(owner, name)] if name else targets
-            elif callee == "__new__":
+            elif _is_new_instance(value):
                 receivers.update(target.id for target in targets if isinstance(target, ast.Name))
             elif isinstance(value.func, ast.Attribute) and dotted(value.func.value) in receivers:
                 called.append(f"self.{callee}")
@@ -131,6 +133,10 @@ def instance_use(
             if not name.startswith("_"):
                 assigned.setdefault(name, InstanceAttribute(line, since=since))
     return assigned, tuple(dict.fromkeys(called))
+
+
+def _is_new_instance(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and last_name(node.func) == "__new__"
 
 
 def _targets(statement: ast.stmt) -> list[ast.expr]:
