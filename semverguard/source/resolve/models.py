@@ -103,7 +103,7 @@ def _signs_in(summary: Summary) -> Iterator[Maker | None]:
         elif top in _PACKAGES_OF_2 or need.name in _IMPORTS_OF_2:
             yield None if need.is_guarded else Maker.PYDANTIC_2
         elif need.name in _IMPORTS_OF_1:
-            yield None if need.is_guarded else Maker.PYDANTIC_1
+            yield Maker.PYDANTIC_1
     values = (each[-1].value for each in summary.names.values()) if needs else ()
     for body in (value.names for value in values if isinstance(value, Class) and value.bases):
         options = getattr(body["Config"][-1].value, "names", ()) if "Config" in body else ()

@@ -21,7 +21,9 @@ from semverguard.source.summarise.syntax import (
 )
 
 # Searching the bytes first spares nearly every module a walk through all its nodes.
-_COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*[^\s'\"]")
+_COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*(?:(\w+)\s*,|[^\s'\"])")
+_OWN_NAMES = rb"(?:(?:vars|dir|getmembers)\(%b[,)]|%b\.__dict__)"
+_LOOP_REACH = 2000  # Bytes before a `setattr`, in which its loop is looked for.
 _WRITES_DICT = (
     re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )"),
     re.compile(rb"vars\(self\)\.update"),
@@ -45,7 +47,8 @@ class AttributeWrites:
     """Where attributes are set under computed names."""
 
     def __init__(self, source: bytes) -> None:
-        found = [(m.start(), m[1].decode()) for m in _COMPUTED_SETATTR.finditer(source)]
+        calls = (m for m in _COMPUTED_SETATTR.finditer(source) if not _only_replaces(m, source))
+        found = [(m.start(), m[1].decode()) for m in calls]
         found += ((m.start(), "self") for each in _WRITES_DICT for m in each.finditer(source))
         found.sort()
         lines = lines_at(source, (offset for offset, _ in found))
@@ -64,6 +67,16 @@ class AttributeWrites:
         start = bisect_left(self._writes, (node.lineno, ""))
         end = bisect_left(self._writes, ((node.end_lineno or node.lineno) + 1, ""))
         return set(self._writes[start:end])
+
+
+def _only_replaces(call: re.Match[bytes], source: bytes) -> bool:
+    """`for name in vars(cls): setattr(cls, name, ...)` makes no new name."""
+    if not call[2]:
+        return False
+    before = source[max(0, call.start() - _LOOP_REACH) : call.start()]
+    loops = re.findall(rb"(?m)^[ \t]*for \(?%b\b[\w, )]* in (.*)" % call[2], before)
+    holder = re.escape(call[1])
+    return bool(loops and re.search(rb"\b" + _OWN_NAMES % (holder, holder), loops[-1]))
 
 
 def declared_global(source: bytes) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What a test most likely gives, where the code does not say.
 
 The set-up that leads is Linux and CPython, with current releases of every optional dependency,
-and no special environment variable.
+and no special environment variable or test run.
 """
 
 import ast
@@ -29,6 +29,8 @@ def guess(test: ast.expr) -> bool | None:
         case ast.Compare(_, [ast.Eq() | ast.NotEq() as op], [right]) if word := text_of(right):
             # One word of several: an `else` covers more set-ups.
             return bool(_LEADING_SYSTEM.fullmatch(word)) is isinstance(op, ast.Eq)
+        case ast.Compare(ast.Constant("pytest" | "sphinx"), [ast.In() | ast.NotIn() as op]):
+            return isinstance(op, ast.NotIn)  # Among the modules, or the command's arguments.
         case ast.Compare(_, [ast.In() | ast.NotIn() as op], [right]):
             words = [text_of(each) or "" for each in getattr(right, "elts", ())]
             is_other = words and all(map(_IS_OTHER_SYSTEM.fullmatch, words))

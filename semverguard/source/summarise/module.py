@@ -18,7 +18,7 @@ from semverguard.source.summarise.literals import Known, evaluate
 from semverguard.source.summarise.mending import mended
 from semverguard.source.summarise.needs import needs_of
 from semverguard.source.summarise.protos import generated_names
-from semverguard.source.summarise.records import C_FIELDS, c_fields, set_defaults
+from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call, set_defaults
 from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
     Call,
@@ -255,10 +255,18 @@ class _ModuleBlock(Block):
 
     def _attach(self, owner: str, name: str, node: ast.expr) -> None:
         """`Table.open = open_table` adds to a class after its statement."""
+        made = class_from_call(node, self.expressions, self.context.order)
+        cls = self.latest(owner)
+        if made and isinstance(cls, Class) and name in cls.names:
+            # A nested class is made anew, and may derive from what it was.
+            cls.names[f"_{name}"] = cls.names.pop(name)
+            made.bases = tuple(f"_{name}" if b == f"{owner}.{name}" else b for b in made.bases)
         at = next(self.context.order)
-        definition = Definition(self.expressions.value(node), at, node.lineno, self.standing)
-        definition.since = 2 if isinstance(node, ast.Starred) else self.context.since
-        if isinstance(cls := self.latest(owner), Class):
+        definition = Definition(
+            made or self.expressions.value(node), at, node.lineno, self.standing
+        )
+        definition.since = 2 if made or isinstance(node, ast.Starred) else self.context.since
+        if isinstance(cls, Class):
             cls.names.setdefault(name, []).append(definition)
             cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
         elif not name.startswith("_"):
