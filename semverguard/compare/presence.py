@@ -1,5 +1,7 @@
 """Names that only one side has."""
 
+from collections.abc import Iterator
+
 from semverguard.compare.functions import example_call
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import abstract_fact, required_key_fact
@@ -21,6 +23,7 @@ from semverguard.model.dunders import OF_EVERY_OBJECT, is_public_member
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
+from semverguard.model.stdlib import is_stdlib
 from semverguard.model.uses import Import, Read, Use
 
 _PYTHON_2_HOOKS = {"__nonzero__", "__unicode__", "__metaclass__", "__cmp__", "__long__"}
@@ -60,6 +63,21 @@ def lost_value_fact(name: str, old: Scope, new: Scope, ground: Ground) -> Fact:
     if doubt := _doubt(name, member, old, new, ground) or set_later:
         return Fact(Rule.UNVERIFIABLE, Phrase.UNSET(doubt=doubt))
     return removed(member, Read(), Phrase.ONLY_ANNOTATED)
+
+
+def lost_in_handover(old: Scope, new: Member, ground: Ground) -> Iterator[tuple[str, Fact]]:
+    """What a class had, and the other project's class that its name now leads to lacks."""
+    heir = ground.foreign(new.origin, in_doubt=True) if new.origin else None
+    if heir is None or heir.form is Form.MODULE or heir.open_because or heir.strings is not None:
+        return
+    for name, member in old.members.items():
+        # typeshed leaves out some attributes that a standard class's methods set.
+        is_told = member.kind is Kind.FUNCTION or not is_stdlib(new.origin or "")
+        fact = (
+            is_told and name not in heir.members and removal_fact(name, member, old, heir, ground)
+        )
+        if fact and fact.breaks:
+            yield name, fact
 
 
 def removed(member: Member, witness: Use, phrase: Phrase = Phrase.REMOVED) -> Fact:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
 from semverguard.compare.ground import Ground
@@ -12,6 +14,7 @@ from semverguard.compare.presence import (
     added,
     addition_fact,
     inherits,
+    lost_in_handover,
     lost_value_fact,
     removal_fact,
     removed,
@@ -248,6 +251,10 @@ class SurfaceWalk:
         if listed and listed.kind is member.kind:
             fact = Fact(Rule.COVERAGE_LOST, Phrase.UNRECORDED())
             yield self._change(_Found(name, fact), parent, self._old.get(parent), self._new[parent])
+        elif listed and listed.kind is Kind.UNKNOWN and old.form is not Form.MODULE:
+            for found in lost_in_handover(old, listed, self._ground):
+                change = self._change(_Found(*found), path, old, None)
+                yield replace(change, location=listed.location or change.location)
         elif self._stands_alone(path, self._old, self._new):
             is_module = old.form is Form.MODULE
             witness = Import("dotted") if is_module else Read()

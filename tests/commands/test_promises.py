@@ -192,6 +192,23 @@ def test_a_dependency_shows_which_required_fields_are_new(repo):
     assert rules == {"owner": "unverifiable", "curve": "parameter-added-required"}
 
 
+def test_a_class_that_moves_to_a_dependency_is_held_to_its_names(repo):
+    own = "class Result:\n    tag = 0\n    def unwrap(self): ...\n    def get(self): ..."
+    repo.commit({INIT: f"__all__ = ['Result']\n{own}", ".gitignore": "env"}, "v1.0.0")
+    repo.write({INIT: "__all__ = ['Result']\nfrom wire import Result"})
+
+    def rules(code):
+        repo.write({"env/lib/python3.12/site-packages/wire.py": code})
+        changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+        return {each["symbol"]: each["rule"] for each in changes}
+
+    doubt = {"lib.Result": "unverifiable"}
+    smaller = "class Result(dict):\n    tag = 0\n"
+    assert rules(own) == doubt
+    assert rules(smaller) == doubt | {"lib.Result.unwrap": "member-removed"}
+    assert rules(smaller + "    def __getattr__(self, name): return find(name)") == doubt
+
+
 def test_a_dependency_that_sets_attributes_supplies_no_enum_value(repo):
     enum = "import enum\nclass Kind(enum.Enum):\n    RESUME = 1"
     repo.commit({INIT: enum, ".gitignore": "env"}, "v1.0.0")

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Kind, Location, Member
 from semverguard.model.dunders import is_public_member
+from semverguard.model.types import Named, union_members
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import UNKNOWN, Entity, Module, Site, Target
+from semverguard.source.resolve.targets import UNKNOWN, Entity, Module, Site, Target, bare_name
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -24,8 +25,10 @@ from semverguard.source.summarise.summary import (
     Reference,
     Standing,
     Summary,
+    Value,
 )
 
+_PATCHERS = ("patch", "patch_to")
 _Table = dict[str, Member]
 _Added = tuple[Target | None, str, Target | None, Location]  # To what, the name, what, and where.
 
@@ -64,7 +67,8 @@ class Additions:
         found = defaultdict(list)
         for module in map(self._names.modules.__getitem__, self._modules):
             with suppress(SemverguardError):  # A broken file matters only where it holds API.
-                for cls, name, target, where in (*self._assigned(module), *self._lent(module)):
+                added = (*self._assigned(module), *self._lent(module), *self._patched(module))
+                for cls, name, target, where in added:
                     if isinstance(cls, Entity) and isinstance(cls.value, Class) and target:
                         found[cls].append((name, target, where))
         return found
@@ -87,6 +91,17 @@ class Additions:
                 where = Location(module.path or "", definition.line)
                 yield from ((cls, each, UNKNOWN, where) for each in _names(call, name))
 
+    def _patched(self, module: Module) -> Iterator[_Added]:
+        """fastcore's `@patch_to(Table)`, or `@patch` above a function that takes `self: Table`."""
+        for call, name, definition in _calls_in(module.summary):
+            if bare_name(call.callee) not in _PATCHERS or not is_public_member(name):
+                continue
+            is_value = not {"as_prop", "set_prop"}.isdisjoint(call.keywords)
+            method = UNKNOWN if is_value else module.entity(name, definition)
+            for owner in _patched_classes(call, definition.value):
+                cls = self._names.find(Site(module, definition.at), owner)
+                yield cls, name, method, Location(module.path or "", definition.line)
+
     def _extends(self, site: Site, decorator: Call) -> bool:
         found = self._names.find(site, decorator.callee)
         if not (isinstance(found, Entity) and isinstance(function := found.value, Function)):
@@ -106,6 +121,15 @@ def _calls_in(summary: Summary) -> Iterator[tuple[Call, str, Definition]]:
     for definition in summary.namings:
         if isinstance(definition.value, Call) and definition.standing is Standing.LIVE:
             yield definition.value, "_", definition
+
+
+def _patched_classes(decorator: Call, function: Value) -> list[str]:
+    if bare_name(decorator.callee) == "patch_to":
+        return [each.name for each in decorator.arguments[:1] if isinstance(each, Reference)]
+    signature = function.signature if isinstance(function, Function) else None
+    note = signature.parameters[0].annotation if signature and signature.parameters else None
+    notes = union_members(note) if note and not decorator.arguments else ()
+    return [each.origin for each in notes if isinstance(each, Named)]
 
 
 def _names(decorator: Call, default: str) -> list[str]:

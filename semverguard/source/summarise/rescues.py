@@ -31,7 +31,7 @@ def certain_way(node: _Try, bound: Container[str]) -> list[ast.stmt] | None:
     asked = {each.id for each in nodes if isinstance(each, ast.Name) and each.id not in bound}
     if not asked.isdisjoint(_PYTHON_2_NAMES):
         return node.handlers[0].body
-    is_there = len(node.body) == 1 and asked & {dotted(value)} & BUILT_IN
+    is_there = len(node.body) == 1 and asked and asked <= BUILT_IN
     return node.body + node.orelse if is_there else None
 
 
