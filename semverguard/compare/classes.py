@@ -266,4 +266,9 @@ class _Side:
             if not ground.passes_for(other, base)
         }
         implied = {origin for _, base in missing.values() for origin in base.bases}
-        return [name for origin, (name, _) in missing.items() if origin not in implied]
+        # `typing.List` only stands for `list`.
+        return [
+            origin if origin and "." not in origin else name
+            for origin, (name, _) in missing.items()
+            if origin not in implied
+        ]

@@ -121,6 +121,8 @@ class _Pair:
 
     def _name_and_kind(self, old: Parameter, new: Parameter) -> Iterator[Fact]:
         name = old.name
+        if name.startswith("__") and old.takes_position and new.takes_position:
+            return  # The old spelling of positional-only.
         if old.takes_keyword and name != new.name and (new.takes_keyword or new.name[0] == "_"):
             if name in self.shims:
                 yield Fact(Rule.DEPRECATED, Phrase.DEPRECATED_FOR(name=name, new=new.name), name)
@@ -129,7 +131,7 @@ class _Pair:
                 is_plain = old.is_required or are_similar(name, new.name)
                 said = (Phrase.RENAMED if is_plain else Phrase.REPLACED)(name=name, new=new.name)
                 yield Fact(Rule.PARAMETER_RENAMED, said, name, breaks=self._by_keyword(name))
-        elif old.takes_keyword and not new.takes_keyword:
+        elif old.takes_keyword and not new.takes_keyword and name[0] != "_":
             said = Phrase.POSITIONAL_ONLY(name=name)
             yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self._by_keyword(name))
         elif old.takes_position and not new.takes_position:
@@ -138,7 +140,7 @@ class _Pair:
             else:
                 said = Phrase.KEYWORD_ONLY(name=name)
                 yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self._by_position(old))
-        elif old.kind is not new.kind:
+        elif old.kind is not new.kind and (new.name[0] != "_" or not old.takes_position):
             way = "keyword" if old.takes_position else "position"
             yield Fact(
                 Rule.PARAMETER_KIND_WIDENED, Phrase.WIDENED(name=new.name, way=way), new.name

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from semverguard.model.types import Type
 
@@ -210,6 +211,10 @@ class Member(Struct, frozen=True, omit_defaults=True):
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None
+
+
+def reread(member: Member, since: int) -> Member:
+    return replace(member, since=since, is_reread=True) if since > member.since else member
 
 
 class Form(StrEnum):

@@ -15,6 +15,7 @@ from semverguard.model.api import (
     Parameter,
     Role,
     Signature,
+    reread,
 )
 from semverguard.model.dunders import ORDERING, is_public_member
 from semverguard.model.types import mentions
@@ -22,7 +23,7 @@ from semverguard.source.resolve.enums import enum_members
 from semverguard.source.resolve.fields import is_required_key
 from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
 from semverguard.source.resolve.instances import instance_attributes
-from semverguard.source.resolve.members import Members, reread
+from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import UNKNOWN, Entity

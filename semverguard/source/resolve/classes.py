@@ -15,6 +15,7 @@ from semverguard.model.api import (
     Role,
     Scope,
     is_private,
+    reread,
 )
 from semverguard.model.types import NONE
 from semverguard.source.resolve import forms
@@ -23,7 +24,7 @@ from semverguard.source.resolve.bodies import Bodies
 from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
-from semverguard.source.resolve.members import Members, reread
+from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.models import Maker
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records

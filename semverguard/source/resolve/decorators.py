@@ -13,6 +13,7 @@ from semverguard.model.api import (
     ParameterKind,
     Role,
     Signature,
+    reread,
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.names import Names
@@ -57,7 +58,7 @@ class Decorators:
         is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
         is_known = result is not member or is_standard
         if _is_misnamed(name, member):
-            result = replace(result, since=2, is_reread=True)
+            result = reread(result, 2)
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.
@@ -74,6 +75,22 @@ class Decorators:
 
     def deprecation(self, site: Site, decorator: Call) -> str | None:
         return _deprecation(self.real_name(site, decorator.callee), decorator)
+
+    def stand_in(self, site: Site, decorator: Call) -> Target | None:
+        """The `__call__` of the project's object that the decorator puts in a function's place."""
+        made = self._names.find(site, decorator.callee)
+        if isinstance(made, Entity) and isinstance(maker := made.value, Function):
+            callee = maker.result_of or ""
+            made = made.owner if callee == "cls" else self._names.callee_in(made, callee)
+        is_class = isinstance(made, Entity) and isinstance(made.value, Class)
+        if (
+            not isinstance(made, Entity)
+            or not is_class
+            or decorator.arguments
+            or decorator.keywords
+        ):
+            return None
+        return self._names.class_attribute(made, "__call__")
 
     def _described(self, descriptor: Entity, member: Member) -> Member:
         """A class as a decorator: a descriptor that cannot be called stands for a value."""
@@ -164,12 +181,13 @@ def _wrapped(member: Member, wrapping: Wrapping, name: str) -> Member:
     if member.kind is not Kind.FUNCTION:
         return member
     if wrapping.has_alternative:
-        return replace(member, style=None, since=2, is_reread=True)
+        return reread(replace(member, style=None), 2)
     if wrapping.deprecation is not None and member.deprecation is None:
         member = replace(member, deprecation=wrapping.deprecation)
     signature = wrapping.signature or (member.signature and _reshaped(member.signature, wrapping))
     member = replace(member, signature=signature, style=wrapping.style or member.style)
-    return _by_name(wrapping.becomes, Call(name), member) if wrapping.becomes else member
+    member = _by_name(wrapping.becomes, Call(name), member) if wrapping.becomes else member
+    return reread(member, wrapping.since)
 
 
 def _reshaped(signature: Signature, wrapping: Wrapping) -> Signature:

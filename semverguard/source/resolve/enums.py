@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from semverguard.model.api import Kind, Member, Role
+from semverguard.model.api import Kind, Member, Role, reread
 from semverguard.model.spelling import Plain, value_of
 from semverguard.source.resolve.forms import foreign_ancestors
-from semverguard.source.resolve.members import reread
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity
 from semverguard.source.resolve.values import Values

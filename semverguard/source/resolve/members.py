@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
+from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature, reread
 from semverguard.model.types import Named, Type, head
 from semverguard.source.resolve.conduct import Conducts
 from semverguard.source.resolve.decorators import Decorators
@@ -109,11 +109,25 @@ class Members:
         if entity.module.stub:
             member = self._annotated_by_stub(entity, member)
         for decorator in reversed(function.decorators):
-            member = self.decorators.apply(site, decorator, member)
+            replaced = None if entity.owner else self._replaced(site, decorator, member)
+            member = replaced or self.decorators.apply(site, decorator, member)
         takes_nothing = signature and len(signature.parameters) <= bool(entity.owner)
         if member.wrappers and function.is_empty and takes_nothing:
             member = replace(member, signature=None, style=None)  # The decorator brings the rest.
         return replace(member, writable=True) if function.has_setter else member
+
+    def _replaced(self, site: Site, decorator: Call, member: Member) -> Member | None:
+        """Callers meet the object that holds the function, if that names its own parameters."""
+        target = self.decorators.stand_in(site, decorator)
+        call = self.of(target, True, None) if target else _UNKNOWN
+        if call.signature is None or member.kind is not Kind.FUNCTION:
+            return None
+        parameters = call.signature.parameters
+        # With one that is required, the object may itself be the decorator.
+        if any(p.is_variadic for p in parameters) or sum(p.is_required for p in parameters) == 1:
+            return None
+        shown = replace(member, signature=call.signature, style=call.style, overloads=())
+        return reread(replace(shown, conduct=None, gives=None), 2)
 
     def _result_class(
         self, entity: Entity, function: Function, signature: Signature | None
@@ -280,10 +294,6 @@ class Members:
         target = self._names.find(site, value.name) if isinstance(value, Reference) else None
         member = self._with_receiver(target) if isinstance(target, Entity) else None
         return member if member and member.kind in (Kind.FUNCTION, Kind.CLASS) else None
-
-
-def reread(member: Member, since: int) -> Member:
-    return replace(member, since=since, is_reread=True) if since > member.since else member
 
 
 def _without_receiver(member: Member) -> Member:

@@ -17,6 +17,7 @@ from semverguard.model.api import (
     Member,
     Role,
     Scope,
+    reread,
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.additions import Additions
@@ -32,7 +33,7 @@ from semverguard.source.resolve.exports import (
 )
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.loading import Imports
-from semverguard.source.resolve.members import Members, reread
+from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.models import Maker, implied_requirements, required_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target

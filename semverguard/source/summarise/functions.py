@@ -41,7 +41,7 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
     return Function(
         signature,
         style_of(node, signature.returns),
-        (dotted(returned.func) or None) if isinstance(returned, ast.Call) else None,
+        _callee(returned),
         open_defaults=open_defaults,
         deprecation=deprecation_in(node.body, signature),
         is_empty=isinstance(last, ast.Pass)
@@ -49,6 +49,13 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         forwards_to=_forwards_to(node),
         value_place=_value_place(node) if node.name in ("__new__", "__init__") else None,
     )
+
+
+def _callee(node: ast.expr | None) -> str | None:
+    match node:
+        case ast.Call(ast.Call(ast.Name("type"), [_, ast.Tuple([base]), ast.Dict([])])):
+            return dotted(base) or None  # A subclass that adds nothing.
+    return (dotted(node.func) or None) if isinstance(node, ast.Call) else None
 
 
 def _value_place(node: FunctionNode) -> int | None:

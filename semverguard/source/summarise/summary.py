@@ -79,6 +79,7 @@ class Wrapping(_Data):
     meddles: bool = False  # It looks into `*args` or `**kwargs` before it hands them on.
     has_alternative: bool = False  # It may return another function's result instead.
     by_factory: bool = False  # The function takes options, and returns the real decorator.
+    since: int = 1  # The first revision that read it so.
 
 
 class Relay(_Data):

@@ -69,6 +69,9 @@ def _reshaping(wrapper: FunctionNode, call: ast.Call, expressions: Expressions) 
         forwards = [dotted(argument) for argument in call.args] == names and not call.keywords
         return Wrapping(None if forwards else Signature(signature.parameters))
     own = {parameter.name for parameter in signature.parameters}
+    handed = {dotted(each) for each in (*call.args, *(each.value for each in call.keywords))}
+    if wrapper.args.vararg is None and any(each.arg not in handed for each in wrapper.args.args):
+        return Wrapping(Signature(signature.parameters), since=2)
     leading = []
     for argument in call.args:
         if isinstance(argument, ast.Starred):
