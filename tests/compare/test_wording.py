@@ -38,3 +38,8 @@ def test_message(old, new, message):
 def test_a_witness_names_its_instance_without_hiding_another_name(cls, variable):
     change = only_change(f"class {cls}:\n def f(self): ...", f"class {cls}: ...")
     assert witness_of(change) == f"{variable}.f()"
+
+
+def test_a_lost_base_is_named_as_the_class_that_typing_stands_for():
+    change = only_change("import typing\nclass Rows(typing.List[int]): ...", "class Rows: ...")
+    assert str(change.fact.said) == "no longer derives from list"

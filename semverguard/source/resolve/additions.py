@@ -13,8 +13,17 @@ from semverguard.model.api import Kind, Location, Member
 from semverguard.model.dunders import is_public_member
 from semverguard.model.types import Named, union_members
 from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.models import added_by
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import UNKNOWN, Entity, Module, Site, Target, bare_name
+from semverguard.source.resolve.targets import (
+    UNKNOWN,
+    Entity,
+    External,
+    Module,
+    Site,
+    Target,
+    bare_name,
+)
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -55,6 +64,9 @@ class Additions:
             helper = self._names.find_quietly(cls.site, callee)
             if isinstance(helper, Entity) and isinstance(helper.value, Function):
                 found |= _attributes(helper, helper.value.assigns or {})
+            elif isinstance(helper, External):
+                given = InstanceAttribute(cls.definition.line)
+                found |= _attributes(cls, dict.fromkeys(added_by(helper.name), given))
         for name, target, where in self._extensions.get(cls, ()):
             member = self._members.of(target, True, where)
             if member.kind is not Kind.FUNCTION:  # Much of what is set from afar is a setting.

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import cache
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Lack, Loading, Location
@@ -33,6 +34,7 @@ class Imports:
         self._outside: dict[str, Location] = {}
         self._unchecked: list[str] = []
         self._causes: list[Lack] = []
+        self._loaded_by = cache(lambda top: _reached([top], lambda each: self._loads.get(each, ())))
         pending = sorted(public, reverse=True)
         while pending:
             if (name := pending.pop()) not in self._loads:
@@ -156,6 +158,7 @@ class Imports:
                 child.removeprefix(inside)
                 for child in children
                 if child not in loaded
+                and child not in self._loaded_by(name.partition(".")[0])
                 and all(importer.startswith(inside) for importer in self._importers[child])
                 and self._names.bound(package, child.removeprefix(inside)) is None
             )

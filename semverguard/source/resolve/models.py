@@ -1,4 +1,4 @@
-"""The record makers that work through a base class: pydantic and msgspec."""
+"""What is known of other projects' record makers: pydantic, msgspec and dataclasses-json."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
@@ -40,6 +40,13 @@ _IMPORTS_OF_2 |= {"RootModel", "TypeAdapter", "computed_field", "AliasChoices", 
 _IMPORTS_OF_2 |= {"BeforeValidator", "AfterValidator", "PlainSerializer", "GetCoreSchemaHandler"}
 _PACKAGES_OF_2 = ("pydantic_core", "pydantic_settings")
 _MSGSPEC_NAMES = "__eq__ __lt__ __le__ __gt__ __ge__ __init__"
+_JSON_NAMES = "to_json from_json to_dict from_dict schema"
+
+
+def added_by(decorator: str) -> list[str]:
+    """The methods that such a decorator gives a class."""
+    is_known = decorator.startswith("dataclasses_json.") and decorator.endswith(".dataclass_json")
+    return _JSON_NAMES.split() if is_known else []
 
 
 def maker_of(base: str) -> Maker | None:

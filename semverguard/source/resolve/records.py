@@ -89,11 +89,12 @@ class Records:
     def _read(self, cls: Entity) -> Record | None:
         if NAMED_TUPLE in self._names.hierarchy.bases(cls):
             return Record(self._fields.of(cls, Style()), frozen=True, eq=False)
-        for decorator in cls.body.decorators:
-            if maker := self._maker(cls.site, decorator):
-                record = self._decorated(cls, *maker)
-                is_vendored = _is_vendored(self._names.find(cls.site, decorator.callee))
-                return record._replace(since=2) if is_vendored else record
+        makers = [(each, m) for each in cls.body.decorators if (m := self._maker(cls.site, each))]
+        if makers:
+            decorator, maker = makers[-1]  # One above it, such as `@dataclass_json`, only adds.
+            record = self._decorated(cls, *maker)
+            is_vendored = _is_vendored(self._names.find(cls.site, decorator.callee))
+            return record._replace(since=2) if is_vendored or makers[1:] else record
         if cls.body.bases or cls.body.keywords:
             return self._model(cls) or self._transformed(cls)
         return None
