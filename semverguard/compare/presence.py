@@ -197,8 +197,7 @@ def opening_doubt(name: str, old: Scope, new: Scope, ground: Ground) -> Said | N
         return None
     # The interpreter looks for operators on the class, and so never through `__getattr__`.
     if why.how is Opening.GETATTR and name.endswith("__"):
-        is_new = why.is_also_patched and not (was and (was.is_also_patched or was.how in PATCHES))
-        return Phrase.MAY_SUPPLY(supplier="a call of setattr") if is_new else None
+        return None
     is_dropped = _is_no_wider(why, was) and _is_dropped(ground.sign(new, name), why)
     asked = [ground.foreign(target, in_doubt=True) for target in why.through]
     lacks = [

@@ -249,7 +249,6 @@ class Open(Struct, frozen=True, array_like=True):
     through: tuple[str, ...] = ()  # The other projects' modules that are all that it asks.
     ways: int = 1  # How many places in the scope's code may supply such names.
     is_inward: bool = False  # It asks no other object for its attributes.
-    is_also_patched: bool = False  # Beside a `__getattr__`, a `setattr` adds to the class.
 
     def __str__(self) -> str:
         return self.how.format(self.subject)
@@ -263,8 +262,10 @@ class Open(Struct, frozen=True, array_like=True):
         through = tuple(name for each in openings for name in each.through) * asks_only
         first = openings[0]
         ways, is_inward = sum(each.ways for each in openings), all(e.is_inward for e in openings)
-        is_patched = any(each.how in PATCHES for each in openings)
-        return Open(first.how, first.subject, through, ways, is_inward, is_patched)
+        patch = next((each for each in openings if each.how in PATCHES), None)
+        if patch and first.how is Opening.GETATTR:  # Which alone could supply no operator.
+            first = Open(Opening.OTHER, f"{first} or {patch}")
+        return Open(first.how, first.subject, through, ways, is_inward)
 
 
 class Sign(StrEnum):

@@ -41,5 +41,6 @@ def test_a_witness_names_its_instance_without_hiding_another_name(cls, variable)
 
 
 def test_a_lost_base_is_named_as_the_class_that_typing_stands_for():
-    change = only_change("import typing\nclass Rows(typing.List[int]): ...", "class Rows: ...")
+    old = "import typing\nclass Rows(typing.List[int]):\n def __init__(self): ..."
+    change = only_change(old, "class Rows: ...")
     assert str(change.fact.said) == "no longer derives from list"

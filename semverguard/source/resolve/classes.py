@@ -212,7 +212,7 @@ class Classes:
                 return not isinstance(definition.value, Constant) and definition.annotation != NONE
             record = self._records.of(ancestor)
             if record and record.hashable is not None:
-                return record.hashable
+                return record.hashable or (None if ancestor.module.is_stub else False)
             if any(d.standing is not Standing.TYPING for d in names.get("__eq__", ())):
                 # Compiled code may keep its hash, and a stub says `__hash__: None` if it does not.
                 return None if ancestor.module.is_stub else False

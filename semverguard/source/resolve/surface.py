@@ -236,7 +236,9 @@ class SurfaceBuilder:
         where = Location(module.path, definition.line if definition else 1) if module.path else None
         member = reread(self._members.of(target, False, where), self._names.since(module, name))
         if isinstance(target, Module):
-            is_real = target.name == f"{module.name}.{name}" or name in registered_in(module)
+            is_real = f"{module.name}.{name}" in self._names.modules or name in registered_in(
+                module
+            )
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
             return replace(member, role=role, deprecation=target.summary.deprecation)
         served = self._names.served(module, name)
