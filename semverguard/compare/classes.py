@@ -64,7 +64,7 @@ class Lineages:
         lost, lost_members = self._old.bases_missing_from(self._new, old, new)
         gained, gained_members = self._new.bases_missing_from(self._old, new, old)
         superseded = dict(_superseded(self._old.third_party(old).values(), new))
-        facts = list(superseded.values())
+        facts = [*superseded.values(), *_reverted(self._ground.new.current, old, new)]
         options = {
             name: fact
             for base, fact in superseded.items()
@@ -120,6 +120,15 @@ def _superseded(bases: Iterable[str], new: Scope) -> Iterator[tuple[str, Fact]]:
         if base not in new.bases and (current := _OLD_VERSION.sub(".", base)) in new.bases:
             said = Phrase.BASE_SUPERSEDED(old=base, new=current)
             yield base, Fact(Rule.BASE_REMOVED, said, None, base, current, IsInstance(base))
+
+
+def _reverted(current: frozenset[str], old: Scope, new: Scope) -> Iterator[Fact]:
+    """A move to `wire.v1.Model` keeps the class, unless `wire.Model` was already the later one."""
+    for older in new.bases:
+        base = _OLD_VERSION.sub(".", older)
+        if base in current and base in old.bases and base not in new.bases:
+            said = Phrase.BASE_SUPERSEDED(old=base, new=older)
+            yield Fact(Rule.BASE_REMOVED, said, None, base, older, IsInstance(base))
 
 
 def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:

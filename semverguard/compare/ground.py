@@ -22,7 +22,10 @@ class Ground:
     def packages(self) -> frozenset[str]:
         """The top-level names under which the library defines things."""
         names = (name for api in (self.old, self.new) for name in api.definitions)
-        return frozenset(name.partition(".")[0] for name in names)
+        bases = (base for scope in self.new.definitions.values() for base in scope.bases)
+        # A package that was bundled, and that classes still derive from, has become a dependency.
+        unbundled = set(map(_top, bases)) - self.new.modules if self.new.modules else set()
+        return frozenset(map(_top, names)) - unbundled
 
     @cached_property
     def revision(self) -> int:
@@ -36,7 +39,7 @@ class Ground:
         return Subtyping(self)
 
     def is_own(self, name: str) -> bool:
-        return name.partition(".")[0] in self.packages and not self.is_neighbour(name)
+        return _top(name) in self.packages and not self.is_neighbour(name)
 
     def is_neighbour(self, name: str) -> bool:
         """Whether it is another distribution's, in a namespace package that the library shares."""
@@ -48,7 +51,7 @@ class Ground:
         recorded = (api for api in (self.old, self.new) if not api.modules)
         openings = (scope.open_because for api in recorded for scope in api.definitions.values())
         names = {why.subject for why in openings if why and why.how is Opening.FOREIGN_BASE}
-        return frozenset(name for name in names if name.partition(".")[0] in self.packages)
+        return frozenset(name for name in names if _top(name) in self.packages)
 
     def foreign(self, name: str, in_doubt: bool = False) -> Scope | None:
         """Another project's class or module. A dependency is opened only to settle a doubt."""
@@ -79,6 +82,10 @@ class Ground:
         """Whether `isinstance` takes the class for a standard one, by descent or by its methods."""
         lines = ((each.origin, *each.bases) for _, each in self.foreign_bases(scope))
         return any(base.origin in line for line in lines) or conforms(scope, base)
+
+
+def _top(name: str) -> str:
+    return name.partition(".")[0]
 
 
 def conforms(scope: Scope, base: Scope) -> bool:

@@ -158,12 +158,14 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         if not (read := ground.foreign(base, in_doubt=True)):
             return Phrase.MAY_INHERIT(base=base)
         # It was read, and leaves the question open.
-        if read.may_hide(name) or not (_is_dropped(sign, read.open_because) and base in old.bases):
+        is_no_news = base in old.bases or _sets_nothing_unasked(read)
+        if read.may_hide(name) or not (_is_dropped(sign, read.open_because) and is_no_news):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     for base, scope in ground.foreign_bases(new, in_doubt=True):
         may_set = scope.sets_attributes and member.kind is not Kind.FUNCTION
         may_set &= member.role is not Role.ENUM_VALUE  # That is read from the class.
-        if may_set and not (sign in (Sign.NONE, Sign.DEFINED) and base in old.bases):
+        is_no_news = base in old.bases or _sets_nothing_unasked(scope)
+        if may_set and not (sign in (Sign.NONE, Sign.DEFINED) and is_no_news):
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     if doubt := opening_doubt(name, old, new, ground):
         return doubt
@@ -174,6 +176,12 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     ):
         return Phrase.MAY_SUPPLY(supplier="a call of setattr")
     return None
+
+
+def _sets_nothing_unasked(base: Scope) -> bool:
+    """With no constructor and no `__getattr__`, a class cannot take names from its data."""
+    why = base.open_because
+    return CONSTRUCTOR not in base.members and (why is None or why.how in PATCHES)
 
 
 def _is_no_wider(why: Open, was: Open | None) -> bool:

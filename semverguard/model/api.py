@@ -399,6 +399,8 @@ class Api(Struct, frozen=True, eq=False):
     signs: Mapping[tuple[str, str], Sign] = {}
     # For a comparison: the old side's bases that are other classes here, with their names now.
     outgrown: Mapping[str, str] = {}
+    # For a comparison: the old side's bases that are known not to be the `v1` of their names.
+    current: frozenset[str] = frozenset()
     # Of source: the modules whose names lead to classes, as after `from .Parser import Parser`,
     # and the classes in them. Only `import` finds these.
     eclipsed: Surface = {}

@@ -78,10 +78,10 @@ def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tup
         new if isinstance(new, Api) else new.whole if whole else new.against(before),
     )
     needs = [_needs(before), _needs(after)]
-    if needs[0] != needs[1]:
-        from semverguard.source.resolve.models import outgrown_bases
+    if needs[0]:
+        from semverguard.source.resolve.models import current_bases, outgrown_bases
 
-        after = replace(after, outgrown=outgrown_bases(*needs))
+        after = replace(after, outgrown=outgrown_bases(*needs), current=current_bases(needs[0]))
     if isinstance(old, Api) or isinstance(new, Api):
         return before, after
     from semverguard.source.edits import signs_of_lost_names

@@ -209,6 +209,28 @@ def test_a_class_that_moves_to_a_dependency_is_held_to_its_names(repo):
     assert rules(smaller + "    def __getattr__(self, name): return find(name)") == doubt
 
 
+def test_a_new_base_with_no_constructor_gives_no_attribute_from_data(repo):
+    own = "class Fit:\n    def __init__(self):\n        self.rounds = 0"
+    repo.commit({INIT: own, ".gitignore": "env"}, "v1.0.0")
+    repo.write({INIT: "import wire\nclass Fit(wire.Base):\n    def __init__(self): ..."})
+    for method, rule in {"set_options": "member-removed", "__init__": "unverifiable"}.items():
+        base = (
+            f"class Base:\n    def {method}(self, key, value):\n        setattr(self, key, value)"
+        )
+        repo.write({"env/lib/python3.12/site-packages/wire.py": base})
+        changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+        assert {each["symbol"]: each["rule"] for each in changes}["lib.Fit.rounds"] == rule
+
+
+def test_a_bundled_package_that_becomes_a_dependency_still_supplies_its_members(repo):
+    node = "class Node:\n    def attach(self): ..."
+    files = {INIT: "from wire import Node\nclass Link(Node): ...", ".gitignore": "env"}
+    repo.commit(files | {"wire/__init__.py": node}, "v1.0.0")
+    repo.write({"wire/__init__.py": None, "env/lib/python3.12/site-packages/wire.py": node})
+    changes = repo.run("check", "--format", "json", "--python", "env").json["changes"]
+    assert [each["symbol"] for each in changes if each["level"] == "major"] == ["wire"]
+
+
 def test_a_dependency_that_sets_attributes_supplies_no_enum_value(repo):
     enum = "import enum\nclass Kind(enum.Enum):\n    RESUME = 1"
     repo.commit({INIT: enum, ".gitignore": "env"}, "v1.0.0")

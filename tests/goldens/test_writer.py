@@ -87,6 +87,7 @@ def test_the_format_keeps_up_with_the_model():
         "shared",
         "signs",
         "outgrown",
+        "current",
         "strings",
         "presumed_in",
         "is_reread",

@@ -7,6 +7,7 @@ from semverguard.source.resolve.targets import Entity, External, Module
 from semverguard.source.summarise.summary import (
     Class,
     Declared,
+    Definition,
     Deleted,
     Function,
     Import,
@@ -88,9 +89,13 @@ class Exports:
         for name in module.summary.names:
             if self._is_offered(module, name, is_open):
                 yield name
+        values = (each[-1].value for each in module.summary.names.values())
+        has_own = not module.is_package and any(isinstance(v, Class | Function) for v in values)
         for name, (star, source) in self._names.stars.starred(module).sources.items():
             if name[:1] == "_" or (star.standing is Standing.TYPING and not is_open):
                 continue
+            if has_own and _is_from_above(module, star):
+                continue  # It is for the module's own use, and the package may be half imported.
             listed = self._names.stars.listed(source)
             is_listed = listed is not None and name in listed.names
             if is_listed or self._is_offered(source, name, is_open=False, into=module):
@@ -137,6 +142,11 @@ class Exports:
         definition = leading(source.summary.names.get(imported.name or "", ()))
         value = definition.value if definition else None
         return value is not None and (not isinstance(value, Import) or value.explicit)
+
+
+def _is_from_above(module: Module, star: Definition) -> bool:
+    assert isinstance(star.value, Import)
+    return module.name.startswith(f"{module.absolute(star.value.module)}.")
 
 
 def is_api(target: object) -> bool:

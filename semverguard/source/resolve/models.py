@@ -20,6 +20,7 @@ _PYDANTIC_PACKAGES = ("pydantic", "pydantic_settings")
 _PYDANTIC_CALLS = {"Field", "PrivateAttr", "ConfigDict", "SettingsConfigDict"}
 _PYDANTIC_CALLS |= {"validator", "root_validator", "field_validator", "model_validator"}
 _PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel")
+_UNVERSIONED = ("pydantic.BaseModel", "pydantic.main.BaseModel")
 _PYDANTIC_NAMES = """
     construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate
     update_forward_refs __eq__ __iter__ __class_getitem__ __init__
@@ -135,7 +136,13 @@ def outgrown_bases(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
     """Where requirements move from pydantic 1 to 2, what the old bases are called from then on."""
     if (required_pydantic(old), required_pydantic(new)) != (Maker.PYDANTIC_1, Maker.PYDANTIC_2):
         return {}
-    return {f"{home}.BaseModel": "pydantic.v1.BaseModel" for home in ("pydantic", "pydantic.main")}
+    return dict.fromkeys(_UNVERSIONED, "pydantic.v1.BaseModel")
+
+
+def current_bases(requirements: Iterable[str]) -> frozenset[str]:
+    """The bases that these requirements make pydantic 2's."""
+    is_second = required_pydantic(requirements) is Maker.PYDANTIC_2
+    return frozenset(_UNVERSIONED if is_second else ())
 
 
 @cache

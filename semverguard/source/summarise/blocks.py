@@ -266,7 +266,7 @@ class Block:
             return
         if node.value:
             definition = self.assign(node.target, node.value)
-        elif name in self.names:
+        elif name in self.names and self.names[name][-1].standing is not Standing.TYPING:
             definition = self.names[name][-1]
         else:
             definition = self.bind(name, Declared(), node.lineno) if name.isidentifier() else None

@@ -17,13 +17,15 @@ from semverguard.source.summarise.summary import (
     Class,
     Definition,
     Function,
+    InstanceAttribute,
     Reference,
     Standing,
 )
 from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _RECEIVERS = ("self", "cls", "self.__class__")
-_QUOTED = re.compile(rb"""["'](\w+)["']""")
+_QUOTED = re.compile(rb"""["'](\w+)["'](?! not in )""")
+_SET_ON_CLASS = re.compile(rb"\s+(\w+\.)([A-Za-z]\w*) *=[^=]")
 _STORED_KEY = re.compile(rb"""\[["'](\w+)["']\] = |\.setdefault\(\s*["'](\w+)["']""")
 
 
@@ -65,8 +67,18 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
     summary.is_patched = node.name in outer.context.attribute_writes.targets or (
         "cls" in written and "__init_subclass__" in body.names
     )
+    _note_own_assignments(node, summary, outer.context.lines)
     mark_attributes(node, summary, outer.context.comments)
     outer.bind(name or node.name, summary, node.lineno).doc = doc_of(docstring_at(node.body))
+
+
+def _note_own_assignments(node: ast.ClassDef, summary: Class, lines: list[bytes]) -> None:
+    """`Theme.colour = ...` in one of the class's own methods."""
+    prefix = f" {node.name}.".encode()
+    for line, text in enumerate(lines[node.lineno : node.end_lineno], node.lineno + 1):
+        found = _SET_ON_CLASS.match(text) if prefix in text else None
+        if found and found[1] == prefix[1:] and (name := found[2].decode()) not in summary.names:
+            summary.assigned.setdefault("", {}).setdefault(name, InstanceAttribute(line, since=2))
 
 
 def _computed_writes(node: ast.ClassDef, outer: Block) -> set[str]:
