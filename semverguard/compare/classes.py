@@ -118,8 +118,7 @@ def _superseded(bases: Iterable[str], new: Scope) -> Iterator[tuple[str, Fact]]:
     """`wire.v1.Model` is kept for old code, and is another class than `wire.Model`."""
     for base in bases:
         if base not in new.bases and (current := _OLD_VERSION.sub(".", base)) in new.bases:
-            said = Phrase.BASE_SUPERSEDED(old=base, new=current)
-            yield base, Fact(Rule.BASE_REMOVED, said, None, base, current, IsInstance(base))
+            yield base, _other_version_fact(base, current)
 
 
 def _reverted(current: frozenset[str], old: Scope, new: Scope) -> Iterator[Fact]:
@@ -127,8 +126,12 @@ def _reverted(current: frozenset[str], old: Scope, new: Scope) -> Iterator[Fact]
     for older in new.bases:
         base = _OLD_VERSION.sub(".", older)
         if base in current and base in old.bases and base not in new.bases:
-            said = Phrase.BASE_SUPERSEDED(old=base, new=older)
-            yield Fact(Rule.BASE_REMOVED, said, None, base, older, IsInstance(base))
+            yield _other_version_fact(base, older)
+
+
+def _other_version_fact(old: str, new: str) -> Fact:
+    said = Phrase.BASE_SUPERSEDED(old=old, new=new)
+    return Fact(Rule.BASE_REMOVED, said, None, old, new, IsInstance(old))
 
 
 def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:

@@ -70,12 +70,12 @@ def lost_in_handover(old: Scope, new: Member, ground: Ground) -> Iterator[tuple[
     heir = ground.foreign(new.origin, in_doubt=True) if new.origin else None
     if heir is None or heir.form is Form.MODULE or heir.open_because or heir.strings is not None:
         return
+    # typeshed leaves out some attributes that a standard class's methods set.
+    only_methods = is_stdlib(new.origin or "")
     for name, member in old.members.items():
-        # typeshed leaves out some attributes that a standard class's methods set.
-        is_told = member.kind is Kind.FUNCTION or not is_stdlib(new.origin or "")
-        fact = (
-            is_told and name not in heir.members and removal_fact(name, member, old, heir, ground)
-        )
+        if name in heir.members or (only_methods and member.kind is not Kind.FUNCTION):
+            continue
+        fact = removal_fact(name, member, old, heir, ground)
         if fact and fact.breaks:
             yield name, fact
 
@@ -158,14 +158,14 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
         if not (read := ground.foreign(base, in_doubt=True)):
             return Phrase.MAY_INHERIT(base=base)
         # It was read, and leaves the question open.
-        is_no_news = base in old.bases or _sets_nothing_unasked(read)
-        if read.may_hide(name) or not (_is_dropped(sign, read.open_because) and is_no_news):
+        is_gone = _is_dropped(sign, read.open_because) and _opens_no_new_way(base, read, old)
+        if read.may_hide(name) or not is_gone:
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     for base, scope in ground.foreign_bases(new, in_doubt=True):
         may_set = scope.sets_attributes and member.kind is not Kind.FUNCTION
         may_set &= member.role is not Role.ENUM_VALUE  # That is read from the class.
-        is_no_news = base in old.bases or _sets_nothing_unasked(scope)
-        if may_set and not (sign in (Sign.NONE, Sign.DEFINED) and is_no_news):
+        is_gone = sign in (Sign.NONE, Sign.DEFINED) and _opens_no_new_way(base, scope, old)
+        if may_set and not is_gone:
             return Phrase.MAY_SUPPLY(supplier=str(Open(Opening.FOREIGN_BASE, base)))
     if doubt := opening_doubt(name, old, new, ground):
         return doubt
@@ -178,8 +178,10 @@ def _doubt(name: str, member: Member, old: Scope, new: Scope, ground: Ground) ->
     return None
 
 
-def _sets_nothing_unasked(base: Scope) -> bool:
-    """With no constructor and no `__getattr__`, a class cannot take names from its data."""
+def _opens_no_new_way(name: str, base: Scope, old: Scope) -> bool:
+    """It was a base before, or has no constructor or `__getattr__` to take names from data."""
+    if name in old.bases:
+        return True
     why = base.open_because
     return CONSTRUCTOR not in base.members and (why is None or why.how in PATCHES)
 

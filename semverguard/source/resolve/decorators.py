@@ -78,19 +78,15 @@ class Decorators:
 
     def stand_in(self, site: Site, decorator: Call) -> Target | None:
         """The `__call__` of the project's object that the decorator puts in a function's place."""
+        if decorator.arguments or decorator.keywords:
+            return None
         made = self._names.find(site, decorator.callee)
         if isinstance(made, Entity) and isinstance(maker := made.value, Function):
             callee = maker.result_of or ""
             made = made.owner if callee == "cls" else self._names.callee_in(made, callee)
-        is_class = isinstance(made, Entity) and isinstance(made.value, Class)
-        if (
-            not isinstance(made, Entity)
-            or not is_class
-            or decorator.arguments
-            or decorator.keywords
-        ):
-            return None
-        return self._names.class_attribute(made, "__call__")
+        if isinstance(made, Entity) and isinstance(made.value, Class):
+            return self._names.class_attribute(made, "__call__")
+        return None
 
     def _described(self, descriptor: Entity, member: Member) -> Member:
         """A class as a decorator: a descriptor that cannot be called stands for a value."""

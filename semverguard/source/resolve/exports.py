@@ -89,6 +89,8 @@ class Exports:
         for name in module.summary.names:
             if self._is_offered(module, name, is_open):
                 yield name
+        if not module.summary.stars:
+            return
         values = (each[-1].value for each in module.summary.names.values())
         has_own = not module.is_package and any(isinstance(v, Class | Function) for v in values)
         for name, (star, source) in self._names.stars.starred(module).sources.items():

@@ -71,7 +71,8 @@ def generated_alias(name: str, generator: str) -> str | None:
     return first + "".join(map(str.title, rest)) if "camel" in generator.lower() else None
 
 
-def required_pydantic(requirements: Iterable[str]) -> Maker | None:
+@cache
+def required_pydantic(requirements: tuple[str, ...]) -> Maker | None:
     """Which pydantic the project's requirements leave it, if they leave only one."""
     if not (texts := [text for text in requirements if text.lower().startswith("pydantic")]):
         return None
@@ -132,14 +133,14 @@ def _is_field_of_1(value: Value) -> bool:
     return "regex" in value.keywords or "const" in value.keywords
 
 
-def outgrown_bases(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+def outgrown_bases(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
     """Where requirements move from pydantic 1 to 2, what the old bases are called from then on."""
     if (required_pydantic(old), required_pydantic(new)) != (Maker.PYDANTIC_1, Maker.PYDANTIC_2):
         return {}
     return dict.fromkeys(_UNVERSIONED, "pydantic.v1.BaseModel")
 
 
-def current_bases(requirements: Iterable[str]) -> frozenset[str]:
+def current_bases(requirements: tuple[str, ...]) -> frozenset[str]:
     """The bases that these requirements make pydantic 2's."""
     is_second = required_pydantic(requirements) is Maker.PYDANTIC_2
     return frozenset(_UNVERSIONED if is_second else ())

@@ -64,7 +64,7 @@ class SurfaceBuilder:
         self._members = Members(names, values)
         self._shipped = shipped
         additions = Additions(names, self._members, () if is_partial else shipped)
-        self._classes = Classes(names, values, self._members, additions, lambda: self._pydantic)
+        self._classes = Classes(names, values, self._members, additions, self._pydantic)
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
@@ -138,7 +138,6 @@ class SurfaceBuilder:
                 summaries.append(self._names.modules[name].summary)
         return implied_requirements(summaries)
 
-    @cached_property
     def _pydantic(self) -> Maker | None:
         return required_pydantic(self._implied or self._circumstances.requirements)
 
@@ -236,9 +235,8 @@ class SurfaceBuilder:
         where = Location(module.path, definition.line if definition else 1) if module.path else None
         member = reread(self._members.of(target, False, where), self._names.since(module, name))
         if isinstance(target, Module):
-            is_real = f"{module.name}.{name}" in self._names.modules or name in registered_in(
-                module
-            )
+            has_file = f"{module.name}.{name}" in self._names.modules
+            is_real = has_file or name in registered_in(module)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
             return replace(member, role=role, deprecation=target.summary.deprecation)
         served = self._names.served(module, name)

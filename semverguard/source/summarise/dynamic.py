@@ -125,7 +125,7 @@ def _is_setattr(statement: ast.stmt) -> bool:
 
 def _with_local_tables(body: list[ast.stmt], expressions: Expressions) -> Expressions:
     """A table counts if nothing but its assignment and the loops over it has its name."""
-    uses = Counter(node.id for node in _names_outside_loops(body))
+    uses = Counter(node.id for node in _names_in_simple_statements(body))
     tables: dict[str, Known | None] = {}
     for statement in body:
         match statement:
@@ -137,7 +137,7 @@ def _with_local_tables(body: list[ast.stmt], expressions: Expressions) -> Expres
     )
 
 
-def _names_outside_loops(body: list[ast.stmt]) -> Iterator[ast.Name]:
+def _names_in_simple_statements(body: list[ast.stmt]) -> Iterator[ast.Name]:
     simple = (each for each in body if not inner_blocks(each))
     return (node for each in simple for node in ast.walk(each) if isinstance(node, ast.Name))
 
