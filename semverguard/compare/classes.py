@@ -207,7 +207,6 @@ class _Side:
         for path, scope in surface.items():
             if scope.origin and scope.form is not Form.MODULE:
                 self.public_names[scope.origin].append(path)
-        self._own_packages = {name.partition(".")[0] for name in (*self.public_names, *surface)}
 
     def bases_missing_from(
         self, other_side: "_Side", scope: Scope, other: Scope
@@ -250,9 +249,6 @@ class _Side:
         ]
         return missing, frozenset(members)
 
-    def _is_own(self, name: str) -> bool:
-        return name.partition(".")[0] in self._own_packages and not self._ground.is_neighbour(name)
-
     def has_class(self, path: str) -> bool:
         return path in self.surface and self.surface[path].form is not Form.MODULE
 
@@ -265,7 +261,7 @@ class _Side:
         return {
             _short(base): base
             for base in (scope.bases if scope.open_because else ())
-            if not is_stdlib(base) and not self._is_own(base)
+            if not is_stdlib(base) and not self._ground.is_own(base)
         }
 
     def _missing_standard(self, bases: Iterable[str], other: Scope) -> list[str]:
@@ -274,7 +270,7 @@ class _Side:
             base.origin: (name, base)
             for name in bases
             if name not in _SCAFFOLDING and not is_private(_short(name))
-            if not self._is_own(name) and (base := ground.standard(name))
+            if not ground.is_own(name) and (base := ground.standard(name))
             if not ground.passes_for(other, base)
         }
         implied = {origin for _, base in missing.values() for origin in base.bases}

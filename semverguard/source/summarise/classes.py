@@ -21,7 +21,7 @@ from semverguard.source.summarise.summary import (
     Reference,
     Standing,
 )
-from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
+from semverguard.source.summarise.syntax import FunctionNode, last_name, statements, uncast
 
 _RECEIVERS = ("self", "cls", "self.__class__")
 _QUOTED = re.compile(rb"""["'](\w+)["'](?! not in )""")
@@ -93,7 +93,7 @@ def _computed_writes(node: ast.ClassDef, outer: Block) -> set[str]:
 def define_product(node: FunctionNode, function: Function, outer: Block) -> None:
     """Where a function always returns the class that it defines, bind that under a hidden name."""
     body = statements(node.body)
-    results = {_returned_name(each.value) for each in body if isinstance(each, ast.Return)}
+    results = {dotted(uncast(each.value)) for each in body if isinstance(each, ast.Return)}
     classes = (each for each in node.body if isinstance(each, ast.ClassDef))
     made = next((each for each in classes if results == {each.name}), None)
     rebinds = (each.targets for each in body if isinstance(each, ast.Assign))
@@ -106,13 +106,6 @@ def define_product(node: FunctionNode, function: Function, outer: Block) -> None
     parameters = {each.name for each in signature.parameters} if signature else set()
     function.base_parameters = tuple(base for base in summary.bases if base in parameters)
     summary.bases = tuple(base for base in summary.bases if base not in parameters)
-
-
-def _returned_name(node: ast.expr | None) -> str:
-    match node:
-        case ast.Call(callee, [_, inner]) if last_name(callee) == "cast":
-            return dotted(inner)
-    return dotted(node)
 
 
 def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:

@@ -8,7 +8,14 @@ from collections.abc import Iterable
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.docstrings import docstring_at
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
-from semverguard.source.summarise.syntax import FunctionNode, last_name, leaves, statements, text_of
+from semverguard.source.summarise.syntax import (
+    FunctionNode,
+    last_name,
+    leaves,
+    statements,
+    text_of,
+    uncast,
+)
 
 _BY_KEY = ("pop", "get", "setdefault")
 _REFUSALS = {"ValidationError", "ValueError", "Exception", "BaseException", ""}
@@ -69,8 +76,7 @@ def _swallows_errors(statement: ast.stmt) -> bool:
 
 def _gist(node: ast.expr | None, lines: list[bytes]) -> bytes:
     """What is returned, without what a tidying would change. Of a call, only the callee's name."""
-    while isinstance(node, ast.Call) and last_name(node.func) == "cast" and node.args:
-        node = node.args[-1]
+    node = uncast(node)
     if node is None or isinstance(node, ast.Call):
         return last_name(node.func).encode() if node else b"None"
     spanned = lines[node.lineno - 1 : node.end_lineno]

@@ -17,7 +17,7 @@ from semverguard.source.summarise.summary import (
     TypeExpression,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, last_name
+from semverguard.source.summarise.syntax import FunctionNode, last_name, uncast
 
 _MAX_CALL_DEPTH = 3
 _MAX_FORMULA_NODES = 40
@@ -58,7 +58,7 @@ class Expressions:
         match node:
             case ast.Name() | ast.Attribute() if name := dotted(node):
                 return Reference(name)
-            case ast.Call(func=callee, args=[_, inner]) if last_name(callee) == "cast":
+            case ast.Call() if (inner := uncast(node)) and inner is not node:
                 return self.value(inner, depth)
             case ast.Call():
                 return self.call(node, depth)

@@ -19,6 +19,7 @@ from semverguard.source.summarise.syntax import (
     nodes_in_scope,
     statements,
     text_of,
+    uncast,
 )
 
 _ASSIGN_OR_CALL = {ast.Assign, ast.Expr, ast.AnnAssign, ast.For, ast.With}
@@ -106,9 +107,7 @@ def instance_use(
     for statement in body:
         if type(statement) not in _ASSIGN_OR_CALL:
             continue
-        value, targets = getattr(statement, "value", None), _targets(statement)
-        if isinstance(value, ast.Call) and last_name(value.func) == "cast" and value.args:
-            value = value.args[-1] if _is_new_instance(value.args[-1]) else value
+        value, targets = uncast(getattr(statement, "value", None)), _targets(statement)
         if isinstance(value, ast.Call):
             callee = last_name(value.func)
             if callee in ("setattr", "__setattr__") and len(value.args) > 1:

@@ -41,6 +41,13 @@ def lines_at(source: bytes, offsets: Iterable[int]) -> Iterator[int]:
         yield line
 
 
+def uncast(node: ast.expr | None) -> ast.expr | None:
+    """`cast(T, value)` is that value."""
+    while isinstance(node, ast.Call) and last_name(node.func) == "cast" and len(node.args) == 2:
+        node = node.args[1]
+    return node
+
+
 def last_name(node: ast.AST | None) -> str:
     if isinstance(node, ast.Name):
         return node.id
