@@ -178,6 +178,7 @@ class Conduct(Struct, frozen=True, array_like=True, omit_defaults=True):
     # What its `*args` and `**kwargs` stand for, where all that they hold goes to one callee.
     # Beside an unknown signature, those of its parameters that are known.
     forwarded: Signature | None = None
+    keeps_extra: bool | None = None  # Of a model: it keeps unknown keywords, or else refuses them.
 
 
 class Member(Struct, frozen=True, omit_defaults=True):

@@ -77,7 +77,7 @@ class Constructors:
     def _with_fields(self, cls: Entity, member: Member) -> Member:
         """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""
         record = self._records.of(cls)
-        if not (record and record.is_model and member.conduct and member.signature):
+        if not (record and record.is_model and member.conduct and member.signature) or record.init:
             return member
         taken: set[str] = set()
         by_hand: set[str] = set()

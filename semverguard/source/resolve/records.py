@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from semverguard.model.api import CONSTRUCTOR, Kind, Member, Signature
+from semverguard.model.api import CONSTRUCTOR, Conduct, Kind, Member, Signature
 from semverguard.model.spelling import Plain, value_of
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
@@ -29,6 +29,7 @@ _CLASSIC_ATTRS = ("s", "attrs", "attributes")
 _MODERN_ATTRS = ("define", "mutable", "frozen")
 _ATTRS_MODULES = (".attr._make", ".attr._next_gen")
 _BY_NAME = ("populate_by_name", "validate_by_name", "allow_population_by_field_name")
+_EXTRA = {"allow": True, "forbid": False}
 
 
 class Record(NamedTuple):
@@ -43,6 +44,7 @@ class Record(NamedTuple):
     since: int = 1  # The first revision that read its constructor so.
     is_model: bool = False
     is_partial: bool = False  # A dependency's class may bring more fields, or a constructor.
+    keeps_extra: bool | None = None  # None: it ignores unknown keywords, or may.
     style: Style | None = None  # Where it holds for inherited fields too.
 
 
@@ -67,10 +69,12 @@ class Records:
                 fields.pop(name, None)  # attrs moves a redefined field to its new place.
             fields.update(record.fields)
         parameters = (field.parameter for field in fields.values() if field.parameter)
+        keeps_extra = records[-1].keeps_extra
         return Member(
             Kind.FUNCTION,
             signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
             shims=tuple(field.alias for field in fields.values() if field.alias),
+            conduct=None if keeps_extra is None else Conduct(keeps_extra=keeps_extra),
             since=max(record.since for record in records),
             origin=f"{cls.origin}.{CONSTRUCTOR}",
             location=cls.location,
@@ -173,6 +177,7 @@ class Records:
             since=2,
             is_model=not is_partial,
             is_partial=is_partial,
+            keeps_extra=_EXTRA.get(bare_name(settings.get("extra", "").strip("'"))),
             style=None if maker is Maker.MSGSPEC else style,
         )
 
