@@ -117,11 +117,13 @@ class Bodies:
         return unseen_base(foreign_ancestors(self._names.hierarchy, cls)) is not None
 
     def _is_reworked(self, cls: Entity) -> bool:
-        """Whether a decorator, a metaclass or a hook gets to see the class's annotations."""
-        summaries = (ancestor.body for ancestor in self._names.hierarchy.own_classes(cls))
+        """Whether a decorator, a metaclass, a hook or compiled code may supply what it declares."""
         return any(
-            summary.decorators or summary.keywords or "__init_subclass__" in summary.names
-            for summary in summaries
+            each.body.decorators
+            or each.body.keywords
+            or "__init_subclass__" in each.body.names
+            or each.module.is_stub
+            for each in self._names.hierarchy.own_classes(cls)
         )
 
     def _attribute(self, entity: Entity, writable: bool) -> Member:

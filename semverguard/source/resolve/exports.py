@@ -121,7 +121,8 @@ class Exports:
             return False
         if not isinstance(value, Import) or value.explicit:
             return True
-        if not (module.is_package or (into and into.is_package)):
+        # A stub's plain import tells nothing of the compiled module's names.
+        if not (module.is_package or (into and into.is_package and not module.is_stub)):
             return False
         if module.absolute(value.module) not in self._names.modules:
             return value.module.startswith(".") or self._is_own(module.absolute(value.module))

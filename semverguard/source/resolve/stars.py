@@ -146,7 +146,10 @@ class Stars:
                     live = [s for s in source.summary.stars if s.standing is not Standing.TYPING]
                     pending += [(first, source, inner) for inner in _by_precedence(live)]
                 for exported in names:
-                    sources.setdefault(exported, (first, source))
+                    if exported not in sources or _gives_way(
+                        sources[exported][1], exported, source
+                    ):
+                        sources[exported] = (first, source)
         return Starred(sources, tuple(dict.fromkeys(unseen)))
 
     def _borrowed(self, site: Site, name: str) -> Listed | None:
@@ -164,6 +167,19 @@ class Stars:
             case Constant(type="list" | "tuple" | "set" | "dict", text=str(text)) if text[0] != "<":
                 return Listed(dict.fromkeys(map(str, literal_items(text))), True)
         return None
+
+
+def _gives_way(later: Module, name: str, earlier: Module) -> bool:
+    """Whether the later star's module has the name only as a hint, or for its own use."""
+    definitions = later.summary.names.get(name)
+    if not definitions or later.summary.listing or later.summary.fallback:
+        return False
+    if all(each.standing is Standing.TYPING for each in definitions):
+        return any(d.standing is Standing.LIVE for d in earlier.summary.names.get(name, ()))
+    match definitions[-1].value:
+        case Import(module, taken, explicit=False):
+            return (later.absolute(module), taken) == (earlier.name, name)
+    return False
 
 
 def _not_taken_from(importer: Module, source: Module) -> Iterable[str]:

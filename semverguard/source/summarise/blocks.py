@@ -352,6 +352,8 @@ class Block:
 
     def _branch(self, block: list[ast.stmt], standing: Standing, certain: bool = False) -> None:
         outer = self.standing, self.is_certain
+        if block and isinstance(block[-1], ast.Raise) and not certain:
+            standing = Standing.INCIDENTAL  # Nobody gets to see what it binds.
         self.standing = max(self.standing, standing)
         self.is_certain &= certain
         self.run(block)

@@ -12,6 +12,7 @@ from semverguard.source.summarise.syntax import last_name, text_of
 
 _LEADING_SYSTEM = re.compile(r"linux2?|posix|cpython", re.IGNORECASE)
 _OTHER_SYSTEM = r"\w*bsd|win(dows|32)?|cygwin|darwin|mac_?os|osx|sunos|pypy|jython|emscripten"
+_OF_OTHER_BUILDS = ("frozen", "_MEIPASS", "pypy_version_info", "getwindowsversion")  # In `sys`.
 _WORDS = r"(?:^|_)(?:{})(?:_|$)"
 _IS_OTHER_SYSTEM = re.compile(_OTHER_SYSTEM, re.IGNORECASE)
 _TURNS_ROUND = re.compile(_WORDS.format("not?|non|without|missing|unavailable"), re.IGNORECASE)
@@ -23,6 +24,8 @@ def guess(test: ast.expr) -> bool | None:
     match test:
         case ast.Call(callee) | ast.Subscript(callee) if _reads_environment(callee):
             return False
+        case ast.Call(ast.Name("getattr" | "hasattr"), [ast.Name("sys"), key, *_]):
+            return False if text_of(key) in _OF_OTHER_BUILDS else None
         case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE() as op]):
             is_version = "version" in ast.unparse(left).lower()
             return isinstance(op, ast.Gt | ast.GtE) if is_version else None
