@@ -13,6 +13,7 @@ from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
 from semverguard.compare.classes import class_facts
 from semverguard.compare.conduct import disabled_facts
+from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import new_lacks
 from semverguard.compare.forwarding import spelled_out
 from semverguard.compare.functions import settled
@@ -130,6 +131,8 @@ def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
         return [gone._replace(member=name) for name in lost]
     member = CONSTRUCTOR if subject.old.kind is Kind.CLASS else None
     old, new = _callee(subject.old, before), _callee(subject.new, after)
+    if old and new and before and after and subject.old.kind is subject.new.kind is Kind.CLASS:
+        old, new = with_inherited(before, after, ground)
     if old is None or new is None or Kind.UNKNOWN in (old.kind, new.kind):
         is_record = after and after.form in (Form.ENUM, Form.TYPED_DICT)
         outcomes = [] if is_record else [unresolved(Phrase.SIGNATURE_UNKNOWN())]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
+from semverguard.compare.constructors import inherited_breaks
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
@@ -202,7 +203,8 @@ class SurfaceWalk:
             elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
                 yield _Found(name, lost_value_fact(name, old, new, self._ground))
             else:
-                for fact in self._member_facts(path, name, before, after):
+                facts = inherited_breaks(old, new, self._ground) if name == CONSTRUCTOR else []
+                for fact in facts or self._member_facts(path, name, before, after):
                     yield _Found(name, unless_redeclared(fact, before, old, self._ground))
         for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Member, Scope
+from semverguard.model.api import CONSTRUCTOR, Member, Scope
 from semverguard.model.spelling import MODERN_NAMES
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source import stored
@@ -30,12 +30,12 @@ if TYPE_CHECKING:
 
 _BUILTINS = "builtins."
 _SIGNATURE = re.compile(
-    rb"(?ms)^( *(?:async )?def \w+)\(.*?:(?: *#[^\n]*)?\s+\.\.\. *(?:#[^\n]*)?$"
+    rb"(?ms)^( *(?:async )?def (?!__init__|__new__)\w+)\(.*?:(?: *#[^\n]*)?\s+\.\.\. *(?:#[^\n]*)?$"
 )
-_REPEATED = re.compile(rb"(?m)^( *def .*\n)\1+")
+_REPEATED = re.compile(rb"(?m)^( *def \w+\(\): .*\n)\1+")
 # typeshed lists the methods that a visitor's subclasses may define, though the class has none.
 _ONLY_HINTED = re.compile(r"ast\.NodeVisitor\.visit_(?!Constant)")
-_OVERLOAD = re.compile(rb"(?m)^ *@overload\b.*\n")
+_OVERLOAD = re.compile(rb"(?m)^ *@overload\b.*\n(?!( *@.*\n)* *def __(init|new)__)")
 
 Folders = tuple[Path, ...]
 
@@ -106,7 +106,9 @@ class ForeignCode:
         """With what its built-in and described bases give it, which the resolver leaves out."""
         bases = [base.removeprefix(_BUILTINS) for base in scope.bases]
         members = {
-            name: Member(each.kind, each.role)
+            name: Member(
+                each.kind, each.role, signature=each.signature if name == CONSTRUCTOR else None
+            )
             for name, each in scope.members.items()
             if not _ONLY_HINTED.match(each.origin or "")
         }
@@ -121,7 +123,7 @@ class ForeignCode:
 
 
 class Outlines(FolderTree):
-    """typeshed without its signatures. They are most of its text, and nobody asks for them."""
+    """typeshed without its signatures, which are most of its text, but for the constructors'."""
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         for path, content in super().read_many(paths):

@@ -120,7 +120,8 @@ class SurfaceBuilder:
                 scope = replace(scope, sets_attributes=True)
             members = self._classes.inherited(target)
             if self._names.class_attribute(target, CONSTRUCTOR):
-                members[CONSTRUCTOR] = Member(Kind.FUNCTION)
+                signature = getattr(scope.members.get(CONSTRUCTOR), "signature", None)
+                members[CONSTRUCTOR] = Member(Kind.FUNCTION, signature=signature)
             return replace(scope, members=members)
         if isinstance(target, Module):
             bound = dict.fromkeys(self._exports.bound_names(target), Member(Kind.UNKNOWN))
