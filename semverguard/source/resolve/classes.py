@@ -234,6 +234,9 @@ class Classes:
                 function = target.value if isinstance(target, Entity) else None
                 if isinstance(function, Function) and function.sets_attributes:
                     yield Open(Opening.SETATTR_IN_CALLEE, callee)
+        for metaclass in self._names.hierarchy.metaclasses(ancestors[0]):
+            if metaclass.body.sets_attributes:
+                yield Open(Opening.SETATTR_IN_CALLEE, metaclass.name)
 
 
 def _demanded(name: str, member: Member) -> Member:

@@ -22,6 +22,7 @@ from semverguard.source.summarise.deprecation import tidied
 from semverguard.source.summarise.summary import Call, Class, Constant, Function, Wrapping
 
 _PROPERTY = re.compile(r".*(propert(y|ies)|memoized_attr\w*|lazy_?attr\w*)|reify|[gs]etter", re.I)
+_ALSO_PROPERTY = re.compile(r"(cached|lazy|class|static)_?prop|computed_field", re.I)
 _ABOUT_PARAMETERS = re.compile(r"param|arg|kw|option|positional|keyword|signature|default", re.I)
 _KEEPS_OLD_KEYWORDS = re.compile(r"deprecat|renam|alias|legacy|compat", re.I)
 # In `@renamed(old_name="a", since="1.2")` the keywords are the decorator's, not the function's.
@@ -53,6 +54,8 @@ class Decorators:
         """A decorator that says nothing of itself is taken to pass every call through."""
         target = self._names.find(site, decorator.callee)
         name = _last_name(target, decorator.callee)
+        if _ALSO_PROPERTY.fullmatch(name) and member.kind is Kind.FUNCTION:
+            return reread(_as_value(member, Kind.ATTRIBUTE), 2)
         result = _by_name(name, decorator, member)
         # `wraps` says that another function gets the calls.
         is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
@@ -65,6 +68,9 @@ class Decorators:
             if wrapping and (wrapping.by_factory or not decorator.arguments):
                 result = _wrapped(result, wrapping, name)
                 is_known = is_known or not wrapping.meddles
+            elif made := self._class_made_by(target, target.value.result_of):
+                described = self._described(made, result)
+                result = result if described is result else reread(described, 2)
         elif isinstance(target, Entity) and isinstance(target.value, Class):
             result = self._described(target, result)
         if result.style is CallStyle.ASYNC and _MAY_AWAIT.search(name):
@@ -81,12 +87,15 @@ class Decorators:
         if decorator.arguments or decorator.keywords:
             return None
         made = self._names.find(site, decorator.callee)
-        if isinstance(made, Entity) and isinstance(maker := made.value, Function):
-            callee = maker.result_of or ""
-            made = made.owner if callee == "cls" else self._names.callee_in(made, callee)
+        if isinstance(made, Entity) and isinstance(made.value, Function):
+            made = self._class_made_by(made, made.value.result_of)
         if isinstance(made, Entity) and isinstance(made.value, Class):
             return self._names.class_attribute(made, "__call__")
         return None
+
+    def _class_made_by(self, maker: Entity, callee: str | None) -> Entity | None:
+        made = maker.owner if callee == "cls" else self._names.callee_in(maker, callee or "")
+        return made if isinstance(made, Entity) and isinstance(made.value, Class) else None
 
     def _described(self, descriptor: Entity, member: Member) -> Member:
         """A class as a decorator: a descriptor that cannot be called stands for a value."""

@@ -70,12 +70,13 @@ class Records:
             fields.update(record.fields)
         parameters = (field.parameter for field in fields.values() if field.parameter)
         keeps_extra = records[-1].keeps_extra
+        revisions = (field.entity.definition.since for field in fields.values())
         return Member(
             Kind.FUNCTION,
             signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
             shims=tuple(field.alias for field in fields.values() if field.alias),
             conduct=None if keeps_extra is None else Conduct(keeps_extra=keeps_extra),
-            since=max(record.since for record in records),
+            since=max(chain(revisions, (record.since for record in records))),
             origin=f"{cls.origin}.{CONSTRUCTOR}",
             location=cls.location,
         )

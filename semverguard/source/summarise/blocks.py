@@ -15,7 +15,13 @@ from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.fallbacks import read_fallback
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
-from semverguard.source.summarise.literals import Hole, Known, as_constant, is_version_name
+from semverguard.source.summarise.literals import (
+    Hole,
+    Known,
+    as_constant,
+    is_version_name,
+    may_be_release,
+)
 from semverguard.source.summarise.records import class_from_call, qualifier_of, specifier_in
 from semverguard.source.summarise.rescues import certain_way, noted_failure, standard_rescue
 from semverguard.source.summarise.sharing import Sharing
@@ -235,11 +241,13 @@ class Block:
                     return self._assign_name(name, options, line)
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
-            if is_version_name(name):
+            is_setting = self.is_class and is_version_name(name) and not may_be_release(known.value)
+            if is_version_name(name) and not is_setting:
                 known = known._replace(follows_version=True)
             constant = as_constant(known.value, known.follows_version)
             value = Reference(node.id) if isinstance(node, ast.Name) else constant
-            return self.bind(name, value, line, known)
+            with self._read_anew(is_setting):
+                return self.bind(name, value, line, known)
         if name == "__version__" and not dotted(node):
             return self.bind(name, Formula(ast.unparse(node)), line)
         if self.is_certain and isinstance(node, ast.Compare | ast.BoolOp | ast.Subscript):

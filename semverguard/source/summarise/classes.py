@@ -5,11 +5,11 @@ import re
 from collections import Counter
 
 from semverguard.model.spelling import dotted
-from semverguard.source.summarise.blocks import Block, Context
+from semverguard.source.summarise.blocks import Block
 from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
-from semverguard.source.summarise.dynamic import writes_in
+from semverguard.source.summarise.dynamic import makes_classes, namespace_writes, writes_in
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call
 from semverguard.source.summarise.summary import (
@@ -18,6 +18,7 @@ from semverguard.source.summarise.summary import (
     Definition,
     Function,
     InstanceAttribute,
+    Opaque,
     Reference,
     Standing,
 )
@@ -31,7 +32,7 @@ _STORED_KEY = re.compile(rb"""\[["'](\w+)["']\] = |\.setdefault\(\s*["'](\w+)["'
 
 def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
     """Summarise a class, and bind it in the scope around it."""
-    body = _ClassBlock(outer.context)
+    body = _ClassBlock(outer)
     summary = body.summary
     with outer.type_parameters(node):
         summary.keywords = {k.arg or "**": outer.expressions.value(k.value) for k in node.keywords}
@@ -61,7 +62,7 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
         summary.slots = tuple(sorted(name for name in names if isinstance(name, str)))
     summary.fallback = body.fallback()
     written = _computed_writes(node, outer)
-    summary.sets_attributes = not written.isdisjoint(_RECEIVERS) or bool(
+    summary.sets_attributes |= not written.isdisjoint(_RECEIVERS) or bool(
         written and "__new__" in body.names
     )
     summary.is_patched = node.name in outer.context.attribute_writes.targets or (
@@ -141,8 +142,9 @@ def _filled_keys(validator: bytes) -> tuple[str, ...]:
 class _ClassBlock(Block):
     is_class = True
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, outer: Block) -> None:
+        super().__init__(outer.context)
+        self._module: Block = outer._module if isinstance(outer, _ClassBlock) else outer
         self.summary = Class(self.names)
 
     def statement(self, node: ast.stmt) -> None:
@@ -154,7 +156,31 @@ class _ClassBlock(Block):
     def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
         if dotted(target) == C_FIELDS:
             self.names.update(c_fields(node, self.context.order))
+        elif isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
+            self._attach(target.value.id, target.attr, node)
         return super().assign(target, node)
+
+    def _attach(self, owner: str, name: str, node: ast.expr) -> None:
+        """`State.OFF = State(0)` adds to a nested class, or to one of the module's."""
+        scope = self if owner in self.names else self._module
+        cls = scope.latest(owner)
+        cls = scope.latest(cls.name) if isinstance(cls, Reference) else cls
+        if not isinstance(cls, Class) or name in cls.names:
+            return
+        given = self.latest(dotted(node))
+        value = given if isinstance(given, Class) and given is not cls else Opaque()
+        at = next(self.context.order)
+        cls.names[name] = [Definition(value, at, node.lineno, self.standing, since=2)]
+        cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
+
+    def _fill_namespace(self, method: FunctionNode) -> None:
+        """What a metaclass puts into the body of each class that it makes."""
+        for key, line in namespace_writes(self.context.sharing.whole(method)):
+            if key is None:
+                self.summary.sets_attributes = True
+            elif not key.startswith("_"):
+                assigned = self.summary.assigned.setdefault(method.name, {})
+                assigned.setdefault(key, InstanceAttribute(line, since=2))
 
     def function(self, node: FunctionNode) -> Reading:
         reading = super().function(node)
@@ -164,6 +190,8 @@ class _ClassBlock(Block):
                 self.summary.assigned.setdefault(node.name, {}).update(reading.assigned)
             if reading.calls:
                 self.summary.calls[node.name] = reading.calls
+        if makes_classes(node):
+            self._fill_namespace(node)
         if any(map(_validates_raw_input, reading.function.decorators)):
             lines = self.context.lines[node.lineno - 1 : node.end_lineno]
             self.summary.maps_aliases |= any(b"alias" in line for line in lines)

@@ -16,8 +16,10 @@ from semverguard.source.summarise.syntax import (
     FunctionNode,
     inner_blocks,
     last_name,
+    leaves,
     lines_at,
     statements,
+    text_of,
 )
 
 # Searching the bytes first spares nearly every module a walk through all its nodes.
@@ -39,6 +41,7 @@ _READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmo
 _LOADER = re.compile(r"(?i)lazy|deprecat\w*module")
 # These set only the names that other code has chosen.
 _COPY_NAMES = ("__setattr__", "__setstate__", "__copy__", "__deepcopy__")
+_BASES = re.compile("base|parent|super")
 _IMPORTERS = ("__import__", "import_module")
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
 
@@ -82,6 +85,26 @@ def _only_replaces(call: re.Match[bytes], source: bytes) -> bool:
 def declared_global(source: bytes) -> Iterator[str]:
     for match in (*_GLOBAL.finditer(source), *_GLOBAL_KEY.finditer(source)):
         yield from match[1].decode().replace(",", " ").split()
+
+
+def makes_classes(method: FunctionNode) -> bool:
+    """Whether it is a metaclass's `__new__(cls, name, bases, namespace)`."""
+    given = (*method.args.posonlyargs, *method.args.args) if method.name == "__new__" else ()
+    return len(given) > 3 and bool(_BASES.search(given[2].arg))
+
+
+def namespace_writes(method: FunctionNode) -> Iterator[tuple[str | None, int]]:
+    """Each key that such a method stores, with its line. None for a computed one."""
+    table = (*method.args.posonlyargs, *method.args.args)[3].arg
+    nodes = list(ast.walk(method))
+    loops = (each for each in nodes if isinstance(each, ast.For))
+    over_it = (each.target for each in loops if table in map(dotted, ast.walk(each.iter)))
+    present = {dotted(leaf) for target in over_it for leaf in leaves(target)}
+    for node in nodes:
+        match node:
+            case ast.Subscript(ast.Name(name), key, ast.Store()) if name == table:
+                if dotted(key) not in present:
+                    yield text_of(key), node.lineno
 
 
 class LoopedWrite(NamedTuple):

@@ -58,6 +58,11 @@ def is_version_name(name: str) -> bool:
     return _VERSION_NAME.fullmatch(name.rpartition(".")[2]) is not None
 
 
+def may_be_release(value: object) -> bool:
+    """A class's `version` is more often a schema's or a protocol's, such as 2, "v1" or None."""
+    return isinstance(value, tuple) or bool(re.search(r"\d\.\d", str(value)))
+
+
 def evaluate(node: ast.expr, lookup: Callable[[str], Known | None]) -> Known | None:
     evaluation = _Evaluation(lookup)
     try:
