@@ -356,12 +356,27 @@ class Names:
         submodule = self.modules.get(f"{name}.{imported.name}")
         if name == site.module.name:
             return self.bound(site.module, imported.name, site.at) or submodule or UNKNOWN
-        found = self.attribute(source, imported.name) or submodule
+        found = self._so_far(source, imported.name, site.module)
+        found = found or self.attribute(source, imported.name) or submodule
         if found or (source.is_package and imported.name.startswith("_")):  # A build may make it.
             return found or UNKNOWN
         if site.module.is_stub:
             return self._declared(source, imported.name)
         return UNKNOWN if source.is_stub else None  # Compiled code may have more than its stub.
+
+    def _so_far(self, package: Module, name: str, importer: Module) -> Target | None:
+        """What a name that a package binds twice means while the package loads the importer."""
+        if not package.is_package or len(package.summary.names.get(name, ())) < 2:
+            return None
+        loading = (
+            definition.at
+            for definitions in package.summary.names.values()
+            for definition in definitions
+            if isinstance(definition.value, Import) and definition.standing is Standing.LIVE
+            if package.absolute(definition.value.module) == importer.name
+        )
+        at = min(loading, default=None)
+        return None if at is None else self.bound(package, name, at)
 
     def is_within_project(self, name: str) -> bool:
         """A namespace package is shared, so a module that is missing from one is another's."""

@@ -34,10 +34,12 @@ def guess(test: ast.expr) -> bool | None:
             return bool(_LEADING_SYSTEM.fullmatch(word)) is isinstance(op, ast.Eq)
         case ast.Compare(ast.Constant("pytest" | "sphinx"), [ast.In() | ast.NotIn() as op]):
             return isinstance(op, ast.NotIn)  # Among the modules, or the command's arguments.
-        case ast.Compare(_, [ast.In() | ast.NotIn() as op], [right]):
+        case ast.Compare(left, [ast.In() | ast.NotIn() as op], [right]):
             words = [text_of(each) or "" for each in getattr(right, "elts", ())]
             is_other = words and all(map(_IS_OTHER_SYSTEM.fullmatch, words))
-            return isinstance(op, ast.NotIn) if is_other or _reads_environment(right) else None
+            is_switch = "true" in words and any(map(_reads_environment, ast.walk(left)))
+            is_unlikely = is_other or is_switch or _reads_environment(right)
+            return isinstance(op, ast.NotIn) if is_unlikely else None
         case ast.Name() | ast.Attribute() | ast.Call(args=[]):
             name = last_name(getattr(test, "func", test))
             if not _TURNS_ROUND.search(name):
@@ -45,5 +47,5 @@ def guess(test: ast.expr) -> bool | None:
     return None
 
 
-def _reads_environment(node: ast.expr) -> bool:
+def _reads_environment(node: ast.AST) -> bool:
     return not {"environ", "getenv"}.isdisjoint(dotted(node).split("."))

@@ -4,6 +4,7 @@ import ast
 import re
 
 import msgspec
+from msgspec.structs import replace
 
 from semverguard.model.api import CallStyle
 from semverguard.model.spelling import dotted
@@ -13,7 +14,7 @@ from semverguard.source.summarise.classes import define_class, define_product
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
 from semverguard.source.summarise.fallbacks import attached
-from semverguard.source.summarise.functions import Reading
+from semverguard.source.summarise.functions import Reading, instance_use
 from semverguard.source.summarise.literals import Known, evaluate
 from semverguard.source.summarise.mending import mended
 from semverguard.source.summarise.needs import needs_of
@@ -27,6 +28,7 @@ from semverguard.source.summarise.summary import (
     Definition,
     Fallback,
     Import,
+    InstanceAttribute,
     Listing,
     Opaque,
     Problem,
@@ -36,6 +38,7 @@ from semverguard.source.summarise.summary import (
     Value,
 )
 from semverguard.source.summarise.syntax import FunctionNode, statements, text_of
+from semverguard.source.summarise.wrappers import returned_function
 
 _ALL = "__all__"
 _UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
@@ -168,6 +171,8 @@ class _ModuleBlock(Block):
         function = reading.function
         function.assigns = reading.assigned or None
         text = b"\n".join(self.context.lines[node.lineno : node.end_lineno])
+        if not function.assigns and function.wrapping and function.wrapping.by_factory:
+            function.assigns = self._assigned_by_inner(self.context.sharing.whole(node))
         function.installs_getattr = b"__getattr__" in text and bool(_INSTALLS_GETATTR.search(text))
         function.writes_all = b"__all__" in text and bool(_WRITES_ALL.search(text))
         written = self.context.attribute_writes.within(node)
@@ -177,6 +182,12 @@ class _ModuleBlock(Block):
         if _DEFINES_CLASS.search(text) and function.style is CallStyle.PLAIN:
             define_product(self.context.sharing.whole(node), function, self)
         return reading
+
+    def _assigned_by_inner(self, factory: FunctionNode) -> dict[str, InstanceAttribute] | None:
+        """What the decorator that it returns gives a class."""
+        inner = returned_function(factory)
+        assigned = instance_use(inner, statements(inner.body), self.expressions)[0] if inner else {}
+        return {name: replace(each, since=2) for name, each in assigned.items()} or None
 
     def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
         definition = super().bind(name, value, line, known)

@@ -10,7 +10,7 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.functions import style_of
 from semverguard.source.summarise.summary import Wrapping
-from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
+from semverguard.source.summarise.syntax import FunctionNode, last_name, statements, uncast
 
 _PASS_THROUGH = ("cast", "update_wrapper", "wraps")
 _RUNS_COROUTINES = ("run", "run_until_complete")
@@ -34,6 +34,9 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
         return made and replace(made, by_factory=True)
     if _returns_any(wrapper, calls) and wrapping_of(wrapper, expressions):
         return Wrapping(meddles=True, has_alternative=True, by_factory=True)
+    is_nested = any(isinstance(each, FunctionNode) for each in wrapper.body)
+    if is_nested and len(wrapper.args.args) == 1 and (made := wrapping_of(wrapper, expressions)):
+        return replace(made, by_factory=True, since=2)  # What it calls is an option, such as `key`.
     wrapping = _reshaping(wrapper, calls[0], expressions)
     wrapping.becomes = becomes or next(
         (name for name in map(last_name, wrapper.decorator_list) if name in _RESHAPERS), None
@@ -43,6 +46,13 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
     if sum(isinstance(s, FunctionNode) for s in statements(node.body)) == 1:
         wrapping.style = _style(wrapper, calls[0])
     return wrapping
+
+
+def returned_function(node: FunctionNode) -> FunctionNode | None:
+    """The function that it defines and returns, as a decorator with options does."""
+    last = node.body[-1]
+    name = dotted(uncast(last.value)) if isinstance(last, ast.Return) else ""
+    return next((s for s in node.body if isinstance(s, FunctionNode) and s.name == name), None)
 
 
 def _returns_any(function: FunctionNode, calls: list[ast.Call]) -> bool:
