@@ -22,6 +22,7 @@ from semverguard.source.summarise.summary import (
 
 SPECIFIERS = ("field", "Field", "ib", "attrib", "attr")
 _EMPTY_VALUES = {"list": "[]", "dict": "{}", "set": "set()", "tuple": "()"}
+_FROM_A_PLAIN_BASE = "<inherited>"  # Among a field's options.
 
 Options = dict[str, Value]
 
@@ -31,6 +32,7 @@ class Field(NamedTuple):
     parameter: Parameter | None  # None for `init=False`.
     is_stored: bool = True  # An `InitVar` is only passed.
     alias: str | None = None  # Another keyword for it.
+    since: int = 1  # The first revision that read it so.
 
 
 class Style(NamedTuple):
@@ -90,7 +92,8 @@ class Fields:
             default = "..."
         if style.takes_names and alias != name:
             return Field(entity, Parameter(name, kind, default, annotation), is_stored, alias)
-        return Field(entity, Parameter(alias, kind, default, annotation), is_stored)
+        since = 2 if _FROM_A_PLAIN_BASE in options else entity.definition.since
+        return Field(entity, Parameter(alias, kind, default, annotation), is_stored, since=since)
 
     def _options(self, cls: Entity, entity: Entity, style: Style) -> Options:
         options = self._specified(entity, style)
@@ -122,6 +125,9 @@ class Fields:
             if field and not isinstance(field.entity.value, Declared):
                 default = self._options(base, field.entity, style).get("default")
                 return {"default": default} if default else {}
+            plain = None if field else leading(base.body.names.get(entity.name, ()))
+            if plain and isinstance(plain.value, Constant) and plain.standing is Standing.LIVE:
+                return {"default": plain.value, _FROM_A_PLAIN_BASE: plain.value}
         return {}
 
     def _specified(self, entity: Entity, style: Style) -> Options | None:

@@ -276,6 +276,8 @@ class Members:
         by_keyword = call.keywords.get(first) if is_decorator else None
         subject = next(iter(call.arguments), by_keyword)
         member = self._argument(site, subject) if subject else None
+        if member and member.kind is Kind.CLASS and name.endswith("property"):
+            return Member(Kind.UNKNOWN, since=2)  # It gives an instance.
         if member and by_keyword:
             member = reread(member, 2)
         if member is None:

@@ -70,7 +70,7 @@ class Records:
             fields.update(record.fields)
         parameters = (field.parameter for field in fields.values() if field.parameter)
         keeps_extra = records[-1].keeps_extra
-        revisions = (field.entity.definition.since for field in fields.values())
+        revisions = (field.since for field in fields.values())
         return Member(
             Kind.FUNCTION,
             signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),

@@ -122,7 +122,7 @@ class Values:
             name = target.name
         elif isinstance(target, External):
             name = target.name
-        return bare_name(name) or name
+        return bare_name(name) if bare_name(name).isidentifier() else name.rpartition(".")[2]
 
     def _computed(self, site: Site, text: str) -> Constant | None:
         def lookup(name: str) -> Known | None:

@@ -269,7 +269,9 @@ class Block:
         name, qualifier = dotted(node.target), qualifier_of(node.annotation)
         spell = self.context.speller.spell
         if node.value and qualifier == "TypeAlias" and not dotted(node.value):
-            alias = self.bind(name, TypeExpression(spell(node.value)), node.lineno)
+            generic = dotted(node.value.value) if isinstance(node.value, ast.Subscript) else ""
+            with self._read_anew(bool(generic)):
+                alias = self.bind(name, TypeExpression(spell(node.value), generic), node.lineno)
             alias.specifier = specifier_in(node.value, self.expressions)
             return
         if node.value:

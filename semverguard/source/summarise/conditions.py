@@ -5,6 +5,7 @@ The answer never depends on the Python that runs us, so that every machine reads
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -26,6 +27,9 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 }
 _PLATFORM = {"sys.platform": "linux", "os.name": "posix", "platform.system": "Linux"}
 _CONVENTIONAL_FLAGS = {"PY2": False, "PY3": True, "TYPE_CHECKING": False}
+_PYTHON = re.compile(
+    r"_*py(thon)?_?ver(sion)?(_info)?", re.IGNORECASE
+)  # As another module gives it.
 _MAX_FLAG_STEPS = 200
 
 
@@ -119,6 +123,8 @@ class _World:
             case ast.Name(id=name) if name in self._constants and name != "TYPE_CHECKING":
                 if isinstance(value := self._constants[name].value, int | str):
                     return value
+            case ast.Name(id=name) if self._tried is not None and _PYTHON.fullmatch(name):
+                return self._facts["version_info"][:2]
             case ast.Name() | ast.Attribute():
                 flag = _CONVENTIONAL_FLAGS.get(last_name(node).lstrip("_"))
                 return self._facts[dotted(node)] if flag is None else flag
