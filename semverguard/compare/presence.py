@@ -111,6 +111,17 @@ def unless_redeclared(fact: Fact, constructor: Member, old: Scope, ground: Groun
     return fact
 
 
+def unless_handed_up(fact: Fact, old: Scope, new: Scope, ground: Ground) -> Fact:
+    """A record's lost field may have moved to a dependency's class, and so still be taken."""
+    name, is_record = fact.parameter or "", new.match_args is not None
+    if fact.rule is not Rule.PARAMETER_REMOVED or not is_record or name in new.members:
+        return fact
+    unread = set(ground.unread_bases(new, in_doubt=True)).difference(old.bases)
+    if name in old.members and (unread or inherits(new, name, ground, in_doubt=True)):
+        return Fact(Rule.UNVERIFIABLE, Phrase.HANDED_UP(said=fact.said), name)
+    return fact
+
+
 def added(member: Member) -> Fact:
     said = _with_kind(member, Phrase.ADDED())
     return Fact(Rule.MEMBER_ADDED, said, after=spelled(member.signature))

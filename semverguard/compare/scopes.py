@@ -19,6 +19,7 @@ from semverguard.compare.presence import (
     lost_value_fact,
     removal_fact,
     removed,
+    unless_handed_up,
     unless_redeclared,
 )
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
@@ -205,6 +206,8 @@ class SurfaceWalk:
             else:
                 facts = inherited_breaks(old, new, self._ground) if name == CONSTRUCTOR else []
                 for fact in facts or self._member_facts(path, name, before, after):
+                    if name == CONSTRUCTOR:
+                        fact = unless_handed_up(fact, old, new, self._ground)
                     yield _Found(name, unless_redeclared(fact, before, old, self._ground))
         for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):

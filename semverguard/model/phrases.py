@@ -145,6 +145,7 @@ class Phrase(StrEnum):
     CONDITIONAL = "now exists only on some Pythons, platforms or set-ups"
     KIND_UNSEEN = "was a {old!s}, and what it is now cannot be seen", _VERB
     BRIDGED = "{said}, but the new @{wrapper} may still take the old calls"
+    HANDED_UP = "{said}, unless it is now a field of a dependency's base class"
     REDECLARED = "{said}, unless the base class that has it required it before"
     MAY_BE_PROPERTY = "{said}, unless @{wrapper} makes a property"
     BASE_ACCEPTED = "no longer derives from {base}, though isinstance may still accept it", _VERB

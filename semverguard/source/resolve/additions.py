@@ -38,6 +38,7 @@ from semverguard.source.summarise.summary import (
 )
 
 _PATCHERS = ("patch", "patch_to")
+_HOOK = "__init_subclass__"
 _Table = dict[str, Member]
 _Added = tuple[Target | None, str, Target | None, Location]  # To what, the name, what, and where.
 
@@ -46,7 +47,7 @@ class Additions:
     def __init__(self, names: Names, members: Members, modules: Collection[str]) -> None:
         self._names, self._members, self._modules = names, members, modules
         self.own = cache(self._given_to)
-        self._for_heirs = cache(lambda cls: _set_by(cls, "__init_subclass__"))
+        self._for_heirs = cache(self._given_to_heirs)
 
     def of(self, cls: Entity) -> _Table:
         """With those of its ancestors. The class's own statements come before them all."""
@@ -54,6 +55,15 @@ class Additions:
         for ancestor in reversed(self._names.hierarchy.own_classes(cls)):
             found |= self.own(ancestor)
             found |= self._for_heirs(ancestor) if ancestor is not cls else {}
+        return found
+
+    def _given_to_heirs(self, cls: Entity) -> _Table:
+        """By `__init_subclass__`, and by the functions that it hands each heir to."""
+        found = _set_by(cls, _HOOK)
+        for callee in cls.body.calls.get(_HOOK, ()):
+            helper = self._names.find_quietly(Site(cls.module), callee)
+            if isinstance(helper, Entity) and isinstance(helper.value, Function):
+                found |= _attributes(helper, helper.value.assigns or {})
         return found
 
     def _given_to(self, cls: Entity) -> _Table:
