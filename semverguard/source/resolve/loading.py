@@ -110,7 +110,8 @@ class Imports:
         ]
         if asks and all(asks) and not module.summary.stars:
             return bool(self._names.open_because(module) or self._names.fallback(module))
-        if asks or name in self._names.stars.starred(module).sources:
+        stars = self._names.stars
+        if asks or name in stars.starred(module).sources or stars.brings_submodule(module, name):
             return True
         return bool(self._names.attribute(module, name) or self._names.attached(module, name))
 

@@ -81,6 +81,21 @@ class Stars:
         listed = source and self.listed(source)
         return source.name if source and listed and name not in listed.names else None
 
+    def brings_submodule(self, module: Module, name: str) -> bool:
+        """`*` takes the loaded submodules of a package too, unless that has an `__all__`."""
+        pending, visited = [module], {module}
+        while pending:
+            importer = pending.pop()
+            for star in importer.summary.stars:
+                assert isinstance(star.value, Import)
+                source = self._modules.get(importer.absolute(star.value.module))
+                if source and source not in visited and not source.summary.listing:
+                    if f"{source.name}.{name}" in self._modules:
+                        return True
+                    visited.add(source)
+                    pending.append(source)
+        return False
+
     def outside_source(self, module: Module, name: str) -> str | None:
         """The one other project's module that `*` can have taken a name from."""
         starred = self.starred(module)
