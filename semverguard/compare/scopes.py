@@ -204,15 +204,23 @@ class SurfaceWalk:
             elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
                 yield _Found(name, lost_value_fact(name, old, new, self._ground))
             else:
-                facts = inherited_breaks(old, new, self._ground) if name == CONSTRUCTOR else []
-                for fact in facts or self._member_facts(path, name, before, after):
-                    if name == CONSTRUCTOR:
-                        fact = unless_handed_up(fact, old, new, self._ground)
+                facts = (
+                    self._constructor_facts(path, old, new)
+                    if name == CONSTRUCTOR
+                    else self._member_facts(path, name, before, after)
+                )
+                for fact in facts:
                     yield _Found(name, unless_redeclared(fact, before, old, self._ground))
         for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):
                 with_base = name in ancestry.gained_members and gain.rule == Rule.MEMBER_ADDED
                 yield _Found(name, gain, by_rule.get(Rule.BASE_ADDED) if with_base else None)
+
+    def _constructor_facts(self, path: str, old: Scope, new: Scope) -> list[Fact]:
+        before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
+        facts = inherited_breaks(old, new, self._ground)
+        facts = facts or self._member_facts(path, CONSTRUCTOR, before, after)
+        return [unless_handed_up(fact, old, new, self._ground) for fact in facts]
 
     def _member_facts(self, path: str, name: str, old: Member, new: Member) -> list[Fact]:
         if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:

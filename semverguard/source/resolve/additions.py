@@ -61,9 +61,7 @@ class Additions:
         """By `__init_subclass__`, and by the functions that it hands each heir to."""
         found = _set_by(cls, _HOOK)
         for callee in cls.body.calls.get(_HOOK, ()):
-            helper = self._names.find_quietly(Site(cls.module), callee)
-            if isinstance(helper, Entity) and isinstance(helper.value, Function):
-                found |= _attributes(helper, helper.value.assigns or {})
+            found |= _set_by_helper(self._names.find_quietly(Site(cls.module), callee))
         return found
 
     def _given_to(self, cls: Entity) -> _Table:
@@ -72,9 +70,8 @@ class Additions:
             found |= _set_by(metaclass, "__new__") | _set_by(metaclass, "__init__")
         for callee in cls.body.reworked_by:
             helper = self._names.find_quietly(cls.site, callee)
-            if isinstance(helper, Entity) and isinstance(helper.value, Function):
-                found |= _attributes(helper, helper.value.assigns or {})
-            elif isinstance(helper, External):
+            found |= _set_by_helper(helper)
+            if isinstance(helper, External):
                 given = InstanceAttribute(cls.definition.line)
                 found |= _attributes(cls, dict.fromkeys(added_by(helper.name), given))
         for name, target, where in self._extensions.get(cls, ()):
@@ -167,6 +164,13 @@ def _names(decorator: Call, default: str) -> list[str]:
 
 def _set_by(cls: Entity, method: str) -> _Table:
     return _attributes(cls, cls.body.assigned.get(method, {}))
+
+
+def _set_by_helper(helper: Target | None) -> _Table:
+    """What one of the project's functions assigns to the class that it is handed."""
+    if isinstance(helper, Entity) and isinstance(helper.value, Function):
+        return _attributes(helper, helper.value.assigns or {})
+    return {}
 
 
 def _attributes(setter: Entity, assigned: dict[str, InstanceAttribute]) -> _Table:

@@ -241,13 +241,16 @@ class Block:
                     return self._assign_name(name, options, line)
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
-            is_setting = self.is_class and is_version_name(name) and not may_be_release(known.value)
-            if is_version_name(name) and not is_setting:
+            is_version = is_version_name(name)
+            is_setting = is_version and self.is_class and not may_be_release(known.value)
+            if is_version and not is_setting:
                 known = known._replace(follows_version=True)
             constant = as_constant(known.value, known.follows_version)
             value = Reference(node.id) if isinstance(node, ast.Name) else constant
-            with self._read_anew(is_setting):
-                return self.bind(name, value, line, known)
+            definition = self.bind(name, value, line, known)
+            if is_setting:
+                definition.since = 2
+            return definition
         if name == "__version__" and not dotted(node):
             return self.bind(name, Formula(ast.unparse(node)), line)
         if self.is_certain and isinstance(node, ast.Compare | ast.BoolOp | ast.Subscript):

@@ -9,7 +9,7 @@ from semverguard.source.summarise.blocks import Block
 from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
-from semverguard.source.summarise.dynamic import makes_classes, namespace_writes, writes_in
+from semverguard.source.summarise.dynamic import namespace_parameter, namespace_writes, writes_in
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call
 from semverguard.source.summarise.summary import (
@@ -173,9 +173,9 @@ class _ClassBlock(Block):
         cls.names[name] = [Definition(value, at, node.lineno, self.standing, since=2)]
         cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
 
-    def _fill_namespace(self, method: FunctionNode) -> None:
+    def _fill_namespace(self, method: FunctionNode, namespace: str) -> None:
         """What a metaclass puts into the body of each class that it makes."""
-        for key, line in namespace_writes(self.context.sharing.whole(method)):
+        for key, line in namespace_writes(self.context.sharing.whole(method), namespace):
             if key is None:
                 self.summary.sets_attributes = True
             elif not key.startswith("_"):
@@ -190,8 +190,8 @@ class _ClassBlock(Block):
                 self.summary.assigned.setdefault(node.name, {}).update(reading.assigned)
             if reading.calls:
                 self.summary.calls[node.name] = reading.calls
-        if makes_classes(node):
-            self._fill_namespace(node)
+        if namespace := namespace_parameter(node):
+            self._fill_namespace(node, namespace)
         if any(map(_validates_raw_input, reading.function.decorators)):
             lines = self.context.lines[node.lineno - 1 : node.end_lineno]
             self.summary.maps_aliases |= any(b"alias" in line for line in lines)

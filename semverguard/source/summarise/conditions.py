@@ -27,9 +27,8 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 }
 _PLATFORM = {"sys.platform": "linux", "os.name": "posix", "platform.system": "Linux"}
 _CONVENTIONAL_FLAGS = {"PY2": False, "PY3": True, "TYPE_CHECKING": False}
-_PYTHON = re.compile(
-    r"_*py(thon)?_?ver(sion)?(_info)?", re.IGNORECASE
-)  # As another module gives it.
+# What another module calls the Python's version.
+_PYTHON = re.compile(r"_*py(thon)?_?ver(sion)?(_info)?", re.IGNORECASE)
 _MAX_FLAG_STEPS = 200
 
 

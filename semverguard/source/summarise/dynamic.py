@@ -87,15 +87,14 @@ def declared_global(source: bytes) -> Iterator[str]:
         yield from match[1].decode().replace(",", " ").split()
 
 
-def makes_classes(method: FunctionNode) -> bool:
-    """Whether it is a metaclass's `__new__(cls, name, bases, namespace)`."""
+def namespace_parameter(method: FunctionNode) -> str | None:
+    """The last of a metaclass's `__new__(cls, name, bases, namespace)`."""
     given = (*method.args.posonlyargs, *method.args.args) if method.name == "__new__" else ()
-    return len(given) > 3 and bool(_BASES.search(given[2].arg))
+    return given[3].arg if len(given) > 3 and _BASES.search(given[2].arg) else None
 
 
-def namespace_writes(method: FunctionNode) -> Iterator[tuple[str | None, int]]:
-    """Each key that such a method stores, with its line. None for a computed one."""
-    table = (*method.args.posonlyargs, *method.args.args)[3].arg
+def namespace_writes(method: FunctionNode, table: str) -> Iterator[tuple[str | None, int]]:
+    """Each key that the method stores in `table`, with its line. None for a computed one."""
     nodes = list(ast.walk(method))
     loops = (each for each in nodes if isinstance(each, ast.For))
     over_it = (each.target for each in loops if table in map(dotted, ast.walk(each.iter)))
