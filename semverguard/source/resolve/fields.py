@@ -22,7 +22,6 @@ from semverguard.source.summarise.summary import (
 
 SPECIFIERS = ("field", "Field", "ib", "attrib", "attr")
 _EMPTY_VALUES = {"list": "[]", "dict": "{}", "set": "set()", "tuple": "()"}
-_FROM_A_PLAIN_BASE = "<inherited>"  # Among a field's options.
 
 Options = dict[str, Value]
 
@@ -69,7 +68,7 @@ class Fields:
         return fields
 
     def _field(self, cls: Entity, entity: Entity, style: Style) -> Field:
-        site, options = entity.site, self._options(cls, entity, style)
+        site, (options, since) = entity.site, self._options(cls, entity, style)
         is_stored = entity.definition.qualifier != "InitVar"
         keyword_only = style.keyword_only
         if not style.maker:
@@ -92,16 +91,17 @@ class Fields:
             default = "..."
         if style.takes_names and alias != name:
             return Field(entity, Parameter(name, kind, default, annotation), is_stored, alias)
-        since = 2 if _FROM_A_PLAIN_BASE in options else entity.definition.since
+        since = max(since, entity.definition.since)
         return Field(entity, Parameter(alias, kind, default, annotation), is_stored, since=since)
 
-    def _options(self, cls: Entity, entity: Entity, style: Style) -> Options:
+    def _options(self, cls: Entity, entity: Entity, style: Style) -> tuple[Options, int]:
+        """With the first revision that read them so."""
         options = self._specified(entity, style)
         if options is None and not isinstance(entity.value, Declared):
             options = {"default": entity.value}
-        elif options is None:
-            options = {} if style.maker or style.is_attrs else self._inherited(cls, entity, style)
-        return self._within_annotation(entity) | options if style.maker else options
+        if options is None and not (style.maker or style.is_attrs):
+            return self._inherited(cls, entity, style)
+        return (self._within_annotation(entity) if style.maker else {}) | (options or {}), 1
 
     def _within_annotation(self, field: Entity) -> Options:
         """The options in its `Annotated`, and in those of the aliases that it is written with."""
@@ -118,17 +118,17 @@ class Fields:
                 holder, written = alias, alias.value.type
         return options
 
-    def _inherited(self, cls: Entity, entity: Entity, style: Style) -> Options:
+    def _inherited(self, cls: Entity, entity: Entity, style: Style) -> tuple[Options, int]:
         """A dataclass takes its default from the class attribute, which may be a base's."""
         for base in self._names.hierarchy.own_classes(cls)[1:]:
             field = self._of_base(base).get(entity.name)
             if field and not isinstance(field.entity.value, Declared):
-                default = self._options(base, field.entity, style).get("default")
-                return {"default": default} if default else {}
+                default = self._options(base, field.entity, style)[0].get("default")
+                return ({"default": default} if default else {}), 1
             plain = None if field else leading(base.body.names.get(entity.name, ()))
             if plain and isinstance(plain.value, Constant) and plain.standing is Standing.LIVE:
-                return {"default": plain.value, _FROM_A_PLAIN_BASE: plain.value}
-        return {}
+                return {"default": plain.value}, 2
+        return {}, 1
 
     def _specified(self, entity: Entity, style: Style) -> Options | None:
         """The options of a field that is written as a call of a field specifier."""
