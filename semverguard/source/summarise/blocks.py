@@ -123,7 +123,9 @@ class Block:
         if known and self.is_certain:
             self._constants[name] = known
         elif self.standing is not Standing.TYPING:
-            self._constants.pop(name, None)
+            before = self._constants.pop(name, None)
+            if before and self.standing is Standing.FALLBACK and not self.is_class:
+                self.context.tried[name] = before.value
         if isinstance(value, Constant) and not self.is_certain:
             value = Constant(value.type)
         definition = Definition(value, next(self.context.order), line, self.standing)
