@@ -70,8 +70,8 @@ def lost_in_handover(old: Scope, new: Member, ground: Ground) -> Iterator[tuple[
     heir = ground.foreign(new.origin, in_doubt=True) if new.origin else None
     if heir is None or heir.form is Form.MODULE or heir.open_because or heir.strings is not None:
         return
-    # typeshed leaves out some attributes that a standard class's methods set.
-    only_methods = is_stdlib(new.origin or "")
+    # typeshed leaves out some attributes that a standard class's constructor sets.
+    only_methods = is_stdlib(new.origin or "") and CONSTRUCTOR in heir.members
     for name, member in old.members.items():
         if name in heir.members or (only_methods and member.kind is not Kind.FUNCTION):
             continue
