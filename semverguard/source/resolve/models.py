@@ -16,6 +16,16 @@ class Maker(Enum):
     MSGSPEC = auto()
 
 
+class _Sign(Enum):
+    """What code shows of the pydantic that it runs on."""
+
+    NEEDS_1 = auto()
+    NEEDS_2 = auto()
+    OPTION_OF_1 = auto()
+    OPTION_OF_2 = auto()
+    EITHER = auto()  # It looks to see which one is there.
+
+
 _PYDANTIC_PACKAGES = ("pydantic", "pydantic_settings")
 _PYDANTIC_CALLS = {"Field", "PrivateAttr", "ConfigDict", "SettingsConfigDict"}
 _PYDANTIC_CALLS |= {"validator", "root_validator", "field_validator", "model_validator"}
@@ -95,36 +105,35 @@ def required_pydantic(requirements: tuple[str, ...]) -> Maker | None:
 def implied_requirements(summaries: Iterable[Summary]) -> tuple[str, ...]:
     """Which pydantic the code is written for, if it shows that and does not provide for both."""
     signs = {sign for summary in summaries for sign in _signs_in(summary)}
-    if signs == {Maker.PYDANTIC_1}:
+    if _Sign.NEEDS_2 in signs:
+        signs.discard(_Sign.OPTION_OF_1)  # It is left over, and pydantic 2 only warns of it.
+    if signs and signs <= {_Sign.NEEDS_1, _Sign.OPTION_OF_1}:
         return ("pydantic<2",)
-    return ("pydantic>=2",) if signs == {Maker.PYDANTIC_2} else ()
+    return ("pydantic>=2",) if signs and signs <= {_Sign.NEEDS_2, _Sign.OPTION_OF_2} else ()
 
 
-def _signs_in(summary: Summary) -> Iterator[Maker | None]:
-    """None where it looks to see which one is there."""
+def _signs_in(summary: Summary) -> Iterator[_Sign]:
     needs = [need for need in summary.needs if need.module.startswith("pydantic")]
     for need in needs:
         top, *rest = need.module.split(".")
         if top not in ("pydantic", *_PACKAGES_OF_2):
             continue
         if not {"v1", "version", "VERSION", "__version__"}.isdisjoint((*rest, need.name)):
-            yield None
+            yield _Sign.EITHER
         elif top in _PACKAGES_OF_2 or need.name in _IMPORTS_OF_2:
-            yield None if need.is_guarded else Maker.PYDANTIC_2
+            yield _Sign.EITHER if need.is_guarded else _Sign.NEEDS_2
         elif need.name in _IMPORTS_OF_1:
-            yield Maker.PYDANTIC_1
+            yield _Sign.NEEDS_1
     values = (each[-1].value for each in summary.names.values()) if needs else ()
     for body in (value.names for value in values if isinstance(value, Class) and value.bases):
         options = getattr(body["Config"][-1].value, "names", ()) if "Config" in body else ()
         if "model_config" in body and body["model_config"][-1].qualifier != "field":
             is_certain = body["model_config"][-1].standing is Standing.LIVE and not options
-            yield Maker.PYDANTIC_2 if is_certain else None
-        elif (
-            "__root__" in body
-            or not _OPTIONS_OF_1.isdisjoint(options)
-            or any(_is_field_of_1(each[-1].value) for each in body.values())
-        ):
-            yield Maker.PYDANTIC_1
+            yield _Sign.OPTION_OF_2 if is_certain else _Sign.EITHER
+        elif "__root__" in body or any(_is_field_of_1(each[-1].value) for each in body.values()):
+            yield _Sign.NEEDS_1
+        elif not _OPTIONS_OF_1.isdisjoint(options):
+            yield _Sign.OPTION_OF_1
 
 
 def _is_field_of_1(value: Value) -> bool:
