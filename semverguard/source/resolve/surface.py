@@ -245,7 +245,7 @@ class SurfaceBuilder:
             message = member.deprecation if served.deprecation is None else served.deprecation
             listed = self._names.stars.listed(module)
             role = Role.ORDINARY if listed and name in listed.names else Role.SERVED
-            return replace(member, role=role, deprecation=message)
+            return reread(replace(member, role=role, deprecation=message), served.since)
         if not definition and (lister := self._names.stars.presumed_in(module, name)):
             return replace(member, presumed_in=lister)
         is_conditional = definition and definition.standing is Standing.FALLBACK

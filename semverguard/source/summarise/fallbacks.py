@@ -16,6 +16,7 @@ from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, last
 
 _LISTED = "__all__"  # Stands for every name in `__all__`.
 _MAX_STEPS = 20_000
+_OF_THE_MODULE = ("", "spec", "name", "package")  # As in `__spec__.parent`.
 _Names = Mapping[str, Any]  # Each name, with its entry in the table that it came from.
 
 
@@ -216,16 +217,17 @@ class _Reader:
         # A table of loaders holds what makes each object, and not the object.
         callee = returned.func if isinstance(returned, ast.Call) else None
         holds_loaders = callee and self._fetched(callee)
+        is_direct = returned is not None and self._fetched(returned) is not None
         for name, entry in path.names.items():
             if name in path.excluded:
                 continue
             key = "" if name == _LISTED else name
-            guesses = (
-                *self._guesses(returned, key),
-                *_from_entry(None if holds_loaders else entry, key),
-            )
+            held = None if holds_loaders else entry
+            objects = list(_objects_in(held, key, is_direct))
+            guesses = (*self._guesses(returned, key), *objects, *_named_in(held, key))
             note = path.deprecation
             served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
+            served.since = 2 if _parts(held)[0] != [each.name for each in objects] else 1
             if name == _LISTED:
                 self.fallback.for_all = served
             else:
@@ -238,7 +240,7 @@ class _Reader:
             holder = self._assigned.get(dotted(value.args[0]), value.args[0])
             if isinstance(holder, ast.Call) and holder.args:
                 imported = evaluate(holder.args[0], self._constants.get)
-                yield from _from_entry(imported and imported.value, name)
+                yield from _named_in(imported and imported.value, name)
             path = f"{dotted(holder)}.{name}" if dotted(holder) else ""
         elif isinstance(value, ast.Subscript) and name in self._imports:
             path = name  # It was imported, and put into a cache.
@@ -275,19 +277,31 @@ def _narrowed(path: _Path, names: _Names) -> _Path:
     return path._replace(names=kept)
 
 
-def _from_entry(entry: Any, name: str) -> Iterator[Import | Reference]:
-    """A table's entry may hold the object, its module, `module:name` or a pair of the two."""
+def _parts(entry: Any) -> tuple[list[str], list[str]]:
+    """The dotted names in a table's entry: those that stand for objects, and those in quotes."""
     items = [entry] if isinstance(entry, Hole) or not isinstance(entry, list | tuple) else entry
+    objects = [dotted(item.node) for item in items if isinstance(item, Hole)]
     texts = [part for item in items if isinstance(item, str) for part in item.split(":")]
-    words = [text for text in texts[:4] if text.replace(".", "").isidentifier()]
-    for item in items:
-        if isinstance(item, Hole) and dotted(item.node).partition(".")[0].strip("_") not in (
-            "",
-            "spec",
-            "name",
-            "package",
-        ):
-            yield Reference(dotted(item.node))
+    return (
+        [path for path in objects if path.partition(".")[0].strip("_") not in _OF_THE_MODULE],
+        [text for text in texts[:4] if text.replace(".", "").isidentifier()],
+    )
+
+
+def _objects_in(entry: Any, name: str, is_direct: bool) -> Iterator[Reference]:
+    """Unless the entry itself is returned, it may be what holds the name, or have a warning."""
+    objects, words = _parts(entry)
+    if len(objects) > 1:
+        objects = [path for path in objects if not path.endswith("Warning")]
+    if len(objects) == 1:
+        ends = () if is_direct else (*words, name)
+        yield from (Reference(f"{objects[0]}.{end}") for end in ends)
+        yield Reference(objects[0])
+
+
+def _named_in(entry: Any, name: str) -> Iterator[Import]:
+    """An entry may name the object's module, `module:name` or a pair of the two."""
+    _, words = _parts(entry)
     for word in words:
         for module in (word,) if word.startswith(".") else (f".{word}", word):
             for attribute in (*(other for other in words if other != word), name):

@@ -160,6 +160,7 @@ class Served(_Data):
     line: int
     guesses: "tuple[Import | Reference, ...]" = ()  # Where it comes from; the first to resolve.
     deprecation: str | None = None
+    since: int = 1  # The first revision that made these guesses.
 
 
 class Fallback(_Data):
