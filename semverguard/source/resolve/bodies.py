@@ -108,8 +108,9 @@ class Bodies:
         for name, field in record.fields.items():
             member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
             if member and field.is_stored:
-                attribute = self._attribute(field.entity, writable=not record.frozen)
-                defined[name] = replace(attribute, since=record.since if record.frozen else 1)
+                is_frozen = record.frozen or field.is_frozen
+                attribute = self._attribute(field.entity, writable=not is_frozen)
+                defined[name] = replace(attribute, since=record.since if is_frozen else 1)
         return Body(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:

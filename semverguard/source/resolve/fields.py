@@ -6,31 +6,32 @@ from typing import NamedTuple
 
 from semverguard.model.api import Parameter, ParameterKind
 from semverguard.model.types import ANY, NONE, Named, Type, union_members
-from semverguard.source.resolve.models import Maker, generated_alias
+from semverguard.source.resolve.models import Maker, choices_in, generated_alias
 from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.targets import Entity, External, Site, bare_name
+from semverguard.source.resolve.specifiers import REQUIRED, Options, Specifiers
+from semverguard.source.resolve.targets import Entity, Site
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import (
     Call,
+    Class,
     Constant,
     Declared,
     Definition,
+    Function,
     Standing,
     TypeExpression,
-    Value,
 )
 
 SPECIFIERS = ("field", "Field", "ib", "attrib", "attr")
 _EMPTY_VALUES = {"list": "[]", "dict": "{}", "set": "set()", "tuple": "()"}
-
-Options = dict[str, Value]
 
 
 class Field(NamedTuple):
     entity: Entity
     parameter: Parameter | None  # None for `init=False`.
     is_stored: bool = True  # An `InitVar` is only passed.
-    alias: str | None = None  # Another keyword for it.
+    aliases: tuple[str, ...] = ()  # Other keywords for it.
+    is_frozen: bool = False
     since: int = 1  # The first revision that read it so.
 
 
@@ -40,6 +41,7 @@ class Style(NamedTuple):
     is_attrs: bool = False
     keyword_only: bool = False
     by_annotation: bool = True
+    by_value: bool = False  # A default makes a field, even with no annotation.
     specifiers: tuple[str, ...] = SPECIFIERS
     maker: Maker | None = None
     takes_names: bool = False  # Beside their aliases.
@@ -52,6 +54,7 @@ class Fields:
         self, names: Names, values: Values, of_base: Callable[[Entity], Mapping[str, Field]]
     ) -> None:
         self._names, self._values, self._of_base = names, values, of_base
+        self._specifiers = Specifiers(names, values)
 
     def of(self, cls: Entity, style: Style) -> dict[str, Field]:
         """Its own, without the inherited ones."""
@@ -61,11 +64,21 @@ class Fields:
             is_annotated = definition.qualifier in ("field", "Final", "InitVar")
             if definition.qualifier == "KW_ONLY":
                 style = style._replace(keyword_only=True)
-            elif (style.by_annotation and is_annotated) or (
-                style.is_attrs and self._specified(entity, style) is not None
-            ):
+            elif (style.by_annotation and is_annotated) or self._is_bare_field(cls, entity, style):
                 fields[name] = self._field(cls, entity, style)
         return fields
+
+    def _is_bare_field(self, cls: Entity, entity: Entity, style: Style) -> bool:
+        if not (style.is_attrs or style.by_value):
+            return False
+        if self._specifiers.written(entity, style.specifiers) is not None:
+            return True
+        ancestors = self._names.hierarchy.own_classes(cls) if style.by_value else ()
+        namesakes = [d for each in ancestors for d in each.body.names.get(entity.name, ())]
+        qualifiers = {each.qualifier for each in namesakes}
+        is_value = isinstance(entity.value, Constant) or "field" in qualifiers
+        is_value &= not isinstance(entity.value, Function | Class)
+        return style.by_value and is_value and "ClassVar" not in qualifiers
 
     def _field(self, cls: Entity, entity: Entity, style: Style) -> Field:
         site, (options, since) = entity.site, self._options(cls, entity, style)
@@ -80,28 +93,35 @@ class Fields:
         is_computed = annotation == ANY and entity.definition.specifier is not None
         default = self._default(site, options, None if is_computed else annotation, style.maker)
         name = entity.name.lstrip("_") if style.is_attrs else entity.name
-        is_aliased = "alias" in options or "validation_alias" in options
-        made = (
-            self._alias(site, options)
-            if is_aliased
-            else generated_alias(name, style.alias_generator)
-        )
-        alias = made or name
-        if default is None and not style.filled.isdisjoint((name, alias)):
+        keywords = self._aliases(site, options)
+        if keywords is None:
+            keywords = list(filter(None, [generated_alias(name, style.alias_generator)]))
+        if default is None and not style.filled.isdisjoint((name, *keywords)):
             default = "..."
-        if style.takes_names and alias != name:
-            return Field(entity, Parameter(name, kind, default, annotation), is_stored, alias)
-        since = max(since, entity.definition.since)
-        return Field(entity, Parameter(alias, kind, default, annotation), is_stored, since=since)
+        is_frozen = self._values.is_true(site, options.get("frozen"), False)
+        is_named = style.takes_names or name in keywords or not keywords
+        first, *others = dict.fromkeys([name] * is_named + keywords)
+        return Field(
+            entity,
+            Parameter(first, kind, default, annotation),
+            is_stored,
+            tuple(others),
+            is_frozen=bool(style.maker) and is_frozen,
+            since=max(since, entity.definition.since),
+        )
 
     def _options(self, cls: Entity, entity: Entity, style: Style) -> tuple[Options, int]:
         """With the first revision that read them so."""
-        options = self._specified(entity, style)
+        written = options = self._specifiers.written(entity, style.specifiers)
+        if options is None:
+            options = self._specifiers.borrowed(entity, style.specifiers)
         if options is None and not isinstance(entity.value, Declared):
-            options = {"default": entity.value}
+            written = options = {"default": entity.value}
         if options is None and not (style.maker or style.is_attrs):
             return self._inherited(cls, entity, style)
-        return (self._within_annotation(entity) if style.maker else {}) | (options or {}), 1
+        options = options and self._specifiers.without_markers(entity.site, options)
+        annotated = self._within_annotation(entity) if style.maker else {}
+        return annotated | (options or {}), 1 if options == written else 2
 
     def _within_annotation(self, field: Entity) -> Options:
         """The options in its `Annotated`, and in those of the aliases that it is written with."""
@@ -110,8 +130,7 @@ class Fields:
         while holder not in seen:
             seen.add(holder)
             given = holder.definition.specifier.keywords if holder.definition.specifier else {}
-            for key, value in given.items():
-                options.setdefault(key, self._values.constant(holder.site, value) or value)
+            options = self._specifiers.portable(holder.site, given) | options
             name = written.origin if isinstance(written, Named) else ""
             alias = self._names.find_quietly(Site(holder.module), name)
             if isinstance(alias, Entity) and isinstance(alias.value, TypeExpression):
@@ -130,17 +149,6 @@ class Fields:
                 return {"default": plain.value}, 2
         return {}, 1
 
-    def _specified(self, entity: Entity, style: Style) -> Options | None:
-        """The options of a field that is written as a call of a field specifier."""
-        call = entity.value
-        if not isinstance(call, Call):
-            return None
-        target = self._names.find(entity.site, call.callee)
-        spellings = (call.callee, target.name if isinstance(target, Entity | External) else "")
-        if not any(bare_name(name) in style.specifiers for name in spellings):
-            return None
-        return dict(zip(("default",), call.arguments, strict=False)) | call.keywords
-
     def _default(
         self, site: Site, options: Options, annotation: Type | None, maker: Maker | None
     ) -> str | None:
@@ -152,19 +160,21 @@ class Fields:
             made = self._values.text(site, factory)
             return _EMPTY_VALUES.get(made, f"{made}()")
         if default:
-            is_required = maker and default == Constant("ellipsis", "...")
+            is_required = maker and self._values.constant(site, default) == REQUIRED
             return None if is_required else self._values.text(site, default)
         if "**" in options:
             return "..."  # The options that are spread may hold a default.
         takes_none = annotation and {NONE, ANY}.intersection(union_members(annotation))
         return "None" if takes_none and maker is Maker.PYDANTIC_1 else None
 
-    def _alias(self, site: Site, options: Options) -> str | None:
-        """Only one that can be written as a keyword."""
+    def _aliases(self, site: Site, options: Options) -> list[str] | None:
+        """Those that can be written as keywords. None where the field names no alias."""
         written = options.get("validation_alias") or options.get("alias")
-        given = self._values.constant(site, written) if written else None
-        alias = given.text.strip("'") if given and given.text and given.type == "str" else ""
-        return alias if alias.isidentifier() and not iskeyword(alias) else None
+        if written is None:
+            return None
+        given = filter(None, (self._values.constant(site, each) for each in choices_in(written)))
+        words = (each.text.strip("'") for each in given if each.text and each.type == "str")
+        return [word for word in words if word.isidentifier() and not iskeyword(word)]
 
 
 def _candidates(cls: Entity, style: Style) -> Iterator[tuple[str, Definition]]:

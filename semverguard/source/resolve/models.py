@@ -73,6 +73,13 @@ def marks_a_model(name: str) -> bool:
     return top in _PYDANTIC_PACKAGES and last in (*_PYDANTIC_BASES, *_PYDANTIC_CALLS)
 
 
+def choices_in(alias: Value) -> tuple[Value, ...]:
+    """Each of them will do as the field's keyword."""
+    if isinstance(alias, Call) and alias.callee.endswith("AliasChoices"):
+        return alias.arguments
+    return (alias,)
+
+
 def generated_alias(name: str, generator: str) -> str | None:
     """What a model's `alias_generator` makes of a field's name, going by the function's own."""
     first, *rest = name.split("_")

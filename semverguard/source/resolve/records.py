@@ -1,24 +1,22 @@
 """Classes whose constructor is made from their fields: what makes each, and with what options."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from semverguard.model.api import CONSTRUCTOR, Conduct, Kind, Member, Signature
-from semverguard.model.spelling import Plain, value_of
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
 from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.hierarchy import NAMED_TUPLE
 from semverguard.source.resolve.models import Maker, maker_of, marks_a_model
 from semverguard.source.resolve.names import Names
+from semverguard.source.resolve.options import ModelOptions, entries
 from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
 from semverguard.source.resolve.values import Values
-from semverguard.source.summarise.literals import as_constant
 from semverguard.source.summarise.summary import (
     Call,
-    Class,
-    Constant,
     Function,
     Reference,
     Standing,
@@ -53,6 +51,7 @@ class Records:
         self._pydantic = pydantic  # The project's. To tell, every module may have to be read.
         self._names = names
         self._values = values
+        self._options = ModelOptions(names, values)
         self._records: dict[Entity, Record | None] = {}
         self._fields = Fields(names, values, lambda base: (self.of(base) or Record({})).fields)
 
@@ -70,11 +69,13 @@ class Records:
             fields.update(record.fields)
         parameters = (field.parameter for field in fields.values() if field.parameter)
         keeps_extra = records[-1].keeps_extra
+        ancestors = self._names.hierarchy.own_classes(cls)
+        renamed = dict.fromkeys(key for each in ancestors for key in each.body.renames)
         revisions = (field.since for field in fields.values())
         return Member(
             Kind.FUNCTION,
             signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
-            shims=tuple(field.alias for field in fields.values() if field.alias),
+            shims=(*(alias for field in fields.values() for alias in field.aliases), *renamed),
             conduct=None if keeps_extra is None else Conduct(keeps_extra=keeps_extra),
             since=max(chain(revisions, (record.since for record in records))),
             origin=f"{cls.origin}.{CONSTRUCTOR}",
@@ -150,12 +151,14 @@ class Records:
         is_partial = not all(makers)
         if is_partial and not self._shows_pydantic(ancestors, bases):
             return None
-        settings = {key: text for each in ancestors[::-1] for key, text in self._settings(each)}
+        settings = ChainMap(*map(self._options.of, ancestors))
         # The dependency may be on either pydantic, and the first asks less of a call.
         maker = Maker.PYDANTIC_1 if is_partial else makers[0]
         if maker is Maker.PYDANTIC_2:
             maker = self._pydantic() or maker
         frozen = settings.get("frozen") == "True"
+        is_first = maker is Maker.PYDANTIC_1 and not is_partial
+        frozen |= is_first and settings.get("allow_mutation") == "False"
         keyword_only = maker is not Maker.MSGSPEC or self._values.is_true(
             cls.site, cls.body.keywords.get("kw_only"), False
         )
@@ -163,6 +166,7 @@ class Records:
         takes_names |= is_partial or any(each.body.maps_aliases for each in ancestors)
         style = Style(
             keyword_only=keyword_only,
+            by_value=is_first,
             maker=maker,
             takes_names=takes_names,
             filled=frozenset(key for each in ancestors for key in each.body.fills),
@@ -196,22 +200,6 @@ class Records:
         )
         called = (callee.name for callee in callees if isinstance(callee, External))
         return any(map(marks_a_model, chain(bases, called)))
-
-    def _settings(self, cls: Entity) -> Iterator[tuple[str, str]]:
-        """A model's options: as class keywords, in `model_config`, or in a class `Config`."""
-        options = dict(cls.body.keywords)
-        body = cls.body.names
-        for definition in (*body.get("Config", ()), *body.get("model_config", ())):
-            is_named = isinstance(definition.value, Reference)
-            target = self._names.follow(cls.module, "", definition, cls) if is_named else None
-            match target.value if isinstance(target, Entity) else definition.value:
-                case Class(names=names):
-                    options |= {name: each[-1].value for name, each in names.items()}
-                case Call(keywords=keywords):
-                    options |= keywords
-                case Constant("dict") as table:
-                    yield from ((key, repr(each)) for key, each in _entries(table).items())
-        yield from ((key, self._values.text(cls.site, value)) for key, value in options.items())
 
     def _decorated(self, cls: Entity, maker: str, options: dict[str, Value]) -> Record:
         options = self._spread(cls.site, options.get("**")) | options
@@ -249,19 +237,12 @@ class Records:
     def _spread(self, site: Site, value: Value | None) -> dict[str, Value]:
         """The options in `**OPTIONS`, which another module may define."""
         constant = self._values.constant(site, value) if value else None
-        return {key: as_constant(each) for key, each in _entries(constant).items()}
+        return entries(constant)
 
 
 def _is_vendored(target: Target | None) -> bool:
     """Whether it is from a copy of attrs within the project."""
     return isinstance(target, Entity) and target.module.name.endswith(_ATTRS_MODULES)
-
-
-def _entries(constant: Constant | None) -> dict[str, object]:
-    """Empty, unless it is a dictionary whose values are all known."""
-    found = value_of(constant.text) if constant and constant.text else None
-    table = found.value if isinstance(found, Plain) else None
-    return {str(key): each for key, each in table.items()} if isinstance(table, dict) else {}
 
 
 def _transform(decorators: tuple[Call, ...]) -> dict[str, Value] | None:

@@ -11,7 +11,13 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
 from semverguard.source.summarise.dynamic import namespace_parameter, namespace_writes, writes_in
 from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call
+from semverguard.source.summarise.records import (
+    C_FIELDS,
+    MODEL_OPTIONS,
+    as_table_call,
+    c_fields,
+    class_from_call,
+)
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -28,6 +34,7 @@ _RECEIVERS = ("self", "cls", "self.__class__")
 _QUOTED = re.compile(rb"""["'](\w+)["'](?! not in )""")
 _SET_ON_CLASS = re.compile(rb"\s+(\w+\.)([A-Za-z]\w*) *=[^=]")
 _STORED_KEY = re.compile(rb"""\[["'](\w+)["']\] = |\.setdefault\(\s*["'](\w+)["']""")
+_MOVED_KEY = re.compile(rb"""["'](\w+)["'](?:\] =|,) \w+\.pop\(\s*["'](?!\1["'])(\w+)["']""")
 
 
 def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
@@ -156,9 +163,16 @@ class _ClassBlock(Block):
     def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
         if dotted(target) == C_FIELDS:
             self.names.update(c_fields(node, self.context.order))
+        elif dotted(target) == MODEL_OPTIONS and self._is_partly_known(node):
+            with self._read_anew(True):
+                return super().assign(target, as_table_call(node))
         elif isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
             self._attach(target.value.id, target.attr, node)
         return super().assign(target, node)
+
+    def _is_partly_known(self, node: ast.expr) -> bool:
+        is_table = isinstance(node, ast.Dict | ast.BinOp)
+        return is_table and not getattr(self.expressions.value(node), "text", "")
 
     def _attach(self, owner: str, name: str, node: ast.expr) -> None:
         """`State.OFF = State(0)` adds to a nested class, or to one of the module's."""
@@ -195,7 +209,9 @@ class _ClassBlock(Block):
         if any(map(_validates_raw_input, reading.function.decorators)):
             lines = self.context.lines[node.lineno - 1 : node.end_lineno]
             self.summary.maps_aliases |= any(b"alias" in line for line in lines)
-            self.summary.fills += _filled_keys(b"\n".join(lines))
+            text = b"\n".join(lines)
+            self.summary.fills += _filled_keys(text)
+            self.summary.renames += tuple(old.decode() for _, old in _MOVED_KEY.findall(text))
         for callee in callees:
             # `@size.default` gives an attrs field its default.
             field = self.latest(callee.removesuffix(".default")) if "." in callee else None

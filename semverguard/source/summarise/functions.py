@@ -11,7 +11,7 @@ from semverguard.source.summarise.conduct import callee_of
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import writes_in
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.summary import Function, InstanceAttribute
+from semverguard.source.summarise.summary import Call, Function, InstanceAttribute
 from semverguard.source.summarise.syntax import (
     FunctionNode,
     last_name,
@@ -49,7 +49,17 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),
         value_place=_value_place(node) if node.name in ("__new__", "__init__") else None,
+        specifier=_specifier(node, expressions),
     )
+
+
+def _specifier(node: FunctionNode, expressions: Expressions) -> Call | None:
+    match node.body:
+        case [ast.Return(value)] | [ast.Expr(ast.Constant()), ast.Return(value)]:
+            call = uncast(value)
+            if isinstance(call, ast.Call) and last_name(call.func) in ("Field", "field"):
+                return expressions.call(call)
+    return None
 
 
 def _callee(node: ast.expr | None) -> str | None:

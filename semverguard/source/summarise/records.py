@@ -21,6 +21,7 @@ from semverguard.source.summarise.syntax import last_name, text_of
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")
 C_FIELDS = "_fields_"
+MODEL_OPTIONS = "model_config"
 NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple` derives from.
 
 
@@ -149,6 +150,21 @@ def specifier_in(annotation: ast.expr, expressions: Expressions) -> Call | None:
                     options |= call.keywords
             return Call("Field", keywords=options) if options else None
     return None
+
+
+def as_table_call(node: ast.expr) -> ast.expr:
+    """`{**a, "k": v}` and `a | b` as calls, of which a summary keeps every part."""
+    match node:
+        case ast.BinOp(left, ast.BitOr(), right):
+            spread, keywords = [left, right], []
+        case ast.Dict(keys, values):
+            pairs = list(zip(keys, values, strict=True))
+            spread = [value for key, value in pairs if key is None]
+            keywords = [ast.keyword(text_of(key), value) for key, value in pairs if text_of(key)]
+        case _:
+            return node
+    call = ast.Call(ast.Name("<table>"), list(map(as_table_call, spread)), keywords)
+    return ast.copy_location(call, node)
 
 
 def _entries(listed: Any) -> dict[str, Any] | None:

@@ -122,6 +122,7 @@ class Function(_Value, tag=9):
     extends_first: bool = False  # It calls `setattr` on its first argument, with a computed name.
     makes: str | None = None  # The module's hidden name for the class that it defines and returns.
     base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
+    specifier: Call | None = None  # The call of `Field` or the like that is its whole body.
 
 
 class Standing(IntEnum):
@@ -190,6 +191,7 @@ class Class(_Value, tag=10):
     since: int = 1  # The first revision that took it for a class.
     maps_aliases: bool = False  # A validator of the raw input looks at the fields' aliases.
     fills: tuple[str, ...] = ()  # The keys that such a validator puts in, and never reads.
+    renames: tuple[str, ...] = ()  # Those that it takes out, to store under another.
     is_patched: bool = False  # `setattr` adds to the class itself.
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.
