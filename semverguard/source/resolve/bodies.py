@@ -110,7 +110,8 @@ class Bodies:
             if member and field.is_stored:
                 is_frozen = record.frozen or field.is_frozen
                 attribute = self._attribute(field.entity, writable=not is_frozen)
-                defined[name] = replace(attribute, since=record.since if is_frozen else 1)
+                since = 2 if field.is_frozen else record.since if record.frozen else 1
+                defined[name] = replace(attribute, since=since)
         return Body(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:

@@ -20,6 +20,7 @@ from semverguard.source.summarise.summary import (
     Function,
     Standing,
     TypeExpression,
+    Value,
 )
 
 SPECIFIERS = ("field", "Field", "ib", "attrib", "attr")
@@ -44,6 +45,8 @@ class Style(NamedTuple):
     by_value: bool = False  # A default makes a field, even with no annotation.
     specifiers: tuple[str, ...] = SPECIFIERS
     maker: Maker | None = None
+    validates: bool = False  # A default of `...` is none, and `Annotated` may hold options.
+    takes_aliases: bool = True
     takes_names: bool = False  # Beside their aliases.
     filled: frozenset[str] = frozenset()  # The keywords that a validator supplies.
     alias_generator: str = ""  # The function's name.
@@ -91,14 +94,13 @@ class Fields:
         kind = ParameterKind.KEYWORD_ONLY if keyword_only else ParameterKind.ORDINARY
         annotation = self._values.annotation(entity.module, entity.definition.annotation)
         is_computed = annotation == ANY and entity.definition.specifier is not None
-        default = self._default(site, options, None if is_computed else annotation, style.maker)
+        default = self._default(site, options, None if is_computed else annotation, style)
         name = entity.name.lstrip("_") if style.is_attrs else entity.name
-        keywords = self._aliases(site, options)
+        keywords = self._aliases(site, options) if style.takes_aliases else []
         if keywords is None:
             keywords = list(filter(None, [generated_alias(name, style.alias_generator)]))
         if default is None and not style.filled.isdisjoint((name, *keywords)):
             default = "..."
-        is_frozen = self._values.is_true(site, options.get("frozen"), False)
         is_named = style.takes_names or name in keywords or not keywords
         first, *others = dict.fromkeys([name] * is_named + keywords)
         return Field(
@@ -106,9 +108,14 @@ class Fields:
             Parameter(first, kind, default, annotation),
             is_stored,
             tuple(others),
-            is_frozen=bool(style.maker) and is_frozen,
+            is_frozen=self._is_frozen(site, options, style),
             since=max(since, entity.definition.since),
         )
+
+    def _is_frozen(self, site: Site, options: Options, style: Style) -> bool:
+        if style.is_attrs and (hook := options.get("on_setattr")):
+            return self._values.text(site, hook) == "frozen"
+        return style.validates and self._values.is_true(site, options.get("frozen"), False)
 
     def _options(self, cls: Entity, entity: Entity, style: Style) -> tuple[Options, int]:
         """With the first revision that read them so."""
@@ -117,11 +124,13 @@ class Fields:
             options = self._specifiers.borrowed(entity, style.specifiers)
         if options is None and not isinstance(entity.value, Declared):
             written = options = {"default": entity.value}
+        since = 1 if options == written else 2
         if options is None and not (style.maker or style.is_attrs):
-            return self._inherited(cls, entity, style)
-        options = options and self._specifiers.without_markers(entity.site, options)
-        annotated = self._within_annotation(entity) if style.maker else {}
-        return annotated | (options or {}), 1 if options == written else 2
+            options, since = self._inherited(cls, entity, style)
+        plain = self._specifiers.without_markers(entity.site, options or {})
+        annotated = self._within_annotation(entity) if style.validates else {}
+        is_reread = plain != (options or {}) or isinstance(_factory(plain), Function)
+        return annotated | plain, 2 if is_reread else since
 
     def _within_annotation(self, field: Entity) -> Options:
         """The options in its `Annotated`, and in those of the aliases that it is written with."""
@@ -150,22 +159,21 @@ class Fields:
         return {}, 1
 
     def _default(
-        self, site: Site, options: Options, annotation: Type | None, maker: Maker | None
+        self, site: Site, options: Options, annotation: Type | None, style: Style
     ) -> str | None:
-        default = options.get("default")
-        factory = options.get("default_factory") or options.get("factory")
-        if isinstance(default, Call) and default.callee.endswith("Factory") and default.arguments:
-            factory = default.arguments[0]
+        default, factory = options.get("default"), _factory(options)
+        if isinstance(factory, Function) and factory.literal:
+            return factory.literal
         if factory:
             made = self._values.text(site, factory)
             return _EMPTY_VALUES.get(made, f"{made}()")
         if default:
-            is_required = maker and self._values.constant(site, default) == REQUIRED
+            is_required = style.validates and self._values.constant(site, default) == REQUIRED
             return None if is_required else self._values.text(site, default)
         if "**" in options:
             return "..."  # The options that are spread may hold a default.
         takes_none = annotation and {NONE, ANY}.intersection(union_members(annotation))
-        return "None" if takes_none and maker is Maker.PYDANTIC_1 else None
+        return "None" if takes_none and style.maker is Maker.PYDANTIC_1 else None
 
     def _aliases(self, site: Site, options: Options) -> list[str] | None:
         """Those that can be written as keywords. None where the field names no alias."""
@@ -175,6 +183,13 @@ class Fields:
         given = filter(None, (self._values.constant(site, each) for each in choices_in(written)))
         words = (each.text.strip("'") for each in given if each.text and each.type == "str")
         return [word for word in words if word.isidentifier() and not iskeyword(word)]
+
+
+def _factory(options: Options) -> Value | None:
+    default = options.get("default")
+    if isinstance(default, Call) and default.callee.endswith("Factory") and default.arguments:
+        return default.arguments[0]
+    return options.get("default_factory") or options.get("factory")
 
 
 def _candidates(cls: Entity, style: Style) -> Iterator[tuple[str, Definition]]:

@@ -67,10 +67,13 @@ def maker_of(base: str) -> Maker | None:
     return Maker.MSGSPEC if (top, last) == ("msgspec", "Struct") else None
 
 
+def is_pydantic(name: str) -> bool:
+    return name.partition(".")[0] in _PYDANTIC_PACKAGES
+
+
 def marks_a_model(name: str) -> bool:
     """Whether a class that derives from it, or calls it in its body, is one of pydantic's."""
-    top, last = name.partition(".")[0], name.rpartition(".")[2]
-    return top in _PYDANTIC_PACKAGES and last in (*_PYDANTIC_BASES, *_PYDANTIC_CALLS)
+    return is_pydantic(name) and name.rpartition(".")[2] in (*_PYDANTIC_BASES, *_PYDANTIC_CALLS)
 
 
 def choices_in(alias: Value) -> tuple[Value, ...]:
@@ -78,6 +81,14 @@ def choices_in(alias: Value) -> tuple[Value, ...]:
     if isinstance(alias, Call) and alias.callee.endswith("AliasChoices"):
         return alias.arguments
     return (alias,)
+
+
+def generator_in(option: Value) -> Value:
+    """The function that makes the keywords, where one is given for each direction."""
+    if isinstance(option, Call) and option.callee.endswith("AliasGenerator"):
+        given = option.keywords.get("validation_alias") or option.keywords.get("alias")
+        return given or next(iter(option.arguments), option)
+    return option
 
 
 def generated_alias(name: str, generator: str) -> str | None:

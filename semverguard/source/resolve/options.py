@@ -1,6 +1,7 @@
 """The options of a record as a whole, wherever they are written."""
 
 from semverguard.model.spelling import Plain, value_of
+from semverguard.source.resolve.models import generator_in
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, Site
 from semverguard.source.resolve.values import Values
@@ -48,7 +49,7 @@ class ModelOptions:
         return {}
 
     def _spelled(self, site: Site, options: dict[str, Value]) -> dict[str, str]:
-        return {key: self._values.text(site, value) for key, value in options.items()}
+        return {key: self._values.text(site, generator_in(value)) for key, value in options.items()}
 
 
 def entries(constant: Constant | None) -> dict[str, Value]:

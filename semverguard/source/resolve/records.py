@@ -10,7 +10,7 @@ from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
 from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.hierarchy import NAMED_TUPLE
-from semverguard.source.resolve.models import Maker, maker_of, marks_a_model
+from semverguard.source.resolve.models import Maker, is_pydantic, maker_of, marks_a_model
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.options import ModelOptions, entries
 from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
@@ -98,9 +98,11 @@ class Records:
         makers = [(each, m) for each in cls.body.decorators if (m := self._maker(cls.site, each))]
         if makers:
             decorator, maker = makers[-1]  # One above it, such as `@dataclass_json`, only adds.
-            record = self._decorated(cls, *maker)
-            is_vendored = _is_vendored(self._names.find(cls.site, decorator.callee))
-            return record._replace(since=2) if is_vendored or makers[1:] else record
+            target = self._names.find(cls.site, decorator.callee)
+            validates = isinstance(target, External) and is_pydantic(target.name)
+            record = self._decorated(cls, *maker, validates)
+            is_reread = validates or _is_vendored(target) or makers[1:]
+            return record._replace(since=2) if is_reread else record
         if cls.body.bases or cls.body.keywords:
             return self._model(cls) or self._transformed(cls)
         return None
@@ -168,6 +170,8 @@ class Records:
             keyword_only=keyword_only,
             by_value=is_first,
             maker=maker,
+            validates=True,
+            takes_aliases=settings.get("validate_by_alias") != "False",
             takes_names=takes_names,
             filled=frozenset(key for each in ancestors for key in each.body.fills),
             alias_generator=settings.get("alias_generator", ""),
@@ -201,7 +205,9 @@ class Records:
         called = (callee.name for callee in callees if isinstance(callee, External))
         return any(map(marks_a_model, chain(bases, called)))
 
-    def _decorated(self, cls: Entity, maker: str, options: dict[str, Value]) -> Record:
+    def _decorated(
+        self, cls: Entity, maker: str, options: dict[str, Value], validates: bool = False
+    ) -> Record:
         options = self._spread(cls.site, options.get("**")) | options
 
         def option(name: str, default: bool) -> bool:
@@ -221,6 +227,7 @@ class Records:
             keyword_only=option("kw_only", False),
             by_annotation=option("auto_attribs", not is_classic),
             specifiers=(*SPECIFIERS, *specifiers),
+            validates=validates,
         )
         return Record(
             self._fields.of(cls, style),

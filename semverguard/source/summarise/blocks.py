@@ -271,7 +271,8 @@ class Block:
                     definition.doc = doc
 
     def _annotated(self, node: ast.AnnAssign) -> None:
-        name, qualifier = dotted(node.target), qualifier_of(node.annotation)
+        name = dotted(node.target)
+        qualifier = qualifier_of(node.annotation, self.context.real_names.get)
         spell = self.context.speller.spell
         if node.value and qualifier == "TypeAlias" and not dotted(node.value):
             generic = dotted(node.value.value) if isinstance(node.value, ast.Subscript) else ""
@@ -291,6 +292,8 @@ class Block:
                 None if head(annotation) in ("Final", "ClassVar") else annotation
             )
             definition.qualifier = qualifier or "field"
+            if qualifier and qualifier != qualifier_of(node.annotation, lambda _: None):
+                definition.since = 2
             definition.specifier = specifier_in(node.annotation, self.expressions)
             if isinstance(node.annotation, ast.Call):  # `constr()` makes an `Annotated`.
                 definition.specifier = Call("Field")

@@ -64,7 +64,8 @@ class Expressions:
                 return self.call(node, depth)
             case ast.Lambda():
                 signature, open_defaults = self.signature(node)
-                return Function(signature, open_defaults=open_defaults)
+                literal = None if signature.parameters else self._literal_text(node.body)
+                return Function(signature, open_defaults=open_defaults, literal=literal)
             case ast.Subscript(value=head, slice=index) if _looks_like_a_type(head, index):
                 return TypeExpression(self.speller.spell(node), dotted(head))
             case ast.BinOp(op=ast.BitOr()) if _is_union_of_types(node):

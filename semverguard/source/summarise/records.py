@@ -1,7 +1,7 @@
 """Classes that are made by a call of `namedtuple`, `Enum`, `TypedDict` or a metaclass."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from semverguard.model.spelling import dotted
@@ -20,6 +20,8 @@ from semverguard.source.summarise.syntax import last_name, text_of
 
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")
+_QUALIFIERS = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias", "Final")
+_WRAPPERS = ("Annotated", "ReadOnly")  # A qualifier may stand inside them.
 C_FIELDS = "_fields_"
 MODEL_OPTIONS = "model_config"
 NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple` derives from.
@@ -46,7 +48,7 @@ def class_from_call(node: ast.expr, expressions: Expressions, order: Iterator[in
         elif isinstance(entry, Hole | str):
             note = entry.node if isinstance(entry, Hole) else ast.Constant(entry)
             definition.annotation = expressions.speller.spell(note)
-            definition.qualifier = qualifier_of(note)
+            definition.qualifier = qualifier_of(note, expressions.speller.real_name)
     if maker in _TUPLES:
         made = Class(names, (NAMED_TUPLE_BASE,))
         if "defaults" in options:
@@ -123,21 +125,24 @@ def _made_dataclass(
     return Class(names, decorators=(Call("dataclass", keywords=expressions.call(node).keywords),))
 
 
-def qualifier_of(annotation: ast.expr) -> str | None:
+def qualifier_of(annotation: ast.expr, real_name: Callable[[str], str | None]) -> str | None:
     """The word with which an annotation says how its name is used."""
     if isinstance(annotation, ast.Constant):
-        word = str(annotation.value).partition("[")[0].rpartition(".")[2].strip()
-    elif isinstance(annotation, ast.Subscript):
-        word = last_name(annotation.value)
-        if word in ("Annotated", "ReadOnly"):
-            inner = annotation.slice
-            return qualifier_of(
-                inner.elts[0] if isinstance(inner, ast.Tuple) and inner.elts else inner
-            )
+        heads = [each.rpartition(".")[2].strip() for each in str(annotation.value).split("[")]
     else:
-        word = last_name(annotation)
-    words = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias", "Final")
-    return word if word in words else None
+        heads = list(_heads(annotation))
+    words = (real_name(head) or head for head in heads)
+    word = next((word for word in words if word not in _WRAPPERS), None)
+    return word if word in _QUALIFIERS else None
+
+
+def _heads(annotation: ast.expr) -> Iterator[str]:
+    """`Annotated[Final[int], 1]` gives Annotated, Final and int."""
+    while isinstance(annotation, ast.Subscript):
+        yield last_name(annotation.value)
+        inner = annotation.slice
+        annotation = inner.elts[0] if isinstance(inner, ast.Tuple) and inner.elts else inner
+    yield last_name(annotation)
 
 
 def specifier_in(annotation: ast.expr, expressions: Expressions) -> Call | None:

@@ -122,6 +122,7 @@ class Function(_Value, tag=9):
     extends_first: bool = False  # It calls `setattr` on its first argument, with a computed name.
     makes: str | None = None  # The module's hidden name for the class that it defines and returns.
     base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
+    literal: str | None = None  # What a lambda with no parameters gives, if that is a constant.
     specifier: Call | None = None  # The call of `Field` or the like that is its whole body.
 
 
