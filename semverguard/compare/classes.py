@@ -226,7 +226,6 @@ class _Side:
         implied: set[str] = set()
         for origin in scope.bases:
             names = [name for name in self.public_names.get(origin, ()) if name not in held]
-            names = [name for name in names if not self._is_setting(name, origin)]
             if not names:
                 continue
             base = self.surface[names[0]]
@@ -249,13 +248,6 @@ class _Side:
             if name not in kept and name not in newcomers and base in foreign
         ]
         return missing, frozenset(members)
-
-    def _is_setting(self, path: str, origin: str) -> bool:
-        """Whether a class only points at another by this name, as in `Client.parser = Parser`."""
-        holder = self.surface.get(path.rpartition(".")[0])
-        if holder is None or holder.form is Form.MODULE:
-            return False
-        return origin.rpartition(".")[0] not in (holder.origin, *holder.bases)
 
     def has_class(self, path: str) -> bool:
         return path in self.surface and self.surface[path].form is not Form.MODULE
