@@ -16,6 +16,7 @@ from semverguard.model.api import (
     reread,
 )
 from semverguard.model.stdlib import is_stdlib
+from semverguard.source.resolve.models import binds_to_class
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
 from semverguard.source.summarise.deprecation import tidied
@@ -62,6 +63,8 @@ class Decorators:
         is_known = result is not member or is_standard
         if _is_misnamed(name, member):
             result = reread(result, 2)
+        if isinstance(target, External) and binds_to_class(target.name, member):
+            result = reread(replace(result, binding=Binding.CLASS), 2)
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.

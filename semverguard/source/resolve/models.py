@@ -76,6 +76,13 @@ def marks_a_model(name: str) -> bool:
     return is_pydantic(name) and name.rpartition(".")[2] in (*_PYDANTIC_BASES, *_PYDANTIC_CALLS)
 
 
+def binds_to_class(decorator: str, method: Member) -> bool:
+    """A validator that takes `cls` is a class method, whether or not it says so."""
+    parameters = method.signature.parameters[:1] if method.signature else ()
+    is_validator = is_pydantic(decorator) and decorator.endswith("validator")
+    return is_validator and [each.name for each in parameters] == ["cls"]
+
+
 def choices_in(alias: Value) -> tuple[Value, ...]:
     """Each of them will do as the field's keyword."""
     if isinstance(alias, Call) and alias.callee.endswith("AliasChoices"):
