@@ -155,7 +155,7 @@ class Role(StrEnum):
     REQUIRED_KEY = "required key"  # Of a TypedDict; also a required proto field.
     OPTIONAL_KEY = "optional key"
     MODULE_ALIAS = "module alias"  # A module that is an attribute, but no target for `import`.
-    SERVED = "served"  # Supplied by the module's `__getattr__`, and so not in need of `__all__`.
+    SERVED = "served"  # Supplied by a `__getattr__`, and so in a module not in need of `__all__`.
 
 
 class Doc(StrEnum):

@@ -209,6 +209,13 @@ def test_a_class_that_moves_to_a_dependency_is_held_to_its_names(repo):
     assert rules(smaller + "    def __getattr__(self, name): return find(name)") == doubt
 
 
+def test_a_class_that_gives_way_to_a_built_in_loses_its_attributes(repo):
+    repo.commit({INIT: "class Name:\n    title = ''\n    kind = 0"}, "v1.0.0")
+    repo.write({INIT: "Name = str"})
+    changes = repo.run("check", "--format", "json").json["changes"]
+    assert [each["symbol"] for each in changes if each["level"] == "major"] == ["lib.Name.kind"]
+
+
 def test_a_new_base_with_no_constructor_gives_no_attribute_from_data(repo):
     own = "class Fit:\n    def __init__(self):\n        self.rounds = 0"
     repo.commit({INIT: own, ".gitignore": "env"}, "v1.0.0")

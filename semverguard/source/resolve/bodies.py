@@ -86,6 +86,8 @@ class Bodies:
                 defined[name] = replace(
                     member, role=Role.REQUIRED_KEY if is_required else Role.OPTIONAL_KEY
                 )
+            elif is_hint and summary.fallback and name in summary.fallback.served:
+                defined[name] = reread(replace(member, deprecation=defined[name].deprecation), 2)
             elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
                 may_be_set = name in declared or not is_hint or self._is_reworked(cls)
                 declared[name] = replace(member, role=Role.DECLARED, writable=may_be_set or None)
@@ -153,7 +155,8 @@ class Bodies:
                 member = self._members.of(
                     UNKNOWN, True, Location(cls.module.path or "", served.line)
                 )
-                made[name] = replace(member, deprecation=served.deprecation)
+                member = replace(member, role=Role.SERVED, deprecation=served.deprecation)
+                made[name] = reread(member, served.since)
         return made
 
 

@@ -13,7 +13,7 @@ from semverguard.source.summarise.conduct import add_conduct
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
 from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.fallbacks import read_fallback
+from semverguard.source.summarise.fallbacks import read_fallback, served_by_tables
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.literals import (
     Hole,
@@ -27,6 +27,7 @@ from semverguard.source.summarise.rescues import certain_way, noted_failure, sta
 from semverguard.source.summarise.sharing import Sharing
 from semverguard.source.summarise.summary import (
     Call,
+    Class,
     Constant,
     Declared,
     Definition,
@@ -111,6 +112,9 @@ class Block:
             case ast.Delete(targets=targets) if self.standing is Standing.LIVE:
                 for name in filter(str.isidentifier, map(dotted, leaves(ast.Tuple(targets)))):
                     self.bind(name, Deleted(), node.lineno)
+                for target in targets:
+                    if isinstance(target, ast.Attribute):
+                        self.detach(dotted(target.value), target.attr, node.lineno)
             case ast.For() | ast.While() | ast.With() | ast.Match():
                 self._other_compound(node)
             case _ if type(node).__name__ == "TypeAlias":  # `type X = ...`, from Python 3.12.
@@ -146,6 +150,11 @@ class Block:
     def latest(self, name: str) -> Value | None:
         definitions = self.names.get(name)
         return definitions[-1].value if definitions else None
+
+    def detach(self, owner: str, name: str, line: int) -> None:
+        """`del Table.open` takes from a class after its statement."""
+        if isinstance(cls := self.latest(owner), Class) and name in cls.names and self.is_certain:
+            cls.names[name].append(Definition(Deleted(), next(self.context.order), line))
 
     def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
         if isinstance(target, ast.Name):
@@ -189,7 +198,10 @@ class Block:
         definitions = self.names.get("__getattr__", ())
         if self._getattr and isinstance(self.latest("__getattr__"), Function):
             constants = {**self.context.constants, **self._constants}
-            return read_fallback(self._getattr, constants, self.is_class)
+            fallback = read_fallback(self._getattr, constants, self.is_class)
+            if self.is_class and fallback.opaque:
+                fallback.served = served_by_tables(self._getattr, self._constants) | fallback.served
+            return fallback
         is_live = any(definition.standing is not Standing.TYPING for definition in definitions)
         return Fallback(opaque=1) if is_live else None
 

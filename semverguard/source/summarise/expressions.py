@@ -60,6 +60,8 @@ class Expressions:
                 return Reference(name)
             case ast.Call() if (inner := uncast(node)) and inner is not node:
                 return self.value(inner, depth)
+            case ast.Call(callee, [_, aliased]) if last_name(callee) == "TypeAliasType":
+                return TypeExpression(self.speller.spell(aliased))
             case ast.Call():
                 return self.call(node, depth)
             case ast.Lambda():

@@ -8,6 +8,8 @@ import ast
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.literals import Hole, Known, evaluate
@@ -16,6 +18,7 @@ from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, last
 
 _LISTED = "__all__"  # Stands for every name in `__all__`.
 _MAX_STEPS = 20_000
+_OWNERS = ("self", "self.__class__")
 _OF_THE_MODULE = ("", "spec", "name", "package")  # As in `__spec__.parent`.
 _Names = Mapping[str, Any]  # Each name, with its entry in the table that it came from.
 
@@ -39,6 +42,13 @@ def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bo
     reader.fallback.opaque = len(asked) + (bool(reader.exits) if is_method else len(reader.exits))
     reader.fallback.is_inward = is_method and not (asked or reader.looks_outward)
     return reader.fallback
+
+
+def served_by_tables(method: FunctionNode, tables: Mapping[str, Known]) -> dict[str, Served]:
+    """From the class's own, as in `self._LAZY`. A subclass or an instance may have other ones."""
+    constants = {f"{owner}.{name}": known for name, known in tables.items() for owner in _OWNERS}
+    served = read_fallback(method, constants, is_method=True).served if constants else {}
+    return {name: replace(each, since=2) for name, each in served.items()}
 
 
 def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:

@@ -302,6 +302,8 @@ class _ModuleBlock(Block):
         match callee, call.args:
             case "setattr", [ast.Name(id=owner), ast.Constant(value=str(name)), value]:
                 self._attach(owner, name, value)
+            case "delattr", [ast.Name(id=owner), ast.Constant(value=str(name))]:
+                self.detach(owner, name, call.lineno)
             case _, [first, *_] if callee and dotted(first):
                 self._hand_over(callee, call)
 
