@@ -25,7 +25,7 @@ from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.models import Maker
+from semverguard.source.resolve.models import Maker, maker_of
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
@@ -198,6 +198,8 @@ class Classes:
             if isinstance(ancestor, External):
                 if ancestor.name in _HASHABLE or ancestor.name in _UNHASHABLE:
                     return ancestor.name in _HASHABLE
+                if maker_of(ancestor.name) in (Maker.PYDANTIC_1, Maker.PYDANTIC_2):
+                    return False
                 if (
                     "." in ancestor.name
                     and not forms.is_neutral(ancestor.name)

@@ -24,6 +24,7 @@ from semverguard.source.summarise.summary import (
 )
 
 SPECIFIERS = ("field", "Field", "ib", "attrib", "attr")
+_TAKE_NONE = {NONE, ANY, Named("object", "object")}
 _EMPTY_VALUES = {"list": "[]", "dict": "{}", "set": "set()", "tuple": "()"}
 
 
@@ -172,7 +173,7 @@ class Fields:
             return None if is_required else self._values.text(site, default)
         if "**" in options:
             return "..."  # The options that are spread may hold a default.
-        takes_none = annotation and {NONE, ANY}.intersection(union_members(annotation))
+        takes_none = annotation and _TAKE_NONE.intersection(union_members(annotation))
         return "None" if takes_none and style.maker is Maker.PYDANTIC_1 else None
 
     def _aliases(self, site: Site, options: Options) -> list[str] | None:
@@ -189,7 +190,8 @@ def _factory(options: Options) -> Value | None:
     default = options.get("default")
     if isinstance(default, Call) and default.callee.endswith("Factory") and default.arguments:
         return default.arguments[0]
-    return options.get("default_factory") or options.get("factory")
+    factory = options.get("default_factory") or options.get("factory")
+    return None if factory == Constant(None, "None") else factory
 
 
 def _candidates(cls: Entity, style: Style) -> Iterator[tuple[str, Definition]]:

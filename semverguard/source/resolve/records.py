@@ -183,6 +183,7 @@ class Records:
             init=not (is_written or is_partial),
             frozen=frozen,
             eq=False,
+            hashable=settings.get("frozen") == "True" or None,
             since=2,
             is_model=not is_partial,
             is_partial=is_partial,

@@ -27,7 +27,7 @@ class Specifiers:
         call = field.value
         if not (isinstance(call, Call) and self._is_known(field.site, call, known)):
             return None
-        return _options_in(call)
+        return call.options
 
     def borrowed(self, field: Entity, known: Container[str]) -> Options | None:
         """From a specifier that has a name of its own, or that the project's helper returns."""
@@ -68,6 +68,10 @@ class Specifiers:
 
     def _returned(self, helper: Entity, call: Call, known: Container[str]) -> Options | None:
         function, site = helper.value, Site(helper.module)
+        match function:
+            case Call(maker, [Reference(name)], preset) if bare_name(maker) == "partial":
+                is_known = self._is_known(site, Call(name), known)
+                return self.portable(site, preset) | call.options if is_known else None
         if not (isinstance(function, Function) and function.signature and function.specifier):
             return None
         inner, signature = function.specifier, function.signature
@@ -80,7 +84,7 @@ class Specifiers:
         names = {p.name for p in signature.parameters}
         own: Options = {}
         passed: Options = {}
-        for key, value in _options_in(inner).items():
+        for key, value in inner.options.items():
             name = value.name if isinstance(value, Reference) else ""
             if key == "**" and name in names:
                 passed |= {word: each for word, each in given.items() if word not in names}
@@ -89,10 +93,6 @@ class Specifiers:
             else:
                 own[key] = defaults.get(name, value)
         return self.portable(site, own) | passed
-
-
-def _options_in(call: Call) -> Options:
-    return dict(zip(("default",), call.arguments, strict=False)) | call.keywords
 
 
 def _bound(signature: Signature, call: Call) -> Options:

@@ -49,17 +49,27 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),
         value_place=_value_place(node) if node.name in ("__new__", "__init__") else None,
-        specifier=_specifier(node, expressions),
+        specifier=_specifier(node, returned, expressions),
     )
 
 
-def _specifier(node: FunctionNode, expressions: Expressions) -> Call | None:
-    match node.body:
-        case [ast.Return(value)] | [ast.Expr(ast.Constant()), ast.Return(value)]:
-            call = uncast(value)
-            if isinstance(call, ast.Call) and last_name(call.func) in ("Field", "field"):
-                return expressions.call(call)
-    return None
+def _specifier(
+    node: FunctionNode, returned: ast.expr | None, expressions: Expressions
+) -> Call | None:
+    call = uncast(returned)
+    if not (isinstance(call, ast.Call) and last_name(call.func) in ("Field", "field")):
+        return None
+    parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    # Before it there may be a docstring and new names, but nothing that alters its arguments.
+    for statement in node.body[:-1]:
+        match statement:
+            case ast.Expr(ast.Constant()):
+                continue
+            case ast.Assign([ast.Name(name)], value) if name not in parameters:
+                if not any(last_name(each) == "pop" for each in ast.walk(value)):
+                    continue
+        return None
+    return expressions.call(call)
 
 
 def _callee(node: ast.expr | None) -> str | None:

@@ -147,12 +147,16 @@ def _heads(annotation: ast.expr) -> Iterator[str]:
 
 def specifier_in(annotation: ast.expr, expressions: Expressions) -> Call | None:
     """The options of the `Field()` calls in an `Annotated`, as one call."""
+
+    def real_name(node: ast.expr) -> str:
+        return expressions.speller.real_name(dotted(node)) or last_name(node)
+
     match annotation:
-        case ast.Subscript(generic, ast.Tuple([_, *notes])) if last_name(generic) == "Annotated":
+        case ast.Subscript(generic, ast.Tuple([_, *notes])) if real_name(generic) == "Annotated":
             options: dict[str, Value] = {}
-            for call in (expressions.call(note) for note in notes if isinstance(note, ast.Call)):
-                if call.callee.endswith("Field"):
-                    options |= call.keywords
+            for note in notes:
+                if isinstance(note, ast.Call) and real_name(note.func).endswith("Field"):
+                    options |= expressions.call(note).options
             return Call("Field", keywords=options) if options else None
     return None
 

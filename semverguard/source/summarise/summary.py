@@ -35,6 +35,11 @@ class Call(_Value, tag=2):
     arguments: "tuple[Value, ...]" = ()
     keywords: "dict[str, Value]" = {}
 
+    @property
+    def options(self) -> "dict[str, Value]":
+        """Of a field specifier, whose first argument is the default."""
+        return dict(zip(("default",), self.arguments, strict=False)) | self.keywords
+
 
 class TypeExpression(_Value, tag=3):
     type: Type
@@ -123,7 +128,7 @@ class Function(_Value, tag=9):
     makes: str | None = None  # The module's hidden name for the class that it defines and returns.
     base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
     literal: str | None = None  # What a lambda with no parameters gives, if that is a constant.
-    specifier: Call | None = None  # The call of `Field` or the like that is its whole body.
+    specifier: Call | None = None  # The call of `Field` or the like that it only returns.
 
 
 class Standing(IntEnum):
