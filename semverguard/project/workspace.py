@@ -1,5 +1,6 @@
 """Which folders are the projects of a monorepo."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -11,8 +12,25 @@ from semverguard.project.settings import project_at, read_settings
 from semverguard.trees.git import Repository
 from semverguard.wording import quoted
 
+_EXAMPLES = re.compile(r"(example|sample|demo|tutorial)s?/", re.IGNORECASE)
+
 
 def find_members(root: Path, project: Project) -> list[Path]:
+    """Those that a run in the root covers. A workspace's examples are there only to be run."""
+    members = _all_members(root, project)
+    kept = [
+        path
+        for path in members
+        if not _is_example(f"{path.relative_to(root).as_posix()}/", project)
+    ]
+    return kept or members
+
+
+def _is_example(folder: str, root: Project) -> bool:
+    return bool(_EXAMPLES.match(folder)) and not read_settings(root.pyproject).projects
+
+
+def _all_members(root: Path, project: Project) -> list[Path]:
     """What `projects` lists, else a uv workspace's distributions. Empty for a single project."""
     patterns = read_settings(project.pyproject).projects
     if not patterns:
@@ -39,7 +57,9 @@ def members_among(paths: Iterable[str], prefix: str, root: Project) -> set[str]:
         for name in PROJECT_FILES
     )
     files = (path for path in paths if path.startswith(prefix) and path.endswith(PROJECT_FILES))
-    return {path[: path.rfind("/") + 1] for path in files if is_member(path[len(prefix) :])}
+    members = (path for path in files if is_member(path[len(prefix) :]))
+    kept = (path for path in members if not _is_example(path[len(prefix) :], root))
+    return {path[: path.rfind("/") + 1] for path in kept}
 
 
 def require_matches(root: Path, patterns: Sequence[str], members: Sequence[Path]) -> None:
@@ -59,7 +79,7 @@ def find_monorepo(member: Path) -> Path | None:
     folders = [member, *member.parents]
     top = next((index for index, path in enumerate(folders) if (path / ".git").exists()), 0)
     for folder in folders[1 : top + 1]:
-        if member in find_members(folder, project_at(folder, "../" * folders.index(folder))):
+        if member in _all_members(folder, project_at(folder, "../" * folders.index(folder))):
             return folder
     return None
 

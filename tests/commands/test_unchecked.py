@@ -42,6 +42,17 @@ def test_a_stray_tag_beside_the_release(lib, stray):
     assert lib.run("check").code == 1
 
 
+@pytest.mark.parametrize(("setting", "code"), [("", 0), ('projects = ["*/*"]', 1)])
+def test_a_workspace_s_examples_are_checked_only_where_they_are_listed(workspace, setting, code):
+    root = f'[tool.uv.workspace]\nmembers = ["*/*"]\n[tool.semverguard]\n{setting}\n'
+    example = {"examples/chat/pyproject.toml": pyproject("1.0.0", "chat")["pyproject.toml"]}
+    files = {"pyproject.toml": root, "examples/chat/chat.py": "X = 1"}
+    workspace.commit(example | files, "chat-v1.0.0")
+    workspace.commit({"examples/chat/chat.py": "Y = 1"})
+    result = workspace.run("check", "--format", "json")
+    assert (result.code, len(result.json["projects"])) == (code, 2 + code)
+
+
 def test_a_stray_tag_behind_is_no_baseline(lib):
     lib.commit({}, "release-412", "2026.12.1")
     lib.commit(pyproject("1.0.1"))
