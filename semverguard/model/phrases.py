@@ -117,7 +117,7 @@ class Phrase(StrEnum):
     PYTHON_RAISED = "requires Python {new}, which drops {dropped!s}", _VERB
 
     NO_DICTIONARY = "was a TypedDict, and its values are no longer dictionaries", _VERB
-    REPARAMETRISED = "takes {new!s} type arguments where it took {old!s}", _VERB
+    REPARAMETRISED = "changed its number of type arguments from {old!s} to {new!s}", _VERB
     MATCH_CHANGED = "no longer matches {old} by position", _VERB
     MADE_FINAL = "is now final", _VERB
     EXTRA = "extra {name} {said}"
