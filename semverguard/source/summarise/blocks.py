@@ -152,9 +152,11 @@ class Block:
         return definitions[-1].value if definitions else None
 
     def detach(self, owner: str, name: str, line: int) -> None:
-        """`del Table.open` takes from a class after its statement."""
-        if isinstance(cls := self.latest(owner), Class) and name in cls.names and self.is_certain:
-            cls.names[name].append(Definition(Deleted(), next(self.context.order), line))
+        """`del Table.open` takes from a class after its statement. A field only loses its value."""
+        cls = self.latest(owner)
+        definitions = cls.names.get(name) if isinstance(cls, Class) and self.is_certain else None
+        if definitions and definitions[-1].qualifier != "field":
+            definitions.append(Definition(Deleted(), next(self.context.order), line))
 
     def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
         if isinstance(target, ast.Name):
