@@ -12,6 +12,7 @@ from semverguard.model.api import (
     Member,
     ParameterKind,
     Signature,
+    reread,
 )
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.bodies import Bodies
@@ -43,6 +44,8 @@ class Constructors:
             for m in methods
             if m.signature and not all(p.is_variadic for p in m.signature.parameters)
         ]
+        if len(telling) == 2 and _defers_to(*telling):
+            telling = [reread(telling[1], 2)]
         if methods:
             member = self._with_fields(cls, (telling or methods)[0])
             signature = member.signature and Signature(member.signature.parameters)
@@ -77,11 +80,11 @@ class Constructors:
     def _with_fields(self, cls: Entity, member: Member) -> Member:
         """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""
         record = self._records.of(cls)
-        if not (record and record.is_model and member.conduct and member.signature) or record.init:
+        if not (record and record.is_model and member.signature) or record.init:
             return member
         taken: set[str] = set()
         by_hand: set[str] = set()
-        is_lenient = False
+        is_lenient, rest = False, None
         for ancestor in self._names.hierarchy.own_classes(cls):
             definition = leading(ancestor.body.names.get(CONSTRUCTOR, ()))
             if definition and definition.standing is not Standing.TYPING:
@@ -89,21 +92,27 @@ class Constructors:
                 if not isinstance(function, Function) or function.decorators:
                     return member
                 relay = function.relay
-                if (relay.callee if relay else function.forwards_to) != f"{SUPER}.{CONSTRUCTOR}":
+                callee = relay.callee if relay else function.forwards_to
+                if callee is None and function.signature:
+                    # It may rework its keywords in any way, but the fields still come from them.
+                    is_lenient, rest = True, function.signature.variadic(ParameterKind.VAR_KEYWORD)
+                if callee != f"{SUPER}.{CONSTRUCTOR}" and (callee or not rest):
                     return member
                 taken.update(relay.keywords if relay else ())
                 by_hand.update(relay.handled if relay else ())
                 is_lenient |= function.swallows_errors
         fields = self._records.constructor(cls)
         assert fields.signature
-        inner = member.conduct.forwarded or Signature()
+        conduct = member.conduct or Conduct()
+        inner = conduct.forwarded or Signature()
         known = {each.name: each for each in inner.parameters if not each.is_variadic}
         for each in fields.signature.parameters:
             if each.name not in taken:
                 is_excused = each.name in by_hand or (is_lenient and each.is_required)
                 default = "..." if is_excused else each.default
                 known.setdefault(each.name, replace(each, default=default, annotation=None))
-        conduct = replace(member.conduct, forwarded=Signature(tuple(known.values())))
+        forwarded = Signature((*known.values(), *filter(None, [rest])))
+        conduct = replace(conduct, forwarded=forwarded)
         return replace(member, conduct=conduct)
 
     def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
@@ -150,6 +159,16 @@ def _constructor(
         origin=method.origin,
         location=method.location,
     )
+
+
+def _defers_to(initialiser: Member, maker: Member) -> bool:
+    """Whether `__init__` takes any call, and `__new__` asks for something."""
+    assert initialiser.signature and maker.signature
+    parameters = initialiser.signature.parameters
+    takes_all = sum(p.is_variadic for p in parameters) == 2 and not any(
+        p.is_required or p.takes_position for p in parameters
+    )
+    return takes_all and len(maker.signature.parameters) > len(parameters)
 
 
 def _within_positions(signature: Signature, other: Signature) -> Signature:
