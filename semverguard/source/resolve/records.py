@@ -120,6 +120,8 @@ class Records:
             return "define" if last == "dataclass" else last, decorator.keywords
         if isinstance(target, Entity):
             match target.value:
+                case Call() as mark if (preset := _transform((mark,))) is not None:
+                    return "dataclass", preset | decorator.keywords
                 case Call(arguments=[Reference(name=inner), *_], keywords=options):  # A `partial`.
                     made = self._maker(target.site, Call(inner)) if inner != last else None
                     return made and (made[0], options | decorator.keywords)
