@@ -123,7 +123,8 @@ class Imports:
         for package in (above for above in _prefixes(parent) if above in self._names.modules):
             module = self._names.modules[package]
             summary = module.summary
-            is_dynamic = summary.open_because or "__path__" in summary.names
+            # With only a stub for its `__init__`, it may be a namespace that others share.
+            is_dynamic = summary.open_because or "__path__" in summary.names or module.is_stub
             if registered_in(module) or is_dynamic or not (module.is_package or package == parent):
                 return None
         if parent in self._names.modules and not self._names.modules[parent].is_package:
