@@ -13,7 +13,7 @@ from semverguard.source.summarise.conduct import add_conduct
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
 from semverguard.source.summarise.dynamic import AttributeWrites
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.fallbacks import read_fallback, served_by_tables
+from semverguard.source.summarise.fallbacks import read_fallback, with_tables
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.literals import (
     Hole,
@@ -201,9 +201,8 @@ class Block:
         if self._getattr and isinstance(self.latest("__getattr__"), Function):
             constants = {**self.context.constants, **self._constants}
             fallback = read_fallback(self._getattr, constants, self.is_class)
-            if self.is_class and fallback.opaque:
-                fallback.served = served_by_tables(self._getattr, self._constants) | fallback.served
-            return fallback
+            has_tables = self.is_class and fallback.opaque and self._constants
+            return with_tables(fallback, self._getattr, self._constants) if has_tables else fallback
         is_live = any(definition.standing is not Standing.TYPING for definition in definitions)
         return Fallback(opaque=1) if is_live else None
 

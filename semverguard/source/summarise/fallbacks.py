@@ -44,11 +44,13 @@ def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bo
     return reader.fallback
 
 
-def served_by_tables(method: FunctionNode, tables: Mapping[str, Known]) -> dict[str, Served]:
-    """From the class's own, as in `self._LAZY`. A subclass or an instance may have other ones."""
+def with_tables(plain: Fallback, method: FunctionNode, tables: Mapping[str, Known]) -> Fallback:
+    """The class's own, as in `self._LAZY`. It stays opaque, since a subclass may have others."""
     constants = {f"{owner}.{name}": known for name, known in tables.items() for owner in _OWNERS}
-    served = read_fallback(method, constants, is_method=True).served if constants else {}
-    return {name: replace(each, since=2) for name, each in served.items()}
+    read = read_fallback(method, constants, is_method=True)
+    served = {name: replace(each, since=2) for name, each in read.served.items()}
+    is_inward = plain.is_inward or not read.opaque
+    return replace(plain, served=served | plain.served, is_inward=is_inward)
 
 
 def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:
