@@ -113,7 +113,7 @@ class Constructors:
                 known.setdefault(each.name, replace(each, default=default, annotation=None))
         forwarded = Signature((*known.values(), *filter(None, [rest])))
         conduct = replace(conduct, forwarded=forwarded)
-        return replace(member, conduct=conduct)
+        return replace(member, conduct=conduct, shims=(*member.shims, *fields.shims))
 
     def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
         for ancestor in self._names.hierarchy.order(cls)[start:]:
