@@ -162,7 +162,7 @@ def _constructor(
 
 
 def _defers_to(initialiser: Member, maker: Member) -> bool:
-    """Whether `__init__` takes any call, and `__new__` asks for something."""
+    """Whether `__init__` takes any call, and `__new__` names more parameters than it does."""
     assert initialiser.signature and maker.signature
     parameters = initialiser.signature.parameters
     takes_all = sum(p.is_variadic for p in parameters) == 2 and not any(

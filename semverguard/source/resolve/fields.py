@@ -11,6 +11,7 @@ from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.specifiers import REQUIRED, Options, Specifiers
 from semverguard.source.resolve.targets import Entity, Site
 from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.records import MODEL_OPTIONS
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -77,12 +78,13 @@ class Fields:
             return False
         if self._specifiers.written(entity, style.specifiers) is not None:
             return True
-        ancestors = self._names.hierarchy.own_classes(cls) if style.by_value else ()
-        namesakes = [d for each in ancestors for d in each.body.names.get(entity.name, ())]
+        if not style.by_value or isinstance(entity.value, Function | Class):
+            return False
+        ancestors = self._names.hierarchy.own_classes(cls)
+        namesakes = (d for each in ancestors for d in each.body.names.get(entity.name, ()))
         qualifiers = {each.qualifier for each in namesakes}
         is_value = isinstance(entity.value, Constant) or "field" in qualifiers
-        is_value &= not isinstance(entity.value, Function | Class)
-        return style.by_value and is_value and "ClassVar" not in qualifiers
+        return is_value and "ClassVar" not in qualifiers
 
     def _field(self, cls: Entity, entity: Entity, style: Style) -> Field:
         site, (options, since) = entity.site, self._options(cls, entity, style)
@@ -203,7 +205,7 @@ def _candidates(cls: Entity, style: Style) -> Iterator[tuple[str, Definition]]:
         if definition is None or definition.standing is Standing.TYPING:
             continue
         is_constant = definition.qualifier == "Final" and definition.value != Declared()
-        if not (is_pydantic and (is_constant or name.startswith("_") or name == "model_config")):
+        if not (is_pydantic and (is_constant or name.startswith("_") or name == MODEL_OPTIONS)):
             yield name, definition
 
 

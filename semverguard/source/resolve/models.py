@@ -7,6 +7,7 @@ from functools import cache
 from packaging.version import InvalidVersion, Version
 
 from semverguard.model.api import Form, Kind, Member, Scope
+from semverguard.source.summarise.records import MODEL_OPTIONS
 from semverguard.source.summarise.summary import Call, Class, Standing, Summary, Value
 
 
@@ -62,7 +63,7 @@ def added_by(decorator: str) -> list[str]:
 
 def maker_of(base: str) -> Maker | None:
     top, last = base.partition(".")[0], base.rpartition(".")[2]
-    if top in _PYDANTIC_PACKAGES and last in _PYDANTIC_BASES:
+    if is_pydantic(base) and last in _PYDANTIC_BASES:
         return Maker.PYDANTIC_1 if ".v1." in base else Maker.PYDANTIC_2
     return Maker.MSGSPEC if (top, last) == ("msgspec", "Struct") else None
 
@@ -152,8 +153,8 @@ def _signs_in(summary: Summary) -> Iterator[_Sign]:
     values = (each[-1].value for each in summary.names.values()) if needs else ()
     for body in (value.names for value in values if isinstance(value, Class) and value.bases):
         options = getattr(body["Config"][-1].value, "names", ()) if "Config" in body else ()
-        if "model_config" in body and body["model_config"][-1].qualifier != "field":
-            is_certain = body["model_config"][-1].standing is Standing.LIVE and not options
+        if MODEL_OPTIONS in body and body[MODEL_OPTIONS][-1].qualifier != "field":
+            is_certain = body[MODEL_OPTIONS][-1].standing is Standing.LIVE and not options
             yield _Sign.OPTION_OF_2 if is_certain else _Sign.EITHER
         elif "__root__" in body or any(_is_field_of_1(each[-1].value) for each in body.values()):
             yield _Sign.NEEDS_1

@@ -234,12 +234,12 @@ class _Reader:
             if name in path.excluded:
                 continue
             key = "" if name == _LISTED else name
-            held = None if holds_loaders else entry
-            objects = list(_objects_in(held, key, is_direct))
-            guesses = (*self._guesses(returned, key), *objects, *_named_in(held, key))
+            paths, words = _parts(None if holds_loaders else entry)
+            objects = list(_objects_in(paths, () if is_direct else (*words, key)))
+            guesses = (*self._guesses(returned, key), *objects, *_named_in(words, key))
             note = path.deprecation
             served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
-            served.since = 2 if _parts(held)[0] != [each.name for each in objects] else 1
+            served.since = 2 if paths != [each.name for each in objects] else 1
             if name == _LISTED:
                 self.fallback.for_all = served
             else:
@@ -252,7 +252,7 @@ class _Reader:
             holder = self._assigned.get(dotted(value.args[0]), value.args[0])
             if isinstance(holder, ast.Call) and holder.args:
                 imported = evaluate(holder.args[0], self._constants.get)
-                yield from _named_in(imported and imported.value, name)
+                yield from _named_in(_parts(imported and imported.value)[1], name)
             path = f"{dotted(holder)}.{name}" if dotted(holder) else ""
         elif isinstance(value, ast.Subscript) and name in self._imports:
             path = name  # It was imported, and put into a cache.
@@ -300,20 +300,17 @@ def _parts(entry: Any) -> tuple[list[str], list[str]]:
     )
 
 
-def _objects_in(entry: Any, name: str, is_direct: bool) -> Iterator[Reference]:
-    """Unless the entry itself is returned, it may be what holds the name, or have a warning."""
-    objects, words = _parts(entry)
-    if len(objects) > 1:
-        objects = [path for path in objects if not path.endswith("Warning")]
-    if len(objects) == 1:
-        ends = () if is_direct else (*words, name)
-        yield from (Reference(f"{objects[0]}.{end}") for end in ends)
-        yield Reference(objects[0])
+def _objects_in(paths: list[str], attributes: tuple[str, ...]) -> Iterator[Reference]:
+    """An entry's object may only hold one of `attributes`, and may have a warning beside it."""
+    if len(paths) > 1:
+        paths = [path for path in paths if not path.endswith("Warning")]
+    if len(paths) == 1:
+        yield from (Reference(f"{paths[0]}.{attribute}") for attribute in attributes)
+        yield Reference(paths[0])
 
 
-def _named_in(entry: Any, name: str) -> Iterator[Import]:
+def _named_in(words: list[str], name: str) -> Iterator[Import]:
     """An entry may name the object's module, `module:name` or a pair of the two."""
-    _, words = _parts(entry)
     for word in words:
         for module in (word,) if word.startswith(".") else (f".{word}", word):
             for attribute in (*(other for other in words if other != word), name):
