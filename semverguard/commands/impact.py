@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from semverguard.errors import SemverguardError
 from semverguard.impact.analysis import analyse
 from semverguard.impact.files import absolute, read_client
-from semverguard.impact.library import Release, main_releases
+from semverguard.impact.library import ReleaseNames, main_releases
 from semverguard.impact.report import Impact
 from semverguard.releases.apis import read_apis
 from semverguard.releases.baseline import find_baseline
@@ -74,7 +74,7 @@ def _sides(request: Request, old: str | None, new: str | None) -> tuple[Side, Si
     return before, after
 
 
-def _require_one_library(before: Side, after: Side, old: Release, new: Release) -> None:
+def _require_one_library(before: Side, after: Side, old: ReleaseNames, new: ReleaseNames) -> None:
     if not old.packages & new.packages:
         held = [some(sorted(release.packages)) or "no package" for release in (old, new)]
         raise SemverguardError(

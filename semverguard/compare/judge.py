@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
 from semverguard.compare.classes import class_facts
-from semverguard.compare.conduct import disabled_facts
+from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import new_lacks
 from semverguard.compare.forwarding import spelled_out

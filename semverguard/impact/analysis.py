@@ -6,7 +6,7 @@ from semverguard.compare.outcomes import Status
 from semverguard.impact.access import Access
 from semverguard.impact.expressions import Expressions
 from semverguard.impact.frames import Frame
-from semverguard.impact.library import Release
+from semverguard.impact.library import ReleaseNames
 from semverguard.impact.report import Outcome, Unread
 from semverguard.impact.sources import Modules, Source
 from semverguard.impact.statements import walk_body
@@ -17,7 +17,9 @@ from semverguard.source.depth import recursion_limit
 _RECURSION_LIMIT = 20_000
 
 
-def analyse(old: Release, new: Release, files: Sequence[Source | Unread], top: str) -> Outcome:
+def analyse(
+    old: ReleaseNames, new: ReleaseNames, files: Sequence[Source | Unread], top: str
+) -> Outcome:
     """`top` is the absolute path of the folder that the files were found in."""
     sources = [file for file in files if isinstance(file, Source)]
     world = World(old, new, Modules(sources, top), _walk_module)

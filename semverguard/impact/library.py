@@ -17,18 +17,18 @@ from semverguard.model.types import NONE, Named, Type, union_members
 _MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
 
 
-class Release:
-    """One surface of one side."""
+class ReleaseNames:
+    """The names of one surface of one release, for look-up."""
 
     def __init__(
-        self, api: Api, label: str, siblings: dict[str, "Release"], ground: Ground
+        self, api: Api, label: str, siblings: dict[str, "ReleaseNames"], ground: Ground
     ) -> None:
         self.api = api
         self.ground = ground
         self.label = label
         self.surface = api.surfaces[label]
         self.siblings = siblings
-        self._successors: dict[Release, dict[str, str]] = {}
+        self._successors: dict[ReleaseNames, dict[str, str]] = {}
 
     def module(self, path: str) -> "Place | None":
         """A package may be known only as the parent of others, as with a namespace package."""
@@ -42,7 +42,7 @@ class Release:
         paths = self._classes.get(name, {}).values()
         return [Place(self, path, _CLASS, self.surface[path]) for path in paths]
 
-    def successors(self, new: "Release") -> dict[str, str]:
+    def successors(self, new: "ReleaseNames") -> dict[str, str]:
         """Where the names that `new` lacks have probably gone."""
         if new not in self._successors:
             before, after = (replace(r.api, surfaces={"": r.surface}) for r in (self, new))
@@ -79,7 +79,7 @@ class Release:
 class Place(NamedTuple):
     """What a name leads to. The scope is None where what it holds is not known."""
 
-    release: Release
+    release: ReleaseNames
     path: str
     member: Member
     scope: Scope | None
@@ -164,14 +164,14 @@ class Place(NamedTuple):
 
 def main_releases(
     old: Api, new: Api, look_up: LookUp, majors: Sequence[int | None] = (None, None)
-) -> tuple[Release, Release]:
+) -> tuple[ReleaseNames, ReleaseNames]:
     """The surfaces that a plain import gives: those of the major versions, or else the last."""
     ground = Ground(old, new, look_up)
 
-    def main(api: Api, major: int | None) -> Release:
-        releases: dict[str, Release] = {}
+    def main(api: Api, major: int | None) -> ReleaseNames:
+        releases: dict[str, ReleaseNames] = {}
         for label in api.surfaces:
-            releases[label] = Release(api, label, releases, ground)
+            releases[label] = ReleaseNames(api, label, releases, ground)
         return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]
 
     return main(old, majors[0]), main(new, majors[1])

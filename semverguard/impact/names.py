@@ -6,7 +6,7 @@ from semverguard.compare.distribution import unloaded
 from semverguard.compare.outcomes import Status
 from semverguard.compare.presence import opening_doubt, removal_fact, removed
 from semverguard.impact.ledger import Issue, unresolved
-from semverguard.impact.library import Place, Release
+from semverguard.impact.library import Place, ReleaseNames
 from semverguard.impact.values import Symbol, Value
 from semverguard.model.api import Form, Kind, Role, is_private
 from semverguard.model.phrases import Phrase
@@ -95,7 +95,7 @@ def starred_names(module: Symbol) -> list[str]:
     ]
 
 
-def removal(symbol: str, old: Place, new: Release, raises: type[Exception] | None) -> Issue:
+def removal(symbol: str, old: Place, new: ReleaseNames, raises: type[Exception] | None) -> Issue:
     fact, cure = removed(old.member, Read()), _replacement(old, new)
     return Issue(
         Status.BREAK, fact.rule, symbol, str(fact.said), raises, None, cure, fact.deprecation
@@ -154,7 +154,7 @@ def _is_standard(place: Place, name: str) -> bool:
     return any(name in cls.members for cls in classes if cls)
 
 
-def _replacement(old: Place, new: Release) -> str | None:
+def _replacement(old: Place, new: ReleaseNames) -> str | None:
     if successor := old.release.successors(new).get(old.path):
         return successor
     origin = old.member.origin or ""
@@ -167,7 +167,7 @@ def _replacement(old: Place, new: Release) -> str | None:
     return next((f"{old.path} in the surface {label}" for label in others), None)
 
 
-def _has(release: Release, path: str) -> bool:
+def _has(release: ReleaseNames, path: str) -> bool:
     parent, _, name = path.rpartition(".")
     scope = release.surface.get(parent)
     return scope is not None and scope.form is Form.MODULE and name in scope.members

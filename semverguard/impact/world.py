@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from semverguard.impact.frames import Frame, Memory
 from semverguard.impact.ledger import Guard, Ledger
-from semverguard.impact.library import Release
+from semverguard.impact.library import ReleaseNames
 from semverguard.impact.report import Unread
 from semverguard.impact.sources import Modules, Source, too_deep
 from semverguard.impact.values import ClientClass, Value
@@ -19,8 +19,8 @@ class World:
 
     def __init__(
         self,
-        old: Release,
-        new: Release,
+        old: ReleaseNames,
+        new: ReleaseNames,
         modules: Modules,
         walk_module: Callable[["World", Source, Frame], object],
     ) -> None:
