@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
 from semverguard.compare.classes import class_facts
-from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import new_lacks
 from semverguard.compare.forwarding import spelled_out
+from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import settled
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
