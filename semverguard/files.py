@@ -1,4 +1,4 @@
-"""Writing users' files without ever leaving half of one."""
+"""Naming users' files, and writing them without ever leaving half of one."""
 
 import contextlib
 import os
@@ -27,3 +27,12 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def relative_path(path: str | os.PathLike[str], start: str | os.PathLike[str] = ".") -> str:
+    """`path` as seen from `start`, with "/". One on another drive of Windows stays absolute."""
+    try:
+        found = os.path.relpath(path, start)
+    except ValueError:
+        found = os.fspath(path)
+    return found.replace(os.path.sep, "/")

@@ -1,6 +1,5 @@
 """The project's changelog file: finding it, reading it and saving it."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -14,7 +13,7 @@ from semverguard.changelog.notes import Notes
 from semverguard.changelog.syntax import MARKDOWN, RST, Syntax
 from semverguard.changelog.writer import write_notes
 from semverguard.errors import SemverguardError
-from semverguard.files import write_atomically
+from semverguard.files import relative_path, write_atomically
 from semverguard.releases.request import Request
 from semverguard.wording import count
 
@@ -37,7 +36,7 @@ class ChangelogFile:
         self._request = request
         self._collector = None if given else find_collector(request.root)
         self._path = request.folder / given if given else _own_file(request, self._collector)
-        self._name = str(given or os.path.relpath(self._path, request.folder))
+        self._name = str(given or relative_path(self._path, request.folder))
         if self._path.suffix.lower() not in _SYNTAXES:
             cure = "Name a .md or .rst file."
             raise SemverguardError(f"is not Markdown or reStructuredText. {cure}", self._name)

@@ -1,6 +1,5 @@
 """`semverguard snapshot`."""
 
-import os
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import islice
@@ -13,6 +12,7 @@ from semverguard.cli import options
 from semverguard.cli.output import GATE_FAILS, complain, emit
 from semverguard.cli.project import open_project
 from semverguard.errors import SemverguardError
+from semverguard.files import relative_path
 from semverguard.render.plain import one_line
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def snapshot(
         taken = take_snapshot(request, dialect.value if dialect else None, inspection, check)
     for warning in taken.warnings:
         complain(f"warning: {warning}")
-    folder = os.path.relpath(taken.folder)
+    folder = relative_path(taken.folder)
     held = f"{folder} holds {len(taken.wanted)} golden{'s' * (len(taken.wanted) != 1)}"
     if not check:
         written, removed = taken.write()

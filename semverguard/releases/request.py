@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
+from semverguard.files import relative_path
 from semverguard.model.api import Api, Scope
 from semverguard.model.facts import Comparison
 from semverguard.policy.load import PRESETS, load_from
@@ -186,7 +187,7 @@ class Request:
             return None
         if self.options.goldens is None:
             return self.settings.goldens and posixpath.normpath(self.settings.goldens)
-        return Path(os.path.relpath(self.folder / self.options.goldens, self.root)).as_posix()
+        return relative_path(self.folder / self.options.goldens, self.root)
 
     @cached_property
     def policy(self) -> Policy:
@@ -198,7 +199,7 @@ class Request:
 
     def _policy_source(self, top: Path) -> str:
         """A preset, or a path from `top`. A project with none of its own has its monorepo's."""
-        folder = Path(os.path.relpath(self.root, top))
+        folder = self.root.relative_to(top)
         named = self.settings.policy
         if named and named.lower() in PRESETS:
             return named
