@@ -1,7 +1,8 @@
 """Generated inputs at the size of the largest real one, and at ten times that.
 
 The real sizes are those of TensorFlow 2.16.1, Django 5.2, SQLAlchemy 2.0.36 and networkx 3.4. In
-each input the new release drops `doomed`, and a report that does not say so counts as a failure.
+each input the new release drops `doomed`, or changes every parameter of it. A report that does not
+say so counts as a failure.
 """
 
 import json
@@ -101,6 +102,21 @@ def _overloads(size: int, is_old: bool) -> Texts:
     return {"lib/__init__.py": f"{imports}{forms}def pick(key): ...\n{rest}"}
 
 
+def _model(old: str, new: str, size: int, is_old: bool) -> Texts:
+    """`old` and `new` spell one field. `{n}` counts up, and `{back}` down."""
+    fields = "".join(f"    {field}\n" for field in _each(old if is_old else new, size))
+    header = "from pydantic import BaseModel\nclass doomed(BaseModel):\n    kept: int = 0\n"
+    return {"lib/__init__.py": header + fields}
+
+
+def _function(old: str, new: str, size: int, is_old: bool) -> Texts:
+    return {"lib/__init__.py": f"def doomed({', '.join(_each(old if is_old else new, size))}): ..."}
+
+
+def _each(template: str, size: int) -> list[str]:
+    return [template.format(n=n, back=size - n - 1) for n in range(size) if template]
+
+
 def _golden(path: str, form: str, entries: list[str]) -> Texts:
     body = "".join(f"  {line}\n" for entry in entries for line in entry.splitlines())
     name = "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in path)
@@ -138,6 +154,16 @@ class Input(NamedTuple):
     generate: Callable[[int, bool], Texts]
 
 
+_EDITS = {
+    "made required": ("item_{n}: int = 0", "item_{n}: int"),
+    "renamed": ("item_{n}: int", "entry_{n}: int"),
+    "removed": ("item_{n}: int", ""),
+    "added": ("", "item_{n}: int"),
+    "retyped": ("item_{n}: int", "item_{n}: str"),
+    "given other defaults": ("item_{n}: int = 0", "item_{n}: int = 1"),
+}
+_REVERSAL = ("item_{n}", "item_{back}")
+
 INPUTS = (
     Input("goldens", 1200, _goldens),  # TensorFlow has 1,171.
     Input("modules", 900, _modules),  # Django has 883.
@@ -147,6 +173,9 @@ INPUTS = (
     Input("chain of empty subclasses", 90, _empty_heirs),
     Input("chain of bare star imports", 90, _empty_stars),
     Input("overloads of one function", 150, _overloads),
+    *(Input(f"fields {how}", 400, partial(_model, *edit)) for how, edit in _EDITS.items()),
+    *(Input(f"parameters {how}", 400, partial(_function, *edit)) for how, edit in _EDITS.items()),
+    Input("parameters reordered", 400, partial(_function, *_REVERSAL)),
 )
 
 
@@ -165,8 +194,8 @@ def _cost(kind: Input, size: int, repeats: int) -> Cost:
     )
     for report in reports:
         changes = json.loads(report)["changes"]
-        if {change["symbol"].rpartition(".")[2] for change in changes} != {"doomed"}:
-            raise CommandError(f"at size {size}, the report is not just the planted removal")
+        if not changes or any("doomed" not in change["symbol"].split(".") for change in changes):
+            raise CommandError(f"at size {size}, the report is not just the planted change")
     return cost
 
 

@@ -31,10 +31,13 @@ class Rebinding:
         call: Call,
     ) -> None:
         self._old, self._new = old, new
-        self._shims, self._call = shims, call
+        self._shims, self._call = set(shims), call
         self._pairs = Matching(old, new).pairs
         self._places = positional_parameters(new)
         self._by_keyword = {p.name: p for p in new.parameters if p.takes_keyword}
+        self._rest, self._options = new.variadic(_REST), new.variadic(_OPTIONS)
+        self._kept = set(new.parameters)
+        self._was_bare = is_bare(old)
         self._raises = TypeError if bind(new, call) is None else None
 
     def outcomes(self) -> list[Outcome]:
@@ -52,7 +55,7 @@ class Rebinding:
         return breaks or [*outcomes, *self._defaults(before), *self._unpacked(before)]
 
     def _position(self, index: int, old: Parameter) -> Outcome | None:
-        new = self._places[index] if index < len(self._places) else self._new.variadic(_REST)
+        new = self._places[index] if index < len(self._places) else self._rest
         place, heir = index + 1, self._pairs.get(old.name)
         cure = f"{heir.name}=" if heir and heir.takes_keyword else None
         if old.is_variadic:
@@ -61,7 +64,7 @@ class Rebinding:
             said = Phrase.ARGUMENT_RENAMED(place=place, name=old.name, new=new.name)
             is_same = _is_same(old, new)
             return None if is_same else self._doubt(Rule.PARAMETER_RENAMED, old.name, said)
-        if new and new.is_variadic and heir and heir not in self._new.parameters:
+        if new and new.is_variadic and heir and heir not in self._kept:
             return None  # It had no name for callers, and `*args` takes it just as well.
         if new is None and "*" in self._shims:
             return None
@@ -69,7 +72,7 @@ class Rebinding:
             said = Phrase.ARGUMENT_ABSORBED(place=place, name=old.name, new=f"*{new.name}")
             return self._doubt(Rule.PARAMETER_ABSORBED, old.name, said)
         if heir is None:
-            if not new and self._new.variadic(_OPTIONS) and old.takes_keyword:
+            if not new and self._options and old.takes_keyword:
                 said = Phrase.POSITION_ABSORBED(name=old.name)
                 return self._break(Rule.PARAMETER_ABSORBED, old.name, said, f"{old.name}=")
             said = Phrase.PARAMETER_REMOVED(name=old.name)
@@ -90,7 +93,7 @@ class Rebinding:
         if new is None:
             return self._break(Rule.VARIADIC_REMOVED, name, Phrase.ARGUMENT_REFUSED(place=place))
         is_nameless = not new.takes_keyword or new.name.startswith("_")
-        if is_nameless or not self._new.variadic(_REST) or is_bare(self._old):
+        if is_nameless or not self._rest or self._was_bare:
             return None  # It only spells out what `*args` took, or was passed on to.
         # So may a required parameter, as in `(*items)` to `(first, *items)`.
         verdict = self._doubt if new.is_required else self._break
@@ -115,7 +118,7 @@ class Rebinding:
             outcome = self._break(Rule.VARIADIC_REMOVED, name, Phrase.KEYWORD_REFUSED(name=name))
         else:
             outcome = self._break(Rule.PARAMETER_REMOVED, name, Phrase.PARAMETER_REMOVED(name=name))
-        if not self._new.variadic(_OPTIONS) or (heir and heir.is_required):
+        if not self._options or (heir and heir.is_required):
             return outcome
         if old.is_variadic:
             return None
@@ -131,10 +134,11 @@ class Rebinding:
         if "*" in self._shims and len(call.positional) > len(self._places):
             return
         placed = {parameter.name for parameter in self._places[: len(call.positional)]}
+        named = set(call.keywords)
         heirs = {parameter.name for parameter in self._pairs.values()}
         for parameter in self._new.parameters:
             name = parameter.name
-            is_named = parameter.takes_keyword and name in call.keywords
+            is_named = parameter.takes_keyword and name in named
             if is_named and name in placed:
                 yield self._break(Rule.PARAMETER_MOVED, name, Phrase.GIVEN_TWICE(name=name))
             elif is_named or name in placed or call.may_hold(parameter):

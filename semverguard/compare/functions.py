@@ -7,7 +7,7 @@ from semverguard.compare.conduct import conduct_facts
 from semverguard.compare.forwarding import spelled_out
 from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
-from semverguard.compare.signatures import signature_facts, spelled
+from semverguard.compare.signatures import excerpts, signature_facts
 from semverguard.model.api import (
     CONSTRUCTOR,
     EXCEPTION_ARGUMENTS,
@@ -51,12 +51,10 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
             old_shims=old.shims,
             new_shims=new.shims,
         )
-        facts += (
-            replace(fact, before=spelled(written[0]), after=spelled(written[1])) for fact in found
-        )
-    if name == CONSTRUCTOR and old.signature == EXCEPTION_ARGUMENTS and old.conduct is None:
-        # An exception is given its message, which a first parameter of such a name still gets.
-        facts = [fact for fact in facts if fact.said.slot("inserted") not in _MESSAGES]
+        texts = zip(found, excerpts(written[0], found), excerpts(written[1], found), strict=True)
+        facts += (replace(fact, before=before, after=after) for fact, before, after in texts)
+    if name == CONSTRUCTOR and _still_takes_message(old, new):
+        facts = [fact for fact in facts if fact.rule is not Rule.PARAMETER_MOVED]
     # One that the body bears out says more than the annotation or the added parameter.
     told = {fact.parameter for fact in by_conduct}
     facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_conduct
@@ -68,6 +66,13 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
         rules = {fact.rule for fact in facts}
         facts += [fact for fact in overload_facts(old, new, ground) if fact.breaks or not rules]
     return facts
+
+
+def _still_takes_message(old: Member, new: Member) -> bool:
+    """An exception is given its message, which a first parameter of such a name still gets."""
+    had_no_constructor = old.signature == EXCEPTION_ARGUMENTS and old.conduct is None
+    parameters = new.signature.parameters if new.signature else ()
+    return had_no_constructor and bool(parameters) and parameters[0].name in _MESSAGES
 
 
 def _may_be_bridged(fact: Fact) -> bool:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from semverguard.compare.annotations import is_narrower, is_same
-from semverguard.compare.calls import bind, call_by_keyword, shortest_call
+from semverguard.compare.calls import Calls, shortest_call
 from semverguard.compare.ground import Ground
 from semverguard.compare.matching import as_callers_see
 from semverguard.model.api import Member, ParameterKind, Signature
@@ -59,26 +59,28 @@ def _unmatched(
     forms: tuple[Signature, ...], others: tuple[Signature, ...], ground: Ground
 ) -> tuple[Signature, Call] | None:
     """The first call that one of `forms` allows and none of `others` does."""
+    kept, takers = set(others), [Calls(other) for other in others]
     for declared in forms:
-        if declared in others:
+        if declared in kept:
             continue
         form = as_callers_see(declared, by_position=False)
+        own = Calls(form)
         calls = [shortest_call(form), shortest_call(form, len(form.parameters))]
-        calls += [call_by_keyword(form, p.name) for p in form.parameters if p.takes_keyword]
+        calls += [own.by_keyword(p.name) for p in form.parameters if p.takes_keyword]
         if form.variadic(ParameterKind.VAR_KEYWORD) and not any(map(_is_unpacked, (form, *others))):
-            calls.append(call_by_keyword(form, "extra_keyword"))
+            calls.append(own.by_keyword("extra_keyword"))
         for call in calls:
-            if not _accepted(call, form, others, ground):
+            if not _accepted(call, own, takers, ground):
                 return declared, call
     return None
 
 
-def _accepted(call: Call, form: Signature, others: tuple[Signature, ...], ground: Ground) -> bool:
+def _accepted(call: Call, form: Calls, others: list[Calls], ground: Ground) -> bool:
     """A form may have been split, so each type of a union may go to another of `others`."""
-    before = bind(form, call)
+    before = form.bind(call)
     if before is None:
         return True
-    afters = [bound for other in others if (bound := bind(other, call)) is not None]
+    afters = [bound for other in others if (bound := other.bind(call)) is not None]
     return bool(afters) and all(
         any(not is_narrower(member, after[key].annotation, ground) for after in afters)
         for key, parameter in before.items()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.calls import (
-    call_by_keyword,
+    MAX_SPELLED_PARAMETERS,
+    Calls,
     call_with_surplus,
     positional_parameters,
     shortest_call,
@@ -47,6 +48,17 @@ def spelled(signature: Signature | None) -> str | None:
     return None if signature is None else str(signature)
 
 
+def excerpts(signature: Signature | None, facts: list[Fact]) -> list[str | None]:
+    """How each fact shows the signature: whole or, if it is long, by the parameter concerned."""
+    if not facts:
+        return []
+    if signature is None or len(signature.parameters) <= MAX_SPELLED_PARAMETERS:
+        return [spelled(signature)] * len(facts)
+    shown = {parameter.name: f"(..., {parameter}, ...)" for parameter in signature.parameters}
+    result = f" -> {signature.returns}" if signature.returns else ""
+    return [shown.get((fact.parameter or "").lstrip("*"), "(...)") + result for fact in facts]
+
+
 def is_bare(signature: Signature) -> bool:
     """Whether it is just `*args, **kwargs`: a wrapper's, which tells nothing."""
     return tuple(parameter.kind for parameter in signature.parameters) == _STARS
@@ -77,8 +89,10 @@ class _Pair:
         ground: Ground,
     ) -> None:
         self.old, self.new, self.ground = old, new, ground
-        self.old_shims, self.shims = old_shims, shims
+        self.old_shims, self.shims = set(old_shims), set(shims)
         self.matching = Matching(old, new)
+        self.calls = Calls(old)
+        self.new_stars = {parameter.kind for parameter in new.parameters if parameter.is_variadic}
 
     def facts(self) -> Iterator[Fact]:
         for parameter in self.old.parameters:
@@ -100,20 +114,20 @@ class _Pair:
         names = {parameter.name for parameter in (*self.old.parameters, *self.new.parameters)}
         # A field that goes takes its other spelling with it, which is no second change.
         gone = {_letters(name) for name in names - {each.name for each in self.new.parameters}}
-        lapsed = set(self.old_shims) - set(self.shims) - names - {"*"}
-        if not self.new.variadic(ParameterKind.VAR_KEYWORD):
+        lapsed = self.old_shims - self.shims - names - {"*"}
+        if ParameterKind.VAR_KEYWORD not in self.new_stars:
             for name in sorted(name for name in lapsed if _letters(name) not in gone):
                 said = Phrase.SHIM_REMOVED(name=name)
-                yield Fact(Rule.PARAMETER_REMOVED, said, name, breaks=self._by_keyword(name))
+                yield Fact(Rule.PARAMETER_REMOVED, said, name, breaks=self.calls.by_keyword(name))
 
     def _lost(self, old: Parameter) -> Fact:
         name = old.name
         if name in self.shims:
             return Fact(Rule.DEPRECATED, Phrase.PARAMETER_DEPRECATED(name=name), name)
-        witness = self._by_keyword(name) if old.takes_keyword else self._by_position(old)
-        if old.takes_keyword and self.new.variadic(ParameterKind.VAR_KEYWORD):
-            if old.takes_position and not self.new.variadic(ParameterKind.VAR_POSITIONAL):
-                witness = self._by_position(old)
+        witness = self.calls.by_keyword(name) if old.takes_keyword else self.calls.by_position(old)
+        if old.takes_keyword and ParameterKind.VAR_KEYWORD in self.new_stars:
+            if old.takes_position and ParameterKind.VAR_POSITIONAL not in self.new_stars:
+                witness = self.calls.by_position(old)
             return Fact(Rule.PARAMETER_ABSORBED, Phrase.ABSORBED(name=name), name, breaks=witness)
         return Fact(
             Rule.PARAMETER_REMOVED, Phrase.PARAMETER_REMOVED(name=name), name, breaks=witness
@@ -130,16 +144,18 @@ class _Pair:
                 # Two options in one place may have nothing else in common.
                 is_plain = old.is_required or are_similar(name, new.name)
                 said = (Phrase.RENAMED if is_plain else Phrase.REPLACED)(name=name, new=new.name)
-                yield Fact(Rule.PARAMETER_RENAMED, said, name, breaks=self._by_keyword(name))
+                yield Fact(Rule.PARAMETER_RENAMED, said, name, breaks=self.calls.by_keyword(name))
         elif old.takes_keyword and not new.takes_keyword and name[0] != "_":
             said = Phrase.POSITIONAL_ONLY(name=name)
-            yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self._by_keyword(name))
+            yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self.calls.by_keyword(name))
         elif old.takes_position and not new.takes_position:
             if "*" in self.shims:
                 yield Fact(Rule.DEPRECATED, Phrase.POSITION_DEPRECATED(name=name), name)
             else:
                 said = Phrase.KEYWORD_ONLY(name=name)
-                yield Fact(Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self._by_position(old))
+                yield Fact(
+                    Rule.PARAMETER_KIND_NARROWED, said, name, breaks=self.calls.by_position(old)
+                )
         elif old.kind is not new.kind and (new.name[0] != "_" or not old.takes_position):
             way = "keyword" if old.takes_position else "position"
             yield Fact(
@@ -150,7 +166,7 @@ class _Pair:
         name = old.name
         if old.default == new.default:
             return
-        witness = shortest_call(self.old)
+        witness = self.calls.shortest()
         if old.default is None:
             yield Fact(Rule.PARAMETER_MADE_OPTIONAL, Phrase.OPTIONAL(name=name), name)
         elif new.default is None:
@@ -200,7 +216,8 @@ class _Pair:
                 )
             else:
                 said = Phrase.INSERTED(inserted=occupant, name=name)
-            yield Fact(Rule.PARAMETER_MOVED, said, name, breaks=self._by_position(parameter))
+            witness = shortest_call(self.old, old_positions[name] + 1)
+            yield Fact(Rule.PARAMETER_MOVED, said, name, breaks=witness)
             return
         rest = self.old.variadic(ParameterKind.VAR_POSITIONAL)
         # A required one that takes the first of `*args` is reported as such.
@@ -218,7 +235,7 @@ class _Pair:
         for parameter in self.matching.added:
             name = parameter.name
             if parameter.is_required:
-                witness = shortest_call(self.old)
+                witness = self.calls.shortest()
                 said = Phrase.REQUIRED_ADDED(name=name)
                 yield Fact(Rule.PARAMETER_ADDED_REQUIRED, said, name, breaks=witness)
             elif not name.startswith("_") and name not in self.old_shims:
@@ -243,13 +260,7 @@ class _Pair:
         name = "extra"
         while name in taken:
             name += "_"
-        return self._by_keyword(name)
-
-    def _by_keyword(self, name: str) -> Call:
-        return call_by_keyword(self.old, name)
-
-    def _by_position(self, parameter: Parameter) -> Call:
-        return shortest_call(self.old, self.old.parameters.index(parameter) + 1)
+        return self.calls.by_keyword(name)
 
 
 def _letters(name: str) -> str:
