@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import bind, shortest_call
-from semverguard.compare.conduct import conduct_facts
 from semverguard.compare.forwarding import spelled_out
+from semverguard.compare.function_bodies import body_facts
 from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.signatures import excerpts, signature_facts
@@ -38,7 +38,7 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
     old, new = settled(name, old, new), settled(name, new, old)
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     written = old.signature, new.signature
-    by_conduct = conduct_facts(old, new, ground)
+    by_body = body_facts(old, new, ground)
     old, new = spelled_out(old, new)
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
     if not only_overloads and not _both_serve_with(name, old, new):
@@ -56,8 +56,8 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
     if name == CONSTRUCTOR and _still_takes_message(old, new):
         facts = [fact for fact in facts if fact.rule is not Rule.PARAMETER_MOVED]
     # One that the body bears out says more than the annotation or the added parameter.
-    told = {fact.parameter for fact in by_conduct}
-    facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_conduct
+    told = {fact.parameter for fact in by_body}
+    facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_body
     if len(new.wrappers) > len(old.wrappers):
         wrapper = next((name for name in new.wrappers if name not in old.wrappers), "decorator")
         facts = [_doubted(fact, wrapper) if _may_be_bridged(fact) else fact for fact in facts]
