@@ -15,7 +15,7 @@ from semverguard.goldens.writer import file_name, write_goldens
 from semverguard.model.api import REVISION, Api
 from semverguard.project.files import Project
 from semverguard.project.layout import find_packages
-from semverguard.releases.freshness import command_for, made_since, missed_changes, renewal_note
+from semverguard.releases.freshness import command_for, find_past, read_texts, renewal_note
 from semverguard.releases.request import Request
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE, GitError
@@ -78,6 +78,12 @@ def take_snapshot(
     if inspection or before.method == "inspect":
         header = header._replace(method="inspect", digest=digest(source) if source else None)
     command = command_for(header, folder, dialect_changes=header.dialect != before.dialect)
+    is_dated = found and before.revision != REVISION and header.dialect == before.dialect
+    if only_checking and is_dated and not inspection and source:
+        past = find_past(request, None, folder, found)
+        if not (past and past.is_outgrown_by(source)):
+            note = renewal_note(before, folder, is_checked=past is not None)
+            return Snapshot(request.root / folder, found, found, command, (note,))
     if inspection:
         api = _inspect(request.root, tree, header, inspection, source)
     elif header.method == "inspect":
@@ -91,12 +97,11 @@ def take_snapshot(
             raise _no_package(absent)
         api = source
     wanted = write_goldens(api, header)
-    is_dated = found and before.revision != REVISION and header.dialect == before.dialect
-    if only_checking and is_dated and find_drift(found, wanted):
-        now = api if inspection or not read else read
-        missed = missed_changes(request.readers, found, now, tree)
-        if not (missed if inspection else made_since(request, None, folder, header, missed)):
-            note = renewal_note(before, folder)
+    if only_checking and is_dated and inspection:
+        # No earlier commit can be imported, so the two revisions' goldens are compared.
+        old, new = (read_texts(request.readers, texts) for texts in (found, wanted))
+        if not request.readers.compare(old, new).causes:
+            note = renewal_note(before, folder, is_checked=True)
             return Snapshot(request.root / folder, found, found, command, (note,))
     if taken := sorted(name for name in foreign if name.lower() in wanted):
         raise SemverguardError(
@@ -141,9 +146,6 @@ def _by_digest(
     folder: Path, found: dict[str, str], before: Header, now: Header, command: str
 ) -> Snapshot:
     """All that can be checked of inspected goldens without importing anything."""
-    if before.revision != REVISION:
-        warning = "Another version of semverguard wrote these. Add --inspect to check them."
-        return Snapshot(folder, found, found, command, (warning,))
     wanted = {name: text.replace(str(before), str(now), 1) for name, text in found.items()}
     warning = "Only the source was checked. Add --inspect to import the packages too."
     return Snapshot(folder, found, wanted, command, (warning,))

@@ -4,7 +4,6 @@ from semverguard.compare.ground import Ground
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
-from semverguard.model.spelling import MODERN_NAMES
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import (
     Listed,
@@ -27,11 +26,7 @@ def is_same(old: Type, new: Type, ground: Ground) -> bool:
     def all_same(olds: tuple[Type, ...], news: tuple[Type, ...]) -> bool:
         return len(olds) == len(news) and all(map(is_same, olds, news, [ground] * len(olds)))
 
-    if ground.revision == 1 and any(map(_is_misspelt, (str(old), str(new)))):
-        return True
     match old, new:
-        case Named(), Named() if ground.revision == 1 and _differ_by_a_variable(old, new):
-            return _is_same_class(old, new, ground)  # It left an alias's variable unfilled.
         case Named(), Named():
             return _is_same_class(old, new, ground) and all_same(old.arguments, new.arguments)
         case Listed(olds), Listed(news):
@@ -43,25 +38,11 @@ def is_same(old: Type, new: Type, ground: Ground) -> bool:
     return old == new or (isinstance(old, Variable) and isinstance(new, Variable))
 
 
-def _is_misspelt(text: str) -> bool:
-    """The first revision put a generic alias's arguments after it, as in `list[T][int]`.
-
-    It spelled `tuple[()]` with empty brackets.
-    """
-    return "][" in text or "tuple[]" in text
-
-
-def _differ_by_a_variable(one: Named, other: Named) -> bool:
-    return [type(each) for each in (*one.arguments, *other.arguments)] == [Variable]
-
-
 def _is_same_class(old: Named, new: Named, ground: Ground) -> bool:
     if old.name.startswith("_") and new.name.startswith("_"):
         return True  # What a private class is called concerns nobody.
     if not (old.origin and new.origin):
-        # The first revision spelled a project's own `Text` as `str`, and so on.
-        spellings = MODERN_NAMES if ground.revision == 1 else {}
-        return spellings.get(old.name, old.name) == spellings.get(new.name, new.name)
+        return old.name == new.name
     if old.origin == new.origin or old.name != new.name:
         return old.origin == new.origin
     if ground.is_own(old.origin) and ground.is_own(new.origin):

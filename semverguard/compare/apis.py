@@ -1,13 +1,12 @@
 """Two whole APIs."""
 
-from collections.abc import Iterable
-
 from semverguard.compare.distribution import distribution_facts, import_warnings
 from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import group
+from semverguard.compare.revisions import across_revisions
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
-from semverguard.model.api import REVISION, Api, Doc, LookUp, Surface, members_along
+from semverguard.model.api import Api, Doc, LookUp, Surface, members_along
 from semverguard.model.facts import Change, Comparison, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -22,12 +21,14 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
     for label, (before, after) in surfaces.items():
         walk = SurfaceWalk(label, before, after, ground)
         found = [*with_successors(list(walk.changes()), before, after), *walk.handed_out()]
-        changes += _reportable(found, before, after, ground)
+        changes += (each for each in found if not _is_marked_private(each, before, after))
     if (eclipsed := {*old.eclipsed, *new.eclipsed}) and old.modules and new.modules:
         before, after = old.as_imported(), new.as_imported()
         found = list(SurfaceWalk("", before, after, ground).changes(eclipsed))
-        changes += _reportable(with_successors(found, before, after), before, after, ground)
+        found = with_successors(found, before, after)
+        changes += (each for each in found if not _is_marked_private(each, before, after))
         surfaces[""] = {**before, **old.surfaces[""]}, {**after, **new.surfaces[""]}
+    changes, notes = across_revisions(changes, old, new)
     causes = group(changes, surfaces)
     wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
     causes += tuple(
@@ -38,22 +39,7 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
         for label, (before, after) in surfaces.items()
         if label and not (before and after)
     )
-    return Comparison(causes, (*warnings, *import_warnings(old, new)))
-
-
-def _reportable(
-    found: Iterable[Change], old: Surface, new: Surface, ground: Ground
-) -> list[Change]:
-    return [c for c in found if _is_seen_by_both(c, ground) and not _is_marked_private(c, old, new)]
-
-
-def _is_seen_by_both(change: Change, ground: Ground) -> bool:
-    """What a later reader learnt to see is no change from the goldens of an earlier one."""
-    revision = ground.revision
-    return revision == REVISION or (
-        all(member.since <= revision for member in (change.old, change.new) if member)
-        and all(api.since(change.symbol) <= revision for api in (ground.old, ground.new))
-    )
+    return Comparison(causes, (*notes, *warnings, *import_warnings(old, new)))
 
 
 def _is_marked_private(change: Change, old: Surface, new: Surface) -> bool:

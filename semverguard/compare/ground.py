@@ -28,11 +28,6 @@ class Ground:
         return frozenset(map(_top, names)) - unbundled
 
     @cached_property
-    def revision(self) -> int:
-        """What only a later one records cannot be compared."""
-        return min(self.old.revision, self.new.revision)
-
-    @cached_property
     def subtyping(self) -> "Subtyping":
         from semverguard.compare.subtypes import Subtyping
 

@@ -24,7 +24,7 @@ def member_facts(
         return facts  # A private method is listed only because it is abstract.
     if disabled := disabled_facts(old, new):
         return disabled
-    if new.is_final and not old.is_final and ground.revision > 1 and old.kind is new.kind:
+    if new.is_final and not old.is_final and old.kind is new.kind:
         facts.append(Fact(Rule.MADE_FINAL, Phrase.MADE_FINAL()))
     if new.deprecation is not None and old.deprecation is None:
         facts.append(Fact(Rule.DEPRECATED, Phrase.DEPRECATED(), deprecation=new.deprecation))
@@ -117,8 +117,6 @@ def _value_facts(name: str, old: Member, new: Member, ground: Ground) -> list[Fa
         return [Fact(Rule.TYPE_CHANGED, said, None, old.type, new.type, Read(as_type=old.type))]
     if old.value is None or new.value is None:
         return facts
-    if ground.revision == 1 and old.kind is new.kind is Kind.UNKNOWN:
-        return facts  # It had its own way to spell a type alias.
     verdict = compare_values(old.value, new.value)
     said = Phrase.VALUE_CHANGED(old=old.value, new=new.value)
     if verdict is Verdict.DIFFERENT and old.role is new.role is Role.ENUM_VALUE:

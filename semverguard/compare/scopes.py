@@ -27,17 +27,14 @@ from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import FOR_HEIRS, Rule
 from semverguard.model.types import head, union_members
-from semverguard.model.uses import Call, Import, Read
+from semverguard.model.uses import Build, Call, Import, Read, Subclass
 
 _CONTAINERS = (Kind.MODULE, Kind.CLASS)
 _HOLDERS = {"list", "tuple", "set", "frozenset", "dict", "Sequence", "Mapping", "Iterable", "None"}
 _HOLDERS |= {"Collection", "Iterator", "AsyncIterator", "Generator", "AsyncGenerator"}
 # Most members of an edited file differ only in their lines.
 _meaning = attrgetter(
-    *(
-        set(Member.__struct_fields__)
-        - {"origin", "location", "doc", "since", "is_reread", "gives", "presumed_in"}
-    )
+    *(set(Member.__struct_fields__) - {"origin", "location", "doc", "gives", "presumed_in"})
 )
 
 
@@ -169,6 +166,7 @@ class SurfaceWalk:
             follows=follows,
             lineage=(scopes[0].origin or path, *scopes[0].bases)
             * (scopes[0].form is not Form.MODULE),
+            demands=old.demands if old and isinstance(fact.breaks, Subclass | Build) else (),
         )
 
     def _stand_in(self, path: str) -> Scope | None:

@@ -11,7 +11,7 @@ from semverguard.goldens.defaults import read_default, write_default
 from semverguard.goldens.schema import MalformedError
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import stored_type
-from semverguard.model.types import Named
+from semverguard.model.types import ANY, Named, Type
 
 _ARGSPEC = re.compile(
     r"\s*+args=\[([^\]]*+)\],\s*+varargs=(?:None\b|'?(\w++)'?),\s*+"
@@ -110,7 +110,9 @@ def read_parameters(lines: Iterable[str]) -> tuple[Parameter, ...]:
             own_kind = ParameterKind(stars) if stars else kind
             default = bare_default if annotation is None else default
             parameters.append(
-                Parameter(name, own_kind, default, stored_type(annotation) if annotation else None)
+                Parameter(
+                    name, own_kind, default, read_annotation(annotation) if annotation else None
+                )
             )
             kind = ParameterKind.KEYWORD_ONLY if stars else kind
         else:
@@ -136,3 +138,10 @@ def write_parameters(parameters: Iterable[Parameter]) -> Iterator[str]:
         yield str(replace(parameter, annotation=Named(text) if text else None))
     if previous is ParameterKind.POSITIONAL_ONLY:
         yield "/"
+
+
+def read_annotation(text: str) -> Type:
+    """The type that a golden spells, with the two mistakes of format 1 mended."""
+    if "][" in text:  # A generic alias's arguments stood after it, as in `list[T][int]`.
+        return ANY
+    return stored_type(text.replace("tuple[]", "tuple[()]"))

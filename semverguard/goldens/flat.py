@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from semverguard.goldens import layout, mtypes
 from semverguard.goldens.members import write_member
 from semverguard.goldens.schema import Record
-from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
+from semverguard.model.api import Form, Kind, Member, Role, Scope, Surface
 
 
 def flat_records(surface: Surface) -> Iterator[Record]:
@@ -19,11 +17,10 @@ def flat_records(surface: Surface) -> Iterator[Record]:
             "member_method": [],
         }
         form = scope.form if scope.form in (Form.MODULE, Form.ENUM) else Form.CLASS
+        class_name = (scope.origin or path).rpartition(".")[2]
         for name, member in sorted(scope.members.items()):
-            # It has no way to say that an earlier reader did not see something.
-            if not _is_newly_seen(member) or name == CONSTRUCTOR or member.kind is Kind.CLASS:
-                owner = (scope.origin or path).rpartition(".")[2] * (member.role is Role.ENUM_VALUE)
-                body[group_of(member)].append(_text(name, member, form, owner))
+            owner = class_name if member.role is Role.ENUM_VALUE else ""
+            body[group_of(member)].append(_text(name, member, form, owner))
         yield {"path": path, key_of(scope): body}
 
 
@@ -42,11 +39,6 @@ def ancestry(name: str, scope: Scope, bases: tuple[str, ...]) -> list[str]:
     return [own, *map(mtypes.write_type, (*bases, *["object"] * scope.bases_complete))]
 
 
-def _is_newly_seen(member: Member) -> bool:
-    return member.since > 1 and not member.is_reread
-
-
 @lru_cache(maxsize=8192)
 def _text(name: str, member: Member, form: Form, owner: str) -> str:
-    seen = replace(member, signature=None) if _is_newly_seen(member) else member
-    return "".join(layout.lines(write_member(name, seen, form, owner, False), "Member", "    "))
+    return "".join(layout.lines(write_member(name, member, form, owner, False), "Member", "    "))

@@ -40,7 +40,7 @@ class Header(NamedTuple):
     def __str__(self) -> str:
         dialect = ", tensorflow dialect" if self.dialect == "tensorflow" else ""
         text = f"{MARK}{1 if dialect else self.format}, from {self.method}{dialect}. Do not edit.\n"
-        if self.revision > 1 and not (dialect and self.method == "source"):
+        if self.revision > 1:
             text += f"# revision: {self.revision}\n"
         if self.packages:
             text += f"# packages: {' '.join(self.packages)}\n"

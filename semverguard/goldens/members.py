@@ -18,7 +18,6 @@ from semverguard.model.api import (
     Role,
     Signature,
 )
-from semverguard.model.spelling import stored_type
 
 ANSWERS = {"YES": True, "NO": False, "UNKNOWN": None}
 _RECEIVERS = {"self": Binding.INSTANCE, "cls": Binding.CLASS}
@@ -69,7 +68,7 @@ def _read_method(spec: str | None, marked: str | None, form: Form, extended: boo
 def _signature(parameters: tuple[Parameter, ...], returns: str | None = None) -> Signature:
     if len({parameter.name for parameter in parameters}) < len(parameters):
         raise MalformedError("two parameters have one name")
-    return Signature(parameters, stored_type(returns) if returns else None)
+    return Signature(parameters, argspec.read_annotation(returns) if returns else None)
 
 
 def _with_extras(member: Member, record: Record) -> Member:
@@ -80,15 +79,12 @@ def _with_extras(member: Member, record: Record) -> Member:
     elif "returns" in record and member.signature:
         extras["signature"] = _signature(member.signature.parameters, record["returns"])
     if "annotation" in record:
-        extras["annotation"] = stored_type(record["annotation"])
+        extras["annotation"] = argspec.read_annotation(record["annotation"])
     if "overload" in record:
         extras["overloads"] = tuple(map(_read_signature, record["overload"]))
     extras |= {"shims": tuple(record.get("shim", ())), "wrappers": tuple(record.get("wrapper", ()))}
     extras |= {"gives": record.get("gives"), "is_final": record.get("final", False)}
-    extras |= {
-        "since": record.get("since", 1),
-        "doc": Doc.PRIVATE if record.get("private") else Doc.UNKNOWN,
-    }
+    extras["doc"] = Doc.PRIVATE if record.get("private") else Doc.UNKNOWN
     return replace(member, origin=record.get("target"), **extras)
 
 
@@ -130,7 +126,7 @@ def _extras(member: Member, implied: Member) -> Record:
         if implied.signature and implied.signature.parameters == member.signature.parameters:
             del extras["parameter"]
     marks: Record = {"target": member.origin, "gives": member.gives, "final": member.is_final}
-    marks |= {"private": member.doc is Doc.PRIVATE, "since": member.since > 1 and member.since}
+    marks["private"] = member.doc is Doc.PRIVATE
     extras |= {key: value for key, value in marks.items() if value}
     extras["shim"], extras["wrapper"] = member.shims, member.wrappers
     extras["overload"] = list(map(_write_signature, member.overloads))

@@ -15,7 +15,7 @@ from semverguard.goldens.linking import Linker
 from semverguard.goldens.parser import Golden, Parser
 from semverguard.goldens.schema import MalformedError
 from semverguard.goldens.text import Content, path_line, sniff
-from semverguard.model.api import REVISION, Api, Distribution, Form, Kind, Location, Member, Scope
+from semverguard.model.api import Api, Distribution, Form, Kind, Location, Member, Scope
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.tree import Tree
 
@@ -92,7 +92,7 @@ class GoldenReader:
         headers = {each.header for each in files.values() if each.header}
         header = fullest(sorted(headers, key=str)) if headers else None
         warnings = (*found.warnings, *pasted)
-        revision = header.revision if header else REVISION
+        revision = header.revision if header else None
         api = Api(
             "goldens", surfaces, requires_python, warnings, classes, distribution, revision=revision
         )

@@ -112,7 +112,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "gives": _TEXT,
         "final": _FLAG,
         "private": _FLAG,
-        "since": _NUMBER,
+        "since": _NUMBER,  # Revision 2 wrote it. Nothing depends on it.
         "tf_class": Field("Scope"),  # What an importable class holds.
     },
     "Overload": {"parameter": _TEXTS, "returns": _TEXT},

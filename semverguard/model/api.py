@@ -8,13 +8,12 @@ from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from semverguard.model.types import Type
 
 CONSTRUCTOR = "__init__"
-# Goes up whenever the readers learn to see more, or otherwise, in the same code.
-REVISION = 2
+# Goes up whenever the readers come to write other goldens for the same code. A test sees to it.
+REVISION = 3
 MAX_CLASS_NESTING = 4
 
 
@@ -206,16 +205,10 @@ class Member(Struct, frozen=True, omit_defaults=True):
     value: str | None = None  # Spelled like a default. For a proto field, its number.
     annotation: Type | None = None
     doc: Doc = Doc.UNKNOWN
-    since: int = 1  # The first revision that read it so. Earlier goldens have no word on it.
-    is_reread: bool = False  # Earlier revisions did see the name.
     presumed_in: str | None = None  # It comes by `*`, if this module's computed `__all__` has it.
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None
-
-
-def reread(member: Member, since: int) -> Member:
-    return replace(member, since=since, is_reread=True) if since > member.since else member
 
 
 class Form(StrEnum):
@@ -353,6 +346,12 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
         return self.location
 
     @property
+    def demands(self) -> tuple[str, ...]:
+        """The abstract members and required keys."""
+        roles = (Role.ABSTRACT, Role.REQUIRED_KEY)
+        return tuple(name for name, member in self.members.items() if member.role in roles)
+
+    @property
     def abstract_names(self) -> set[str]:
         return {name for name, member in self.members.items() if member.role is Role.ABSTRACT}
 
@@ -395,7 +394,7 @@ class Api(Struct, frozen=True, eq=False):
     distribution: Distribution = Distribution()
     modules: frozenset[str] = frozenset()  # All that ship, public or not, as far as is known.
     shared: frozenset[str] = frozenset()  # The namespace packages among them.
-    revision: int = REVISION  # Of the reader that made it.
+    revision: int | None = REVISION  # Of the reader that made it. None: another tool's goldens.
     # For a comparison of source: by its origin, each name that an open scope has lost.
     signs: Mapping[tuple[str, str], Sign] = {}
     # For a comparison: the old side's bases that are other classes here, with their names now.
@@ -417,11 +416,6 @@ class Api(Struct, frozen=True, eq=False):
             for surface in self.surfaces.values()
             for path, scope in surface.items()
         )
-
-    def since(self, symbol: str) -> int:
-        """The first revision that read the name, and what holds it, as they are read now."""
-        ways = (members_along(surface, symbol) for surface in self.surfaces.values())
-        return max((member.since for way in ways for member in way.values()), default=1)
 
     def stand_in(self, surface: Surface, path: str) -> Scope | None:
         """What a name leads to, where that has no scope under this name."""

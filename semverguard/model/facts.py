@@ -39,6 +39,8 @@ class Change(Struct, frozen=True, cache_hash=True):
     # For a member that came or went with a base class, that class's `base-added` or `base-removed`.
     follows: Fact | None = None
     lineage: tuple[str, ...] = ()  # The origin of that class, and then those of its bases.
+    # For a witness that derives from that class or builds it: the members that it had to supply.
+    demands: tuple[str, ...] = ()
 
     @property
     def scope_path(self) -> str:

@@ -83,6 +83,15 @@ class Phrase(StrEnum):
     SIGNATURE_UNKNOWN = "its signature is not known"
     UNPACKS = "the signature changed, and the call unpacks arguments"
 
+    # One subclass of a client's
+    OVERRIDE_UNLIKE = "{said}, but this override is not"
+    OVERRIDE_LACKS = "now passes {name}, which this override does not take"
+    OVERRIDE_MAY_LACK = "may now pass {name}, which this override does not take"
+    OVERRIDE_NEEDS = "no longer passes {name}, which this override requires"
+    OVERRIDE_SHIFTED = "now has {new} where this override has {name}"
+    NOT_SUPPLIED = "is now abstract, and {cls} lacks it"
+    NOT_INSTANTIABLE = "is now abstract, and the class cannot be instantiated"
+
     # Types and values
     RETYPED = "{what} changed from {old} to {new}"
     TYPES_LOST = "{what} lost {old}"

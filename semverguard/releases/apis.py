@@ -173,8 +173,8 @@ def _from_goldens(
     if new is None:
         return Reading(apis, "goldens", (), marks_deprecation)
     are_alike = old and old.method == new.method == "source" and old.packages == new.packages
-    # An earlier revision's digest cannot tell whether inspected goldens are stale.
-    is_unproven = new.method == "inspect" and new.revision != REVISION
+    # Another revision's goldens may be stale, and show less beside today's.
+    is_unproven = any(header and header.revision != REVISION for header in headers)
     sources = _sources(request, sides if are_alike or is_unproven else sides[-1:], new.packages)
     is_from_source = bool(are_alike) and all(sources)
     notes = _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)

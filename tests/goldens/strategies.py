@@ -52,7 +52,6 @@ functions = st.builds(
     Member,
     kind=st.just(Kind.FUNCTION),
     is_final=st.booleans(),
-    since=st.sampled_from([1, 2]),
     doc=st.sampled_from([Doc.UNKNOWN, Doc.PRIVATE]),
     role=st.sampled_from(Role),
     deprecation=maybe_text | st.just(""),

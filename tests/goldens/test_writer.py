@@ -90,7 +90,6 @@ def test_the_format_keeps_up_with_the_model():
         "current",
         "strings",
         "presumed_in",
-        "is_reread",
         "conduct",
         "loading",
         "supertypes",
@@ -134,8 +133,7 @@ def test_the_tensorflow_dialect_fits_its_schema(api):
     assert {text_format.Parse(text, schema()).path for text in texts} == set(api.surfaces[""])
     again = read_back(api, "tensorflow").surfaces[""]
     assert all(
-        again[path].members.keys() >= {name for name, each in s.members.items() if each.since == 1}
-        for path, s in api.surfaces[""].items()
+        again[path].members.keys() >= s.members.keys() for path, s in api.surfaces[""].items()
     )
 
 

@@ -78,7 +78,7 @@ class Additions:
             member = self._members.of(target, True, where)
             if member.kind is not Kind.FUNCTION:  # Much of what is set from afar is a setting.
                 member = Member(Kind.UNKNOWN, location=where)
-            found[name] = replace(member, since=2, origin=f"{cls.origin}.{name}")
+            found[name] = replace(member, origin=f"{cls.origin}.{name}")
         return found
 
     @cached_property
@@ -177,7 +177,6 @@ def _attributes(setter: Entity, assigned: dict[str, InstanceAttribute]) -> _Tabl
     return {
         name: Member(
             Kind.UNKNOWN,
-            since=2,
             origin=f"{setter.origin}.{name}",
             location=Location(setter.module.path or "", attribute.line),
         )

@@ -15,7 +15,6 @@ from semverguard.model.api import (
     Parameter,
     Role,
     Signature,
-    reread,
 )
 from semverguard.model.dunders import ORDERING, is_public_member
 from semverguard.model.types import mentions
@@ -57,7 +56,7 @@ class Bodies:
         if target is None:
             return None
         where = Location(cls.module.path or "", definition.line)
-        member = reread(self._members.of(target, True, where), definition.since)
+        member = self._members.of(target, True, where)
         if isinstance(target, Entity) and target.definition is definition:
             return member
         origin = f"{cls.origin}.{name}"
@@ -87,7 +86,7 @@ class Bodies:
                     member, role=Role.REQUIRED_KEY if is_required else Role.OPTIONAL_KEY
                 )
             elif is_hint and summary.fallback and name in summary.fallback.served:
-                defined[name] = reread(replace(member, deprecation=defined[name].deprecation), 2)
+                defined[name] = replace(member, deprecation=defined[name].deprecation)
             elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
                 may_be_set = name in declared or not is_hint or self._is_reworked(cls)
                 declared[name] = replace(member, role=Role.DECLARED, writable=may_be_set or None)
@@ -111,9 +110,7 @@ class Bodies:
             member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
             if member and field.is_stored:
                 is_frozen = record.frozen or field.is_frozen
-                attribute = self._attribute(field.entity, writable=not is_frozen)
-                since = 2 if field.is_frozen else record.since if record.frozen else 1
-                defined[name] = replace(attribute, since=since)
+                defined[name] = self._attribute(field.entity, writable=not is_frozen)
         return Body(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:
@@ -155,8 +152,7 @@ class Bodies:
                 member = self._members.of(
                     UNKNOWN, True, Location(cls.module.path or "", served.line)
                 )
-                member = replace(member, role=Role.SERVED, deprecation=served.deprecation)
-                made[name] = reread(member, served.since)
+                made[name] = replace(member, role=Role.SERVED, deprecation=served.deprecation)
         return made
 
 

@@ -15,7 +15,6 @@ from semverguard.model.api import (
     Role,
     Scope,
     is_private,
-    reread,
 )
 from semverguard.model.types import NONE
 from semverguard.source.resolve import forms
@@ -136,14 +135,14 @@ class Classes:
             members |= {n: m for n, m in body.declared.items() if m.writable or n not in members}
         for name, added in self._additions.of(cls).items():
             if name not in members or members[name].role is Role.DECLARED:
-                members[name] = replace(added, is_reread=name in members)
+                members[name] = added
         for body in bodies:
             members |= body.assigned
         for ancestor, body in zip(reversed(ancestors), bodies, strict=True):
             # A slot stands in the class, and so hides a base's property.
             slots = (name for name in ancestor.body.slots if name in body.assigned)
             hiding = [n for n in slots if members[n].writable is False]
-            members |= {name: reread(body.assigned[name], 2) for name in hiding} | body.defined
+            members |= {name: body.assigned[name] for name in hiding} | body.defined
         abstract = {name for body in bodies for name in body.abstract}
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (

@@ -12,7 +12,6 @@ from semverguard.model.api import (
     Member,
     ParameterKind,
     Signature,
-    reread,
 )
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.bodies import Bodies
@@ -45,7 +44,7 @@ class Constructors:
             if m.signature and not all(p.is_variadic for p in m.signature.parameters)
         ]
         if len(telling) == 2 and _defers_to(*telling):
-            telling = [reread(telling[1], 2)]
+            telling = telling[1:]
         if methods:
             member = self._with_fields(cls, (telling or methods)[0])
             signature = member.signature and Signature(member.signature.parameters)
@@ -155,7 +154,6 @@ def _constructor(
         shims=method.shims,
         wrappers=method.wrappers,
         conduct=method.conduct,
-        since=method.since,
         origin=method.origin,
         location=method.location,
     )

@@ -13,7 +13,6 @@ from semverguard.model.api import (
     ParameterKind,
     Role,
     Signature,
-    reread,
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.models import binds_to_class
@@ -56,15 +55,13 @@ class Decorators:
         target = self._names.find(site, decorator.callee)
         name = _last_name(target, decorator.callee)
         if _ALSO_PROPERTY.fullmatch(name) and member.kind is Kind.FUNCTION:
-            return reread(_as_value(member, Kind.ATTRIBUTE), 2)
+            return _as_value(member, Kind.ATTRIBUTE)
         result = _by_name(name, decorator, member)
         # `wraps` says that another function gets the calls.
         is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
         is_known = result is not member or is_standard
-        if _is_misnamed(name, member):
-            result = reread(result, 2)
         if isinstance(target, External) and binds_to_class(target.name, member):
-            result = reread(replace(result, binding=Binding.CLASS), 2)
+            result = replace(result, binding=Binding.CLASS)
         if isinstance(target, Entity) and isinstance(target.value, Function):
             wrapping = target.value.wrapping
             # `@when(test)` calls `test`, but not as a wrapper calls its subject.
@@ -72,8 +69,7 @@ class Decorators:
                 result = _wrapped(result, wrapping, name)
                 is_known = is_known or not wrapping.meddles
             elif made := self._class_made_by(target, target.value.result_of):
-                described = self._described(made, result)
-                result = result if described is result else reread(described, 2)
+                result = self._described(made, result)
         elif isinstance(target, Entity) and isinstance(target.value, Class):
             result = self._described(target, result)
         if result.style is CallStyle.ASYNC and _MAY_AWAIT.search(name):
@@ -189,13 +185,12 @@ def _wrapped(member: Member, wrapping: Wrapping, name: str) -> Member:
     if member.kind is not Kind.FUNCTION:
         return member
     if wrapping.has_alternative:
-        return reread(replace(member, style=None), 2)
+        return replace(member, style=None)
     if wrapping.deprecation is not None and member.deprecation is None:
         member = replace(member, deprecation=wrapping.deprecation)
     signature = wrapping.signature or (member.signature and _reshaped(member.signature, wrapping))
     member = replace(member, signature=signature, style=wrapping.style or member.style)
-    member = _by_name(wrapping.becomes, Call(name), member) if wrapping.becomes else member
-    return reread(member, wrapping.since)
+    return _by_name(wrapping.becomes, Call(name), member) if wrapping.becomes else member
 
 
 def _reshaped(signature: Signature, wrapping: Wrapping) -> Signature:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from semverguard.model.api import Kind, Member, Role, reread
+from semverguard.model.api import Kind, Member, Role
 from semverguard.model.spelling import Plain, value_of
 from semverguard.source.resolve.forms import foreign_ancestors
 from semverguard.source.resolve.names import Names, leading
@@ -65,7 +65,7 @@ def enum_members(names: Names, values: Values, cls: Entity) -> Iterator[tuple[st
                 origin=entity.origin,
                 location=entity.location,
             )
-            yield name, reread(member, definition.since if text == written else 2)
+            yield name, member
 
 
 def _made_from(written: str, place: int | None, is_typed: bool) -> str | None:

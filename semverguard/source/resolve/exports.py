@@ -69,7 +69,7 @@ class Exports:
             yield from self.public_names(module.stub)
 
     def also_public(self, module: Module) -> Iterator[str]:
-        """What the first revision passed over: the version, a stub's names, and module aliases."""
+        """Public besides the listed names: the version, a stub's names, and module aliases."""
         if "." not in module.name:
             is_bound = self._names.bound(module, VERSION) or self._names.served(module, VERSION)
             yield from [VERSION] * bool(is_bound)

@@ -18,4 +18,4 @@ def as_product(definition: Definition, call: Call, callee: Target | None) -> Def
     given = dict(zip(places, call.arguments, strict=False)) | call.keywords
     passed = map(given.get, factory.base_parameters)
     bases = (each.name if isinstance(each, Reference) else "" for each in passed)
-    return replace(definition, value=Class({}, (f"{call.callee}.{PRODUCT}", *bases), since=2))
+    return replace(definition, value=Class({}, (f"{call.callee}.{PRODUCT}", *bases)))

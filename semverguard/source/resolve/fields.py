@@ -35,7 +35,6 @@ class Field(NamedTuple):
     is_stored: bool = True  # An `InitVar` is only passed.
     aliases: tuple[str, ...] = ()  # Other keywords for it.
     is_frozen: bool = False
-    since: int = 1  # The first revision that read it so.
 
 
 class Style(NamedTuple):
@@ -87,7 +86,7 @@ class Fields:
         return is_value and "ClassVar" not in qualifiers
 
     def _field(self, cls: Entity, entity: Entity, style: Style) -> Field:
-        site, (options, since) = entity.site, self._options(cls, entity, style)
+        site, options = entity.site, self._options(cls, entity, style)
         is_stored = entity.definition.qualifier != "InitVar"
         keyword_only = style.keyword_only
         if not style.maker:
@@ -112,7 +111,6 @@ class Fields:
             is_stored,
             tuple(others),
             is_frozen=self._is_frozen(site, options, style),
-            since=max(since, entity.definition.since),
         )
 
     def _is_frozen(self, site: Site, options: Options, style: Style) -> bool:
@@ -120,20 +118,17 @@ class Fields:
             return self._values.text(site, hook) == "frozen"
         return style.validates and self._values.is_true(site, options.get("frozen"), False)
 
-    def _options(self, cls: Entity, entity: Entity, style: Style) -> tuple[Options, int]:
-        """With the first revision that read them so."""
-        written = options = self._specifiers.written(entity, style.specifiers)
+    def _options(self, cls: Entity, entity: Entity, style: Style) -> Options:
+        options = self._specifiers.written(entity, style.specifiers)
         if options is None:
             options = self._specifiers.borrowed(entity, style.specifiers)
         if options is None and not isinstance(entity.value, Declared):
-            written = options = {"default": entity.value}
-        since = 1 if options == written else 2
+            options = {"default": entity.value}
         if options is None and not (style.maker or style.is_attrs):
-            options, since = self._inherited(cls, entity, style)
+            options = self._inherited(cls, entity, style)
         plain = self._specifiers.without_markers(entity.site, options or {})
         annotated = self._within_annotation(entity) if style.validates else {}
-        is_reread = plain != (options or {}) or isinstance(_factory(plain), Function)
-        return annotated | plain, 2 if is_reread else since
+        return annotated | plain
 
     def _within_annotation(self, field: Entity) -> Options:
         """The options in its `Annotated`, and in those of the aliases that it is written with."""
@@ -149,17 +144,17 @@ class Fields:
                 holder, written = alias, alias.value.type
         return options
 
-    def _inherited(self, cls: Entity, entity: Entity, style: Style) -> tuple[Options, int]:
+    def _inherited(self, cls: Entity, entity: Entity, style: Style) -> Options:
         """A dataclass takes its default from the class attribute, which may be a base's."""
         for base in self._names.hierarchy.own_classes(cls)[1:]:
             field = self._of_base(base).get(entity.name)
             if field and not isinstance(field.entity.value, Declared):
-                default = self._options(base, field.entity, style)[0].get("default")
-                return ({"default": default} if default else {}), 1
+                default = self._options(base, field.entity, style).get("default")
+                return {"default": default} if default else {}
             plain = None if field else leading(base.body.names.get(entity.name, ()))
             if plain and isinstance(plain.value, Constant) and plain.standing is Standing.LIVE:
-                return {"default": plain.value}, 2
-        return {}, 1
+                return {"default": plain.value}
+        return {}
 
     def _default(
         self, site: Site, options: Options, annotation: Type | None, style: Style

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from semverguard.model.api import Kind, Location, Member, Role
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Site
@@ -29,7 +27,6 @@ def instance_attributes(
             annotation = values.annotation(module, attribute.annotation or next(notes, None))
             made = values.class_called(module, attribute.made_by)
             is_callable = bool(made and names.class_attribute(values.classes[made], "__call__"))
-            is_reread = is_callable and not attribute.may_be_callable
             tier[name] = Member(
                 Kind.UNKNOWN if attribute.may_be_callable or is_callable else Kind.ATTRIBUTE,
                 role,
@@ -37,8 +34,6 @@ def instance_attributes(
                 annotation=annotation,
                 gives=values.class_in(annotation) if annotation else made,
                 doc=attribute.doc,
-                since=2 if is_reread else attribute.since,
-                is_reread=is_reread,
                 origin=f"{cls.origin}.{name}",
                 location=Location(module.path or "", attribute.line),
             )
@@ -60,8 +55,7 @@ def _assignments(
         if definition and isinstance(definition.value, Reference):  # `Table.__init__ = set_up`.
             given = names.find_quietly(Site(cls.module, definition.at), definition.value.name)
             if isinstance(given, Entity) and isinstance(given.value, Function):
-                found = (given.value.assigns or {}).items()
-                yield method, given.module, {name: replace(each, since=2) for name, each in found}
+                yield method, given.module, given.value.assigns or {}
         for callee in summary.calls.get(method, ()):
             is_method = callee.startswith("self.")
             helper = None if is_method else names.find_quietly(Site(cls.module), callee)

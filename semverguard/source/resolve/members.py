@@ -1,10 +1,8 @@
 """From what a name resolves to, to its `Member`."""
 
-from functools import cache
-
 from msgspec.structs import replace
 
-from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature, reread
+from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
 from semverguard.model.types import Named, Type, head
 from semverguard.source.resolve.conduct import Conducts
 from semverguard.source.resolve.decorators import Decorators
@@ -50,7 +48,6 @@ class Members:
             names, values, lambda entity, is_bound: self.of(entity, is_bound, None)
         )
         self._unbound: dict[Entity, Member] = {}
-        self._since = cache(self._own_since)
 
     def of(self, target: Target, in_class: bool, location: Location | None) -> Member:
         """`location` is that of the name, for what has no definition in the project."""
@@ -127,7 +124,7 @@ class Members:
         if any(p.is_variadic for p in parameters) or sum(p.is_required for p in parameters) == 1:
             return None
         shown = replace(member, signature=call.signature, style=call.style, overloads=())
-        return reread(replace(shown, conduct=None, gives=None), 2)
+        return replace(shown, conduct=None, gives=None)
 
     def _result_class(
         self, entity: Entity, function: Function, signature: Signature | None
@@ -203,12 +200,10 @@ class Members:
             self.classes[entity.origin] = entity
             marks = (self.decorators.deprecation(site, each) for each in value.decorators)
             message = next((mark for mark in marks if mark is not None), value.deprecation)
-            lineage = self._names.hierarchy.own_classes(entity)
             return Member(
                 Kind.CLASS,
                 deprecation=message,
                 is_final=_is_final(value.decorators),
-                since=max(map(self._since, lineage)),
                 doc=member.doc,
                 origin=entity.origin,
                 location=entity.location,
@@ -225,14 +220,6 @@ class Members:
             return member
         made = self._made_by_call(entity, value, member) if isinstance(value, Call) else None
         return made or replace(member, kind=Kind.UNKNOWN, writable=None)
-
-    def _own_since(self, cls: Entity) -> int:
-        names, module = self._names, cls.module
-        bases = (
-            2 if names.base_by_elimination(cls.site, base) else names.since(module, base)
-            for base in cls.body.bases
-        )
-        return max(cls.body.since, cls.definition.since, *bases)
 
     def _may_be_callable(self, annotation: Type | None) -> bool:
         if annotation is None or head(annotation).startswith(("Callable", "type", "Any")):
@@ -277,9 +264,7 @@ class Members:
         subject = next(iter(call.arguments), by_keyword)
         member = self._argument(site, subject) if subject else None
         if member and member.kind is Kind.CLASS and name.endswith("property"):
-            return Member(Kind.UNKNOWN, since=2)  # It gives an instance.
-        if member and by_keyword:
-            member = reread(member, 2)
+            return Member(Kind.UNKNOWN)  # It gives an instance.
         if member is None:
             mark = self.decorators.deprecation(site, call)
             return Member(Kind.UNKNOWN, deprecation=mark) if is_deprecation else None

@@ -62,9 +62,9 @@ class Names:
 
     def _find_base(self, site: Site, dotted: str) -> Target | None:
         target = self.find(site, dotted)
-        return (target is UNKNOWN and self.base_by_elimination(site, dotted)) or target
+        return (target is UNKNOWN and self._base_by_elimination(site, dotted)) or target
 
-    def base_by_elimination(self, site: Site, dotted: str) -> Target | None:
+    def _base_by_elimination(self, site: Site, dotted: str) -> Target | None:
         """What a base must be, if it is not where its name leads."""
         return self._starred_from_outside(site.module, dotted) or self._in_eclipsed(site, dotted)
 
@@ -192,16 +192,6 @@ class Names:
         if target is not None and target is not UNKNOWN:  # A cycle may have cut the search short.
             self._followed[key] = target
         return target
-
-    def since(self, module: Module, dotted: str) -> int:
-        """The first revision that took the name to mean what it does now, wherever it leads."""
-        for source, name in self._imported_along(module, dotted.partition(".")[0]):
-            definitions = source.summary.names.get(name, ())
-            if source is not module and source.is_stub and not self.attribute(source, name):
-                return 2
-            if (latest := max((each.since for each in definitions), default=1)) > 1:
-                return latest
-        return 1
 
     def _plainly(self, module: Module, name: str) -> Value | None:
         """What imports by name lead to. Unlike `find`, it may be asked while `*` is worked out."""

@@ -39,7 +39,6 @@ class Record(NamedTuple):
     order: bool = False
     hashable: bool | None = None  # None: as its ancestors are.
     match_args: bool = True
-    since: int = 1  # The first revision that read its constructor so.
     is_model: bool = False
     is_partial: bool = False  # A dependency's class may bring more fields, or a constructor.
     keeps_extra: bool | None = None  # None: it ignores unknown keywords, or may.
@@ -71,13 +70,11 @@ class Records:
         keeps_extra = records[-1].keeps_extra
         ancestors = self._names.hierarchy.own_classes(cls)
         renamed = dict.fromkeys(key for each in ancestors for key in each.body.renames)
-        revisions = (field.since for field in fields.values())
         return Member(
             Kind.FUNCTION,
             signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
             shims=(*(alias for field in fields.values() for alias in field.aliases), *renamed),
             conduct=None if keeps_extra is None else Conduct(keeps_extra=keeps_extra),
-            since=max(chain(revisions, (record.since for record in records))),
             origin=f"{cls.origin}.{CONSTRUCTOR}",
             location=cls.location,
         )
@@ -100,9 +97,7 @@ class Records:
             decorator, maker = makers[-1]  # One above it, such as `@dataclass_json`, only adds.
             target = self._names.find(cls.site, decorator.callee)
             validates = isinstance(target, External) and is_pydantic(target.name)
-            record = self._decorated(cls, *maker, validates)
-            is_reread = validates or _is_vendored(target) or makers[1:]
-            return record._replace(since=2) if is_reread else record
+            return self._decorated(cls, *maker, validates)
         if cls.body.bases or cls.body.keywords:
             return self._model(cls) or self._transformed(cls)
         return None
@@ -186,7 +181,6 @@ class Records:
             frozen=frozen,
             eq=False,
             hashable=settings.get("frozen") == "True" or None,
-            since=2,
             is_model=not is_partial,
             is_partial=is_partial,
             keeps_extra=_EXTRA.get(bare_name(settings.get("extra", "").strip("'"))),
@@ -241,7 +235,6 @@ class Records:
             order=option("order", is_classic and eq),
             hashable=True if hashed else frozen if eq else None,
             match_args=option("match_args", True),
-            since=2 if own or "**" in options else 1,
         )
 
     def _spread(self, site: Site, value: Value | None) -> dict[str, Value]:

@@ -15,7 +15,6 @@ _AT_PUBLIC = Import("public", "public")
 class Listed(NamedTuple):
     names: dict[str, None]
     complete: bool
-    decorated: tuple[str, ...] = ()  # Those of the names that a decorator adds.
 
 
 class Starred(NamedTuple):
@@ -54,7 +53,7 @@ class Stars:
         for name in listing.removed:
             names.pop(name, None)
         decorated = tuple(self._decorated(module, names))
-        self._listed[module] = Listed(names | dict.fromkeys(decorated), complete, decorated)
+        self._listed[module] = Listed(names | dict.fromkeys(decorated), complete)
         return self._listed[module]
 
     def _decorated(self, module: Module, listed: Container[str]) -> Iterator[str]:

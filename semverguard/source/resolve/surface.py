@@ -17,7 +17,6 @@ from semverguard.model.api import (
     Member,
     Role,
     Scope,
-    reread,
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.additions import Additions
@@ -206,8 +205,6 @@ class SurfaceBuilder:
             target = self._names.attribute(module, name)
             if target and (is_api(target) or (listed and name in listed.names)):
                 members[name] = self._member(module, name, target)
-        for name in members.keys() & (listed.decorated if listed else ()):
-            members[name] = replace(members[name], since=2)
         for name in self._exports.also_public(module):
             if (
                 name not in members
@@ -219,7 +216,7 @@ class SurfaceBuilder:
                     member = Member(
                         Kind.ATTRIBUTE, deprecation=member.deprecation, location=member.location
                     )
-                members[name] = replace(member, since=2)
+                members[name] = member
         scope = self._module_scopes[module] = Scope(
             Form.MODULE,
             members,
@@ -234,7 +231,7 @@ class SurfaceBuilder:
     def _member(self, module: Module, name: str, target: Target) -> Member:
         definition = leading(module.summary.names.get(name, ()))
         where = Location(module.path, definition.line if definition else 1) if module.path else None
-        member = reread(self._members.of(target, False, where), self._names.since(module, name))
+        member = self._members.of(target, False, where)
         if isinstance(target, Module):
             has_file = f"{module.name}.{name}" in self._names.modules
             is_real = has_file or name in registered_in(module)
@@ -245,7 +242,7 @@ class SurfaceBuilder:
             message = member.deprecation if served.deprecation is None else served.deprecation
             listed = self._names.stars.listed(module)
             role = Role.ORDINARY if listed and name in listed.names else Role.SERVED
-            return reread(replace(member, role=role, deprecation=message), served.since)
+            return replace(member, role=role, deprecation=message)
         if not definition and (lister := self._names.stars.presumed_in(module, name)):
             return replace(member, presumed_in=lister)
         is_conditional = definition and definition.standing is Standing.FALLBACK

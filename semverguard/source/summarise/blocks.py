@@ -63,7 +63,6 @@ class Context:
         self.flags: dict[str, ast.expr] = {}
         self.constants: dict[str, Known] = {}
         self.tried: dict[str, object] = {}
-        self.since = 1  # Of the statements at hand.
         self.lines = source.splitlines()
         self.comments = commented_lines(source)
         self.attribute_writes = AttributeWrites(source)
@@ -133,7 +132,6 @@ class Block:
         if isinstance(value, Constant) and not self.is_certain:
             value = Constant(value.type)
         definition = Definition(value, next(self.context.order), line, self.standing)
-        definition.since = self.context.since
         self.names.setdefault(name, []).append(definition)
         if self.standing is Standing.LIVE and not self.is_class:
             self._note_tried(name, value, known)
@@ -252,8 +250,7 @@ class Block:
         match node:
             # Options that are to be spread, where they are supported.
             case ast.IfExp(test, options, ast.Dict([])) if self._outcome(test).holds:
-                with self._read_anew(True):
-                    return self._assign_name(name, options, line)
+                return self._assign_name(name, options, line)
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
             is_version = is_version_name(name)
@@ -262,10 +259,7 @@ class Block:
                 known = known._replace(follows_version=True)
             constant = as_constant(known.value, known.follows_version)
             value = Reference(node.id) if isinstance(node, ast.Name) else constant
-            definition = self.bind(name, value, line, known)
-            if is_setting:
-                definition.since = 2
-            return definition
+            return self.bind(name, value, line, known)
         if name == "__version__" and not dotted(node):
             return self.bind(name, Formula(ast.unparse(node)), line)
         if self.is_certain and isinstance(node, ast.Compare | ast.BoolOp | ast.Subscript):
@@ -289,8 +283,7 @@ class Block:
         spell = self.context.speller.spell
         if node.value and qualifier == "TypeAlias" and not dotted(node.value):
             generic = dotted(node.value.value) if isinstance(node.value, ast.Subscript) else ""
-            with self._read_anew(bool(generic)):
-                alias = self.bind(name, TypeExpression(spell(node.value), generic), node.lineno)
+            alias = self.bind(name, TypeExpression(spell(node.value), generic), node.lineno)
             alias.specifier = specifier_in(node.value, self.expressions)
             return
         if node.value:
@@ -305,8 +298,6 @@ class Block:
                 None if head(annotation) in ("Final", "ClassVar") else annotation
             )
             definition.qualifier = qualifier or "field"
-            if qualifier and qualifier != qualifier_of(node.annotation, lambda _: None):
-                definition.since = 2
             definition.specifier = specifier_in(node.annotation, self.expressions)
             if isinstance(node.annotation, ast.Call):  # `constr()` makes an `Annotated`.
                 definition.specifier = Call("Field")
@@ -330,14 +321,13 @@ class Block:
         test = node.test
         if self.context.real_names.get(dotted(test)) == "TYPE_CHECKING":
             test = ast.Name("TYPE_CHECKING")
-        holds, certain, is_guessed = self._outcome(test)
+        holds, certain = self._outcome(test)
         leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
-        with self._read_anew(is_guessed):
-            if not certain:
-                self._branch(other, Standing.FALLBACK)
-            elif conditions.tests_type_checking(test):
-                self._branch(other, Standing.TYPING)
-            self._branch(leading, Standing.LIVE, certain)
+        if not certain:
+            self._branch(other, Standing.FALLBACK)
+        elif conditions.tests_type_checking(test):
+            self._branch(other, Standing.TYPING)
+        self._branch(leading, Standing.LIVE, certain)
 
     def _outcome(self, test: ast.expr) -> conditions.Outcome:
         context = self.context
@@ -345,31 +335,19 @@ class Block:
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
         if (certain := certain_way(node, self.names)) is not None:
-            with self._read_anew(True):
-                self.run(certain + node.finalbody)
+            self.run(certain + node.finalbody)
             return
         rescue = standard_rescue(node)
         outer, self._is_tried = self._is_tried, bool(node.handlers)
-        with self._read_anew(rescue is not None):
-            standing = Standing.FALLBACK if rescue else Standing.LIVE
-            self._branch(node.body + node.orelse, standing, certain=not node.handlers)
-            self._is_tried = outer
-            for handler in node.handlers:
-                self._branch(
-                    handler.body, Standing.LIVE if handler is rescue else Standing.FALLBACK
-                )
-                for name in noted_failure(node, handler):
-                    if [each.standing for each in self.names.get(name, ())] == [Standing.FALLBACK]:
-                        self.names[name][0].standing = Standing.INCIDENTAL
+        standing = Standing.FALLBACK if rescue else Standing.LIVE
+        self._branch(node.body + node.orelse, standing, certain=not node.handlers)
+        self._is_tried = outer
+        for handler in node.handlers:
+            self._branch(handler.body, Standing.LIVE if handler is rescue else Standing.FALLBACK)
+            for name in noted_failure(node, handler):
+                if [each.standing for each in self.names.get(name, ())] == [Standing.FALLBACK]:
+                    self.names[name][0].standing = Standing.INCIDENTAL
         self.run(node.finalbody)
-
-    @contextmanager
-    def _read_anew(self, is_changed: bool) -> Iterator[None]:
-        """The first revision took another branch to lead."""
-        outer = self.context.since
-        self.context.since = 2 if is_changed else outer
-        yield
-        self.context.since = outer
 
     def _other_compound(self, node: ast.For | ast.While | ast.With | ast.Match) -> None:
         targets = [item.optional_vars for item in getattr(node, "items", ())]

@@ -86,7 +86,7 @@ def _note_own_assignments(node: ast.ClassDef, summary: Class, lines: list[bytes]
     for line, text in enumerate(lines[node.lineno : node.end_lineno], node.lineno + 1):
         found = _SET_ON_CLASS.match(text) if prefix in text else None
         if found and found[1] == prefix[1:] and (name := found[2].decode()) not in summary.names:
-            summary.assigned.setdefault("", {}).setdefault(name, InstanceAttribute(line, since=2))
+            summary.assigned.setdefault("", {}).setdefault(name, InstanceAttribute(line))
 
 
 def _computed_writes(node: ast.ClassDef, outer: Block) -> set[str]:
@@ -120,7 +120,6 @@ def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
     if isinstance(node, ast.Subscript):
         return _bases(node.value, summary, outer)
     if isinstance(node, ast.Call) and last_name(node.func).endswith("_metaclass") and node.args:
-        summary.since = 1 if last_name(node.func) == "with_metaclass" else 2
         summary.keywords["metaclass"] = Reference(dotted(node.args[0]))
         return [name for base in node.args[1:] for name in _bases(base, summary, outer)]
     name = f"_Base{len(outer.names)}"
@@ -164,8 +163,7 @@ class _ClassBlock(Block):
         if dotted(target) == C_FIELDS:
             self.names.update(c_fields(node, self.context.order))
         elif dotted(target) == MODEL_OPTIONS and self._is_partly_known(node):
-            with self._read_anew(True):
-                return super().assign(target, as_table_call(node))
+            return super().assign(target, as_table_call(node))
         elif isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
             self._attach(target.value.id, target.attr, node)
         return super().assign(target, node)
@@ -184,7 +182,7 @@ class _ClassBlock(Block):
         given = self.latest(dotted(node))
         value = given if isinstance(given, Class) and given is not cls else Opaque()
         at = next(self.context.order)
-        cls.names[name] = [Definition(value, at, node.lineno, self.standing, since=2)]
+        cls.names[name] = [Definition(value, at, node.lineno, self.standing)]
         cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
 
     def _fill_namespace(self, method: FunctionNode, namespace: str) -> None:
@@ -194,7 +192,7 @@ class _ClassBlock(Block):
                 self.summary.sets_attributes = True
             elif not key.startswith("_"):
                 assigned = self.summary.assigned.setdefault(method.name, {})
-                assigned.setdefault(key, InstanceAttribute(line, since=2))
+                assigned.setdefault(key, InstanceAttribute(line))
 
     def function(self, node: FunctionNode) -> Reading:
         reading = super().function(node)

@@ -35,7 +35,6 @@ _MAX_FLAG_STEPS = 200
 class Outcome(NamedTuple):
     holds: bool  # On the leading Python, on Linux; true where nothing is known.
     certain: bool  # On every current Python and platform.
-    is_guessed: bool = False
 
 
 def tests_type_checking(test: ast.expr) -> bool:
@@ -60,7 +59,7 @@ def outcome(
     leading = ask(_MINORS[0], on_linux=True)
     if leading is None:
         holds = ask(_MINORS[0], True, tried) is not False
-        return Outcome(holds, certain=False, is_guessed=not holds)
+        return Outcome(holds, certain=False)
     return Outcome(leading, all(ask(minor, on_linux=False) is leading for minor in _MINORS))
 
 

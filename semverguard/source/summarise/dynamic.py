@@ -110,7 +110,6 @@ class LoopedWrite(NamedTuple):
     owner: str  # A dotted name, or "" for the module.
     names: list[str]
     line: int
-    since: int = 1
 
 
 def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWrite]:
@@ -136,9 +135,7 @@ def writes_in(body: list[ast.stmt], expressions: Expressions) -> Iterator[Looped
     setting = [loop for loop in loops if any(map(_is_setattr, statements(loop.body)))]
     with_locals = _with_local_tables(body, expressions) if setting else expressions
     for loop in setting:
-        yield from list(looped_writes(loop, expressions)) or (
-            write._replace(since=2) for write in looped_writes(loop, with_locals)
-        )
+        yield from list(looped_writes(loop, expressions)) or looped_writes(loop, with_locals)
 
 
 def _is_setattr(statement: ast.stmt) -> bool:

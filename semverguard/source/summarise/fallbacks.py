@@ -48,9 +48,8 @@ def with_tables(plain: Fallback, method: FunctionNode, tables: Mapping[str, Know
     """The class's own, as in `self._LAZY`. It stays opaque, since a subclass may have others."""
     constants = {f"{owner}.{name}": known for name, known in tables.items() for owner in _OWNERS}
     read = read_fallback(method, constants, is_method=True)
-    served = {name: replace(each, since=2) for name, each in read.served.items()}
     is_inward = plain.is_inward or not read.opaque
-    return replace(plain, served=served | plain.served, is_inward=is_inward)
+    return replace(plain, served=read.served | plain.served, is_inward=is_inward)
 
 
 def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:
@@ -239,7 +238,6 @@ class _Reader:
             guesses = (*self._guesses(returned, key), *objects, *_named_in(words, key))
             note = path.deprecation
             served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
-            served.since = 2 if paths != [each.name for each in objects] else 1
             if name == _LISTED:
                 self.fallback.for_all = served
             else:

@@ -154,10 +154,10 @@ def instance_use(
                     assigned[name] = InstanceAttribute(
                         statement.lineno, annotation, may_call, made_by=maker or None
                     )
-    for holder, names, line, since in writes_in(body, expressions):
+    for holder, names, line in writes_in(body, expressions):
         for name in names if holder in receivers else ():
             if not name.startswith("_"):
-                assigned.setdefault(name, InstanceAttribute(line, since=since))
+                assigned.setdefault(name, InstanceAttribute(line))
     return assigned, tuple(dict.fromkeys(called))
 
 

@@ -4,7 +4,6 @@ import ast
 import re
 
 import msgspec
-from msgspec.structs import replace
 
 from semverguard.model.api import CallStyle
 from semverguard.model.spelling import dotted
@@ -101,7 +100,7 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
     if generated:
         names, line = generated
         for name in (name for name in names if name not in block.names):
-            block.bind(name, Opaque(), line).since = 2
+            block.bind(name, Opaque(), line)
     block.standing = Standing.INCIDENTAL
     fallback = block.attached or block.fallback()
     for name in declared_global(source):
@@ -187,7 +186,7 @@ class _ModuleBlock(Block):
         """What the decorator that it returns gives a class."""
         inner = returned_function(factory)
         assigned = instance_use(inner, statements(inner.body), self.expressions)[0] if inner else {}
-        return {name: replace(each, since=2) for name, each in assigned.items()} or None
+        return assigned or None
 
     def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
         definition = super().bind(name, value, line, known)
@@ -211,8 +210,7 @@ class _ModuleBlock(Block):
             case ast.Subscript(ast.Call(ast.Name(table), []), ast.Constant(str(name))) if (
                 table.strip("_") in ("globals", "locals", "vars") and name.isidentifier()
             ):
-                with self._read_anew(True):
-                    return self.assign(ast.copy_location(ast.Name(name), target), node)
+                return self.assign(ast.copy_location(ast.Name(name), target), node)
             case ast.Attribute(value=holder, attr=name) if owner := dotted(holder):
                 self._attach(owner, name, node)
             case ast.Tuple(items) if not isinstance(node, ast.Tuple) and all(
@@ -250,7 +248,7 @@ class _ModuleBlock(Block):
 
     def _loop(self, node: ast.For) -> None:
         self._export_enums(node)
-        for owner, names, line, _ in looped_writes(node, self.expressions):
+        for owner, names, line in looped_writes(node, self.expressions):
             self.followed_lines.add(line)
             for name in filter(str.isidentifier, names):
                 if not owner and name not in self.names:
@@ -276,7 +274,6 @@ class _ModuleBlock(Block):
         definition = Definition(
             made or self.expressions.value(node), at, node.lineno, self.standing
         )
-        definition.since = 2 if made or isinstance(node, ast.Starred) else self.context.since
         if isinstance(cls, Class):
             cls.names.setdefault(name, []).append(definition)
             cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})

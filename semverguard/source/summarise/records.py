@@ -89,9 +89,9 @@ def _made_by_metaclass(
                 word: [Definition(expressions.value(value), next(order), value.lineno)]
                 for word, value in zip(filter(None, words), values, strict=True)
             }
-            made = Class(names, tuple(map(dotted, bases)), since=2)
+            made = Class(names, tuple(map(dotted, bases)))
         case [_, ast.Tuple(bases), space] if model := _copied_class(space):
-            made = Class({}, (model, *map(dotted, bases)), since=2)
+            made = Class({}, (model, *map(dotted, bases)))
         case _:
             return None
     made.keywords = {} if metaclass == "type" else {"metaclass": Reference(metaclass)}
@@ -201,5 +201,5 @@ def c_fields(node: ast.expr, order: Iterator[int]) -> dict[str, list[Definition]
     for row in ast.walk(node):
         match getattr(row, "elts", None):
             case [ast.Constant(str(name)) as key, kind, *_] if text_of(kind) is None:
-                found[name] = [Definition(Opaque(), next(order), key.lineno, since=2)]
+                found[name] = [Definition(Opaque(), next(order), key.lineno)]
     return found

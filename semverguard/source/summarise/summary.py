@@ -84,7 +84,6 @@ class Wrapping(_Data):
     meddles: bool = False  # It looks into `*args` or `**kwargs` before it hands them on.
     has_alternative: bool = False  # It may return another function's result instead.
     by_factory: bool = False  # The function takes options, and returns the real decorator.
-    since: int = 1  # The first revision that read it so.
 
 
 class Relay(_Data):
@@ -149,7 +148,6 @@ class Definition(_Data):
     qualifier: str | None = None  # `ClassVar`, `InitVar`, `Required`, `TypeAlias` and the like.
     doc: Doc = Doc.NONE
     specifier: Call | None = None  # From the `Annotated` that it has, or is an alias of.
-    since: int = 1  # The first revision that read it so.
 
 
 class InstanceAttribute(_Data):
@@ -158,7 +156,6 @@ class InstanceAttribute(_Data):
     may_be_callable: bool = False
     doc: Doc = Doc.NONE
     made_by: str | None = None  # What is called to give it.
-    since: int = 1  # The first revision that saw it.
 
 
 class Served(_Data):
@@ -167,7 +164,6 @@ class Served(_Data):
     line: int
     guesses: "tuple[Import | Reference, ...]" = ()  # Where it comes from; the first to resolve.
     deprecation: str | None = None
-    since: int = 1  # The first revision that made these guesses.
 
 
 class Fallback(_Data):
@@ -194,7 +190,6 @@ class Class(_Value, tag=10):
     slots: tuple[str, ...] = ()
     fallback: Fallback | None = None
     sets_attributes: bool = False
-    since: int = 1  # The first revision that took it for a class.
     maps_aliases: bool = False  # A validator of the raw input looks at the fields' aliases.
     fills: tuple[str, ...] = ()  # The keys that such a validator puts in, and never reads.
     renames: tuple[str, ...] = ()  # Those that it takes out, to store under another.

@@ -36,7 +36,7 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
         return Wrapping(meddles=True, has_alternative=True, by_factory=True)
     is_nested = any(isinstance(each, FunctionNode) for each in wrapper.body)
     if is_nested and len(wrapper.args.args) == 1 and (made := wrapping_of(wrapper, expressions)):
-        return replace(made, by_factory=True, since=2)  # What it calls is an option, such as `key`.
+        return replace(made, by_factory=True)  # What it calls is an option, such as `key`.
     wrapping = _reshaping(wrapper, calls[0], expressions)
     wrapping.becomes = becomes or next(
         (name for name in map(last_name, wrapper.decorator_list) if name in _RESHAPERS), None
@@ -81,7 +81,7 @@ def _reshaping(wrapper: FunctionNode, call: ast.Call, expressions: Expressions) 
     own = {parameter.name for parameter in signature.parameters}
     handed = {dotted(each) for each in (*call.args, *(each.value for each in call.keywords))}
     if wrapper.args.vararg is None and any(each.arg not in handed for each in wrapper.args.args):
-        return Wrapping(Signature(signature.parameters), since=2)
+        return Wrapping(Signature(signature.parameters))
     leading = []
     for argument in call.args:
         if isinstance(argument, ast.Starred):
