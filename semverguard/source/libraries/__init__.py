@@ -1,0 +1,37 @@
+"""What we know of other projects, and of the standard library's class makers: one file each.
+
+To support another, write a file that sets `LIBRARY`, as `protocol.py` describes, and list it here.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+
+from semverguard.model.api import Scope
+from semverguard.source.libraries.protocol import Library, Project, matches
+
+# Where two have an opinion on one name, the earlier is heard.
+_FILES: tuple[str, ...] = ()
+_ANY_PROJECT = Project()
+
+
+@cache
+def all_libraries() -> tuple[Library, ...]:
+    return tuple(import_module(f"{__name__}.{file}").LIBRARY for file in _FILES)
+
+
+@cache
+def libraries_of(origin: str) -> tuple[Library, ...]:
+    """Those that may have something to say of a whole name, such as `attrs.define`."""
+    return tuple(library for library in all_libraries() if matches(origin, library.origins))
+
+
+def described_base(origin: str, project: Project = _ANY_PROJECT) -> Scope | None:
+    """What a library's base class supplies, which spares reading or installing it."""
+    return next(filter(None, (each.base(origin, project) for each in libraries_of(origin))), None)
+
+
+def base_origins(bases: Iterable[str], project: Project) -> dict[str, str]:
+    """Which class each base is for this project, where its library can tell."""
+    described = ((name, described_base(name, project)) for name in bases)
+    return {name: scope.origin for name, scope in described if scope and scope.origin}
