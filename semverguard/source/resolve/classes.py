@@ -18,13 +18,13 @@ from semverguard.model.api import (
 )
 from semverguard.model.types import NONE
 from semverguard.source.resolve import forms
-from semverguard.source.resolve.additions import Additions
-from semverguard.source.resolve.bodies import Bodies
+from semverguard.source.resolve.added_members import AddedMembers
+from semverguard.source.resolve.class_body import ClassBodies
 from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
-from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.models import Maker, maker_of
+from semverguard.source.resolve.mro import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
@@ -47,13 +47,13 @@ class Classes:
         names: Names,
         values: Values,
         members: Members,
-        additions: Additions,
+        additions: AddedMembers,
         pydantic: Callable[[], Maker | None],
     ) -> None:
         self._values = values
         self._names, self._additions = names, additions
         self._records = Records(names, values, pydantic)
-        self._bodies = Bodies(names, values, members, self._records)
+        self._bodies = ClassBodies(names, values, members, self._records)
         self._scopes: dict[Entity, Scope] = {}
         self._constructors = Constructors(names, self._records, self._bodies)
 

@@ -14,8 +14,8 @@ from semverguard.model.api import (
     Signature,
 )
 from semverguard.source.resolve import forms
-from semverguard.source.resolve.bodies import Bodies
-from semverguard.source.resolve.hierarchy import NAMED_TUPLE
+from semverguard.source.resolve.class_body import ClassBodies
+from semverguard.source.resolve.mro import NAMED_TUPLE
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
 from semverguard.source.resolve.targets import Entity, External
@@ -28,7 +28,7 @@ from semverguard.source.summarise.summary import (
 
 
 class Constructors:
-    def __init__(self, names: Names, records: Records, bodies: Bodies) -> None:
+    def __init__(self, names: Names, records: Records, bodies: ClassBodies) -> None:
         self._names, self._records, self._bodies = names, records, bodies
         self._own: dict[tuple[Entity, str], Member | None] = {}
 

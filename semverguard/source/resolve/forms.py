@@ -2,7 +2,7 @@
 
 from semverguard.model.api import Form, Open, Opening
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source.resolve.hierarchy import COMPUTED, NAMED_TUPLE, Hierarchy
+from semverguard.source.resolve.mro import COMPUTED, NAMED_TUPLE, Hierarchy
 from semverguard.source.resolve.targets import Entity, External
 
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "ReprEnum")

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
 from semverguard.model.types import Named, Type, head
-from semverguard.source.resolve.conduct import Conducts
+from semverguard.source.resolve.call_styles import style_of_result
 from semverguard.source.resolve.decorators import Decorators
+from semverguard.source.resolve.function_bodies import FunctionBodies
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.partials import partially_applied
-from semverguard.source.resolve.styles import style_of_result
 from semverguard.source.resolve.targets import (
     UNKNOWN,
     Bound,
@@ -44,7 +44,7 @@ class Members:
         self._values = values
         self.decorators = Decorators(names)
         self.classes: dict[str, Entity] = {}  # Every class that was met, by origin.
-        self._conducts = Conducts(
+        self._bodies = FunctionBodies(
             names, values, lambda entity, is_bound: self.of(entity, is_bound, None)
         )
         self._unbound: dict[Entity, Member] = {}
@@ -94,7 +94,7 @@ class Members:
             overloads=tuple(resolved(site, form) for form in function.overloads),
             binding=_IMPLICITLY_BOUND.get(entity.name, Binding.INSTANCE),
             style=style_of_result(self._names, entity, function),
-            conduct=self._conducts.of(entity, function, signature),
+            conduct=self._bodies.of(entity, function, signature),
             is_final=_is_final(function.decorators),
             gives=self._result_class(entity, function, signature),
             doc=entity.definition.doc,

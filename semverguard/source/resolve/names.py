@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Open, Opening
 from semverguard.model.stdlib import BUILT_IN
-from semverguard.source.resolve.factories import PRODUCT, as_product
-from semverguard.source.resolve.hierarchy import Hierarchy
-from semverguard.source.resolve.stars import Stars
+from semverguard.source.resolve.class_factories import PRODUCT, as_product
+from semverguard.source.resolve.mro import Hierarchy
+from semverguard.source.resolve.star_imports import StarImports
 from semverguard.source.resolve.targets import (
     END,
     UNKNOWN,
@@ -44,7 +44,7 @@ class Names:
 
     def __init__(self, modules: Mapping[str, Module], is_foreign: bool = False) -> None:
         self.modules = modules
-        self.stars = Stars(modules, self.find, self._plainly)
+        self.stars = StarImports(modules, self.find, self._plainly)
         self.hierarchy = Hierarchy(self._find_base, is_foreign)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
         self._installed: dict[Module, Fallback | None] = {}

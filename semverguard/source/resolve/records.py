@@ -9,8 +9,8 @@ from semverguard.model.api import CONSTRUCTOR, Conduct, Kind, Member, Signature
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.resolve.fields import SPECIFIERS, Field, Fields, Style
 from semverguard.source.resolve.forms import foreign_ancestors
-from semverguard.source.resolve.hierarchy import NAMED_TUPLE
 from semverguard.source.resolve.models import Maker, is_pydantic, maker_of, marks_a_model
+from semverguard.source.resolve.mro import NAMED_TUPLE
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.options import ModelOptions, entries
 from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name

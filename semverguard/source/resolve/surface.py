@@ -19,8 +19,8 @@ from semverguard.model.api import (
     Scope,
 )
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source.resolve.additions import Additions
-from semverguard.source.resolve.circumstances import Circumstances
+from semverguard.source.resolve.added_members import AddedMembers
+from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.classes import Classes
 from semverguard.source.resolve.exports import (
     VERSION,
@@ -31,7 +31,7 @@ from semverguard.source.resolve.exports import (
     registered_in,
 )
 from semverguard.source.resolve.forms import form_of
-from semverguard.source.resolve.loading import Imports
+from semverguard.source.resolve.import_graph import ImportGraph
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.models import Maker, implied_requirements, required_pydantic
 from semverguard.source.resolve.names import Names, leading
@@ -46,7 +46,7 @@ class SurfaceBuilder:
         self,
         modules: Mapping[str, Module],
         public: Collection[str] | None,
-        circumstances: Circumstances | None = None,
+        build_facts: BuildFacts | None = None,
         shipped: Collection[str] = (),
         is_partial: bool = False,
     ) -> None:
@@ -56,13 +56,13 @@ class SurfaceBuilder:
         them for what they add to classes.
         """
         self._names = names = Names(modules, is_foreign=public is None)
-        self._circumstances = circumstances = circumstances or Circumstances()
+        self._build_facts = build_facts = build_facts or BuildFacts()
         self._values = values = Values(
             names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM
         )
         self._members = Members(names, values)
         self._shipped = shipped
-        additions = Additions(names, self._members, () if is_partial else shipped)
+        additions = AddedMembers(names, self._members, () if is_partial else shipped)
         self._classes = Classes(names, values, self._members, additions, self._pydantic)
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
@@ -74,7 +74,7 @@ class SurfaceBuilder:
         self._module_scopes: dict[Module, Scope] = {}
         self._nested: dict[Scope, list[tuple[str, str]]] = {}
         self._surface: dict[str, Scope] = {}
-        self._imports: Imports | None = None
+        self._imports: ImportGraph | None = None
 
     def build(self, scopes: Collection[str] | None = None) -> dict[str, Scope]:
         """Every public module, or only those that hold `scopes`.
@@ -83,7 +83,7 @@ class SurfaceBuilder:
         A module whose name leads to a class stands under `ECLIPSED` and that name.
         """
         if scopes is None:
-            self._imports = Imports(self._names, self._public, self._circumstances, self._implied)
+            self._imports = ImportGraph(self._names, self._public, self._build_facts, self._implied)
         wanted = self._public if scopes is None else {m for s in scopes for m in self._holding(s)}
         for name, module in self._public.items():
             if name in wanted:
@@ -130,7 +130,7 @@ class SurfaceBuilder:
     @cached_property
     def _implied(self) -> tuple[str, ...]:
         """The requirements that the code shows, where those that are declared leave it open."""
-        if required_pydantic(self._circumstances.requirements):
+        if required_pydantic(self._build_facts.requirements):
             return ()
         summaries = []
         for name in self._shipped:
@@ -139,7 +139,7 @@ class SurfaceBuilder:
         return implied_requirements(summaries)
 
     def _pydantic(self) -> Maker | None:
-        return required_pydantic(self._implied or self._circumstances.requirements)
+        return required_pydantic(self._implied or self._build_facts.requirements)
 
     def _holding(self, name: str) -> list[str]:
         """The module, and its package if that has another object under the module's name."""

@@ -12,7 +12,7 @@ from semverguard.source.summarise.summary import Constant, Definition, Import, S
 _AT_PUBLIC = Import("public", "public")
 
 
-class Listed(NamedTuple):
+class DunderAll(NamedTuple):
     names: dict[str, None]
     complete: bool
 
@@ -25,7 +25,7 @@ class Starred(NamedTuple):
     links: int = 0  # The length of the plain chain that it starts.
 
 
-class Stars:
+class StarImports:
     def __init__(
         self,
         modules: Mapping[str, Module],
@@ -34,10 +34,10 @@ class Stars:
     ) -> None:
         self._modules = modules
         self._find, self._plainly = find, plainly
-        self._listed: dict[Module, Listed | None] = {}
+        self._listed: dict[Module, DunderAll | None] = {}
         self._starred: dict[Module, Starred] = {}
 
-    def listed(self, module: Module) -> Listed | None:
+    def listed(self, module: Module) -> DunderAll | None:
         """The module's `__all__`, if it has one."""
         if module in self._listed:
             return self._listed[module]
@@ -45,7 +45,7 @@ class Stars:
         if listing is None:
             return None
         names, complete = dict.fromkeys(listing.names), listing.complete
-        self._listed[module] = Listed(names, complete)  # For lists that borrow from each other.
+        self._listed[module] = DunderAll(names, complete)  # For lists that borrow from each other.
         for name, at in listing.borrowed:
             borrowed = self._borrowed(Site(module, at), name)
             names.update(borrowed.names if borrowed else {})
@@ -53,7 +53,7 @@ class Stars:
         for name in listing.removed:
             names.pop(name, None)
         decorated = tuple(self._decorated(module, names))
-        self._listed[module] = Listed(names | dict.fromkeys(decorated), complete)
+        self._listed[module] = DunderAll(names | dict.fromkeys(decorated), complete)
         return self._listed[module]
 
     def _decorated(self, module: Module, listed: Container[str]) -> Iterator[str]:
@@ -166,7 +166,7 @@ class Stars:
                         sources[exported] = (first, source)
         return Starred(sources, tuple(dict.fromkeys(unseen)))
 
-    def _borrowed(self, site: Site, name: str) -> Listed | None:
+    def _borrowed(self, site: Site, name: str) -> DunderAll | None:
         holder, _, last = name.rpartition(".")
         if holder and last == "__all__":
             source = self._find(site, holder)
@@ -179,7 +179,7 @@ class Stars:
         target = self._find(site, name)
         match target.value if isinstance(target, Entity) else None:
             case Constant(type="list" | "tuple" | "set" | "dict", text=str(text)) if text[0] != "<":
-                return Listed(dict.fromkeys(map(str, literal_items(text))), True)
+                return DunderAll(dict.fromkeys(map(str, literal_items(text))), True)
         return None
 
 

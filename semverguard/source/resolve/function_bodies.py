@@ -30,7 +30,7 @@ _PLAIN = Conduct(always_raises=False)
 _ON_INSTANCE = ("self.", "cls.", SUPER)
 
 
-class Conducts:
+class FunctionBodies:
     def __init__(
         self, names: Names, values: Values, member_of: Callable[[Entity, bool], Member]
     ) -> None:

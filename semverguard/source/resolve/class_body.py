@@ -21,7 +21,7 @@ from semverguard.model.types import mentions
 from semverguard.source.resolve.enums import enum_members
 from semverguard.source.resolve.fields import is_required_key
 from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
-from semverguard.source.resolve.instances import instance_attributes
+from semverguard.source.resolve.instance_attributes import instance_attributes
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.records import Records
@@ -32,7 +32,7 @@ from semverguard.source.summarise.summary import Class, Declared, Definition, St
 _ONE_OPERAND = Signature((Parameter("other"),))
 
 
-class Body(NamedTuple):
+class ClassBody(NamedTuple):
     """Three tiers. A name in a later one hides that name in an earlier one, in any ancestor."""
 
     declared: dict[str, Member]
@@ -41,12 +41,12 @@ class Body(NamedTuple):
     abstract: tuple[str, ...]
 
 
-class Bodies:
+class ClassBodies:
     def __init__(self, names: Names, values: Values, members: Members, records: Records) -> None:
         self._names, self._values, self._members, self._records = names, values, members, records
-        self._bodies: dict[Entity, Body] = {}
+        self._bodies: dict[Entity, ClassBody] = {}
 
-    def of(self, cls: Entity) -> Body:
+    def of(self, cls: Entity) -> ClassBody:
         if cls not in self._bodies:
             self._bodies[cls] = self._read(cls)
         return self._bodies[cls]
@@ -65,7 +65,7 @@ class Bodies:
             return Member(Kind.UNKNOWN, writable=True, origin=origin, location=where)
         return member if member.kind is Kind.CLASS else replace(member, origin=origin)
 
-    def _read(self, cls: Entity) -> Body:
+    def _read(self, cls: Entity) -> ClassBody:
         summary = cls.body
         form = form_of(self._names.hierarchy, cls)
         declared, assigned = instance_attributes(self._names, self._values, cls)
@@ -105,13 +105,13 @@ class Bodies:
         record = self._records.of(cls)
         # A partial model's attributes keep their values, which no constructor shows as defaults.
         if record is None or (record.is_partial and not record.frozen):
-            return Body(declared, assigned, defined, tuple(abstract))
+            return ClassBody(declared, assigned, defined, tuple(abstract))
         for name, field in record.fields.items():
             member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
             if member and field.is_stored:
                 is_frozen = record.frozen or field.is_frozen
                 defined[name] = self._attribute(field.entity, writable=not is_frozen)
-        return Body(declared, assigned, defined, tuple(abstract))
+        return ClassBody(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:
         """Whether another project's base class may turn bare annotations into attributes."""

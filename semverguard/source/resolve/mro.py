@@ -2,7 +2,8 @@
 
 import builtins
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
 
 from semverguard.source.depth import MAX_LINKS
 from semverguard.source.resolve.models import described_base
@@ -15,6 +16,7 @@ COMPUTED = External("<computed>")  # A base that only running the code would rev
 NAMED_TUPLE = External("typing.NamedTuple")
 _OBJECT = External("object")
 _MAX_ALIAS_STEPS = 10
+_Class = TypeVar("_Class", bound=Hashable)
 
 
 class Hierarchy:
@@ -30,7 +32,7 @@ class Hierarchy:
             self._orders[cls] = (cls,)  # A class that derives from itself ends here.
             bases = self.bases(cls)
             lines = [self.order(b) if isinstance(b, Entity) else _foreign_order(b) for b in bases]
-            merged = lines[0] if len(lines) == 1 else _merge([*lines, tuple(bases)])
+            merged = lines[0] if len(lines) == 1 else c3_merge([*lines, tuple(bases)])
             if len(merged) > MAX_LINKS:
                 raise RecursionError
             self._orders[cls] = (cls, *merged) if cls not in merged else (cls,)
@@ -91,10 +93,10 @@ def _foreign_order(base: External) -> tuple[Ancestor, ...]:
     return tuple(External(ancestor.__name__) for ancestor in cls.__mro__[:-1])
 
 
-def _merge(lines: list[tuple[Ancestor, ...]]) -> tuple[Ancestor, ...]:
+def c3_merge(lines: Sequence[Sequence[_Class]]) -> tuple[_Class, ...]:
     stacks = [list(reversed(line)) for line in lines if line]
     behind_a_head = Counter(ancestor for stack in stacks for ancestor in stack[:-1])
-    merged: dict[Ancestor, None] = {}
+    merged: dict[_Class, None] = {}
     while stacks:
         heads = [stack[-1] for stack in stacks]
         # Where no order is consistent, which foreign leaves can bring about, the first will do.

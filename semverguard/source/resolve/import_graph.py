@@ -8,7 +8,7 @@ from functools import cache
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Lack, Loading, Location
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source.resolve.circumstances import Circumstances
+from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.exports import registered_in
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, Module
@@ -16,17 +16,17 @@ from semverguard.source.summarise.literals import is_version_name
 from semverguard.source.summarise.summary import Import, Need
 
 
-class Imports:
+class ImportGraph:
     """The imports among the modules that the public ones lead to."""
 
     def __init__(
         self,
         names: Names,
         public: Collection[str],
-        circumstances: Circumstances,
+        build_facts: BuildFacts,
         implied: tuple[str, ...],
     ) -> None:
-        self._names, self._circumstances, self._implied = names, circumstances, implied
+        self._names, self._build_facts, self._implied = names, build_facts, implied
         self._loads: dict[str, set[str]] = {}
         self._importers: dict[str, set[str]] = defaultdict(set)
         self._dependants: dict[str, set[str]] = defaultdict(set)  # Those that cannot do without it.
@@ -52,7 +52,7 @@ class Imports:
         lacks, unloaded = tuple(self._lacks.get(name, ())), self._unloaded(module)
         if "." in name and self._names.modules[name.rpartition(".")[0]].path:
             return Loading(lacks, named, unloaded)
-        dead = tuple(filter(self._is_dead, self._circumstances.targets))
+        dead = tuple(filter(self._is_dead, self._build_facts.targets))
         unchecked = tuple(sorted(self._unchecked))
         return Loading(lacks, named, unloaded, self._outside, unchecked, dead, self._implied)
 
@@ -129,15 +129,12 @@ class Imports:
                 return None
         if parent in self._names.modules and not self._names.modules[parent].is_package:
             return None  # Only a trick gives a module submodules.
-        circumstances = self._circumstances
-        if circumstances.is_built:
+        build_facts = self._build_facts
+        if build_facts.is_built:
             return name, True
-        if (
-            is_version_name(last)
-            or last.strip("_").partition("_pb2")[0] in circumstances.other_stems
-        ):
+        if is_version_name(last) or last.strip("_").partition("_pb2")[0] in build_facts.other_stems:
             return None
-        return name, not (circumstances.has_build_step or last.startswith("_"))
+        return name, not (build_facts.has_build_step or last.startswith("_"))
 
     def _unloaded(self, package: Module) -> tuple[str, ...]:
         name = package.name

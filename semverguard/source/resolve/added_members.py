@@ -43,7 +43,7 @@ _Table = dict[str, Member]
 _Added = tuple[Target | None, str, Target | None, Location]  # To what, the name, what, and where.
 
 
-class Additions:
+class AddedMembers:
     def __init__(self, names: Names, members: Members, modules: Collection[str]) -> None:
         self._names, self._members, self._modules = names, members, modules
         self.own = cache(self._given_to)
