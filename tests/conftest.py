@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from semverguard.releases.tag_job import TAG_VARIABLES
 from tests.support import Repo
 
 
@@ -18,6 +19,8 @@ def _own_environment(tmp_path_factory, monkeypatch):
         "NO_COLOR",
         "VIRTUAL_ENV",
         "CI",
+        "TF_BUILD",
+        *TAG_VARIABLES,
         "SEMVERGUARD_DEBUG",
     ):
         monkeypatch.delenv(name, raising=False)

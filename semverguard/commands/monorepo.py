@@ -1,17 +1,23 @@
 """Several projects in one run, each with its own tags, version and policy."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from msgspec.structs import replace
 
 from semverguard.commands.check import check_release
 from semverguard.errors import SemverguardError
+from semverguard.files import relative_path
 from semverguard.policy.report import Report, Reports
 from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.project.layout import find_packages
-from semverguard.project.workspace import member_patterns, members_among, require_matches
+from semverguard.project.workspace import (
+    left_out_members,
+    member_patterns,
+    members_among,
+    require_matches,
+)
 from semverguard.releases.request import Request
 from semverguard.releases.side import resolve
 
@@ -70,10 +76,12 @@ def check_projects(
     new: str | None = None,
     proposed: str | None = None,
     first_release: bool = False,
+    check: Callable[[Request, str | None, str | None, str | None, bool], Report] = check_release,
 ) -> Report | Reports:
     """`check_release` for each project. One that cannot be checked stops the run."""
     if not is_monorepo(request):
-        return _with_absentees(request, check_release(request, old, new, proposed, first_release))
+        report = check(request, old, new, proposed, first_release)
+        return _with_absentees(request, report, None if request.members else [request])
     for side in filter(None, (old, new)):
         if request.repository.resolve(side) is None and (request.folder / side).exists():
             raise SemverguardError(
@@ -82,14 +90,32 @@ def check_projects(
                 side,
             )
     reports = []
-    for member in open_projects(request, old, new):
+    members = open_projects(request, old, new)
+    for member in members:
         with naming(member):
-            reports.append(check_release(member, old, new, proposed, first_release))
-    return together([_with_absentees(request, reports[0]), *reports[1:]])
+            reports.append(check(member, old, new, proposed, first_release))
+    return together([_with_absentees(request, reports[0], members), *reports[1:]])
 
 
-def _with_absentees(request: Request, report: Report) -> Report:
-    """Names the projects that users have, or will get, but that are not here to be checked."""
+def _left_out(request: Request, checked: list[Request]) -> Iterator[str]:
+    """One warning that names each member that is here, but was not checked."""
+    reasons = left_out_members(request.root, request.project)
+    for root in request.members:
+        reasons[root] = "no Python package on either side"
+    names = [
+        f"{relative_path(root, request.root)} ({why})"
+        for root, why in sorted(reasons.items())
+        if root not in {member.root for member in checked}
+    ]
+    if names:
+        yield (
+            f"not checked: {', '.join(names)}. "
+            "To choose the projects, list them as `projects` in [tool.semverguard]."
+        )
+
+
+def _with_absentees(request: Request, report: Report, checked: list[Request] | None) -> Report:
+    """Names the projects that were not checked. `checked` is None where only one was asked for."""
     if not (request.settings.projects or member_patterns(request.project)):
         return report
     repository, prefix = request.repository, request.prefix
@@ -112,6 +138,7 @@ def _with_absentees(request: Request, report: Report) -> Report:
                 if not any((repository.root / folder / name).exists() for name in PROJECT_FILES)
                 and not any(warning.startswith(f"{folder} ") for warning in warnings)
             )
+    warnings += _left_out(request, checked) if checked else ()
     return replace(report, warnings=(*warnings, *report.warnings))
 
 

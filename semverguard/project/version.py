@@ -31,6 +31,17 @@ def is_derived_from_tags(project: Project) -> bool:
     return isinstance(version_source(project), FromTags)
 
 
+def superseded_sources(project: Project) -> Iterator[Stated]:
+    """Versions in project files that the build may no longer read, but that other tools do."""
+    for text, path in (
+        (project.tool("poetry.version"), "pyproject.toml"),
+        (project.setup_cfg.get("metadata", {}).get("version"), "setup.cfg"),
+        (project.setup_keywords.get("version"), "setup.py"),
+    ):
+        if isinstance(text, str):
+            yield Stated(text, path)
+
+
 def customary_sources(project: Project, packages: Sequence[str]) -> Iterator[InFile]:
     """Where projects keep the version without saying so, the likeliest place first."""
     found = find_packages(project, packages)

@@ -12,6 +12,7 @@ from semverguard.project.settings import project_at, read_settings
 from semverguard.trees.git import Repository
 from semverguard.wording import quoted
 
+NOT_FOR_PYPI = "Private :: Do Not Upload"
 _EXAMPLES = re.compile(r"(example|sample|demo|tutorial)s?/", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ def _all_members(root: Path, project: Project) -> list[Path]:
     """What `projects` lists, else a uv workspace's distributions. Empty for a single project."""
     patterns = read_settings(project.pyproject).projects
     if not patterns:
-        members = _workspace(root, project)
+        members = [path for path, why in _workspace(root, project).items() if not why]
         return [] if members == [root] else members
     wanted = _matching(root, (pattern for pattern in patterns if not pattern.startswith("!")))
     unwanted = _matching(root, (pattern[1:] for pattern in patterns if pattern.startswith("!")))
@@ -93,35 +94,53 @@ def unlisted_projects(repository: Repository, prefix: str) -> list[str]:
     for folder in sorted(folders):
         if not any(part.startswith((".", "_")) or is_unshipped(part) for part in folder.parts):
             with suppress(SemverguardError):
-                if _is_published(project_at(repository.root / prefix / folder)):
+                if not _why_unpublished(project_at(repository.root / prefix / folder)):
                     found.append(str(folder))
     return found
 
 
-def _is_published(project: Project) -> bool:
-    """Whether nothing says that it is only an application, or only holds dependencies."""
+def left_out_members(root: Path, project: Project) -> dict[Path, str]:
+    """The projects of a uv workspace that a run in its root does not cover, each with why."""
+    if read_settings(project.pyproject).projects:
+        return {}
+    covered = find_members(root, project) or [root]
+    reasons = _workspace(root, project)
+    return {path: why or "an example" for path, why in reasons.items() if path not in covered}
+
+
+def _why_unpublished(project: Project) -> str | None:
+    """What says that it is only an application, or only holds dependencies."""
     classifiers = project.setting("project", "classifiers")
-    return not (
-        project.name is None
-        or project.setting("tool", "uv", "package") is False
-        or project.setting("tool", "poetry", "package-mode") is False
-        or (isinstance(classifiers, list) and "Private :: Do Not Upload" in classifiers)
-    )
+    if project.name is None:
+        return "no name"
+    if project.setting("tool", "uv", "package") is False:
+        return "package = false"
+    if project.setting("tool", "poetry", "package-mode") is False:
+        return "package-mode = false"
+    is_private = isinstance(classifiers, list) and NOT_FOR_PYPI in classifiers
+    return NOT_FOR_PYPI if is_private else None
 
 
-def _workspace(root: Path, project: Project) -> list[Path]:
+def _workspace(root: Path, project: Project) -> dict[Path, str | None]:
+    """Each project of a uv workspace, with the reason why it is no distribution, if it is none."""
+
     def listed(key: str) -> set[Path]:
         patterns = project.setting("tool", "uv", "workspace", key)
         return _matching(root, map(str, patterns)) if isinstance(patterns, list) else set()
 
-    members = listed("members") - listed("exclude") - {root}
-    # To uv, a root that has no build system only holds the workspace together.
-    if members and (project.setting("build-system") or "setup.py" in project.tree.paths):
-        members.add(root)
-    prefixes = {
-        path: "".join(f"{part}/" for part in path.relative_to(root).parts) for path in members
-    }
-    return sorted(path for path in members if _is_published(project_at(path, prefixes[path])))
+    found = {}
+    for path in sorted(listed("members") - listed("exclude") - {root}):
+        prefix = "".join(f"{part}/" for part in path.relative_to(root).parts)
+        found[path] = _why_unpublished(project_at(path, prefix))
+    if not found or project.name is None:
+        return found
+    # To uv, any other root only holds the workspace together.
+    is_built = (
+        project.setting("build-system")
+        or project.tool("uv.package")
+        or "setup.py" in project.tree.paths
+    )
+    return {root: _why_unpublished(project) or (None if is_built else "no build system"), **found}
 
 
 def _matching(root: Path, patterns: Iterable[str]) -> set[Path]:

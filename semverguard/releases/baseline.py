@@ -1,18 +1,15 @@
 """Finding the release to compare with, and its version."""
 
+from collections.abc import Iterator
+
 from packaging.version import Version
 
-from semverguard.errors import SemverguardError
 from semverguard.policy.gate import Proposal, is_frozen
-from semverguard.project.files import PROJECT_FILES
+from semverguard.releases.first_release import confirm_first_release as confirm_first_release
 from semverguard.releases.request import Request
-from semverguard.releases.shared_tags import tags_of_others
-from semverguard.releases.side import FETCH_ALL, FromIndex, Side, at_commit
+from semverguard.releases.side import FromIndex, Side, at_commit, position_of
 from semverguard.releases.tags import Tag, spelling_of
 from semverguard.versions import release_of
-from semverguard.wording import some
-
-_FIRST = "or pass --first-release if nothing was released yet"
 
 
 def find_baseline(request: Request, new: Side, proposal: Proposal) -> Side | None:
@@ -42,9 +39,24 @@ def taken_versions(request: Request, old: Side, new: Side) -> set[Version]:
     return taken
 
 
+def parted_versions(old: Side, new: Side) -> Iterator[str]:
+    """A warning for each copy of the version that agreed at the baseline, and does no longer."""
+    for copy in new.copies[1:]:
+        first = new.copies[0]
+        if copy.version == first.version or old.declared is None:
+            continue
+        # A wheel has lib/a.py for src/lib/a.py.
+        paths = (copy.path, copy.path.partition("/")[2] if copy.path.count("/") > 1 else None)
+        if {each.version for each in old.copies if each.path in paths} == {old.declared.version}:
+            yield (
+                f"{first.path} declares {first.version}, but {copy.path} has {copy.version}. "
+                f"They agreed at {old.label}: give both the same version."
+            )
+
+
 def rival_of(request: Request, new: Side, version: Version, is_asked_for: bool) -> Tag | None:
     """The tag on another branch that has a version which is only now proposed here."""
-    head = _position(request, new)
+    head = position_of(new)
     tag = next((tag for tag in request.tags.ordered if tag.version == version), None)
     repository = request.repository
     if not (head and tag) or any(each.version == version for each in request.tags.at(head)):
@@ -57,50 +69,6 @@ def rival_of(request: Request, new: Side, version: Version, is_asked_for: bool) 
     before = repository.resolve(f"{head}^") if new.commit else head
     declared = before and at_commit(request, before, before[:12]).declared
     return tag if declared and declared.version != version else None
-
-
-def confirm_first_release(request: Request, new: Side) -> None:
-    """Raise, with the cure, unless the lack of a baseline can only mean a first release."""
-    repository = request.repository
-    if repository.is_shallow:
-        raise SemverguardError(f"found no earlier release tag in this shallow clone. {FETCH_ALL}")
-    head = _position(request, new)
-    later = request.repository.tags_ahead(new.commit) if new.commit else set()
-    if earlier := sorted(repository.tags.keys() - later - _foreign_tags(request, head)):
-        candidates = [tag.name for tag in request.tags.ordered if tag.name in earlier]
-        raise SemverguardError(
-            f"no tag is an earlier final release of {request.name}: there are {some(earlier)}. "
-            f"Name the baseline with --from {candidates[-1] if candidates else 'REF'}, "
-            f"set tag-pattern in [tool.semverguard], {_FIRST}."
-        )
-    if any(repository.tags[name] != new.commit for name in later):
-        return  # The tags are here, and all of them come after this commit.
-    if new.declared is None:
-        doubt = "no declared version to tell whether this is the first release"
-    elif head and (former := _former_version(request, new, head)):
-        doubt = f"yet the version was once {former}"
-    else:
-        return
-    raise SemverguardError(
-        f"found no earlier release tag, and {doubt}. Run `git fetch --tags`, "
-        f"name the baseline with --from, {_FIRST}."
-    )
-
-
-def _foreign_tags(request: Request, head: str | None) -> set[str]:
-    """Tags that cannot be this project's: another's by name, or made before it was there."""
-    if head is None or not (request.prefix or request.members):
-        return set()
-    repository, tags = request.repository, request.tags
-    foreign = tags.spelled - {tag.name for tag in tags.ordered} if not tags.named else set()
-    foreign |= tags_of_others(repository, head, request.prefix) - tags.named
-    if request.prefix:
-        touching = repository.commits_touching(head, [request.prefix])
-        before = repository.resolve(f"{touching[0]}^") if touching else head
-        if not (before and request.tree(before, before[:12]).paths):  # Else it only moved here.
-            since = request.repository.tags_ahead(touching[0]) if touching else set()
-            foreign |= repository.tags.keys() - since - tags.spelled
-    return foreign
 
 
 def _baseline_tag(request: Request, new: Side, proposal: Proposal) -> Tag | None:
@@ -120,7 +88,7 @@ def _baseline_tag(request: Request, new: Side, proposal: Proposal) -> Tag | None
 
 def _overtaking(request: Request, new: Side, baseline: Tag, finals: list[Tag]) -> Tag | None:
     """A higher release between the baseline and here. Its users would be handed this code."""
-    head = _position(request, new)
+    head = position_of(new)
     if head is None or finals[-1] is baseline:
         return None
     repository = request.repository
@@ -156,7 +124,7 @@ def _has_any_behind(request: Request, new: Side, tags: list[Tag]) -> bool:
 
 def _highest_on_this_line(request: Request, new: Side, tags: list[Tag]) -> Tag | None:
     """With no version to go by, history tells a maintenance branch from the main line."""
-    head = _position(request, new)
+    head = position_of(new)
     if head is None or not tags:
         return tags[-1] if tags else None
     behind = request.repository.tags_behind(head)
@@ -173,22 +141,3 @@ def _highest_on_this_line(request: Request, new: Side, tags: list[Tag]) -> Tag |
             "follows. If it is the wrong baseline, pass --from or a version with --proposed."
         )
     return tags[-1] if tags else None
-
-
-def _position(request: Request, new: Side) -> str | None:
-    """The commit that the side is, or is built on."""
-    return new.commit or (request.repository.resolve("HEAD") if new.is_in_repository else None)
-
-
-def _former_version(request: Request, new: Side, head: str) -> Version | None:
-    """Another version that the project's history declares."""
-    declared = new.declared
-    files = [request.prefix + path for path in (*PROJECT_FILES, declared.path if declared else "")]
-    for commit in request.repository.commits_touching(head, files):
-        try:
-            former = at_commit(request, commit, commit[:12]).declared
-        except SemverguardError:
-            continue  # A commit with a broken project file was no release.
-        if former and declared and former.version != declared.version:
-            return former.version
-    return None

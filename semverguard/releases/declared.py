@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.version import Version
 
+from semverguard.errors import SemverguardError
 from semverguard.project.backends.protocol import (
     FromTags,
     InAttribute,
@@ -16,7 +18,7 @@ from semverguard.project.backends.protocol import (
 from semverguard.project.files import Project
 from semverguard.project.layout import find_modules
 from semverguard.project.selection import normal
-from semverguard.project.version import customary_sources, version_source
+from semverguard.project.version import customary_sources, superseded_sources, version_source
 from semverguard.versions import parse_version
 from semverguard.wording import quoted
 
@@ -54,6 +56,24 @@ def declared_version(
         if (stated := _read(project, readers, place)) and (version := parse_version(stated.text)):
             return Declared(version, stated.path)
     return None
+
+
+def version_copies(
+    project: Project, readers: "Readers", version_file: str | None, packages: Sequence[str]
+) -> list[Declared]:
+    """Every version that the files spell out, in the order in which they count."""
+    copies = []
+    with suppress(SemverguardError):
+        for place in (
+            InFile(version_file) if version_file else None,
+            version_source(project),
+            *superseded_sources(project),
+            *customary_sources(project, packages),
+        ):
+            stated = _read(project, readers, place)
+            if stated and (version := parse_version(stated.text)):
+                copies.append(Declared(version, stated.path))
+    return list(dict.fromkeys(copies))
 
 
 def _read(project: Project, readers: "Readers", source: VersionSource | None) -> Stated | None:

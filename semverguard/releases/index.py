@@ -59,9 +59,10 @@ class Index:
             f"{self._shown} has no release {quoted(text)} of {self._project}. It has {known}."
         )
 
-    def newest(self, ceiling: Version | None) -> Release:
+    def newest(self, ceiling: Version | None, own: Version | None = None) -> Release:
         """The one that an installer would choose: not yanked, and final if there is such a one."""
         usable = [release for release in self.releases if not release.link.is_yanked]
+        usable = [release for release in usable if release.version != own]
         usable = [release for release in usable if not release.version.is_prerelease] or usable
         if not usable:
             raise NotPublishedError(

@@ -44,6 +44,7 @@ class Options(NamedTuple):
     python: str | None = None  # The environment whose packages settle doubts.
     reads_goldens: bool = True  # Not for a release that is older than the goldens.
     reads_settings: bool = True  # Not where the project at hand only uses the library.
+    settings: Settings | None = None  # In place of those on disk.
 
 
 class Readers:
@@ -105,6 +106,8 @@ class Request:
 
     @cached_property
     def settings(self) -> Settings:
+        if self.options.settings is not None:
+            return self.options.settings
         return read_settings(self.project.pyproject) if self.options.reads_settings else Settings()
 
     @property

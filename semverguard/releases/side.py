@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.version import Version
@@ -12,7 +12,7 @@ from packaging.version import Version
 from semverguard.errors import SemverguardError
 from semverguard.policy import report
 from semverguard.project.files import PROJECT_FILES, Project
-from semverguard.releases.declared import Declared, declared_version
+from semverguard.releases.declared import Declared, declared_version, version_copies
 from semverguard.releases.request import Request
 from semverguard.releases.tags import Tag, is_within
 from semverguard.trees.folder import FolderTree
@@ -41,6 +41,7 @@ class Wanted(NamedTuple):
 
     project: str | None
     ceiling: Version | None = None
+    own: Version | None = None  # That of the tag being judged, which is not its own baseline.
 
 
 class Commit(NamedTuple):
@@ -77,6 +78,7 @@ class Side:
     tree: Tree
     warnings: list[str] = field(default_factory=list)  # Met while choosing it.
     is_past: bool = False  # It is judged as it was released, and nobody is asked to mend it.
+    stamped: Declared | None = None  # What a job wrote over the version that a tag declares.
     # What was read, by folder and by packages: in a history each side serves twice.
     goldens: "dict[str | None, Goldens | None]" = field(default_factory=dict)
     promises: "dict[str, Promises | None]" = field(default_factory=dict)
@@ -114,6 +116,8 @@ class Side:
 
     @cached_property
     def declared(self) -> Declared | None:
+        if self.stamped:
+            return self.stamped
         if not self.is_in_repository:
             built = parse_version(self.project.header("Version") or "")
             if built:
@@ -122,6 +126,13 @@ class Side:
         return declared_version(
             self.project, self.request.readers, version_file, self.request.packages
         )
+
+    @cached_property
+    def copies(self) -> list[Declared]:
+        """Each place where its files spell out the version, the one that counts first."""
+        request = self.request
+        version_file = request.settings.version_file
+        return version_copies(self.project, request.readers, version_file, request.packages)
 
     @cached_property
     def version(self) -> Version | None:
@@ -148,6 +159,13 @@ def at_commit(request: Request, commit: str, label: str) -> Side:
     return Side(request, Commit(commit), request.tree(commit, label))
 
 
+def position_of(side: Side) -> str | None:
+    """The commit that the side is, or is built on."""
+    if side.commit or not side.is_in_repository:
+        return side.commit
+    return side.request.repository.resolve("HEAD")
+
+
 def resolve_both(request: Request, old: str, new: str | None) -> tuple[Side, Side]:
     if old != NEWEST:
         before = resolve(request, old)
@@ -158,7 +176,11 @@ def resolve_both(request: Request, old: str, new: str | None) -> tuple[Side, Sid
 
 def wanted_beside(new: Side, name: str, proposed: Version | None) -> Wanted | None:
     """Which release `pypi` means as the baseline of `new`."""
-    return Wanted(new.project.name, proposed or new.version) if name == NEWEST else None
+    if name != NEWEST:
+        return None
+    version = proposed or new.version
+    is_tagged = new.tag is not None and version == new.version
+    return Wanted(new.project.name, version, version if is_tagged else None)
 
 
 def resolve(request: Request, name: str | None, newest: Wanted | None = None) -> Side:
@@ -209,20 +231,44 @@ def _spelling_cure(request: Request, name: str) -> str:
     return "Check its spelling, or run `git fetch --tags`."
 
 
+def edited_paths(request: Request, committed: Tree) -> list[str]:
+    """The project's paths that differ from HEAD, on their own or through a link of `committed`."""
+    if not committed.needs:
+        status = request.repository.status(request.prefix)
+        return [*status.modified, *status.untracked]
+    status, prefix = request.repository.status(), request.prefix
+    links: dict[str, list[str]] = {}
+    for shown, real in committed.needs:
+        links.setdefault(real, []).append(shown)
+    edited = []
+    for path in (*status.modified, *status.untracked):
+        if path.startswith(prefix):
+            edited.append(path.removeprefix(prefix))
+        for real in (path, *map(str, PurePosixPath(path).parents)):
+            edited += (shown + path.removeprefix(real) for shown in links.get(real, ()))
+    return edited
+
+
 def _working_tree(request: Request) -> Side:
     repository = request.repository
-    status, head = repository.status(request.prefix), repository.resolve("HEAD")
-    if head and not (status.modified or status.untracked):
+    head = repository.resolve("HEAD")
+    if head is None:
+        return Side(request, WorkingTree(None), working_tree(repository, request.prefix))
+    committed = request.tree(head, WORKING_TREE)
+    paths = edited_paths(request, committed)
+    if not paths:
         # The commit has the ids of the files at hand, and those that a sparse checkout leaves out.
-        return Side(request, WorkingTree(head), request.tree(head, WORKING_TREE))
+        return Side(request, WorkingTree(head), committed)
     tree = working_tree(repository, request.prefix)
     # A stray log or a touched lock file must not turn a tagged release into its own baseline.
-    changed = [*status.modified, *filter(tree.paths.__contains__, status.untracked)]
+    changed = {*filter(tree.paths.__contains__, paths), *(set(tree.paths) ^ set(committed.paths))}
     edited = Side(request, WorkingTree(None), tree)
-    if not head or any(is_code(p) or p.rpartition("/")[2] in _BUILD_FILES for p in changed):
+    if {link for link, _ in committed.needs}.intersection(paths):
+        return edited
+    if any(is_code(p) or p.rpartition("/")[2] in _BUILD_FILES for p in changed):
         return edited
     with suppress(SemverguardError):
-        if edited.declared == at_commit(request, head, "HEAD").declared:
+        if edited.declared == Side(request, Commit(head), committed).declared:
             return Side(request, WorkingTree(head), tree)
     return edited
 
@@ -231,9 +277,9 @@ def _published(request: Request, name: str, newest: Wanted | None) -> Side:
     from semverguard.releases.index import Index
 
     pinned = _PINNED.fullmatch(name)
-    project, ceiling = newest or Wanted(None)
+    project, ceiling, own = newest or Wanted(None)
     index = Index(pinned[1] if pinned else project or request.name, request.readers)
-    release = index.exactly(pinned[2]) if pinned else index.newest(ceiling)
+    release = index.exactly(pinned[2]) if pinned else index.newest(ceiling, own)
     tree = index.read(release)
     side = Side(request, FromIndex(index.versions), tree)
     side.warnings.extend([f"{tree.label} was yanked."] * release.link.is_yanked)

@@ -1,16 +1,13 @@
 """The files of one commit."""
 
 import os
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from semverguard.trees.git import Repository
+from semverguard.trees.links import LINK_MODE, follow_links
 from semverguard.trees.tree import Tree
 
-_LINK_MODE = "120000"
-_MAX_LINK_HOPS = 40  # As on Linux.
-_MAX_LINKED_FILES = 1_000_000
 # So few ids fit into any pipe, so writing them never blocks while git waits for us to read.
 _IDS_PER_REQUEST = 50
 
@@ -61,7 +58,7 @@ class GitTree(Tree):
         for entry in listing.split("\0"):
             head, _, path = entry.partition("\t")
             if head[7:11] == "blob":
-                (links if head.startswith(_LINK_MODE) else files)[path[len(folder) :]] = head[12:]
+                (links if head.startswith(LINK_MODE) else files)[path[len(folder) :]] = head[12:]
             elif path:
                 submodules.append(path[len(folder) :])
         return files, links, submodules
@@ -73,42 +70,7 @@ class GitTree(Tree):
         files, all_links, _ = self._list("") if self.prefix else (dict(self._ids), links, None)
         with self._repository.blobs() as read:
             targets = {link: os.fsdecode(read(blob)) for link, blob in all_links.items()}
-        ordered = sorted([*files, *targets])
-        pending = [(link, self.prefix + link, frozenset[str]()) for link in links]
-        while pending:
-            shown, link, passed = pending.pop()
-            target = _real_path(link, targets)
-            if target in files:
-                self._ids[shown] = files[target]
-            elif target is None:
-                self._unread.append(shown)
-            elif link not in passed and not link.startswith(f"{target}/"):
-                # "0" is the character after "/", so these bounds hold the folder's paths.
-                first, last = (bisect_left(ordered, target + end) for end in "/0")
-                self._unread += [shown] * (first == last and bool(target))
-                pending += (
-                    (shown + p[len(target) :], p, passed | {link}) for p in ordered[first:last]
-                )
-                if len(self._ids) + len(pending) > len(ordered) + _MAX_LINKED_FILES:
-                    limit = f"the limit of {_MAX_LINKED_FILES:,} linked files"
-                    raise self.error(f"leads past {limit}. Remove some links.", shown)
-
-
-def _real_path(path: str, links: dict[str, str]) -> str | None:
-    """None for a path that leaves the repository, or goes round in a loop."""
-    done: list[str] = []
-    remaining, hops = path.split("/")[::-1], 0
-    while remaining:
-        part = remaining.pop()
-        if part == "..":
-            if not done:
-                return None
-            done.pop()
-        elif (target := links.get("/".join([*done, part]))) is not None:
-            hops += 1
-            if hops > _MAX_LINK_HOPS or target.startswith("/"):
-                return None
-            remaining += target.split("/")[::-1]
-        elif part not in ("", "."):
-            done.append(part)
-    return "/".join(done)
+        followed = follow_links(self, links, files, targets)
+        self._ids.update((shown, files[path]) for shown, path in followed.files.items())
+        self._unread += followed.unread
+        self.needs = followed.needs

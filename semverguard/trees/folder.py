@@ -26,6 +26,7 @@ class FolderTree(Tree):
             paths = (path for path, is_file in found.items() if is_file)
             self.unread = [path for path, is_file in found.items() if not is_file]
         self.paths = dict.fromkeys(sorted(paths))
+        self.linked: dict[str, Path] = {}  # Where the files that links show really are.
         self._hash_algorithm = hash_algorithm
         self._contents: dict[str, bytes] = {}
 
@@ -39,7 +40,7 @@ class FolderTree(Tree):
         # Read once, so that an edit in mid-run cannot put new bytes under an old id.
         if path not in self._contents:
             try:
-                with (self.root / path).open("rb") as file:
+                with self.linked.get(path, self.root / path).open("rb") as file:
                     self.refuse_oversized(path, os.fstat(file.fileno()).st_size)
                     self._contents[path] = file.read()
             except OSError as error:

@@ -18,6 +18,8 @@ class Tree(ABC):
     paths: Collection[str]
     # Submodules, and links that lead to nothing here. What they hold cannot be read.
     unread: Collection[str] = ()
+    # At a commit: each link, with every path in the repository whose edit would change it.
+    needs: Collection[tuple[str, str]] = ()
 
     @abstractmethod
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:

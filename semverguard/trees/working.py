@@ -2,70 +2,83 @@
 
 import os
 import stat
-from pathlib import Path
+from functools import lru_cache
+from typing import NamedTuple
 
 from semverguard.trees.committed import GitTree
-from semverguard.trees.folder import FolderTree, walk
+from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE, Repository
+from semverguard.trees.links import LINK_MODE, follow_links
 from semverguard.trees.tree import Overlay, Tree
+
+
+class _Listing(NamedTuple):
+    """Paths start at the repository's root."""
+
+    files: set[str]
+    left_out: set[str]  # The files that a sparse checkout keeps off the disk.
+    targets: dict[str, str]  # Of the links.
+    unread: list[str]
 
 
 def working_tree(repository: Repository, prefix: str = "") -> Tree:
     """The files that a commit of everything would hold: tracked or not, but not ignored."""
+    listing = _list(repository, prefix)
+    tree = FolderTree(repository.root / prefix, WORKING_TREE, (), prefix, repository.hash_algorithm)
+    tree.unread = [path.removeprefix(prefix) for path in listing.unread]
+    real = {path.removeprefix(prefix): path for path in listing.files}
+    if links := [link.removeprefix(prefix) for link in listing.targets]:
+        listing = _list(repository, "") if prefix else listing
+        followed = follow_links(tree, links, listing.files, listing.targets)
+        tree.unread += followed.unread
+        tree.linked = {shown: repository.root / path for shown, path in followed.files.items()}
+        real |= followed.files
+    lacking = {shown for shown, path in real.items() if path in listing.left_out}
+    tree.paths = dict.fromkeys(sorted(real.keys() - lacking))
+    if lacking and (head := repository.resolve("HEAD")):
+        return Overlay(tree, GitTree(repository, head, WORKING_TREE, prefix), lacking)
+    return tree
 
-    def listed(*options: str) -> set[str]:
-        return set(repository.run("ls-files", "-z", *options, "--", prefix or ".").split("\0")) - {
-            ""
-        }
+
+def _list(repository: Repository, prefix: str) -> _Listing:
+    def listed(*options: str) -> list[str]:
+        return repository.run("ls-files", "-z", *options, "--", prefix or ".").split("\0")[:-1]
 
     untracked = listed("--others", "--exclude-standard")
     environments = tuple(
         path.removesuffix("pyvenv.cfg") for path in untracked if path.endswith("/pyvenv.cfg")
     )
-    present = listed("--cached") | {p for p in untracked if not p.startswith(environments)}
-    paths = []
-    absent, unread = set(), []
-    for path in present:
+    # An entry is "S 120000 ID 0<tab>PATH", where "S" marks what a sparse checkout leaves out.
+    entries = {path: "? 0 0" for path in untracked if not path.startswith(environments)}
+    for line in listed("--stage", "-t"):
+        entry, _, path = line.partition("\t")
+        entries[path] = entry
+    found = _Listing(set(), set(), {}, [])
+    for path, entry in entries.items():
+        mark, tracked_mode, blob, *_ = entry.split()
         file = f"{repository.root}/{path}"
         try:
             mode = os.lstat(file).st_mode
         except OSError:
-            absent.add(path)
-            continue
-        if stat.S_ISREG(mode):
-            paths.append(path.removeprefix(prefix))
-        elif stat.S_ISLNK(mode) and (shown := _behind_link(repository, path)) is not None:
-            paths += [name.removeprefix(prefix) for name in shown]
+            if mark == "S" and tracked_mode == LINK_MODE:
+                found.targets[path] = repository.run("cat-file", "blob", blob)
+            elif mark == "S":
+                found.files.add(path)
+                found.left_out.add(path)
+            continue  # Any other absent file was deleted.
+        if stat.S_ISLNK(mode):
+            found.targets[path] = (repository.root / path).readlink().as_posix()
+        elif not stat.S_ISREG(mode):
+            found.unread.append(path.rstrip("/"))
+        elif tracked_mode == LINK_MODE and _has_links_as_files(repository):
+            found.targets[path] = os.fsdecode((repository.root / path).read_bytes())
         else:
-            unread.append(path.removeprefix(prefix).rstrip("/"))
-    tree = FolderTree(
-        repository.root / prefix, WORKING_TREE, paths, prefix, repository.hash_algorithm
-    )
-    tree.unread = unread
-    # "S" marks what a sparse checkout leaves out. Any other absent file was deleted.
-    marked = listed("--cached", "-t") if absent else set()
-    left_out = {path for path in absent if f"S {path}" in marked}
-    if left_out and (head := repository.resolve("HEAD")):
-        committed = GitTree(repository, head, WORKING_TREE, prefix)
-        return Overlay(tree, committed, {path.removeprefix(prefix) for path in left_out})
-    return tree
+            found.files.add(path)
+    return found
 
 
-def _behind_link(
-    repository: Repository, link: str, passed: tuple[Path, ...] = ()
-) -> list[str] | None:
-    """The files that a link shows. None if it leads to nothing within the repository."""
-    place = repository.root / link
-    target = Path(os.path.realpath(place))
-    if not (target.is_relative_to(repository.root) and os.access(target, os.F_OK)):
-        return None
-    if target.is_file():
-        return [link]
-    if target in passed or Path(os.path.realpath(place.parent)).is_relative_to(target):
-        return []
-    shown: list[str] = []
-    for name in walk(target):
-        is_link = (target / name).is_symlink()
-        inner = f"{link}/{name}"
-        shown += (_behind_link(repository, inner, (*passed, target)) or ()) if is_link else [inner]
-    return shown
+@lru_cache(maxsize=1)
+def _has_links_as_files(repository: Repository) -> bool:
+    """Whether git checks a link out as a file that holds its target, as it does on Windows."""
+    setting = repository.run("config", "--type=bool", "--default=true", "core.symlinks")
+    return setting == "false"

@@ -1,0 +1,105 @@
+"""Telling a job that builds a tagged release from somebody's work on top of that release.
+
+Both have a working tree with edits. The job's are stamps, and its baseline is the release before.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from semverguard.errors import SemverguardError
+from semverguard.releases.side import Side, WorkingTree, at_commit, edited_paths, is_code
+from semverguard.releases.tags import Tag
+from semverguard.wording import some
+
+# They name the tag that a job runs for: GitHub, Azure, GitLab and Woodpecker, and so on.
+TAG_VARIABLES = (
+    "GITHUB_REF",
+    "BUILD_SOURCEBRANCH",
+    "CI_COMMIT_TAG",
+    "BITBUCKET_TAG",
+    "BUILDKITE_TAG",
+    "CIRCLE_TAG",
+    "DRONE_TAG",
+    "TAG_NAME",
+    "TRAVIS_TAG",
+)
+_DEFINITION = re.compile(rb"^[ \t]*(?:async +)?(?:def|class) +\w+(?:\([^)]*)?", re.MULTILINE)
+
+
+def as_tagged(new: Side) -> Side:
+    """The release tag that the working tree stands for, despite its edits. Else the same side."""
+    request = new.request
+    head = request.repository.resolve("HEAD") if isinstance(new.place, WorkingTree) else None
+    if head is None or new.tag:
+        return new
+    named = _tag_of_job(new, head)
+    at_head = request.tags.find(None, head)
+    tag = named or at_head
+    if tag is None:
+        return new
+    tagged = at_commit(request, tag.commit, tag.name)
+    known = {*tagged.tree.paths, *new.tree.paths}
+    edited = [p for p in edited_paths(request, tagged.tree) if is_code(p) and p in known]
+    others = sorted(set(edited) - {each.path for each in new.copies})
+    if named and named.commit == head:
+        is_release = True
+    elif _is_raised(new, tagged, tag):
+        is_release = False
+    elif named:
+        is_release = True  # The job has committed its stamps.
+    elif os.getenv("CI", "").lower() not in ("", "0", "false") or os.getenv("TF_BUILD"):
+        is_release = not _loses_definitions(tagged, new, edited)
+    else:
+        is_stamped = any(c.version == tag.version and c not in tagged.copies for c in new.copies)
+        is_release = is_stamped and not others and not _loses_definitions(tagged, new, edited)
+    if not is_release:
+        return new
+    if others or tag.commit != head:
+        what = f"the edits to {some(others)}" if tag.commit == head else "the commits after it"
+        tagged.warnings.append(
+            f"this job builds {tag.name}, so that is judged, without {what}. "
+            f"To compare them with it, pass --from {tag.name}."
+        )
+    return replace(tagged, stamped=new.declared)
+
+
+def _tag_of_job(new: Side, head: str) -> Tag | None:
+    """The project's release tag that the CI system says it runs for, if HEAD holds it."""
+    request = new.request
+    for name in _named_tags():
+        if name in request.tags.spelled:
+            commit = request.repository.tags[name]
+            if request.repository.is_ancestor(commit, head):
+                return request.tags.find(name, commit)
+    return None
+
+
+def _named_tags() -> Iterator[str]:
+    return (os.getenv(variable, "").removeprefix("refs/tags/") for variable in TAG_VARIABLES)
+
+
+def _is_raised(new: Side, tagged: Side, tag: Tag) -> bool:
+    """Whether the edits declare a later release. 1.0.1.post7 and 1.0.1.7 are builds of 1.0.1."""
+    with suppress(SemverguardError):
+        if new.declared == tagged.declared:
+            return False
+    if new.declared is None:
+        return False
+    version = new.declared.version
+    is_longer = len(version.release) > max(len(tag.version.release), 3)
+    return version > tag.version and not (
+        version.is_devrelease or version.is_postrelease or is_longer
+    )
+
+
+def _loses_definitions(tagged: Side, new: Side, paths: list[str]) -> bool:
+    """Whether a `def` or `class` line of the tag is gone or altered, which no stamp does."""
+
+    def definitions(side: Side, path: str) -> set[bytes]:
+        content = side.tree.read(path) if path in side.tree.paths else b""
+        return {b"".join(found.split()) for found in _DEFINITION.findall(content)}
+
+    return any(definitions(tagged, path) - definitions(new, path) for path in paths)
