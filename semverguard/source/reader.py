@@ -23,7 +23,7 @@ from semverguard.source.completion import Source
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
 from semverguard.source.problems import newer_python, problem_message
-from semverguard.source.resolve.circumstances import Circumstances
+from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.exports import is_named_like_a_test, test_packages
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
@@ -149,7 +149,7 @@ class _Side:
                 self._private,
                 self._files,
                 contents,
-                self._circumstances,
+                self._build_facts,
             )
         )
         return hashlib.sha256(inputs.encode()).hexdigest()
@@ -159,12 +159,12 @@ class _Side:
         return distribution_of(self._project)
 
     @cached_property
-    def _circumstances(self) -> Circumstances:
+    def _build_facts(self) -> BuildFacts:
         project, distribution = self._project, self._distribution
         made_from = [
             path.rpartition("/")[2] for path in self.tree.paths if path.endswith(_BUILT_FROM)
         ]
-        return Circumstances(
+        return BuildFacts(
             project.is_wheel,
             bool(made_from) or has_build_step(project),
             tuple(sorted({name.partition(".")[0].strip("_") for name in made_from})),
@@ -236,9 +236,7 @@ class _Side:
             name: self._module(name, files, is_whole=not is_partial, is_public=name in public)
             for name, files in self._files.items()
         }
-        return SurfaceBuilder(
-            modules, public, self._circumstances, self._likely_modules, is_partial
-        )
+        return SurfaceBuilder(modules, public, self._build_facts, self._likely_modules, is_partial)
 
     def _later_builder(self) -> "SurfaceBuilder":
         """After a cached surface, no summary is at hand, and one lookup can need hundreds."""

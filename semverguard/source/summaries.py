@@ -79,6 +79,7 @@ class Summaries:
             self._store.put_many(stored.extractor_id(), fresh)
 
     def _summarise(self, files: list[_File], progress: Progress | None) -> dict[str, bytes]:
+        from semverguard.source.libraries import all_libraries
         from semverguard.source.summarise.module import encoded_summary
 
         found: dict[str, bytes] = {}
@@ -86,7 +87,10 @@ class Summaries:
             # A path that comes up again is likely to go on doing so, as in a history.
             memory = self._memories.get(path, {} if len(versions) > 1 else None)
             self._memories.setdefault(path, {})
-            found |= {i: encoded_summary(source, memory) for i, source in versions.items()}
+            found |= {
+                i: encoded_summary(source, memory, all_libraries())
+                for i, source in versions.items()
+            }
             if progress:
                 progress(done, len(files))
         return found

@@ -11,7 +11,12 @@ from semverguard.model.api import Scope
 from semverguard.source.libraries.protocol import Library, Project, matches
 
 # Where two have an opinion on one name, the earlier is heard.
-_FILES: tuple[str, ...] = ()
+_FILES: tuple[str, ...] = (
+    "ctypes",
+    "lazy_loader",
+    "protobuf",
+    "pydantic.syntax",
+)
 _ANY_PROJECT = Project()
 
 

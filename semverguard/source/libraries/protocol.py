@@ -11,6 +11,7 @@ from msgspec import Struct
 from semverguard.model.api import Binding, Form, Location, Member, Parameter, Scope
 from semverguard.model.spelling import Plain
 from semverguard.model.types import Type
+from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.summarise.summary import Class, Function, Summary, Value
 
 _Answer = TypeVar("_Answer")
@@ -191,7 +192,7 @@ class Patch(NamedTuple):
     is_method: bool
 
 
-class Library:
+class Library(SyntaxHooks):
     """Each method may have no opinion. It is asked only where one of `origins` is met."""
 
     # Whole names, after resolution. `*` stands for any text, as in `pydantic.*`.

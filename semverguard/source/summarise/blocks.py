@@ -2,12 +2,13 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import count
 
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
 from semverguard.model.types import head
+from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.summarise import conditions
 from semverguard.source.summarise.conduct import add_conduct
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
@@ -54,7 +55,8 @@ from semverguard.source.summarise.wrappers import wrapping_of
 class Context:
     """What all the scopes of one module share."""
 
-    def __init__(self, source: bytes, sharing: Sharing) -> None:
+    def __init__(self, source: bytes, sharing: Sharing, libraries: Sequence[SyntaxHooks]) -> None:
+        self.libraries = [each for each in libraries if any(word in source for word in each.words)]
         self.sharing = sharing
         self.order = count()
         self.has_walrus = b":=" in source
@@ -148,6 +150,12 @@ class Block:
     def latest(self, name: str) -> Value | None:
         definitions = self.names.get(name)
         return definitions[-1].value if definitions else None
+
+    def add_implied(self, cls: Class, name: str, value: ast.expr) -> None:
+        """The further attributes that a library makes of one."""
+        for library in self.context.libraries:
+            for implied, line in library.implied_attributes(name, value).items():
+                cls.names[implied] = [Definition(Opaque(), next(self.context.order), line)]
 
     def detach(self, owner: str, name: str, line: int) -> None:
         """`del Table.open` takes from a class after its statement. A field only loses its value."""

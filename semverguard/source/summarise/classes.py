@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import Counter
 
 from semverguard.model.spelling import dotted
 from semverguard.source.summarise.blocks import Block
@@ -11,13 +10,7 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
 from semverguard.source.summarise.dynamic import namespace_parameter, namespace_writes, writes_in
 from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.records import (
-    C_FIELDS,
-    MODEL_OPTIONS,
-    as_table_call,
-    c_fields,
-    class_from_call,
-)
+from semverguard.source.summarise.records import as_table_call, class_from_call
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -31,10 +24,7 @@ from semverguard.source.summarise.summary import (
 from semverguard.source.summarise.syntax import FunctionNode, last_name, statements, uncast
 
 _RECEIVERS = ("self", "cls", "self.__class__")
-_QUOTED = re.compile(rb"""["'](\w+)["'](?! not in )""")
 _SET_ON_CLASS = re.compile(rb"\s+(\w+\.)([A-Za-z]\w*) *=[^=]")
-_STORED_KEY = re.compile(rb"""\[["'](\w+)["']\] = |\.setdefault\(\s*["'](\w+)["']""")
-_MOVED_KEY = re.compile(rb"""["'](\w+)["'](?:\] =|,) \w+\.pop\(\s*["'](?!\1["'])(\w+)["']""")
 
 
 def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
@@ -132,19 +122,6 @@ def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
     return [dotted(node)]
 
 
-def _validates_raw_input(decorator: Call) -> bool:
-    options = {getattr(decorator.keywords.get(key), "text", None) for key in ("mode", "pre")}
-    is_for_all = decorator.callee.endswith(("model_validator", "root_validator"))
-    return is_for_all and not options.isdisjoint(("'before'", "'wrap'", "True"))
-
-
-def _filled_keys(validator: bytes) -> tuple[str, ...]:
-    """A key that is also read may only be tidied, where the caller gave it."""
-    quoted = Counter(_QUOTED.findall(validator))
-    stored = (b"".join(groups) for groups in _STORED_KEY.findall(validator))
-    return tuple(key.decode() for key in stored if quoted[key] == 1)
-
-
 class _ClassBlock(Block):
     is_class = True
 
@@ -160,10 +137,11 @@ class _ClassBlock(Block):
             super().statement(node)
 
     def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
-        if dotted(target) == C_FIELDS:
-            self.names.update(c_fields(node, self.context.order))
-        elif dotted(target) == MODEL_OPTIONS and self._is_partly_known(node):
-            return super().assign(target, as_table_call(node))
+        if isinstance(target, ast.Name):
+            self.add_implied(self.summary, target.id, node)
+            is_options = any(target.id in each.option_tables for each in self.context.libraries)
+            if is_options and self._is_partly_known(node):
+                node = as_table_call(node)
         elif isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
             self._attach(target.value.id, target.attr, node)
         return super().assign(target, node)
@@ -183,7 +161,7 @@ class _ClassBlock(Block):
         value = given if isinstance(given, Class) and given is not cls else Opaque()
         at = next(self.context.order)
         cls.names[name] = [Definition(value, at, node.lineno, self.standing)]
-        cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
+        self.add_implied(cls, name, node)
 
     def _fill_namespace(self, method: FunctionNode, namespace: str) -> None:
         """What a metaclass puts into the body of each class that it makes."""
@@ -204,12 +182,11 @@ class _ClassBlock(Block):
                 self.summary.calls[node.name] = reading.calls
         if namespace := namespace_parameter(node):
             self._fill_namespace(node, namespace)
-        if any(map(_validates_raw_input, reading.function.decorators)):
-            lines = self.context.lines[node.lineno - 1 : node.end_lineno]
-            self.summary.maps_aliases |= any(b"alias" in line for line in lines)
-            text = b"\n".join(lines)
-            self.summary.fills += _filled_keys(text)
-            self.summary.renames += tuple(old.decode() for _, old in _MOVED_KEY.findall(text))
+        if callees:
+            for library in self.context.libraries:
+                library.note_method(
+                    self.context.sharing.whole(node), reading.function, self.summary
+                )
         for callee in callees:
             # `@size.default` gives an attrs field its default.
             field = self.latest(callee.removesuffix(".default")) if "." in callee else None

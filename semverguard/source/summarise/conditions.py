@@ -63,6 +63,11 @@ def outcome(
     return Outcome(leading, all(ask(minor, on_linux=False) is leading for minor in _MINORS))
 
 
+def truth_on(minor: int, test: ast.expr) -> bool | None:
+    """How the test comes out at run time on Python 3.`minor`, on any platform. It never guesses."""
+    return _World(minor, False, {}, {}, None).truth(test)
+
+
 class _World:
     def __init__(
         self,

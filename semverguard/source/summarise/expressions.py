@@ -8,6 +8,7 @@ from semverguard.model.spelling import Speller, dotted
 from semverguard.model.types import ANY, NONE, union
 from semverguard.source.summarise.literals import Known, as_constant, evaluate
 from semverguard.source.summarise.summary import (
+    ITEMS,
     Call,
     Constant,
     Formula,
@@ -92,8 +93,11 @@ class Expressions:
             if spread and isinstance(spread.value, dict):
                 keywords.pop("**", None)
                 keywords |= {str(key): as_constant(value) for key, value in spread.value.items()}
-            if keyword.arg == "field_specifiers" and isinstance(keyword.value, ast.Tuple):
-                keywords[keyword.arg] = Call("tuple", tuple(map(self.value, keyword.value.elts)))
+            if keyword.arg and isinstance(keyword.value, ast.List | ast.Tuple):
+                items, value = keyword.value.elts, keywords[keyword.arg]
+                if value in (Constant("list"), Constant("tuple")) and any(map(dotted, items)):
+                    parts = tuple(self.value(item, depth + 1) for item in items)
+                    keywords[keyword.arg] = Call(ITEMS, parts)
         return Call(factory.callee, arguments + factory.arguments, factory.keywords | keywords)
 
     def signature(self, node: FunctionNode | ast.Lambda) -> tuple[Signature, tuple[int, ...]]:

@@ -52,26 +52,6 @@ def with_tables(plain: Fallback, method: FunctionNode, tables: Mapping[str, Know
     return replace(plain, served=read.served | plain.served, is_inward=is_inward)
 
 
-def attached(call: ast.Call, constants: Mapping[str, Known]) -> Fallback:
-    """`__getattr__, ... = attach(__name__, submod_attrs={...})`, Scientific Python's SPEC 1."""
-    if last_name(call.func) == "attach_stub":
-        return Fallback(for_stub=True)
-    table = next((k.value for k in call.keywords if k.arg == "submod_attrs"), None)
-    table = table or next(iter(call.args[2:3]), None)
-    known = evaluate(table, constants.get) if table else None
-    if not known or not isinstance(known.value, dict):
-        return Fallback(opaque=1)
-    return Fallback(
-        {
-            name: Served(call.lineno, (Import(f".{module}", name),))
-            for module, names in known.value.items()
-            if isinstance(names, list | tuple)
-            for name in names
-            if isinstance(name, str)
-        }
-    )
-
-
 class _Reader:
     def __init__(self, parameter: str, constants: dict[str, Known]) -> None:
         self.fallback = Fallback()

@@ -2,23 +2,23 @@
 
 import ast
 import re
+from collections.abc import Sequence
 
 import msgspec
 
 from semverguard.model.api import CallStyle
 from semverguard.model.spelling import dotted
+from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.summarise import listing
 from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.classes import define_class, define_product
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
-from semverguard.source.summarise.fallbacks import attached
 from semverguard.source.summarise.functions import Reading, instance_use
 from semverguard.source.summarise.literals import Known, evaluate
 from semverguard.source.summarise.mending import mended
 from semverguard.source.summarise.needs import needs_of
-from semverguard.source.summarise.protos import generated_names
-from semverguard.source.summarise.records import C_FIELDS, c_fields, class_from_call, set_defaults
+from semverguard.source.summarise.records import class_from_call, set_defaults
 from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
     Call,
@@ -57,18 +57,24 @@ _NEW_SYNTAX = {
 }
 
 
-def encoded_summary(source: bytes, memory: Memory | None = None) -> bytes:
+def encoded_summary(
+    source: bytes, memory: Memory | None = None, libraries: Sequence[SyntaxHooks] = ()
+) -> bytes:
     """The summary as it is cached, and as it travels between processes."""
     try:
-        return msgspec.msgpack.encode(summarise(source, memory))
+        return msgspec.msgpack.encode(summarise(source, memory, libraries))
     except UnicodeEncodeError:  # A message or a name holds an escape such as "\ud800".
-        return msgspec.msgpack.encode(summarise(_SURROGATE_ESCAPE.sub(rb"\\ufffd", source)))
+        return msgspec.msgpack.encode(
+            summarise(_SURROGATE_ESCAPE.sub(rb"\\ufffd", source), None, libraries)
+        )
 
 
-def summarise(source: bytes, memory: Memory | None = None) -> Summary:
+def summarise(
+    source: bytes, memory: Memory | None = None, libraries: Sequence[SyntaxHooks] = ()
+) -> Summary:
     """A module that cannot be read gives a summary too, since it may turn out to hold no API."""
     try:
-        return _summarise(Sharing(source, memory), source)
+        return _summarise(Sharing(source, memory), source, libraries)
     except SyntaxError as error:
         line = error.text or ""
         needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
@@ -85,21 +91,21 @@ def _around(problem: Problem, source: bytes) -> Summary:
     """What the other statements say, which counts if the file proves to be a stub."""
     try:
         rest = mended(source)
-        summary = _summarise(Sharing(rest, None), rest)
+        summary = _summarise(Sharing(rest, None), rest, ())
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Summary(problem=problem)
     summary.problem = problem
     return summary
 
 
-def _summarise(sharing: Sharing, source: bytes) -> Summary:
-    module, block = sharing.module, _ModuleBlock(Context(source, sharing))
+def _summarise(sharing: Sharing, source: bytes, libraries: Sequence[SyntaxHooks]) -> Summary:
+    module, block = sharing.module, _ModuleBlock(Context(source, sharing, libraries))
     heading = block.context.lines[: module.body[0].lineno - 1] if module.body else []
     block.run(module.body)
-    generated = generated_names(module) if b"AddSerializedFile" in source else None
-    if generated:
-        names, line = generated
-        for name in (name for name in names if name not in block.names):
+    answers = (library.generated_names(module) for library in block.context.libraries)
+    generated = next((names for names in answers if names is not None), None)
+    for name, line in (generated or {}).items():
+        if name not in block.names:
             block.bind(name, Opaque(), line)
     block.standing = Standing.INCIDENTAL
     fallback = block.attached or block.fallback()
@@ -117,7 +123,9 @@ def _summarise(sharing: Sharing, source: bytes) -> Summary:
         block.names.pop("*", []),
         block.listing,
         fallback,
-        None if generated else open_because(module, source, block.followed_lines, sharing.whole),
+        open_because(module, source, block.followed_lines, sharing.whole)
+        if generated is None
+        else None,
         deprecation_in(module.body),
         block.attachments,
         needs=list(needs_of(module.body)),
@@ -221,7 +229,9 @@ class _ModuleBlock(Block):
             case ast.Subscript(value=ast.Name(id=table), slice=key):
                 self.change_constant(table, "__setitem__", [key, node])
             case ast.Tuple(elts=[ast.Name(id="__getattr__"), *_]) if isinstance(node, ast.Call):
-                self.attached = attached(node, self.context.constants)
+                known = self.expressions.known
+                served = (library.served_by(node, known) for library in self.context.libraries)
+                self.attached = next(filter(None, served), Fallback(opaque=1))
         return super().assign(target, node)
 
     def _register(self, key: ast.expr, node: ast.expr) -> None:
@@ -276,7 +286,7 @@ class _ModuleBlock(Block):
         )
         if isinstance(cls, Class):
             cls.names.setdefault(name, []).append(definition)
-            cls.names.update(c_fields(node, self.context.order) if name == C_FIELDS else {})
+            self.add_implied(cls, name, node)
         elif not name.startswith("_"):
             self.attachments.setdefault(name, []).append((owner, definition))
 

@@ -22,7 +22,6 @@ _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")
 _QUALIFIERS = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias", "Final")
 _WRAPPERS = ("Annotated", "ReadOnly")  # A qualifier may stand inside them.
-C_FIELDS = "_fields_"
 MODEL_OPTIONS = "model_config"
 NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple` derives from.
 
@@ -193,13 +192,3 @@ def _entries(listed: Any) -> dict[str, Any] | None:
 
 def _value(entry: Any) -> Value:
     return Opaque() if isinstance(entry, Hole) else as_constant(entry)
-
-
-def c_fields(node: ast.expr, order: Iterator[int]) -> dict[str, list[Definition]]:
-    """The attributes that a ctypes structure gets from its `_fields_`."""
-    found = {}
-    for row in ast.walk(node):
-        match getattr(row, "elts", None):
-            case [ast.Constant(str(name)) as key, kind, *_] if text_of(kind) is None:
-                found[name] = [Definition(Opaque(), next(order), key.lineno)]
-    return found

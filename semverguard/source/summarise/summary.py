@@ -8,6 +8,7 @@ from semverguard.model.api import CallStyle, Doc, Open, Parameter, Signature
 from semverguard.model.types import Type
 
 SUPER = "super()"
+ITEMS = "<items>"  # The callee of a `Call` that stands for a list or tuple of names.
 
 
 class _Data(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -84,6 +85,7 @@ class Wrapping(_Data):
     meddles: bool = False  # It looks into `*args` or `**kwargs` before it hands them on.
     has_alternative: bool = False  # It may return another function's result instead.
     by_factory: bool = False  # The function takes options, and returns the real decorator.
+    is_plain: bool = False  # What it returns is certainly its subject, or an ordinary function.
 
 
 class Relay(_Data):

@@ -10,7 +10,13 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.functions import style_of
 from semverguard.source.summarise.summary import Wrapping
-from semverguard.source.summarise.syntax import FunctionNode, last_name, statements, uncast
+from semverguard.source.summarise.syntax import (
+    FunctionNode,
+    last_name,
+    nodes_in_scope,
+    statements,
+    uncast,
+)
 
 _PASS_THROUGH = ("cast", "update_wrapper", "wraps")
 _RUNS_COROUTINES = ("run", "run_until_complete")
@@ -27,20 +33,25 @@ def wrapping_of(node: FunctionNode, expressions: Expressions) -> Wrapping | None
     returned, becomes = _returned(last.value, {subject, *(function.name for function in inner)})
     wrapper = next((function for function in inner if function.name == returned), None)
     if wrapper is None:
-        return Wrapping(becomes=becomes) if subject and returned == subject else None
+        if not subject or returned != subject:
+            return None
+        return Wrapping(becomes=becomes, is_plain=_only_returns(node, subject))
+    is_plain = _only_returns(node, returned)
     calls = [n for n in ast.walk(wrapper) if isinstance(n, ast.Call) and dotted(n.func) == subject]
     if not calls or not subject:
         made = wrapping_of(wrapper, expressions)
-        return made and replace(made, by_factory=True)
+        return made and replace(made, by_factory=True, is_plain=is_plain and made.is_plain)
     if _returns_any(wrapper, calls) and wrapping_of(wrapper, expressions):
         return Wrapping(meddles=True, has_alternative=True, by_factory=True)
     is_nested = any(isinstance(each, FunctionNode) for each in wrapper.body)
     if is_nested and len(wrapper.args.args) == 1 and (made := wrapping_of(wrapper, expressions)):
-        return replace(made, by_factory=True)  # What it calls is an option, such as `key`.
+        # What it calls is an option, such as `key`.
+        return replace(made, by_factory=True, is_plain=is_plain and made.is_plain)
     wrapping = _reshaping(wrapper, calls[0], expressions)
     wrapping.becomes = becomes or next(
         (name for name in map(last_name, wrapper.decorator_list) if name in _RESHAPERS), None
     )
+    wrapping.is_plain = is_plain
     wrapping.deprecation = deprecation_in(wrapper.body)
     # With a wrapper for each kind of function, the subject's own style is kept.
     if sum(isinstance(s, FunctionNode) for s in statements(node.body)) == 1:
@@ -53,6 +64,29 @@ def returned_function(node: FunctionNode) -> FunctionNode | None:
     last = node.body[-1]
     name = dotted(uncast(last.value)) if isinstance(last, ast.Return) else ""
     return next((s for s in node.body if isinstance(s, FunctionNode) and s.name == name), None)
+
+
+def _only_returns(function: FunctionNode, name: str) -> bool:
+    """Whether every `return` gives that parameter or inner function, changed by `wraps` at most."""
+    for node in nodes_in_scope(function):
+        match node:
+            case ast.Return(value) if dotted(_without_wraps(value)) != name:
+                return False
+            case ast.Name(bound, ast.Store()) | ast.ClassDef(bound) if bound == name:
+                return False
+            case ast.FunctionDef() | ast.AsyncFunctionDef() if node.name == name:
+                if any(last_name(getattr(d, "func", d)) != "wraps" for d in node.decorator_list):
+                    return False
+    return True
+
+
+def _without_wraps(node: ast.expr | None) -> ast.expr | None:
+    match node := uncast(node):
+        case ast.Call(ast.Call(callee), [inner]) | ast.Call(callee, [inner, *_]) if last_name(
+            callee
+        ) in ("wraps", "update_wrapper"):
+            return _without_wraps(inner)
+    return node
 
 
 def _returns_any(function: FunctionNode, calls: list[ast.Call]) -> bool:

@@ -1,18 +1,23 @@
 """The names in a module that protoc wrote. They stand only in its serialised descriptor."""
 
 import ast
+from collections.abc import Mapping
+
+from semverguard.source.libraries.protocol import Library
 
 
-def generated_names(module: ast.Module) -> tuple[list[str], int] | None:
-    """With the descriptor's line. None for any other module."""
-    for statement in module.body:
-        match statement:
-            case ast.Assign(
-                [ast.Name("DESCRIPTOR")],
-                ast.Call(ast.Attribute(_, "AddSerializedFile"), [ast.Constant(bytes(data))]),
-            ) if (names := _declared_in(data)) is not None:
-                return names, statement.lineno
-    return None
+class Protobuf(Library):
+    words = (b"AddSerializedFile",)
+
+    def generated_names(self, module: ast.Module) -> Mapping[str, int] | None:
+        for statement in module.body:
+            match statement:
+                case ast.Assign(
+                    [ast.Name("DESCRIPTOR")],
+                    ast.Call(ast.Attribute(_, "AddSerializedFile"), [ast.Constant(bytes(data))]),
+                ) if (names := _declared_in(data)) is not None:
+                    return dict.fromkeys(names, statement.lineno)
+        return None
 
 
 def _declared_in(data: bytes) -> list[str] | None:
@@ -29,3 +34,6 @@ def _declared_in(data: bytes) -> list[str] | None:
     named = (file.message_type, file.enum_type, values, file.extension)
     numbers = (f"{each.name.upper()}_FIELD_NUMBER" for each in file.extension)
     return [*(each.name for group in named for each in group), *numbers]
+
+
+LIBRARY = Protobuf()

@@ -1,0 +1,1 @@
+"""pydantic 1 and 2, and pydantic-settings."""

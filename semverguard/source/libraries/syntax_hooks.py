@@ -1,0 +1,34 @@
+"""What a library may add while one file is summarised, before any name in it is resolved."""
+
+import ast
+from collections.abc import Callable, Mapping
+
+from semverguard.source.summarise.literals import Known
+from semverguard.source.summarise.summary import Class, Fallback, Function
+from semverguard.source.summarise.syntax import FunctionNode
+
+
+class SyntaxHooks:
+    """Each method may have no opinion. Names are given with the lines that they stand on."""
+
+    # To save time, the methods are only asked about a file that has one of these words.
+    words: tuple[bytes, ...] = ()
+    # Class attributes such as `{**base, "frozen": True}`, of which a summary keeps every part.
+    option_tables: tuple[str, ...] = ()
+
+    def generated_names(self, module: ast.Module) -> Mapping[str, int] | None:
+        """All the names that the module makes at run time, if the library wrote it."""
+        return None
+
+    def served_by(
+        self, call: ast.Call, known: Callable[[ast.expr], Known | None]
+    ) -> Fallback | None:
+        """What a module serves after `__getattr__, ... = call`."""
+        return None
+
+    def implied_attributes(self, name: str, value: ast.expr) -> Mapping[str, int]:
+        """Those that a class gains when its attribute `name` is given this value."""
+        return {}
+
+    def note_method(self, node: FunctionNode, function: Function, cls: Class) -> None:
+        """Add to a class's summary what the body of a decorated method shows."""

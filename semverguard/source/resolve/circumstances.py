@@ -1,3 +1,0 @@
-from semverguard.source.resolve.build_facts import BuildFacts
-
-Circumstances = BuildFacts
