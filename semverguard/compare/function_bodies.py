@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from semverguard.compare.calls import shortest_call
 from semverguard.compare.ground import Ground
-from semverguard.model.api import Form, Member
+from semverguard.model.api import Form, Member, Signature
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE, Named, Type, union_members
-from semverguard.model.uses import Call, Override, Read
+from semverguard.model.uses import Override, Read
 
 # Built-in types, by the group whose members can stand in for each other.
 _FAMILIES = {"bool": "number", "int": "number", "float": "number", "list": "row", "tuple": "row"}
@@ -36,22 +36,9 @@ def body_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
     if not (before and after and old.signature and new.signature):
         return []
     facts = []
-    if (
-        before.is_hook
-        and after.is_hook
-        and not any(p.is_variadic for p in old.signature.parameters)
-    ):
-        taken = tuple(parameter.name for parameter in old.signature.parameters)
-        later = new.signature.parameters[len(taken) :]
-        for name in (
-            p.name for p in later if p.default and p.name in after.passed and p.name not in taken
-        ):
-            facts.append(
-                Fact(
-                    Rule.HOOK_CHANGED, Phrase.HOOK_CHANGED(name=name), name, breaks=Override(taken)
-                )
-            )
-    call: Call = shortest_call(old.signature)
+    if before.is_hook and after.is_hook:
+        facts += _hook_facts(old.signature, new.signature, after.passed)
+    call = replace(shortest_call(old.signature), style=old.style)
     was, now = old.signature.returns, new.signature.returns
     if before.tuple_length and after.tuple_length and before.tuple_length != after.tuple_length:
         said = Phrase.TUPLE_RESIZED(old=before.tuple_length, new=after.tuple_length)
@@ -66,9 +53,24 @@ def body_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
         and _are_disjoint(was, now, ground)
     ):
         said = Phrase.RETYPED(what=Phrase.THE_RESULT(), old=str(was), new=str(now))
-        name = str(union_members(was)[0]).partition("[")[0]
+        cls = next(each for each in union_members(was) if each != NONE)
+        assert isinstance(cls, Named)
+        name = cls.name if cls.name in _FAMILIES else cls.origin
         facts.append(Fact(Rule.RESULT_CHANGED, said, breaks=replace(call, as_type=name)))
     return facts
+
+
+def _hook_facts(old: Signature, new: Signature, passed: tuple[str, ...]) -> list[Fact]:
+    if any(parameter.is_variadic for parameter in old.parameters):
+        return []
+    taken = {parameter.name for parameter in old.parameters}
+    bare = (replace(p, annotation=None, default=p.default and "...") for p in old.parameters)
+    witness = Override(Signature(tuple(bare)))
+    return [
+        Fact(Rule.HOOK_CHANGED, Phrase.HOOK_CHANGED(name=later.name), later.name, breaks=witness)
+        for later in new.parameters[len(old.parameters) :]
+        if later.default and later.name in passed and later.name not in taken
+    ]
 
 
 def _are_disjoint(old: Type, new: Type, ground: Ground) -> bool:

@@ -13,25 +13,43 @@ from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
 from semverguard.compare.classes import class_facts
 from semverguard.compare.constructors import with_inherited
-from semverguard.compare.distribution import new_lacks
+from semverguard.compare.distribution import distribution_facts, new_lacks
 from semverguard.compare.forwarding import spelled_out
 from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import settled
 from semverguard.compare.ground import Ground
-from semverguard.compare.members import member_facts
+from semverguard.compare.members import member_facts, required_key_fact
 from semverguard.compare.outcomes import Outcome, Status, unresolved
 from semverguard.compare.signatures import is_bare
-from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Member, ParameterKind, Scope
+from semverguard.compare.subclasses import override_outcomes, subclass_outcomes
+from semverguard.compare.values import Verdict, compare_values
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Binding,
+    Form,
+    Kind,
+    Member,
+    ParameterKind,
+    Role,
+    Scope,
+)
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.uses import (
+    CLASS_WAYS,
     WAY_FOR_STYLE,
+    Build,
     Call,
     Hash,
     Import,
+    Install,
     IsInstance,
+    Match,
+    Override,
     Read,
+    Subclass,
+    Subscript,
     Unpack,
     Use,
     Way,
@@ -39,7 +57,8 @@ from semverguard.model.uses import (
 )
 
 _DRIFTS = (Rule.TYPE_CHANGED, Rule.ENUM_VALUE_CHANGED, Rule.PROTO_FIELD_CHANGED)
-_RAISED = {Write: AttributeError, Hash: TypeError, Unpack: ValueError}
+_CALLABLE = (Kind.FUNCTION, Kind.CLASS)
+_RAISED = {Write: AttributeError, Hash: TypeError, Unpack: ValueError, Subscript: TypeError}
 
 
 class Subject(NamedTuple):
@@ -51,35 +70,79 @@ class Subject(NamedTuple):
     old_scope: Scope | None = None
     new_scope: Scope | None = None
 
-    def facts(self, ground: Ground) -> dict[Rule, Fact]:
+    def facts(self, ground: Ground) -> list[Fact]:
         facts = []
         if self.old != self.new:
             facts += member_facts(self.name, self.old, self.new, self.new_scope, ground)
         if self.old_scope and self.new_scope:
             facts += class_facts(self.old_scope, self.new_scope, ground)
-        return {fact.rule: fact for fact in facts}
+        return facts
 
 
 def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
+    before, after = subject.old_scope, subject.new_scope
     match use:
-        case Import() if subject.old_scope and subject.new_scope:
-            lacks = new_lacks(subject.old_scope, subject.new_scope, ground)
-            return [_outcome(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
         case Read():
             return list(_read(use, subject, ground))
         case Call():
             return _call(use, subject, ground)
-        case IsInstance(base):
-            is_lost = _has_lost(base, subject, ground)
-            return [
-                Outcome(Status.BREAK, Rule.BASE_REMOVED, Phrase.BASE_REMOVED(bases=base))
-            ] * is_lost
-        case Unpack(fields) if not subject.old_scope or len(fields) != len(
-            subject.old_scope.fields
-        ):
-            return []
-    facts = (fact for fact in subject.facts(ground).values() if type(fact.breaks) is type(use))
-    return [_outcome(Status.BREAK, fact, _RAISED.get(type(use))) for fact in facts]
+        case Override():
+            name, old, new = subject.name, subject.old, subject.new
+            facts = subject.facts(ground)
+            return override_outcomes(use, settled(name, old, new), settled(name, new, old), facts)
+        case Write():
+            return _broken(use, subject, ground)
+    if not (before and after):
+        return []
+    match use:
+        case Import():
+            lacks = new_lacks(before, after, ground)
+            return [_outcome(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
+        case Subclass():
+            return subclass_outcomes(use, after)
+        case Build(str(value)):
+            return list(_enum_look_up(value, before, after, ground))
+        case IsInstance(base) if _has_lost(base, before, after, ground):
+            return [Outcome(Status.BREAK, Rule.BASE_REMOVED, Phrase.BASE_REMOVED(bases=base))]
+        case IsInstance():
+            facts = class_facts(before, after, ground)
+            return [_outcome(Status.BREAK, fact) for fact in facts if fact.breaks == use]
+        case Match(fields) if before.match_args and after.match_args is not None:
+            matched = before.match_args[: len(fields)]
+            if after.match_args[: len(matched)] != matched:
+                said = Phrase.MATCH_CHANGED(old=", ".join(matched))
+                return [Outcome(Status.BREAK, Rule.CAPABILITY_LOST, said)]
+        case Unpack(fields) if len(fields) == len(before.fields):
+            return _broken(use, subject, ground)
+        case Subscript(count) if _takes_types(before, count) and not _takes_types(after, count):
+            return _broken(use, subject, ground)
+        case Hash():
+            return _broken(use, subject, ground)
+    return []
+
+
+def judge_install(use: Install, ground: Ground) -> list[Outcome]:
+    """This use is of the distribution, and so has no subject."""
+    facts = distribution_facts(ground.old, ground.new)
+    return [_outcome(Status.BREAK, fact) for fact in facts if fact.breaks == use]
+
+
+def _broken(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
+    facts = (fact for fact in subject.facts(ground) if type(fact.breaks) is type(use))
+    return [_outcome(Status.BREAK, fact, _RAISED[type(use)]) for fact in facts]
+
+
+def _takes_types(scope: Scope, count: int) -> bool:
+    parameters = scope.type_parameters or ()
+    return sum(not each.has_default for each in parameters) <= count <= len(parameters)
+
+
+def _enum_look_up(value: str, old: Scope, new: Scope, ground: Ground) -> Iterator[Outcome]:
+    for name, member in old.members.items():
+        if name in new.members and compare_values(member.value or "", value) is Verdict.SAME:
+            for fact in Subject(name, member, new.members[name]).facts(ground):
+                if isinstance(fact.breaks, Build):
+                    yield _outcome(Status.BREAK, fact)._replace(member=name)
 
 
 def _outcome(status: Status, fact: Fact, raises: type[Exception] | None = None) -> Outcome:
@@ -90,27 +153,29 @@ def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
     old, new = subject.old.kind, subject.new.kind
     if old is new and old in (Kind.FUNCTION, Kind.MODULE):
         return
-    for fact in subject.facts(ground).values():
+    for fact in subject.facts(ground):
         if fact.rule in _DRIFTS:
-            yield _outcome(Status.DOUBT, fact)
+            is_asserted = use.as_type is not None and fact.breaks == use
+            yield _outcome(Status.BREAK if is_asserted else Status.DOUBT, fact)
         elif fact.rule is not Rule.KIND_CHANGED:
-            if fact.breaks == use:
-                yield _outcome(Status.DOUBT, fact, TypeError)
+            if use.way is Way.TESTED_FOR and fact.breaks == Read(Way.AS_CLASS):
+                yield _outcome(Status.BREAK, fact, TypeError)
         elif use.way is Way.CALLED:
-            if new in (Kind.ATTRIBUTE, Kind.MODULE) and old not in (Kind.ATTRIBUTE, Kind.MODULE):
+            if old in _CALLABLE and new not in _CALLABLE:
                 yield _outcome(Status.BREAK, fact, TypeError)
         elif (old, new) == (Kind.ATTRIBUTE, Kind.FUNCTION):
             yield _outcome(Status.BREAK, fact)._replace(replacement=f"{subject.name}()")
-        elif use.way is Way.AS_CLASS and old is Kind.CLASS and new is not Kind.ATTRIBUTE:
+        elif use.way is Way.TESTED_FOR and new is Kind.UNKNOWN:
+            yield _outcome(Status.DOUBT, fact)  # `isinstance` takes a union of classes.
+        elif use.way in CLASS_WAYS and old is Kind.CLASS and new is not Kind.ATTRIBUTE:
             yield _outcome(Status.BREAK, fact, TypeError)
         elif (old, new) == (Kind.FUNCTION, Kind.ATTRIBUTE) or fact.breaks == use:
             yield _outcome(Status.DOUBT, fact)
 
 
-def _has_lost(name: str, subject: Subject, ground: Ground) -> bool:
+def _has_lost(name: str, old: Scope, new: Scope, ground: Ground) -> bool:
     """Whether the answer of `isinstance` was yes, and is now no."""
-    old, new = subject.old_scope, subject.new_scope
-    if not (old and new) or new.open_because or not new.bases_complete:
+    if new.open_because or not new.bases_complete:
         return False
     if standard := ground.standard(name):
         return ground.passes_for(old, standard) and not ground.passes_for(new, standard)
@@ -129,18 +194,29 @@ def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
         lost = (name for name in call.keywords if name in before.members.keys() - after.members)
         gone = Outcome(Status.BREAK, Rule.MEMBER_REMOVED, Phrase.REMOVED(), ValueError)
         return [gone._replace(member=name) for name in lost]
+    if before and after and after.form is Form.TYPED_DICT:
+        return list(_lacking_keys(call, before, after))
     member = CONSTRUCTOR if subject.old.kind is Kind.CLASS else None
     old, new = _callee(subject.old, before), _callee(subject.new, after)
     if old and new and before and after and subject.old.kind is subject.new.kind is Kind.CLASS:
         old, new = with_inherited(before, after, ground)
     if old is None or new is None or Kind.UNKNOWN in (old.kind, new.kind):
-        is_record = after and after.form in (Form.ENUM, Form.TYPED_DICT)
-        outcomes = [] if is_record else [unresolved(Phrase.SIGNATURE_UNKNOWN())]
+        is_enum = after and after.form is Form.ENUM
+        outcomes = [] if is_enum else [unresolved(Phrase.SIGNATURE_UNKNOWN())]
     else:
         name = member or subject.name
         old, new = settled(name, old, new), settled(name, new, old)
-        outcomes = _function_call(call, old, new, subject.facts(ground))
+        facts = {fact.rule: fact for fact in subject.facts(ground)}
+        outcomes = _function_call(call, old, new, facts)
     return [outcome._replace(member=member) for outcome in outcomes]
+
+
+def _lacking_keys(call: Call, old: Scope, new: Scope) -> Iterator[Outcome]:
+    if not (call.positional or call.unpacks_positions or call.unpacks_keywords):
+        given = {*call.keywords, *old.demands}
+        for key, member in new.members.items():
+            if member.role is Role.REQUIRED_KEY and key not in given:
+                yield _outcome(Status.BREAK, required_key_fact(member))._replace(member=key)
 
 
 def _callee(member: Member, scope: Scope | None) -> Member | None:
@@ -160,9 +236,32 @@ def _function_call(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]
             return [Outcome(Status.BREAK, Rule.CALL_STYLE_CHANGED, said, TypeError)]
     if old != new and (disabled := disabled_facts(old, new)):
         return [_outcome(Status.BREAK, disabled[0])]
-    changed = facts.get(Rule.RESULT_CHANGED)
-    results = [_outcome(Status.DOUBT, changed)] if changed else []
-    return [*_style(call, old, new, facts), *_arguments(call, *spelled_out(old, new)), *results]
+    outcomes = _arguments(call, *spelled_out(old, new))
+    if not outcomes and (lost := facts.get(Rule.OVERLOAD_REMOVED)):
+        outcomes = _lost_form(call, old, lost)
+    if changed := facts.get(Rule.RESULT_CHANGED):
+        outcomes += _result(call, new, changed)
+    return [*_style(call, old, new, facts), *outcomes]
+
+
+def _lost_form(call: Call, old: Member, fact: Fact) -> list[Outcome]:
+    """The function still takes the call. Whether an overload does goes by the arguments' types."""
+    lost = (form for form in old.overloads if str(form) == fact.before)
+    is_reached = any(bind(form, call) is not None for form in lost)
+    return [_outcome(Status.DOUBT, fact)] if is_reached else []
+
+
+def _result(call: Call, new: Member, fact: Fact) -> list[Outcome]:
+    """A result that is only kept, or handed on, may still do."""
+    witness = fact.breaks
+    assert isinstance(witness, Call)
+    if call.unpacked and call.unpacked == witness.unpacked:
+        return [_outcome(Status.BREAK, fact, ValueError)]
+    if call.unpacked and new.conduct and call.unpacked == new.conduct.tuple_length:
+        return []
+    types = [(each.as_type or "").rpartition(".")[2] for each in (call, witness)]
+    is_asserted = call.as_type and types[0] == types[1]
+    return [_outcome(Status.BREAK if is_asserted else Status.DOUBT, fact)]
 
 
 def _style(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> Iterator[Outcome]:

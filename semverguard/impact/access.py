@@ -5,13 +5,14 @@ import re
 
 from msgspec.structs import replace
 
+from semverguard.compare.judge import judge_install
 from semverguard.compare.outcomes import Status
 from semverguard.impact import names, uses
 from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.lineage import inherited
-from semverguard.impact.overrides import abstract_issues
 from semverguard.impact.relays import relayed_keywords
 from semverguard.impact.sources import Source
+from semverguard.impact.subclasses import abstract_issues
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -30,7 +31,7 @@ from semverguard.impact.values import (
 from semverguard.impact.world import World
 from semverguard.model.api import CONSTRUCTOR, Form, Kind
 from semverguard.model.spelling import dotted
-from semverguard.model.uses import Call, Read, Use, Way, Write
+from semverguard.model.uses import Call, Install, Match, Read, Use, Way, Write
 
 RESULT = "return"  # The name under which a function's result is remembered.
 _VERSION = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
@@ -69,9 +70,13 @@ class Access:
         if (
             isinstance(holder, Symbol)
             and f"{holder.name}.{name}" not in self.imported
-            and (issue := names.no_longer_loaded(holder, name))
+            and (issue := names.no_longer_loaded(holder, name, self.world.imported))
         ):
             self.report(issue, node)
+        if name == "__match_args__" and isinstance(holder, Symbol) and holder.old:
+            self.judge(
+                Match((holder.old.scope and holder.old.scope.match_args) or ()), holder, node
+            )
         if holder is VAGUE:
             return self.report(unresolved(dotted(node) or name, _UNKNOWN_CLASS), node)
         return self.settle(self.find(holder, name), node)
@@ -111,8 +116,8 @@ class Access:
         value = self.world.export(source, name) if source else None
         return value or (ClientModule(child) if child else None)
 
-    def read(self, value: Value, node: ast.AST, way: Way) -> Value:
-        for issue in uses.issues_of(Read(way), value) if isinstance(value, Symbol) else ():
+    def read(self, value: Value, node: ast.AST, use: Read) -> Value:
+        for issue in uses.issues_of(use, value) if isinstance(value, Symbol) else ():
             failed = self.report(issue, node)
             if issue.status is Status.BREAK:
                 return failed
@@ -121,6 +126,10 @@ class Access:
     def judge(self, use: Use, value: Value, node: ast.AST) -> None:
         for issue in uses.issues_of(use, value):
             self.report(issue, node)
+
+    def install(self, use: Install, node: ast.AST) -> None:
+        for outcome in judge_install(use, self.world.new.ground):
+            self.settle(uses.as_issue(outcome, min(self.world.old.packages)), node)
 
     def write(self, holder: Value, name: str, value: Value, node: ast.AST) -> None:
         owner = holder.cls if isinstance(holder, Instance) else holder

@@ -36,6 +36,8 @@ def _meaning(expressions: Expressions, node: ast.expr) -> Value:
             return annotated(expressions, inner, is_evaluated=False) if inner else OTHER
         case ast.Constant(value=None):
             return Mark.NONE
+        case ast.Name(name) if declared := expressions.frame.type_of(name):
+            return instance_of(declared)
         case ast.BinOp(op=ast.BitOr()):
             return join(_meaning(expressions, node.left), _meaning(expressions, node.right))
         case ast.Subscript():
@@ -48,6 +50,7 @@ def _meaning(expressions: Expressions, node: ast.expr) -> Value:
 
 def _generic(expressions: Expressions, node: ast.Subscript) -> Value:
     head = expressions.value(node.value)
+    expressions.give_types(head, node)
     name = head.name.rpartition(".")[2] if isinstance(head, Foreign) else last_name(node.value)
     items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     types = items[: 0 if name == "Literal" else 1 if name in _QUALIFIERS else None]

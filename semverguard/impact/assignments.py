@@ -27,7 +27,8 @@ def assign_all(expressions: Expressions, statement: ast.Assign) -> None:
             values = [expressions.value(item) for item in items]
         case _:
             targets = statement.targets
-            values = [expressions.value(statement.value)] * len(targets)
+            value = expressions.value(statement.value, taken_for=_unpacking(targets[0]))
+            values = [value] * len(targets)
     for target, value in zip(targets, values, strict=True):
         assign(expressions, target, value)
 
@@ -62,9 +63,8 @@ def assign(expressions: Expressions, target: ast.expr, value: Value) -> None:
         case ast.Starred():
             assign(expressions, target.value, OTHER)
         case ast.Tuple() | ast.List():
-            has_rest = any(isinstance(each, ast.Starred) for each in target.elts)
-            if isinstance(value, Instance) and not has_rest:
-                access.judge(Unpack(("_",) * len(target.elts)), value, target)
+            if isinstance(value, Instance) and (use := _unpacking(target)):
+                access.judge(use, value, target)
             item = item_of(value)
             for each in target.elts:
                 assign(expressions, each, item)
@@ -84,6 +84,13 @@ def enter(expressions: Expressions, item: ast.withitem, is_async: bool) -> None:
     elif not is_of_library(manager):
         entered = OTHER
     assign(expressions, item.optional_vars, entered)
+
+
+def _unpacking(target: ast.expr) -> Unpack | None:
+    """None for a plain target, and for one such as `first, *rest`, which takes any length."""
+    items = target.elts if isinstance(target, ast.Tuple | ast.List) else ()
+    has_rest = any(isinstance(each, ast.Starred) for each in items)
+    return Unpack(("_",) * len(items)) if items and not has_rest else None
 
 
 def _derives(value: Instance, declared: Value) -> bool:

@@ -10,7 +10,7 @@ from semverguard.impact.frames import Frame
 from semverguard.impact.guards import within
 from semverguard.impact.ledger import Guard
 from semverguard.impact.lineage import ancestors_of
-from semverguard.impact.overrides import abstract_issues, override_issue
+from semverguard.impact.subclasses import abstract_issues, override_issues
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -110,14 +110,14 @@ def _judge_subclass(outer: Expressions, cls: ClientClass) -> None:
     # What stands under an `if` is most likely there for one release only.
     for statement in cls.node.body:
         match statement:
-            case (
-                ast.FunctionDef(name=name)
-                | ast.AsyncFunctionDef(name=name)
-                | ast.Assign(targets=[ast.Name(id=name)])
-                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr())
-            ):
-                if found := override_issue(cls, name, statement):
-                    access.report(found, statement)
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+                issues = override_issues(cls, name, statement)
+            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name), value=ast.expr()):
+                issues = override_issues(cls, name, statement.value)
+            case _:
+                continue
+        for issue in issues:
+            access.report(issue, statement)
 
 
 def _decorate(outer: Expressions, decorators: Sequence[ast.expr]) -> Guard:

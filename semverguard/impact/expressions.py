@@ -22,18 +22,32 @@ from semverguard.impact.values import (
     Probe,
     Super,
     Symbol,
+    TypeChecking,
     Value,
     instance_of,
     is_of_library,
     item_of,
     join,
 )
+from semverguard.model.api import Form
 from semverguard.model.spelling import dotted
-from semverguard.model.uses import Call, Hash, IsInstance, Way
-from semverguard.source.summarise.syntax import leaves, text_of
+from semverguard.model.uses import (
+    CLASS_WAYS,
+    Build,
+    Call,
+    Hash,
+    Install,
+    IsInstance,
+    Read,
+    Subscript,
+    Unpack,
+    Way,
+)
+from semverguard.source.summarise.syntax import last_name, leaves, text_of
 
 CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_Expected = Unpack | IsInstance | None  # What the code around an expression takes its value for.
 _METHODS_BEHIND = {"len": "__len__", "next": "__next__", "iter": "__iter__"}
 
 
@@ -45,22 +59,25 @@ class Expressions:
         self._home = home or frame
         self._world = access.world
 
-    def value(self, node: ast.expr, way: Way = Way.READ) -> Value:
+    def value(self, node: ast.expr, way: Way = Way.READ, taken_for: _Expected = None) -> Value:
         access = self.access
+        as_type = taken_for.base if isinstance(taken_for, IsInstance) else None
         match node:
             case ast.Constant():
                 is_flag = isinstance(node.value, bool)
                 return Mark.NONE if node.value is None else Mark.FLAG if is_flag else OTHER
             case ast.Name():
-                return access.read(self._name(node), node, way)
+                return access.read(self._name(node), node, Read(way, as_type))
             case ast.Attribute():
-                return access.read(
-                    access.attribute(self.value(node.value), node.attr, node), node, way
-                )
+                found = access.attribute(self.value(node.value), node.attr, node)
+                return access.read(found, node, Read(way, as_type))
             case ast.Call():
-                return self._call(node, way)
+                count = len(taken_for.fields) if isinstance(taken_for, Unpack) else None
+                return self._call(
+                    node, replace(_as_use(node, way), unpacked=count, as_type=as_type)
+                )
             case ast.Await():
-                return self.value(node.value, Way.AWAITED)
+                return self.value(node.value, Way.AWAITED, taken_for)
             case ast.Subscript():
                 return self._subscript(node, way)
             case ast.NamedExpr():
@@ -73,7 +90,10 @@ class Expressions:
                 test = self.test(node.test)
                 with self.frame.assuming(self.shown_by(node.test)):
                     first = self._if(node.body, test, True)
-                return join(first, self._if(node.orelse, test, False))
+                second = self._if(node.orelse, test, False)
+                if isinstance(test, TypeChecking):
+                    return first if test.truth else second
+                return join(first, second)
             case ast.UnaryOp(op=ast.Not()):
                 test = self.test(node.operand)
                 is_known = isinstance(test, Probe) and test.truth is not None
@@ -84,13 +104,15 @@ class Expressions:
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 return self._comprehension(node)
         parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
-        values = [self.value(part, way if way is Way.AS_CLASS else Way.READ) for part in parts]
+        values = [self.value(part, way if way in CLASS_WAYS else Way.READ) for part in parts]
         if isinstance(node, ast.Set | ast.Dict):
             keys = node.elts if isinstance(node, ast.Set) else list(filter(None, node.keys))
             for key, value in zip(keys, values, strict=False):
                 if isinstance(value, Instance):
                     access.judge(Hash(), value, key)
         if isinstance(node, ast.Compare):
+            if way is Way.ASSERTED and (extra := _install_in(node)):
+                access.install(extra, node)
             return guards.python_check(node, values[0]) or _derived(values, OTHER)
         if not isinstance(node, ast.BinOp | ast.UnaryOp | ast.Tuple | ast.List):
             return OTHER
@@ -100,7 +122,7 @@ class Expressions:
 
     def test(self, node: ast.expr) -> Value:
         value = self.value(node)
-        return Foreign(".TYPE_CHECKING") if dotted(node) == "TYPE_CHECKING" else value
+        return guards.type_check(node, value) or value
 
     def iterate(self, node: ast.expr, method: str = "__iter__") -> Value:
         """What stands for each item."""
@@ -120,6 +142,12 @@ class Expressions:
                 with self._world.ledger.muted():
                     return {name: instance_of(self.value(cls))}
         return {}
+
+    def give_types(self, holder: Value, node: ast.Subscript) -> None:
+        """Judge `Box[int]`, where the holder is a class of the library's."""
+        items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if isinstance(holder, Symbol):
+            self.access.judge(Subscript(len(items)), holder, node)
 
     def _name(self, node: ast.Name) -> Value:
         value = self.frame.read(node.id)
@@ -154,8 +182,11 @@ class Expressions:
         return result or Probe(goes_on)
 
     def _subscript(self, node: ast.Subscript, way: Way) -> Value:
-        holder = self.value(node.value, way if way is Way.AS_CLASS else Way.READ)
+        holder = self.value(node.value, way if way in CLASS_WAYS else Way.READ)
         self.value(node.slice)
+        self.give_types(holder, node)
+        if entry_point := _install_in(node):
+            self.access.install(entry_point, node)
         if isinstance(holder, Foreign | ClientClass) or getattr(holder, "is_class", False):
             return holder  # A generic class.
         method = self.access.operator(holder, "__getitem__", node)
@@ -163,19 +194,22 @@ class Expressions:
             return uses.result_of(method, is_call=True)
         return _derived([holder], VAGUE if is_of_library(holder) else OTHER)
 
-    def _call(self, node: ast.Call, way: Way) -> Value:
+    def _call(self, node: ast.Call, call: Call) -> Value:
         callee = self.value(node.func, Way.CALLED)
         name = callee.name if isinstance(callee, Foreign) else ""
-        ways = [Way.READ, Way.AS_CLASS] if name in ("isinstance", "issubclass") else []
-        values = [
-            self.value(argument, ways[index] if index < len(ways) else Way.READ)
-            for index, argument in enumerate(node.args)
-        ]
+        if name in ("isinstance", "issubclass") and len(node.args) == 2:
+            subject, cls = node.args
+            asserted = IsInstance(dotted(cls)) if call.way is Way.ASSERTED else None
+            values = [self.value(subject, taken_for=asserted), self.value(cls, Way.TESTED_FOR)]
+        else:
+            values = [self.value(argument) for argument in node.args]
         for keyword in node.keywords:
             self.value(keyword.value)
         if name and (value := self._built_in(name, node, values)):
             return value
-        call = replace(_as_use(node, way), relays=is_relay(node, self.frame.node))
+        if _is_enum(callee) and len(node.args) == 1:
+            self.access.judge(Build(ast.unparse(node.args[0])), callee, node)
+        call = replace(call, relays=is_relay(node, self.frame.node))
         result = self.access.call(callee, call, node)
         is_probe = result is OTHER and guards.tells_releases_apart(callee, values)
         return Probe(is_version=True) if is_probe else result
@@ -191,8 +225,6 @@ class Expressions:
             case "type", [Instance(cls)]:
                 return cls
             case "isinstance" | "issubclass", [subject, Symbol() | Foreign() as base]:
-                if is_of_library(subject) and isinstance(base, Foreign):
-                    self._world.new.ground.standard(base.name)
                 self.access.judge(IsInstance(base.name), subject, node)
             case "hash", [Instance() as value]:
                 self.access.judge(Hash(), value, node)
@@ -256,9 +288,36 @@ def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
 
 def _as_use(call: ast.Call, way: Way) -> Call:
     stars = [index for index, each in enumerate(call.args) if isinstance(each, ast.Starred)]
-    keywords = tuple(keyword.arg for keyword in call.keywords if keyword.arg)
+    keywords = [name for keyword in call.keywords for name in _names_of(keyword)]
     count = stars[0] if stars else len(call.args)
-    return Call(("_",) * count, keywords, bool(stars), len(keywords) < len(call.keywords), way)
+    return Call(("_",) * count, tuple(filter(None, keywords)), bool(stars), None in keywords, way)
+
+
+def _names_of(keyword: ast.keyword) -> list[str | None]:
+    """Those of `a=1`, or of `**{"a": 1}`. None stands for any that are not spelled out."""
+    if keyword.arg is None and isinstance(keyword.value, ast.Dict):
+        return [text_of(key) if key else None for key in keyword.value.keys]
+    return [keyword.arg]
+
+
+def _is_enum(value: Value) -> bool:
+    scope = value.new.scope if isinstance(value, Symbol) else None
+    return scope is not None and scope.form is Form.ENUM
+
+
+def _install_in(node: ast.expr) -> Install | None:
+    """`entry_points(group="g")["name"]`, or `"yaml" in metadata(...).get_all("Provides-Extra")`."""
+    match node:
+        case ast.Subscript(
+            ast.Call(callee, [], [ast.keyword("group", ast.Constant(str(group)))]),
+            ast.Constant(str(name)),
+        ) if last_name(callee) == "entry_points":
+            return Install(name, group)
+        case ast.Compare(
+            ast.Constant(str(name)), [ast.In()], [ast.Call(args=[ast.Constant("Provides-Extra")])]
+        ):
+            return Install(name)
+    return None
 
 
 def _derived(operands: Sequence[Value], otherwise: Value) -> Value:

@@ -37,6 +37,7 @@ class Frame:
         self.parent = parent
         self.names: Layer = {}
         self.result: Value | None = None  # What a function's annotation says that it returns.
+        self._types: Layer = {}  # What names mean in annotations, where a type checker differs.
         self._memory = memory
         self._layers = [self.names]
         self._history: dict[str, tuple[int, Value]] = {}  # The last line, and all values joined.
@@ -55,6 +56,22 @@ class Frame:
     def suppose(self, known: Layer) -> None:
         """Change what is known of names from here on, where nothing is assigned to them."""
         self._layers[-1].update(known)
+
+    def declare_types(self, layer: Layer) -> None:
+        """Take in a branch that never runs. A name that is bound at run time keeps that value."""
+        for name, value in layer.items():
+            if held := self._own(name):
+                self._types[name] = value
+                if name in self._history:
+                    self._history[name] = self._history[name][0], held
+            else:
+                self._layers[-1][name] = value
+
+    def type_of(self, name: str) -> Value | None:
+        """What only a type checker takes the name for."""
+        if name in self._history or self.parent is None:
+            return self._types.get(name)
+        return self.parent.type_of(name)
 
     def declare(self, name: str, is_global: bool) -> None:
         frame = self.parent

@@ -2,31 +2,21 @@
 
 import ast
 import builtins
-import operator
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from semverguard.compare.outcomes import Status
 from semverguard.impact.access import Access
 from semverguard.impact.ledger import Guard, Issue
-from semverguard.impact.values import Foreign, Probe, Symbol, Value, is_of_library
+from semverguard.impact.values import Foreign, Probe, Symbol, TypeChecking, Value, is_of_library
 from semverguard.model.api import Role
-from semverguard.model.spelling import dotted
+from semverguard.source.summarise.conditions import outcome, tests_type_checking
 from semverguard.source.summarise.syntax import last_name
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
 _ASKS_FOR_A_VERSION = re.compile(r"version|get_distribution|^distribution$", re.IGNORECASE)
 _INSPECTORS = ("signature", "getfullargspec", "getargspec", "dir", "vars", "iscoroutinefunction")
-_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-}
 _CATCHERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
 
@@ -34,7 +24,7 @@ def within(guard: Guard, test: Value, outcome: bool) -> Guard:
     """The guard over the code that runs where `test` comes out so."""
     if isinstance(test, Probe) and test.truth is not outcome:
         return guard._replace(is_avoided=True)
-    if isinstance(test, Foreign) and test.name.endswith(".TYPE_CHECKING") and outcome:
+    if test == TypeChecking(not outcome):
         return guard._replace(is_for_typing=True)
     return guard
 
@@ -50,22 +40,31 @@ def presence(access: Access, holder: Value, name: str | None) -> Probe | None:
     return Probe() if isinstance(holder, Symbol) else None
 
 
+def truth_on(_minor: int, test: ast.expr) -> bool | None:
+    """Until the reader can be asked about one Python: what holds on all current ones."""
+    answer = outcome(test, {}, {}, {})
+    return answer.holds if answer.certain else None
+
+
 def python_check(node: ast.Compare, left: Value) -> Probe | None:
     """A comparison of `sys.version_info`, as it comes out on this Python."""
-    compare = _COMPARISONS.get(type(node.ops[0]))
-    if not (compare and isinstance(left, Foreign) and left.name.startswith("sys.version_info")):
+    if not (isinstance(left, Foreign) and left.name.startswith("sys.version_info")):
         return None
-    match node.comparators, node.left:
-        case [ast.Tuple(items)], _:
-            numbers = [getattr(item, "value", None) for item in items]
-        case [ast.Constant(major)], ast.Attribute(attr="major") | ast.Subscript(_, ast.Constant(0)):
-            numbers = [major]
-        case _:
-            return None
-    if len(numbers) > 3 or not all(isinstance(number, int) for number in numbers):
+    # The reader knows it by its full name, and the client may have imported it under another.
+    named: ast.expr = ast.Name(left.name)
+    if isinstance(node.left, ast.Subscript):
+        named = ast.Subscript(named, node.left.slice)
+    truth = truth_on(sys.version_info.minor, ast.Compare(named, node.ops, node.comparators))
+    return None if truth is None else Probe(truth)
+
+
+def type_check(node: ast.expr, value: Value) -> TypeChecking | None:
+    """For a test that a type checker takes the other way, such as `not TYPE_CHECKING`."""
+    test = ast.Name(value.name.rpartition(".")[2]) if isinstance(value, Foreign) else node
+    if isinstance(value, Probe) or not tests_type_checking(test):
         return None
-    is_whole = dotted(node.left).endswith("version_info")
-    return Probe(compare(sys.version_info[: 4 if is_whole else len(numbers)], tuple(numbers)))
+    truth = truth_on(sys.version_info.minor, test)
+    return None if truth is None else TypeChecking(truth)
 
 
 def tells_releases_apart(callee: Value, arguments: Sequence[Value]) -> bool:
@@ -92,7 +91,11 @@ def caught_by(types: ast.expr | None, body: Sequence[ast.stmt]) -> tuple[type[Ba
     """
     nodes = types.elts if isinstance(types, ast.Tuple) else [types]
     classes = [getattr(builtins, last_name(node), None) if node else Exception for node in nodes]
-    caught = [c for c in classes if isinstance(c, type) and issubclass(c, _COMPATIBILITY_ERRORS)]
+    caught: list[type[BaseException]] = [
+        c for c in classes if isinstance(c, type) and issubclass(c, _COMPATIBILITY_ERRORS)
+    ]
+    if ValueError in classes:  # As from unpacking a result of another length.
+        caught.append(ValueError)
     if Exception in classes or BaseException in classes:
         works = any(isinstance(node, ast.Call) for each in body for node in ast.walk(each))
         caught += [ImportError] if works else [ImportError, AttributeError, NameError]
@@ -103,7 +106,7 @@ def is_fallback(handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
     """Whether the handler runs only for a release that lacks something."""
     caught = caught_by(handler.type, body)
     is_broad = handler.type is None or last_name(handler.type) in ("Exception", "BaseException")
-    return AttributeError in caught if is_broad else bool(caught)
+    return AttributeError in caught if is_broad else bool(set(caught) - {ValueError})
 
 
 def caught_by_manager(item: ast.withitem, body: Sequence[ast.stmt]) -> list[type[BaseException]]:

@@ -51,6 +51,8 @@ def from_import(access: Access, frame: Frame, statement: ast.ImportFrom) -> None
 def import_module(access: Access, dotted: str, node: ast.AST) -> Value:
     top, *rest = dotted.split(".")
     module = access.settle(_top_level(access, top), node)
+    if not isinstance(module, ClientModule):
+        access.world.imported.add(dotted)
     for part in rest:
         module = _submodule(access, module, part, node)
         access.imported.add(getattr(module, "name", ""))
@@ -101,6 +103,7 @@ def _imported(access: Access, module: Value, alias: ast.alias) -> Value:
         found = found._replace(raises=ImportError)
     if isinstance(found, Symbol) and found.new.member.kind is Kind.MODULE:
         access.imported.add(found.name)
+        access.world.imported.add(found.name)
         found = next(iter(issues_of(Import("dotted"), found)), found)
     value = access.settle(found, alias)
     if is_version_name(name) or is_version_name(module.name.rpartition(".")[2]):

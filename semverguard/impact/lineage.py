@@ -17,19 +17,21 @@ from semverguard.impact.values import (
 )
 from semverguard.model.api import CONSTRUCTOR
 from semverguard.model.dunders import OF_EVERY_OBJECT
+from semverguard.source.resolve.mro import c3_merge
 
 # Not classes to Python, but bases all the same.
 _TYPING_BASES = ("NamedTuple", "TypedDict", "Protocol", "Generic")
 
 
 def ancestors_of(bases: Sequence[Value]) -> tuple[Value, ...]:
-    """Depth first, with a shared ancestor after its last heir, which is near enough to C3."""
-    found: list[Value] = []
-    for base in bases:
-        if isinstance(base, Foreign) and base.name.rpartition(".")[2] in _TYPING_BASES:
-            continue
-        found += [base, *base.ancestors] if isinstance(base, ClientClass) else [base]
-    return tuple(reversed(dict.fromkeys(reversed(found))))
+    """In resolution order. A class of the library's stands for its own ancestors too."""
+    real = [
+        base
+        for base in bases
+        if not (isinstance(base, Foreign) and base.name.rpartition(".")[2] in _TYPING_BASES)
+    ]
+    lines = [(base, *base.ancestors) if isinstance(base, ClientClass) else (base,) for base in real]
+    return c3_merge([*lines, real])
 
 
 def inherited(
@@ -48,7 +50,10 @@ def inherited(
         elif isinstance(ancestor, Symbol) and ancestor.is_class:
             found = names.attribute(ancestor, name, owner)
             if isinstance(found, Symbol):
-                if _is_first(found, ancestor, order[index + 1 :], name):
+                later = order[index + 1 :]
+                if any(_overrides(each, found, ancestor, name) for each in later):
+                    continue
+                if _is_first(found, later, name):
                     return found
                 return unresolved(found.name, "more than one base class may supply it")
             if found is None and name != CONSTRUCTOR:
@@ -89,21 +94,33 @@ def _assigned(classes: Sequence[ClientClass], name: str, memory: Memory) -> Valu
     return join(declared, value) if value else None
 
 
-def _is_first(found: Symbol, base: Symbol, later: Sequence[Value], name: str) -> bool:
-    """A library class lists what it inherits, which a later base may override in a diamond."""
+def _overrides(later: Value, found: Symbol, base: Symbol, name: str) -> bool:
+    """A library class lists what it inherits, and in a diamond a later heir of the definer wins."""
     member, scope = found.new.member, base.new.scope
-    if name == CONSTRUCTOR and member.signature and not member.signature.parameters:
-        # A class without a constructor is listed with an empty one.
-        return all(isinstance(each, ClientClass) and name not in each.members for each in later)
     definer = (member.origin or "").rpartition(".")[0]
     if scope is None or definer == scope.origin:
-        return True
-    for other in later:
-        rival = other.new.child(name) if isinstance(other, Symbol) else None
-        bases = other.new.scope.bases if isinstance(other, Symbol) and other.new.scope else ()
-        if rival and rival.member != member and (definer in bases or not definer):
-            return False
-    return True
+        return False
+    if isinstance(later, ClientClass):
+        scopes = (each.new.scope for each in later.ancestors if isinstance(each, Symbol))
+        is_heir = any(each and definer in (each.origin, *each.bases) for each in scopes)
+        return is_heir and name in later.members
+    if not (isinstance(later, Symbol) and later.new.scope and definer in later.new.scope.bases):
+        return False
+    rival = later.new.child(name)
+    return rival is not None and rival.member != member
+
+
+def _is_first(found: Symbol, later: Sequence[Value], name: str) -> bool:
+    """False where the listing does not show which class defines the member."""
+    member = found.new.member
+    rivals = [each.new.child(name) for each in later if isinstance(each, Symbol)]
+    if name == CONSTRUCTOR and member.signature and not member.signature.parameters:
+        # A class without a constructor is listed with an empty one.
+        others = (each for each in later if not isinstance(each, Symbol))
+        return all(each and each.member.signature == member.signature for each in rivals) and all(
+            isinstance(each, ClientClass) and name not in each.members for each in others
+        )
+    return bool(member.origin) or all(rival.member == member for rival in rivals if rival)
 
 
 def _doubted(issue: Issue, supplier: str) -> Issue:

@@ -1,5 +1,6 @@
 """One name of the library's, looked up in both releases."""
 
+from collections.abc import Iterable
 from types import ModuleType
 
 from semverguard.compare.distribution import unloaded
@@ -11,6 +12,7 @@ from semverguard.impact.values import Symbol, Value
 from semverguard.model.api import Form, Kind, Role, is_private
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import REMOVALS, Rule
+from semverguard.model.stdlib import is_stdlib
 from semverguard.model.uses import Read
 
 _OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
@@ -64,23 +66,28 @@ def submodule(package: Symbol, name: str) -> Symbol | Issue:
     return removal(symbol, old, package.new.release, ModuleNotFoundError)
 
 
-def no_longer_loaded(package: Symbol, name: str) -> Issue | None:
-    """A doubt, since any other file may import the submodule."""
+def no_longer_loaded(package: Symbol, name: str, imported: Iterable[str]) -> Issue | None:
+    """A doubt where the client imports any module that might load the submodule."""
     before, after = package.old and package.old.scope, package.new.scope
     fact = dict(unloaded(before, after)).get(name) if before and after else None
     if fact is None:
         return None
-    return Issue(Status.DOUBT, fact.rule, f"{package.name}.{name}", str(fact.said), AttributeError)
+    others = (each for each in imported if not f"{package.name}.".startswith(f"{each}."))
+    status = Status.BREAK if all(is_stdlib(f"{each}.") for each in others) else Status.DOUBT
+    return Issue(status, fact.rule, f"{package.name}.{name}", str(fact.said), AttributeError)
 
 
 def starred(module: Symbol, name: str) -> Found:
     found = attribute(module, name, raises=NameError)
     scope = module.new.scope
     is_unlisted = scope and scope.has_all and name not in scope.members
-    if isinstance(found, Symbol) and found.old and is_unlisted:
+    was_there = module.old and module.old.child(name)
+    may_be_there = isinstance(found, Symbol) or (found and found.status is Status.DOUBT)
+    if was_there and may_be_there and is_unlisted:
         message = "removed from __all__, so `import *` no longer brings it"
         cure = f"from {module.name} import {name}"
-        return Issue(Status.BREAK, Rule.MEMBER_REMOVED, found.name, message, NameError, None, cure)
+        symbol = f"{module.name}.{name}"
+        return Issue(Status.BREAK, Rule.MEMBER_REMOVED, symbol, message, NameError, None, cure)
     return found
 
 

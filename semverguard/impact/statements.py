@@ -10,8 +10,16 @@ from semverguard.impact.expressions import Expressions
 from semverguard.impact.frames import Layer
 from semverguard.impact.imports import from_import, plain_import
 from semverguard.impact.ledger import Catch, Guard
-from semverguard.impact.values import OTHER, VAGUE, Probe, Value, instance_of, is_of_library
-from semverguard.model.uses import Way
+from semverguard.impact.values import (
+    OTHER,
+    VAGUE,
+    Probe,
+    TypeChecking,
+    Value,
+    instance_of,
+    is_of_library,
+)
+from semverguard.model.uses import Match, Way
 from semverguard.source.summarise.syntax import last_name
 
 _SKIPS = ("skip", "skipTest", "xfail")
@@ -80,21 +88,27 @@ class _Statements:
                         self._frame.suppose({target.id: OTHER})
                     else:
                         expressions.value(target)
+            case ast.Assert():
+                expressions.value(node.test, Way.ASSERTED)
+                if node.msg:
+                    expressions.value(node.msg)
+                self._frame.suppose(expressions.shown_by(node.test))
             case _:
                 for part in ast.iter_child_nodes(node):
                     if isinstance(part, ast.expr):
                         expressions.value(part)
-                if isinstance(node, ast.Assert):
-                    self._frame.suppose(expressions.shown_by(node.test))
 
     def _if(self, node: ast.If) -> None:
         test, outer = self._expressions.test(node.test), self._ledger.guard
         layers, remaining = [], []
+        for_typing: Layer = {}
         for outcome, body in ((True, node.body), (False, node.orelse)):
             shown = self._expressions.shown_by(node.test, outcome)
             with self._frame.branch() as layer, self._frame.assuming(shown):
                 self.block(body, guards.within(outer, test, outcome))
-            if not _leaves(body):
+            if test == TypeChecking(not outcome):
+                for_typing = layer
+            elif not _leaves(body):
                 layers.append(layer)
                 remaining.append(shown)
             elif isinstance(test, Probe) and not _fails(body):
@@ -102,6 +116,7 @@ class _Statements:
         if len(remaining) == 1:
             self._frame.suppose(remaining[0])
         self._frame.merge(layers, by_release=isinstance(test, Probe))
+        self._frame.declare_types(for_typing)
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
         with self._frame.branch() as layer:
@@ -176,7 +191,10 @@ class _Statements:
         if name := getattr(pattern, "name", None) or getattr(pattern, "rest", None):
             self._frame.bind(name, captured, getattr(pattern, "lineno", 0))
         for part in ast.iter_child_nodes(pattern):
-            if isinstance(part, ast.expr):
+            if isinstance(part, ast.expr) and isinstance(pattern, ast.MatchClass):
+                cls = self._expressions.value(part, Way.TESTED_FOR)
+                self._access.judge(Match(("_",) * len(pattern.patterns)), cls, part)
+            elif isinstance(part, ast.expr):
                 self._expressions.value(part)
             else:
                 self._pattern(part, captured)

@@ -1,6 +1,7 @@
 """Handing a client's use of a name to the judge, and following what the use yields."""
 
 from semverguard.compare.judge import Subject, judge
+from semverguard.compare.outcomes import Outcome
 from semverguard.impact.ledger import Issue
 from semverguard.impact.values import OTHER, VAGUE, ClientClass, Instance, Super, Symbol, Value
 from semverguard.model.api import Member, Role
@@ -9,29 +10,26 @@ from semverguard.model.types import NONE, Named, Type, head, union_members
 from semverguard.model.uses import Use
 
 
-def subject_of(symbol: Symbol) -> Subject | None:
-    old, new = symbol.old, symbol.new
-    name = symbol.name.rpartition(".")[2]
-    return old and Subject(name, old.member, new.member, old.scope, new.scope)
-
-
 def issues_of(use: Use, value: Value) -> list[Issue]:
     """For an instance, the use is judged on its class."""
     symbol = value.cls if isinstance(value, Instance) else value
-    if not isinstance(symbol, Symbol) or (subject := subject_of(symbol)) is None:
+    if not isinstance(symbol, Symbol) or symbol.old is None:
         return []
-    return [
-        Issue(
-            outcome.status,
-            outcome.rule,
-            f"{symbol.name}.{outcome.member}" if outcome.member else symbol.name,
-            str(outcome.said),
-            outcome.raises,
-            outcome.parameter,
-            outcome.replacement,
-        )
-        for outcome in judge(use, subject, symbol.new.release.ground)
-    ]
+    old, new = symbol.old, symbol.new
+    subject = Subject(symbol.name.rpartition(".")[2], old.member, new.member, old.scope, new.scope)
+    return [as_issue(each, symbol.name) for each in judge(use, subject, new.release.ground)]
+
+
+def as_issue(outcome: Outcome, symbol: str) -> Issue:
+    return Issue(
+        outcome.status,
+        outcome.rule,
+        f"{symbol}.{outcome.member}" if outcome.member else symbol,
+        str(outcome.said),
+        outcome.raises,
+        outcome.parameter,
+        outcome.replacement,
+    )
 
 
 def result_of(symbol: Symbol, is_call: bool) -> Value:

@@ -27,6 +27,13 @@ class Probe:
 
 
 @dataclass(frozen=True, slots=True)
+class TypeChecking:
+    """A test whose other branch only a type checker takes."""
+
+    truth: bool  # At run time.
+
+
+@dataclass(frozen=True, slots=True)
 class Foreign:
     """A built-in, or a name from another distribution."""
 
@@ -88,6 +95,7 @@ class Super:
 Value = (
     Mark
     | Probe
+    | TypeChecking
     | Foreign
     | Symbol
     | Starred

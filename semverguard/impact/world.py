@@ -29,6 +29,7 @@ class World:
         self.memory = Memory()
         self.ledger = Ledger()
         self.classes: dict[ast.ClassDef, ClientClass] = {}
+        self.imported: set[str] = set()  # By any file, other than the client's own modules.
         self.unread: dict[Source, Unread] = {}
         self._walk_module = walk_module
         self._frames: dict[Source, Frame] = {}

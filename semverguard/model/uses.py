@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from semverguard.model.api import CallStyle, Parameter
+from semverguard.model.api import CallStyle, Kind, Parameter, Signature
 
 
 class Way(StrEnum):
@@ -17,7 +17,9 @@ class Way(StrEnum):
     AWAITED = auto()
     ENTERED = auto()
     ITERATED = auto()
-    AS_CLASS = auto()  # Derived from, caught, or tested for.
+    ASSERTED = auto()
+    AS_CLASS = auto()  # Derived from or caught.
+    TESTED_FOR = auto()  # By `isinstance`, `issubclass` or a class pattern.
     AS_MODULE = auto()
 
 
@@ -27,7 +29,7 @@ class Import(Struct, frozen=True):
 
 class Read(Struct, frozen=True):
     way: Way = Way.READ
-    as_type: str | None = None  # The built-in type that the code takes it for.
+    as_type: str | None = None  # The built-in type that the code asserts it to have.
 
 
 class Write(Struct, frozen=True):
@@ -46,7 +48,7 @@ class Call(Struct, frozen=True):
     on_class: bool = False  # A method is reached through its class.
     relays: bool = False  # An override hands its own arguments to its base, in order.
     unpacked: int | None = None  # How many names the result is unpacked into.
-    as_type: str | None = None  # The type that the code takes the result for.
+    as_type: str | None = None  # The type that the code asserts the result to have.
 
     def may_hold(self, parameter: Parameter) -> bool:
         """Whether `*` or `**` may supply it."""
@@ -55,13 +57,16 @@ class Call(Struct, frozen=True):
 
 
 class Build(Struct, frozen=True):
-    """A call of the class that holds the member: with its value, or else without it."""
+    """A call of the class that holds the member: with an enum's value, or else without a key."""
 
     value: str | None = None
 
 
 class Subclass(Struct, frozen=True):
-    """A class that derives from the member's class, and does not define the member."""
+    """A class that derives from the library's, and has no abstract member under the old release."""
+
+    name: str = ""  # Empty where the library's class is itself instantiated.
+    supplied: frozenset[str] = frozenset()  # What it has before the search reaches that base.
 
 
 class IsInstance(Struct, frozen=True):
@@ -91,9 +96,12 @@ class Match(Struct, frozen=True):
 
 
 class Override(Struct, frozen=True):
-    """A subclass that supplies the method with its old parameters."""
+    """A subclass's own method, or property, in the place of the member."""
 
-    parameters: tuple[str, ...]
+    signature: Signature | None  # None behind a decorator that may change it.
+    kind: Kind = Kind.FUNCTION
+    is_async: bool = False
+    relays: bool = False  # It hands its arguments to its base, in order.
 
 
 class Install(Struct, frozen=True):
@@ -118,6 +126,7 @@ Use = (
     | Hash
     | Unpack
 )
+CLASS_WAYS = (Way.AS_CLASS, Way.TESTED_FOR)
 WAY_FOR_STYLE = {
     CallStyle.ASYNC: Way.AWAITED,
     CallStyle.ASYNC_GENERATOR: Way.ITERATED,

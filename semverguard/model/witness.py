@@ -11,6 +11,7 @@ from semverguard.model.rules import Rule
 from semverguard.model.uses import Way
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+_MAX_SEARCHED = 200
 _CONSUMED = {
     None: "{}",
     CallStyle.ASYNC: "await {}",
@@ -32,66 +33,95 @@ def witness_of(change: Change) -> str | None:
         case uses.Subscript(count):
             return f"{symbol}[{', '.join(['int'] * count)}]"
         case uses.Match(fields):
-            return f"[{', '.join(fields)}] = {symbol}.__match_args__"
-        case uses.Override(parameters):
-            return f"class Mine({owner}): {name} = lambda {', '.join(('self', *parameters))}: ..."
+            return f"assert {symbol}.__match_args__[:{len(fields)}] == {fields}"
+        case uses.Override(signature):
+            parameters = ", ".join(filter(None, ("self", str(signature)[1:-1])))
+            return f"class Mine({owner}): {name} = lambda {parameters}: ..."
         case uses.Install(extra, None):
-            return f"assert {extra!r} in metadata(project).get_all('Provides-Extra')"
+            extras = "importlib.metadata.metadata(project).get_all('Provides-Extra')"
+            return f"assert {extra!r} in {extras}"
         case uses.Install(entry, group):
-            return f"entry_points(group={group!r})[{entry!r}].load()"
+            return f"importlib.metadata.entry_points(group={group!r})[{entry!r}].load()"
         case uses.Import(how):
             return f"from {owner} import {name}" if owner and how == "from" else f"import {symbol}"
+        case uses.Read(Way.AS_CLASS) if change.new and change.new.kind is Kind.UNKNOWN:
+            return f"class Mine({symbol}): ..."  # It is a union now, which `isinstance` takes.
         case uses.Read(Way.AS_CLASS):
             return f"isinstance(value, {symbol})"
         case uses.Read(Way.AS_MODULE):
             return f"vars({symbol})"
         case uses.Read(as_type=str(expected)):
-            return f"isinstance({_reached(change)}, {expected})"
+            return f"assert isinstance({_reached(change)}, {expected})"
+        case uses.Read(Way.KEPT) if change.new and change.new.kind is Kind.FUNCTION:
+            return f"assert not callable({_reached(change)})"
         case uses.Read(way):
             return "value = " * (way is Way.KEPT) + _reached(change)
         case uses.Write():
             return f"{_reached(change, through_instance=True)} = value"
         case uses.Call() as call:
-            callee = symbol if call.on_class else _reached(change)
-            taken = callee.partition(".")[0]
-            values = {
-                name: f"my_{name}" if name == taken else name
-                for name in (*call.positional, *call.keywords)
-            }
-            arguments = [values[name] for name in call.positional]
-            arguments += (f"{name}={values[name]}" for name in call.keywords)
-            names = ", ".join(f"item{at}" for at in range(call.unpacked or 0))
-            form = f"[{names}] = {{}}" if names else _CONSUMED.get(call.style, "result = {}")
-            form = "result = {}" if call.as_type else form
-            line = form.format(f"{callee}({', '.join(arguments)})")
-            return line + _difference(change, call)
-        case uses.Build(value):
-            return f"{owner}({value})" if value else f"{owner}(...)  # without {name}"
+            return _call(change, call) + _difference(change, call)
+        case uses.Build(str(value)):
+            return f"assert {owner}({value}) is {symbol}"
+        case uses.Build():
+            keys = (
+                f"{key}=..." if _is_name(key) else f"**{{{key!r}: ...}}" for key in change.demands
+            )
+            return f"{owner}({', '.join(keys)})  # without {name}"
         case uses.Subclass():
-            return f"class Mine({owner}): ...  # lacks {name}"
+            body = " = ".join((*change.demands, "..."))
+            return f"class Mine({owner}): {body}  # lacks {name}"
         case uses.IsInstance(base):
             return f"assert issubclass({symbol}, {base})"
         case uses.Hash():
-            return f"hash({_instance_of(symbol)})"
+            return f"hash({instance_name(symbol)})"
         case uses.Unpack(fields):
-            return f"[{', '.join(fields)}] = {_instance_of(symbol)}"
+            return f"[{', '.join(fields)}] = {instance_name(symbol)}"
     return None
+
+
+def _call(change: Change, call: uses.Call) -> str:
+    callee = change.symbol if call.on_class else _reached(change)
+    taken = callee.partition(".")[0]
+    values = {
+        name: f"my_{name}" if name == taken else name for name in (*call.positional, *call.keywords)
+    }
+    arguments = [values[name] for name in call.positional]
+    if call.unpacks_positions:
+        arguments.append("*args")
+    arguments += (f"{name}={values[name]}" for name in call.keywords)
+    if call.unpacks_keywords:
+        arguments.append("**kwargs")
+    code = f"{callee}({', '.join(arguments)})"
+    result = f"await {code}" if call.style is CallStyle.ASYNC else code
+    if call.unpacked:
+        return f"[{', '.join(f'item{at}' for at in range(call.unpacked))}] = {result}"
+    if call.as_type:
+        return f"assert isinstance({result}, {call.as_type})"
+    if call.way is Way.KEPT and change.new and change.new.style is CallStyle.ASYNC:
+        return f"assert not inspect.iscoroutine({code})"
+    return _CONSUMED.get(call.style, "result = {}").format(code)
 
 
 def _difference(change: Change, call: uses.Call) -> str:
     """For a call that still runs, a comment that says what it now does."""
-    fact, signature = change.fact, change.new and change.new.signature
-    if call.as_type:
-        return f"; assert isinstance(result, {call.as_type})"
+    fact, new = change.fact, change.new
+    signature = new.signature if new else None
     if fact.rule is Rule.DEFAULT_CHANGED:
-        return f"  # {fact.parameter} is now {fact.said.slot('new')}"
+        # Looking each of thousands of changed defaults up would cost quadratic time.
+        parameters = signature.parameters[:_MAX_SEARCHED] if signature else ()
+        default = next((each.default for each in parameters if each.name == fact.parameter), None)
+        now = f"is now {default}" if default else "has another default"
+        return f"  # {fact.parameter} {now}"
     if fact.rule is Rule.PARAMETER_ABSORBED and fact.parameter in call.keywords:
         return f"  # {fact.parameter} may be refused or ignored"
-    places = (
-        [each.name for each in signature.parameters if each.takes_position] if signature else []
-    )
-    if fact.rule is Rule.PARAMETER_MOVED and 0 < len(call.positional) <= len(places):
-        return f"  # {call.positional[-1]} now lands in {places[len(call.positional) - 1]}"
+    if fact.rule is Rule.PARAMETER_MOVED and signature:
+        places = [each.name for each in signature.parameters if each.takes_position]
+        if 0 < len(call.positional) <= len(places):
+            return f"  # {call.positional[-1]} now lands in {places[len(call.positional) - 1]}"
+    is_cut_short = call.unpacks_positions or call.unpacks_keywords
+    if is_cut_short and fact.parameter and fact.parameter not in call.keywords:
+        is_left_out = fact.rule in (Rule.PARAMETER_MADE_REQUIRED, Rule.PARAMETER_ADDED_REQUIRED)
+        return f"  # {'without' if is_left_out else 'with'} {fact.parameter}"
     return ""
 
 
@@ -101,9 +131,9 @@ def _reached(change: Change, through_instance: bool = False) -> str:
     if name == CONSTRUCTOR:
         return owner
     if change.form is Form.TYPED_DICT and change.old:
-        return f"{_instance_of(owner)}[{name!r}]"
+        return f"{instance_name(owner)}[{name!r}]"
     if change.old and (through_instance or _needs_instance(change)):
-        return f"{_instance_of(owner)}.{name}"
+        return f"{instance_name(owner)}.{name}"
     return change.symbol
 
 
@@ -118,10 +148,14 @@ def _needs_instance(change: Change) -> bool:
     )
 
 
-def _instance_of(class_path: str) -> str:
+def instance_name(class_path: str) -> str:
     if class_path.endswith((")", "]")):
         return class_path  # It is handed out, and this is how to get it.
     variable = _WORD_START.sub("_", class_path.rpartition(".")[2]).lower()
     is_package = variable == class_path.partition(".")[0]
     is_taken = is_package or keyword.iskeyword(variable) or hasattr(builtins, variable)
     return f"my_{variable}" if is_taken else variable
+
+
+def _is_name(text: str) -> bool:
+    return text.isidentifier() and not keyword.iskeyword(text)
