@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PureWindowsPath
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -103,7 +104,7 @@ def _rule(name: str) -> dict[str, Any]:
 def _result(result: Result, fingerprint: str) -> dict[str, Any]:
     location = result.location or _PROJECT_FILE
     place = {
-        "artifactLocation": {"uri": quote(location.path, errors="surrogateescape")},
+        "artifactLocation": {"uri": _uri(location.path)},
         "region": {"startLine": location.line},
     }
     written = {
@@ -118,6 +119,15 @@ def _result(result: Result, fingerprint: str) -> dict[str, Any]:
     if result.waived is not None:
         written["suppressions"] = [{"kind": "external", "justification": result.waived}]
     return written
+
+
+def _uri(path: str) -> str:
+    """A path that starts at a Windows drive or share cannot be a relative reference."""
+    windows = PureWindowsPath(path)
+    if not windows.is_absolute():
+        return quote(path, errors="surrogateescape")
+    start = "file:///" if windows.drive.endswith(":") else "file:"
+    return start + quote(windows.as_posix(), safe="/:", errors="surrogateescape")
 
 
 def _message(text: str) -> dict[str, str]:
