@@ -32,8 +32,12 @@ inputs:
     description: Fail the job when the gate fails. It always fails when it could not check.
     default: "true"
   token:
-    description: For fetching tags and for the comment.
+    description: For fetching tags, for the comment, and for the labels in a merge queue.
     default: ${{ github.token }}
+  python:
+    description: >-
+      The name or path of Python 3.11 or later, to run semverguard in place of setup-python's.
+      For runners on which setup-python fails.
 
 outputs:
   verdict:
@@ -58,6 +62,7 @@ runs:
     # Source is parsed by the Python that runs semverguard, so the newer it is, the better.
     - name: Find a recent Python
       id: python
+      if: ${{ inputs.python == '' }}
       uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: ">=3.14 <3.16"
@@ -70,9 +75,15 @@ runs:
       shell: bash
       env:
         BASE_PYTHON: ${{ steps.python.outputs.python-path }}
+        GIVEN_PYTHON: ${{ inputs.python }}
       run: |
-        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        "$BASE_PYTHON" -I "$GITHUB_ACTION_PATH/semverguard/action/install.py"
+        if [ -n "$BASE_PYTHON" ]; then
+          export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        elif ! "$GIVEN_PYTHON" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+          echo "::error title=semverguard::The input python is no Python 3.11 or later. Give the name or path of one."
+          exit 2
+        fi
+        "${BASE_PYTHON:-$GIVEN_PYTHON}" -I "$GITHUB_ACTION_PATH/semverguard/action/install.py"
 
     - name: Restore the cache
       id: restore
@@ -102,7 +113,9 @@ runs:
         SEMVERGUARD_INPUT_TOKEN: ${{ inputs.token }}
         RESTORED_CACHE_KEY: ${{ steps.restore.outputs.cache-matched-key }}
       run: |
-        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        if [ -n "$BASE_PYTHON" ]; then
+          export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
         "$PYTHON" -I -X utf8 -m semverguard.action
 
     # Also after a failing gate, since the next push will try again.

@@ -1,6 +1,7 @@
 """The Action's install step: a script, run before anything but the standard library is there."""
 
 import hashlib
+import importlib.util
 import os
 import subprocess
 import sys
@@ -24,7 +25,7 @@ _FOR_THE_PROJECT = {
 
 def install(checkout: Path, temporary: Path) -> Path:
     """The interpreter of an environment that holds `checkout`. A job makes it only once."""
-    name = hashlib.sha256(os.fsencode(checkout)).hexdigest()[:12]
+    name = hashlib.sha256(os.fsencode(f"{checkout}\n{sys.executable}")).hexdigest()[:12]
     folder = temporary / "semverguard" / f"venv-{name}"
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     finished = folder / "finished"
@@ -41,6 +42,9 @@ def install(checkout: Path, temporary: Path) -> Path:
 
 
 def main() -> int:
+    if importlib.util.find_spec("ensurepip") is None:  # Debian ships it apart.
+        print("::error title=semverguard::This Python has no ensurepip. Install python3-venv.")
+        return 2
     try:
         python = install(Path(__file__).resolve().parents[2], Path(os.environ["RUNNER_TEMP"]))
     except subprocess.CalledProcessError:

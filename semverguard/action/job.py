@@ -1,6 +1,5 @@
-"""What the runner tells a step: the Action's inputs, and the event."""
+"""The Action's inputs, as the runner hands them to a step."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -23,13 +22,6 @@ class Inputs(NamedTuple):
     comment: bool
     fail: bool
     token: str | None
-
-
-class PullRequest(NamedTuple):
-    number: int | None  # A merge queue's group has none.
-    head: str  # A commit.
-    base: str  # A branch's full name, or a commit.
-    is_checked_out: bool = True
 
 
 def read_inputs(environment: Environment) -> Inputs:
@@ -56,15 +48,3 @@ def read_inputs(environment: Environment) -> Inputs:
         fail=switch("fail", True),
         token=text("token"),
     )
-
-
-def read_pull_request(environment: Environment) -> PullRequest | None:
-    event = json.loads(Path(environment["GITHUB_EVENT_PATH"]).read_bytes())
-    if group := event.get("merge_group"):
-        return PullRequest(None, group["head_sha"], group["base_sha"])
-    if pull := event.get("pull_request"):
-        # For that event, a default checkout is of a branch of the base repository.
-        is_checked_out = environment["GITHUB_EVENT_NAME"] != "pull_request_target"
-        base = f"refs/heads/{pull['base']['ref']}"
-        return PullRequest(pull["number"], pull["head"]["sha"], base, is_checked_out)
-    return None

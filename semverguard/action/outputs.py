@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from semverguard.commands.monorepo import together
-from semverguard.commands.pull_request import Outcome
+from semverguard.commands.outcome import Outcome
 from semverguard.render.escape import code
 from semverguard.render.json import as_json
 from semverguard.versions import rank

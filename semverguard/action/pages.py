@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from semverguard.commands.monorepo import together
-from semverguard.commands.pull_request import Outcome
+from semverguard.commands.outcome import Outcome
 from semverguard.render import markdown, phrases
 from semverguard.render.escape import fenced, prose
 

@@ -1,4 +1,4 @@
-"""As much of GitHub's REST API as comments need: paging, and patience with its rate limits."""
+"""As much of GitHub's REST API as the Action needs: paging, and patience with its rate limits."""
 
 import json
 import re
@@ -36,7 +36,7 @@ class RateLimitError(ApiError):
 
 
 class Api:
-    def __init__(self, root: str, token: str) -> None:
+    def __init__(self, root: str, token: str | None) -> None:
         self._root = root.rstrip("/")
         self._token = token
         self._waited = 0.0
@@ -74,7 +74,8 @@ class Api:
             "X-GitHub-Api-Version": "2022-11-28",
         }
         request = Request(url, body, headers, method=method)
-        request.add_unredirected_header("Authorization", f"Bearer {self._token}")
+        if self._token:  # A public repository can be read without one.
+            request.add_unredirected_header("Authorization", f"Bearer {self._token}")
         attempt = 0
         while True:
             try:

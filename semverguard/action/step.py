@@ -1,31 +1,40 @@
 """The check step, from the runner's environment to an exit code."""
 
-import os
 import secrets
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from semverguard.action import outputs, pages
+from semverguard.action import events, outputs, pages
 from semverguard.action.comments import Comment, Thread
-from semverguard.action.job import Environment, Inputs, PullRequest, read_inputs, read_pull_request
-from semverguard.action.rest import Api
+from semverguard.action.events import Description, EventTag, PullRequest
+from semverguard.action.job import Environment, Inputs, read_inputs
+from semverguard.action.rest import Api, ApiError
+from semverguard.action.tags import is_release_checked_out, with_tag_advice
+from semverguard.commands.branch import Pull
 from semverguard.commands.changelog import changelog_section
 from semverguard.commands.monorepo import is_monorepo
-from semverguard.commands.pull_request import Asked, Outcome, judge_projects
+from semverguard.commands.outcome import Asked, Outcome
+from semverguard.commands.pull_request import judge_projects
 from semverguard.errors import SemverguardError
+from semverguard.files import relative_path
 from semverguard.releases.request import Options, Request
 from semverguard.render.github import Annotation, annotations_for, render_annotations
 from semverguard.render.text import render_text
 from semverguard.trees.cache import cache_folder
 from semverguard.trees.clone import Clone
+from semverguard.trees.commits import Commits
 
 _GATE_FAILS = 1
 _COULD_NOT_CHECK = 2
 _NOT_THE_PULL_REQUEST = (
     "What is checked does not hold this pull request, so it is judged as a release, and gets no "
     "comment. To judge the pull request, leave out `ref` in actions/checkout."
+)
+_QUEUE_IS_TRUSTED = (
+    "It passed before it joined the queue, so a break is taken as declared. "
+    "The next release still owes its bump."
 )
 
 
@@ -49,15 +58,22 @@ class _Step:
         self._warnings: list[str | None] = []
 
     def check(self) -> int:
-        inputs, pull = read_inputs(self._environment), read_pull_request(self._environment)
+        inputs, event = read_inputs(self._environment), events.read_event(self._environment)
+        name = self._environment["GITHUB_EVENT_NAME"]
+        pull = events.pull_request_of(name, event)
+        tag = events.tag_of(name, event, self._environment.get("GITHUB_REF", ""))
         self._thread = self._open_thread(inputs, pull)
-        inputs, base = self._fetch(inputs, pull)
+        inputs, base = self._fetch(inputs, pull, tag)
         request = Request.at(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
         # setup-python leaves this, and the job's pip installs there.
         if not request.environment and (python := self._environment.get("pythonLocation")):
             request = request.with_options(python=python)
         asked = Asked(inputs.old, inputs.new, inputs.proposed, inputs.first_release)
-        outcomes = list(judge_projects(request, asked, base, changelog_section))
+        if not (base or asked.new) and is_release_checked_out(request):
+            asked = asked._replace(new="HEAD")
+        judged = self._pull(request, inputs, pull, base) if pull and base else None
+        outcomes = judge_projects(request, asked, judged, changelog_section)
+        outcomes = list(map(with_tag_advice, outcomes))
         with _verbatim():
             print(*(render_text(o.report, everything=True) for o in outcomes), sep="\n")
         temporary = Path(self._environment["RUNNER_TEMP"])
@@ -80,15 +96,17 @@ class _Step:
             self._warnings.append(self._thread.withdraw(page))
         self._annotate([Annotation("error", message, "semverguard could not check")])
 
-    def _fetch(self, inputs: Inputs, pull: PullRequest | None) -> tuple[Inputs, str | None]:
+    def _fetch(
+        self, inputs: Inputs, pull: PullRequest | None, tag: EventTag | None
+    ) -> tuple[Inputs, str | None]:
         """The inputs with the sides' local names, and the commit that a pull request builds on."""
         clone = Clone(inputs.folder, self._environment["GITHUB_SERVER_URL"], inputs.token)
         clone.fetch_releases()
         self._warnings += clone.warnings
         new = inputs.new or (pull.head if pull and not pull.is_checked_out else None)
-        if new is None and self._environment["GITHUB_EVENT_NAME"] in ("push", "release"):
+        if new is None and tag:
             # Earlier steps may have edited the workspace. What is released is the tag.
-            new = clone.pushed(self._environment.get("GITHUB_REF", ""))
+            new = clone.tag(*tag)
         inputs = inputs._replace(old=clone.side(inputs.old), new=clone.side(new))
         base = clone.base_of(pull.head, pull.base, inputs.new) if pull else None
         if pull and base is None and new is None:
@@ -96,21 +114,55 @@ class _Step:
             self._thread = None
         return inputs, base
 
+    def _pull(self, request: Request, inputs: Inputs, pull: PullRequest, base: str) -> Pull:
+        """A queue's event has no labels, and that of a job that is run again has the old ones."""
+        current: list[Description] | None = None
+        if pull.number is None:
+            merged = Commits(request.repository, base, pull.head).requests_merged()
+            numbers = {int(request[1:]) for request in merged} | {pull.queued}
+            current = self._ask_about(inputs, sorted(filter(None, numbers)), _QUEUE_IS_TRUSTED)
+        elif self._environment.get("GITHUB_RUN_ATTEMPT", "1") != "1":
+            current = self._ask_about(inputs, [pull.number], "Those of the first attempt count.")
+        described = current or [pull.description]
+        return Pull(
+            base,
+            pull.head,
+            pull.base_name,
+            branches=tuple(each.branch for each in described),
+            titles=tuple(each.title for each in described),
+            labels=tuple(label for each in described for label in each.labels),
+            is_taken_as_declared=pull.number is None and not current,
+        )
+
+    def _ask_about(self, inputs: Inputs, numbers: list[int], otherwise: str) -> list[Description]:
+        api = Api(self._environment["GITHUB_API_URL"], inputs.token)
+        problem = "the event names none"
+        try:
+            if numbers:
+                return events.ask_about(api, self._environment["GITHUB_REPOSITORY"], numbers)
+        except ApiError as error:
+            problem = f"{error}; the job needs the permission `pull-requests: read`"
+        self._warnings.append(
+            f"Could not read the pull request's title and labels ({problem}). {otherwise}"
+        )
+        return []
+
     def _open_thread(self, inputs: Inputs, pull: PullRequest | None) -> Thread | None:
         if not (inputs.comment and pull and pull.number):
             return None
         if inputs.token is None:
             self._warnings.append("Could not comment: the input token is empty.")
             return None
-        folder = Path(os.path.relpath(inputs.folder, self._environment["GITHUB_WORKSPACE"]))
-        scope = repr((folder.as_posix(), sorted(inputs.packages), inputs.goldens))
+        folder = relative_path(inputs.folder, self._environment["GITHUB_WORKSPACE"])
+        scope = repr((folder, sorted(inputs.packages), inputs.goldens))
         api = Api(self._environment["GITHUB_API_URL"], inputs.token)
         return Thread(api, self._environment["GITHUB_REPOSITORY"], pull.number, scope)
 
     def _comment(self, outcome: Outcome) -> Comment:
         run = "{GITHUB_SERVER_URL}/{GITHUB_REPOSITORY}/actions/runs/{GITHUB_RUN_ID}"
         text = pages.comment_page(outcome, run.format_map(self._environment))
-        return Comment(outcome.folder, text, is_news=outcome.is_release or bool(outcome.added))
+        is_news = outcome.is_release or bool(outcome.added)
+        return Comment(outcome.project.prefix, text, is_news)
 
     def _write(self, values: dict[str, str], summary: str) -> None:
         outputs.write_outputs(Path(self._environment["GITHUB_OUTPUT"]), values)

@@ -39,6 +39,8 @@ class Collector(NamedTuple):
     categories: tuple[str, ...]
     prefix: str = ""  # Of a fragment's name.
     rule: str = "-"  # Under a category's heading in reStructuredText.
+    other_folders: tuple[str, ...] = ()  # Those of towncrier's further sections.
+    titles: tuple[tuple[str, str], ...] = ()  # Each of towncrier's types, with its heading.
 
     def write(self, root: Path, notes: Notes) -> int:
         """Gives the number of files that changed. One that a person has edited stays."""
@@ -100,9 +102,11 @@ class Collector(NamedTuple):
 
 
 def find_collector(root: Path) -> Collector | None:
-    project = Project(
-        FolderTree(root, "working tree", [name for name in _SETTINGS if (root / name).is_file()])
-    )
+    present = [name for name in _SETTINGS if (root / name).is_file()]
+    return collector_of(Project(FolderTree(root, "working tree", present)))
+
+
+def collector_of(project: Project) -> Collector | None:
     own = table(project.toml("towncrier.toml").get("tool")).get("towncrier")
     if (settings := project.tool("towncrier") if own is None else own) is not None:
         return _towncrier(table(settings))
@@ -129,16 +133,21 @@ def _towncrier(settings: Mapping[str, Any]) -> Collector:
         else table(settings.get("fragment"))
     )
     shown = tuple(name for name, each in kinds.items() if table(each).get("showcontent", True))
-    package = Path(*texts([settings.get("package_dir"), settings.get("package")]), "newsfragments")
-    sections = settings.get("section")
-    section = table(sections[0]).get("path", "") if isinstance(sections, list) and sections else ""
-    folder = Path(str(settings.get("directory") or package), str(section))
+    package = Path(*texts([settings.get("package_dir"), settings.get("package")]))
+    directory, sections = settings.get("directory"), settings.get("section")
+    folders = []
+    for section in sections if isinstance(sections, list) and sections else [{}]:
+        path = str(table(section).get("path", ""))
+        folder = Path(str(directory), path) if directory else package / path / "newsfragments"
+        folders.append(folder.as_posix())
     return Collector(
         "towncrier",
         str(settings.get("filename", "NEWS.rst")),
-        folder.as_posix(),
+        folders[0],
         shown or _TOWNCRIER_TYPES,
         str(settings.get("orphan_prefix", "+")),
+        other_folders=tuple(folders[1:]),
+        titles=tuple((kind, str(table(each).get("name", ""))) for kind, each in kinds.items()),
     )
 
 

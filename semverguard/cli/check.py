@@ -50,7 +50,8 @@ def check(
     With no options, it compares the working tree with the last release tag, and judges the
     version that the project declares. It exits with 1 if the bump is too small.
     """
-    from semverguard.commands.pull_request import Asked, check_branch
+    from semverguard.commands.outcome import Asked
+    from semverguard.commands.pull_request import check_branch
 
     asked = Asked(old, new, proposed, first_release)
     if symbols and reason is None:
@@ -61,9 +62,15 @@ def check(
         from semverguard.wording import count
 
         with open_project(policy, goldens, packages, no_cache, python) as request:
-            added = waive_blocking(request, reason, asked, base, symbols or ())
+            added, owed, base = waive_blocking(request, reason, asked, base, symbols or ())
         for file, number in added.items():
             complain(f"Added {count(number, 'waiver')} to {file}.")
+        if owed:
+            complain(
+                f"No release is named, so this is waived for {' or '.join(owed)} alone, and "
+                f"checked as a pull request into {base}. To ship it sooner, put that release in "
+                "the waiver."
+            )
         if not added:
             what = "change at those names" if symbols else "break"
             complain(f"No {what} fails the gate, so no waiver was added.")

@@ -1,7 +1,8 @@
 """The gate: from two sides and a proposed version to a verdict."""
 
+import dataclasses
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -16,21 +17,27 @@ from semverguard.policy.classify import Classified, NoticeOf, classify
 from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
 from semverguard.policy.report import Report
 from semverguard.policy.schema import Policy, is_pattern
+from semverguard.policy.waivers import without_lapsed
 from semverguard.project.files import POLICY_FILE
 from semverguard.releases.baseline import (
-    confirm_first_release,
     find_baseline,
+    parted_versions,
     rival_of,
     taken_versions,
     version_of_baseline,
 )
+from semverguard.releases.first_release import confirm_first_release
 from semverguard.releases.notice import DeprecationHistory
 from semverguard.releases.request import Request
 from semverguard.releases.side import NEWEST, Side, resolve, wanted_beside
+from semverguard.releases.tag_job import as_tagged
+from semverguard.releases.untagged import untagged_release
 from semverguard.versions import BUMPS, parse_version, release_of, skips_a_release, spell, step
 from semverguard.wording import quoted
 
 _FIRST_VERSION = Version("0.1.0")
+# Makes the policy that a pull request is judged by, from the project's.
+Adapt = Callable[[Policy], Policy]
 
 
 def check_release(
@@ -39,11 +46,14 @@ def check_release(
     new: str | None = None,
     proposed: str | None = None,
     first_release: bool = False,
+    adapt: Adapt | None = None,
 ) -> Report:
     """Judge the side `new`, by default the working tree, against `old` or the last release."""
     _ = request.policy  # A bad policy is told before any slow work.
     proposal = parse_proposal(proposed) if proposed is not None else None
     after = resolve(request, new)
+    if old in (None, NEWEST):
+        after = as_tagged(after)
     _require_version_file(request, after, proposal)
     if proposal is None:
         proposal = after.version
@@ -54,8 +64,8 @@ def check_release(
             return check_sides(request, None, after, proposal)
     else:
         before = find_baseline(request, after, proposal)
-    if before is None and not first_release:
-        confirm_first_release(request, after)
+    if before is None:
+        confirm_first_release(request, after, first_release)
     if before and first_release:
         after.warnings.append(f"--first-release has no effect, since there is {before.label}.")
     if before is None:
@@ -64,7 +74,14 @@ def check_release(
         proposal = _as_built(before, after) or proposal
     if old in (None, NEWEST):
         after.warnings.extend(_doubts_about_baseline(request, before, proposal))
-    report = check_sides(request, before, after, proposal, taken_versions(request, before, after))
+    after.warnings.extend(parted_versions(before, after))
+    taken = taken_versions(request, before, after)
+    report = check_sides(request, before, after, proposal, taken, adapt)
+    if old is None and report.verdict == "pass" and (untagged := untagged_release(before, after)):
+        # Nothing tells whether it was released, so the release has to be right after either.
+        second = check_sides(request, untagged, after, proposal, taken, adapt)
+        if second.verdict != "pass" or second.bump != report.bump:
+            report = second
     if isinstance(proposal, Version) and (
         rival := rival_of(request, after, proposal, bool(proposed))
     ):
@@ -80,6 +97,7 @@ def check_sides(
     new: Side,
     proposal: Proposal,
     taken: Collection[Version] = (),
+    adapt: Adapt | None = None,
 ) -> Report:
     """Judge sides that are already known. `old` is None for a first release."""
     compared = compare_sides(request, old, new)
@@ -91,11 +109,21 @@ def check_sides(
             f"{old.label} has no version to compare {spell(proposal)} with. Name a release tag "
             "with --from, or give the kind of release: --proposed major, minor or patch."
         )
-    notice_of = _notice_source(request, compared, old_version)
-    judgement = judge(
-        old_version, proposal, request.policy, _classifier(request, compared, notice_of), taken
+
+    def judge_for(asking: Request) -> Judgement:
+        same = asking.settings == request.settings
+        seen = compared if same else _compared_anew(asking, old, new)
+        policy = without_lapsed(_with_own_waivers(asking, seen), old_version)
+        policy = adapt(policy) if adapt else policy
+        classify_for = _classifier(policy, seen, _notice_source(asking, seen, old_version))
+        return judge(old_version, proposal, policy, classify_for, taken)
+
+    judgement = judge_for(request)
+    # A history is judged by today's policy on purpose.
+    warnings = [] if new.is_past else list(policy_drift(request, old, judgement, judge_for))
+    warnings += _unchecked_notice(
+        request, judgement, _notice_source(request, compared, old_version)
     )
-    warnings = [*policy_drift(request, old), *_unchecked_notice(request, judgement, notice_of)]
     judgement = _with_cap_advised(request, compared, judgement)
     return _report(request, compared, old_version, judgement, warnings)
 
@@ -175,9 +203,17 @@ def _mismatched_tag(new: Side) -> Iterator[str]:
             yield f"the tag is {tag.name}, but {declared.path} declares {declared.version}."
 
 
-def _classifier(request: Request, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:
+def _compared_anew(request: Request, old: Side, new: Side) -> Compared:
+    """Under other settings, which make other names public."""
+    before, after = (
+        dataclasses.replace(side, request=request, warnings=[], sources={}, promises={})
+        for side in (old, new)
+    )
+    return compare_sides(request, before, after)
+
+
+def _classifier(policy: Policy, compared: Compared, notice_of: NoticeOf | None) -> ClassifyFor:
     """Classifies once for all the releases that no waiver names."""
-    policy = _with_own_waivers(request, compared)
     named = {Version(waiver.release) for waiver in policy.waivers if waiver.release}
 
     @cache

@@ -86,6 +86,17 @@ def is_frozen(old: Version, versioning: Versioning) -> bool:
     return versioning.prerelease == "frozen" and old.pre is not None and old.pre[0] == "rc"
 
 
+def breaking_release(old: Version, versioning: Versioning) -> Version | None:
+    """The lowest release after `old` whose number allows a break. A calendar's never does."""
+    if versioning.scheme == "calendar":
+        return None
+    for level in BUMPS:
+        version = bumped(old, level)
+        if _allowed(old, _claim(old, version, versioning), versioning) == "major":
+            return version
+    return None
+
+
 def _marked(classified: Classified, blocking: tuple[Finding, ...]) -> Classified:
     ids = set(map(id, blocking))
     findings = (replace(f, blocking=True) if id(f) in ids else f for f in classified.findings)

@@ -1,10 +1,12 @@
 """Reading a policy: a preset or a file, with all that it extends."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
 from msgspec.structs import replace
+from packaging.version import Version
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Location
@@ -31,7 +33,7 @@ KEYS = (
     "waivers",
 )
 OVERRIDE_KEYS = ("symbols", "parameters", "max", "rules")
-WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "to", "also")
+WAIVER_KEYS = ("symbol", "rule", "reason", "parameter", "release", "baseline", "to", "also")
 VERSIONING = {
     "zero": get_args(schema.Zero),
     "overbump": get_args(schema.Overbump),
@@ -39,15 +41,17 @@ VERSIONING = {
     "scheme": get_args(schema.Scheme),
 }
 
+Read = Callable[[Path], bytes]  # The content of one of the user's files. Raises OSError.
+
 
 def load_policy(source: str | os.PathLike[str] = "default") -> Policy:
     """Load a preset by its name, or a policy file by its path."""
     return load_from(Path(), source)
 
 
-def load_from(folder: Path, source: str | os.PathLike[str]) -> Policy:
+def load_from(folder: Path, source: str | os.PathLike[str], read: Read | None = None) -> Policy:
     """Load a policy whose path is relative to `folder`. Messages give the path as it is typed."""
-    return _load(source, folder, Path(), (), None)
+    return _load(source, folder, Path(), (), None, read or _from_disk)
 
 
 def presets_folder() -> Path:
@@ -62,6 +66,7 @@ def _load(
     beside: Path,
     chain: tuple[Path, ...],
     named_by: Node | None,
+    read: Read,
 ) -> Policy:
     is_preset = isinstance(source, str) and source.lower() in PRESETS
     name = str(source).lower() if is_preset else (beside / source).as_posix()
@@ -73,19 +78,24 @@ def _load(
         raise named_by.error(
             f"extends goes in a circle, or through over {MAX_EXTENDS} files. End it at a preset."
         )
-    entries = parse(_read(file, name, named_by), name).mapping(KEYS)
+    content = _content(file, name, named_by, _from_disk if is_preset else read)
+    entries = parse(content, name).mapping(KEYS)
     if extends := entries.get("extends"):
-        base = _load(extends.text(), folder, Path(name).parent, (*chain, file), extends)
+        base = _load(extends.text(), folder, Path(name).parent, (*chain, file), extends, read)
     else:
         base = Policy(name, {}) if is_preset else load_policy()
     files = base.files if is_preset else (*base.files, file)
     return replace(_extended(base, entries), name=name, files=files)
 
 
-def _read(file: Path, name: str, named_by: Node | None) -> bytes:
+def _from_disk(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(MAX_POLICY_BYTES + 1)
+
+
+def _content(file: Path, name: str, named_by: Node | None, read: Read) -> bytes:
     try:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_POLICY_BYTES + 1)
+        content = read(file)
     except OSError as error:
         if Path(name).suffix or os.path.lexists(file):
             message = f"the policy {name} cannot be read ({error.strerror}). Check the path."
@@ -173,15 +183,16 @@ def _waiver(node: Node) -> Waiver:
         rule=entries["rule"].choice(RULES, "rule"),
         parameter=_pattern(parameter) if parameter else None,
         reason=entries["reason"].text(),
-        release=_release(release) if release else None,
+        release=str(release_of(_version(release))) if release else None,
         also=also is not None and also.choice(("true", "false"), "value") == "true",
         location=Location(node.path, node.line),
         to=entries["to"].text() if "to" in entries else None,
+        baseline=str(_version(entries["baseline"])) if "baseline" in entries else None,
     )
 
 
-def _release(node: Node) -> str:
+def _version(node: Node) -> Version:
     version = parse_version(node.text())
     if version is None:
         raise node.error(f"{quoted(node.text())} is not a version. Give one such as 1.4.0.")
-    return str(release_of(version))
+    return version

@@ -69,6 +69,7 @@ class Waiver(Struct, frozen=True):
     also: bool
     location: Location
     to: str | None = None  # The default, value, type or position that the change leads to.
+    baseline: str | None = None  # It lapses once changes are counted from a later release.
 
 
 class Versioning(Struct, frozen=True):

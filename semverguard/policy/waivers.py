@@ -4,14 +4,34 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.model.facts import Change
+from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.policy.report import Finding
-from semverguard.policy.schema import Waiver, any_of, is_pattern
+from semverguard.policy.schema import Policy, Waiver, any_of, is_pattern
 from semverguard.versions import release_of
 from semverguard.wording import some
+
+# For changes that lead to no new value, but can happen to one name in several ways. Users store
+# these words in `to`, so they stay as they are when a phrase is reworded.
+_RESULTS = {
+    Phrase.BASE_REMOVED: "without {bases}",
+    Phrase.FORM_LOST: "without {form}",
+    Phrase.TYPES_LOST: "without {old}",
+    Phrase.MATCH_CHANGED: "not matching {old}",
+    Phrase.POSITIONAL_ONLY: "positional-only",
+    Phrase.KEYWORD_ONLY: "keyword-only",
+    Phrase.UNHASHABLE: "unhashable",
+    Phrase.NOT_CHECKABLE: "not runtime-checkable",
+    Phrase.NO_DICTIONARY: "no dictionary",
+    Phrase.IMPORTS_MISSING: "needs {target}",
+    Phrase.IMPORTS_FOREIGN: "needs {target}",
+    Phrase.IMPORT_RAISES: "raises",
+    Phrase.ENTRY_POINT: "not in {group}",
+}
 
 
 def describe(waiver: Waiver) -> str:
@@ -24,8 +44,18 @@ def result_of(change: Change) -> str | None:
     if fact.rule is Rule.PARAMETER_MOVED and signature:
         names = [parameter.name for parameter in signature.parameters]
         return str(names.index(fact.parameter) + 1) if fact.parameter in names else None
-    result = dict(fact.said.slots).get("new")
-    return None if result is None else str(result).strip() or None
+    slots = dict(fact.said.slots)
+    if template := _RESULTS.get(fact.said.phrase):
+        return template.format_map(slots).strip()
+    return str(slots.get("new", "")).strip() or None
+
+
+def without_lapsed(policy: Policy, old: Version | None) -> Policy:
+    """The policy for changes since `old`. A waiver from before that release has been used up."""
+    if old is None:
+        return policy
+    held = (w for w in policy.waivers if w.baseline is None or old <= Version(w.baseline))
+    return replace(policy, waivers=tuple(held))
 
 
 class Waivers:

@@ -56,14 +56,16 @@ class Clone:
         remote = f"origin/{name.removeprefix('refs/heads/')}"
         return remote if not self._has(name) and self._has(remote) else name
 
-    def pushed(self, ref: str) -> str | None:
-        """A name for the tag, if `ref` is one that this clone has."""
-        tag = ref.removeprefix("refs/tags/")
-        commit = self._repository.resolve(ref) if tag != ref else None
-        return commit and (tag if self._repository.resolve(tag) == commit else ref)
+    def tag(self, ref: str, at: str | None) -> str | None:
+        """A name for that tag, if this clone has it, and it is where `at` says."""
+        commit = self._repository.resolve(ref)
+        if commit is None or (at and self._repository.resolve(at) != commit):
+            return None
+        name = ref.removeprefix("refs/tags/")
+        return name if self._repository.resolve(name) == commit else ref
 
     def base_of(self, head: str, base: str, side: str | None) -> str | None:
-        """The commit that `side` would be without the pull request. None if it does not hold it."""
+        """The commit that the pull request is merged into. None if `side` does not hold it."""
         commit = self._repository.resolve(side or "HEAD")
         if commit is None or not self._repository.is_ancestor(head, commit):
             return None
@@ -71,7 +73,7 @@ class Clone:
         if self._repository.resolve(f"{commit}^2") == head:
             return self._repository.resolve(f"{commit}^1")
         self._fetch(base)
-        return self._repository.run("merge-base", "FETCH_HEAD", commit)
+        return self._repository.resolve("FETCH_HEAD")
 
     def _has(self, name: str) -> bool:
         return self._repository.resolve(name) is not None

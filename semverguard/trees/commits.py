@@ -23,10 +23,20 @@ class Edit(NamedTuple):
     after: str | None
 
 
+class Message(NamedTuple):
+    commit: str
+    text: str
+
+
 class _Commit(NamedTuple):
     parents: list[str]
     request: str | None
     is_squashed: bool
+
+
+def recent_subjects(repository: Repository, commit: str, number: int) -> list[str]:
+    listing = repository.run(*_LOG, "--no-merges", f"-{number}", "--format=%s", commit, "--")
+    return list(filter(None, listing.split("\0")))
 
 
 class Commits:
@@ -34,7 +44,7 @@ class Commits:
 
     def __init__(self, repository: Repository, old: str, new: str) -> None:
         self._repository = repository
-        self._new = new
+        self._old, self._new = old, new
         self._range = (new, f"^{old}", "--")
 
     def edits(self, folders: Sequence[str]) -> Iterator[Edit]:
@@ -48,6 +58,27 @@ class Commits:
                 continue
             before, after = (blob if blob.strip("0") else None for blob in field.split()[2:4])
             yield Edit(commit, next(fields), before, after)
+
+    def messages(self, folder: str = "") -> Iterator[Message]:
+        """Oldest first, without those that `old` has picked, or that only touch other folders."""
+        own = ("--reverse", "--cherry-pick", "--right-only", f"{self._old}...{self._new}", "--")
+        elsewhere = set()
+        if folder:
+            elsewhere = {edit.commit for edit in self.edits([])}
+            elsewhere -= {edit.commit for edit in self.edits([folder])}
+        listing = self._repository.run(*_LOG, "--format=%H%n%B", *own)
+        for record in filter(None, listing.split("\0")):
+            commit, _, text = record.partition("\n")
+            if commit not in elsewhere:
+                yield Message(commit, text)
+
+    def requests_merged(self) -> Iterator[str]:
+        """Those that were merged or squashed straight onto the line from `old` to `new`."""
+        commit = self._new
+        while commit in self._graph:
+            if request := self._graph[commit].request:
+                yield request
+            commit = self.parent(commit) or ""
 
     def parent(self, commit: str) -> str | None:
         """The oldest commits of a shallow clone have none."""

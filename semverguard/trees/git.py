@@ -5,11 +5,11 @@ Its object layer is avoided because it fails on SHA-256 repositories.
 
 import os
 import subprocess
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 
 from semverguard.errors import SemverguardError
 
@@ -62,10 +62,17 @@ class Repository:
         self._git = git.Git(self.root)
         self._git.update_environment(**environment)
 
-    def run(self, *arguments: str) -> str:
+    def run(
+        self,
+        *arguments: str,
+        environment: Mapping[str, str] | None = None,
+        stdin: BinaryIO | None = None,
+    ) -> str:
         """Run git at the root. Only `trees` does, and a user's ref goes through `resolve` first."""
         status, output, complaint = self._git.execute(
             [str(self._git.GIT_PYTHON_GIT_EXECUTABLE), *arguments],
+            istream=stdin,
+            env=environment,
             with_extended_output=True,
             with_exceptions=False,
             as_process=False,
@@ -149,6 +156,19 @@ class Repository:
 
     def text_at(self, commit: str, path: str) -> str | None:
         return self._answer("cat-file", "blob", f"{commit}:{path}")
+
+    @cached_property
+    def branch(self) -> str | None:
+        """The one that is checked out, unless HEAD is detached."""
+        ref = self._answer("symbolic-ref", "-q", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
+
+    @cached_property
+    def default_branch(self) -> str | None:
+        """The one that pull requests go to, under a name that this clone has."""
+        remote = self._answer("symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD")
+        names = (remote, "origin/main", "origin/master", "main", "master")
+        return next((name for name in names if name and self.resolve(name)), None)
 
     def remote_url(self, name: str) -> str | None:
         return self._answer("remote", "get-url", name)

@@ -24,7 +24,9 @@ class Hosted:
         self.origin.git("config", "uploadpack.allowAnySHA1InWant", "true")
         self.runner = Runner(folder, TOKEN)
         self.workspace = None
+        self.attempt = 1
         self._event = None
+        self._ref = None
 
     def close(self):
         self.github.shutdown()
@@ -35,12 +37,23 @@ class Hosted:
         [comment] = self.github.comments
         return comment["body"]
 
-    def pull_request(self, files, *, fork=False, event="pull_request", meanwhile=None):
+    def pull_request(
+        self,
+        files,
+        *,
+        fork=False,
+        event="pull_request",
+        meanwhile=None,
+        title='Tidy "up" $(touch title)',
+        labels=(),
+        branch="tidy",
+        message="Work",
+    ):
         """Opens or replaces pull request 7, and checks out what that event does by default."""
         git = self.origin.git
         base = git("rev-parse", "main")
         git("switch", "-q", "--detach", "main")
-        head = self.origin.commit(files)
+        head = self.origin.commit(files, message=message)
         git("update-ref", "refs/pull/7/head", head)
         git("switch", "-q", "main")
         if meanwhile:
@@ -53,21 +66,24 @@ class Hosted:
         pull = {
             "number": 7,
             "state": "open",
-            "title": 'Tidy "up" $(touch title)',
+            "title": title,
+            "labels": [{"name": label} for label in labels],
             "body": None,
             "merged": False,
-            "head": {"ref": "tidy", "sha": head, "repo": source},
+            "head": {"ref": branch, "sha": head, "repo": source},
             "base": {"ref": "main", "sha": base, "repo": _repository(REPOSITORY)},
         }
+        self.github.pulls[7] = json.loads(json.dumps(pull))
         self.github.is_read_only = fork and event == "pull_request"
         self._event = event, {"action": "synchronize", "number": 7, "pull_request": pull}
         self.check_out("refs/pull/7/merge" if event == "pull_request" else "refs/heads/main")
 
-    def merge_group(self, files):
+    def merge_group(self, files, message="Work"):
         base = self.origin.git("rev-parse", "main")
         ref = f"refs/heads/gh-readonly-queue/main/pr-7-{base}"
-        self.origin.git("switch", "-q", "-c", ref.removeprefix("refs/heads/"))
-        group = {"head_sha": self.origin.commit(files), "head_ref": ref}
+        self.origin.git("switch", "-q", "-C", ref.removeprefix("refs/heads/"))
+        group = {"head_sha": self.origin.commit(files, message=message), "head_ref": ref}
+        group["head_commit"] = {"message": message}
         self.origin.git("switch", "-q", "main")
         group |= {"base_sha": base, "base_ref": "refs/heads/main"}
         self._event = "merge_group", {"action": "checks_requested", "merge_group": group}
@@ -75,12 +91,16 @@ class Hosted:
 
     def push(self, ref="refs/heads/main"):
         after = self.origin.git("rev-parse", ref)
-        self._event = "push", {"ref": ref, "before": "0" * 40, "after": after, "commits": []}
+        self.event("push", {"ref": ref, "before": "0" * 40, "after": after, "commits": []}, ref)
+
+    def event(self, name, payload, ref="refs/heads/main"):
+        self._event = name, payload
         self.check_out(ref)
 
     def check_out(self, ref):
         """As actions/checkout does: one commit, and no tag but the one that was pushed."""
         self.workspace = Repo(tempfile.mkdtemp(dir=self.folder, prefix="work space "))
+        self._ref = ref
         git = self.workspace.git
         commit = self.origin.git("rev-parse", f"{ref}^{{commit}}")
         local = ref.replace("refs/heads/", "refs/remotes/origin/").replace(
@@ -105,7 +125,9 @@ class Hosted:
             "GITHUB_API_URL": self.github.api,
             "GITHUB_EVENT_NAME": name,
             "GITHUB_EVENT_PATH": str(event),
+            "GITHUB_REF": self._ref,
             "GITHUB_REPOSITORY": REPOSITORY,
+            "GITHUB_RUN_ATTEMPT": str(self.attempt),
             "GITHUB_RUN_ID": "42",
             "GITHUB_SERVER_URL": self.github.url,
             "GITHUB_WORKSPACE": str(self.workspace.path),

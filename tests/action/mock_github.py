@@ -1,4 +1,4 @@
-"""GitHub on loopback: the comments of the REST API, and git over HTTP."""
+"""GitHub on loopback: comments and pull requests in the REST API, and git over HTTP."""
 
 import base64
 import json
@@ -34,6 +34,7 @@ class GitHub(ThreadingHTTPServer):
         self.api = f"{self.url}/api/v3"
         self.repositories = repositories
         self.comments, self.requests, self.faults = [], [], []
+        self.pulls = {}
         self.user = BOT
         self.is_read_only = False
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -62,6 +63,9 @@ class GitHub(ThreadingHTTPServer):
             return (403, NO_ACCESS, {}) if self.user is BOT else (200, self.user, {})
         if (method, path) == ("GET", "/7/comments"):
             return self._page(url)
+        if method == "GET" and "/pulls/" in path:
+            pull = self.pulls.get(int(path.rpartition("/")[2]))
+            return (200, pull, {}) if pull else (403, NO_ACCESS, {})
         if self.is_read_only:
             return 403, NO_ACCESS, {}
         if len(body["body"]) > _LONGEST_COMMENT:

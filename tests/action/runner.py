@@ -75,6 +75,7 @@ class Runner:
         self.folder = folder
         self.caches = {}
         self.installs = False  # The install step needs a package registry.
+        self.has_setup_python = True
         self._token = token
 
     def run(self, variables, inputs):
@@ -99,7 +100,7 @@ class Runner:
             if "uses" in step:
                 given = {key: _expand(str(value), values) for key, value in step["with"].items()}
                 outputs = self._stand_in(step["uses"].split("@")[0], given)
-            elif step["id"] == "install" and not self.installs:
+            elif step["id"] == "install" and not (self.installs or inputs.get("python")):
                 outputs = {"python": sys.executable}
             else:
                 own = {name: _expand(value, values) for name, value in step["env"].items()}
@@ -112,6 +113,7 @@ class Runner:
     def _stand_in(self, action, given):
         if action == "actions/setup-python":
             assert given["update-environment"] == "False"
+            assert self.has_setup_python
             return {"python-path": sys.executable}
         if action == "actions/cache/save":
             assert given["key"] not in self.caches
@@ -147,6 +149,8 @@ def _value(name, values):
 
 
 def _holds(condition, values):
+    if is_empty := re.fullmatch(r"\$\{\{ (\S+) == '' \}\}", condition):
+        return not _value(is_empty[1], values)
     status, name = re.fullmatch(r"\$\{\{ (\S+) && (\S+) \}\}", condition).groups()
     assert status == "!cancelled()"
     return bool(_value(name, values))

@@ -109,7 +109,8 @@ def test_the_switches(hosted):
     run = hosted.run(fail="False", comment="false")
     assert (run.code, run.outputs["verdict"], hosted.github.requests) == (0, "fail", [])
     hosted.origin.git("tag", "-d", "v1.0.0")
-    hosted.origin.commit(pyproject("1.1.0"))
+    hosted.origin.commit({}, "nightly")
+    hosted.origin.commit({"NOTES": "x"})
     hosted.push()
     assert (hosted.run().code, hosted.run(first_release="true").code) == (2, 0)
 

@@ -53,7 +53,7 @@ def test_an_ordinary_pull_request_may_add_but_not_break(empty, version, needed, 
     run = empty.run(proposed=proposed)
     assert (run.code, run.outputs["next-version"]) == (1, needed)
     assert "adds 1 breaking change" in empty.comment
-    assert f"set the version to {needed}" in empty.comment
+    assert (f"set the version to {needed}" if proposed else "declare it") in empty.comment
 
 
 def test_breaks_that_piled_up_are_told_but_fail_only_the_release(hosted):
@@ -105,7 +105,7 @@ def test_versions_from_tags_alone(empty):
     empty.origin.commit(library("load", "save") | project, "v1.0.0")
     empty.pull_request(library("load"))
     assert empty.run().code == 1
-    assert "propose a major release" in empty.comment
+    assert "add the label" in empty.comment
 
 
 def test_the_policy_still_counts_on_an_ordinary_pull_request(empty):
@@ -134,7 +134,7 @@ def test_a_merge_queue_is_judged_like_its_pull_request(hosted):
     hosted.merge_group(library("load", "dump"))
     run = hosted.run()
     assert (run.code, origins(run)) == (0, {"lib.save": False, "lib.dump": True})
-    assert hosted.github.requests == []
+    assert hosted.github.writes == []
 
 
 def test_a_pushed_tag_is_judged_as_the_release(hosted):
