@@ -1,17 +1,20 @@
-"""Setting a project up: a policy and a workflow, where it has none."""
+"""Setting a project up: a policy and a workflow where it has none, and where to gate releases."""
 
 import json
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from semverguard.about import __version__
 from semverguard.commands.init_text import Setup, Survey
 from semverguard.commands.monorepo import is_monorepo, naming, open_projects
+from semverguard.commands.publishing.address import find_address
+from semverguard.commands.publishing.placement import CHECKOUT, Subject, find_places, is_action
+from semverguard.commands.publishing.workflows import FOLDER, Workflow, read_workflows
 from semverguard.commands.survey import survey
 from semverguard.errors import SemverguardError
-from semverguard.files import write_atomically
+from semverguard.files import relative_path, write_atomically
 from semverguard.policy.edit import scalar
 from semverguard.project.files import POLICY_FILE
 from semverguard.project.workspace import unlisted_projects
@@ -32,7 +35,11 @@ _POLICY = """\
 """
 _WORKFLOW = """\
 name: semverguard
-on:{events}
+on:
+  pull_request:
+    # A label or the title can declare a break.
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
+  merge_group:{tags}
 permissions:
   contents: read
 jobs:
@@ -42,11 +49,10 @@ jobs:
       contents: read
       pull-requests: write # For the comment.
     steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - uses: {checkout} # v7.0.1
         with:
           persist-credentials: false
-      # OWNER is a placeholder: put in the account that hosts semverguard.
-      - uses: OWNER/semverguard@v{version}
+      - uses: {uses}
 """
 
 
@@ -72,10 +78,15 @@ def set_up(request: Request, progress: Progress | None = None) -> Setup:
     has_policy = request.policy.files or request.policy.name != "default" or request.settings.policy
     text = _POLICY.format(fitted="".join(f"{line}\n" for line in _fitted(surveys)))
     policy = None if has_policy else _create(request, request.root / POLICY_FILE, text)
-    workflow = _workflow_path(request)
+    root = request.repository.root
+    workflows, unread = read_workflows(root)
+    address = find_address(request.repository, workflows)
+    is_declared = all(survey.version for survey in surveys)
+    subject = Subject(root, request.prefix.rstrip("/"), is_declared, address.uses)
+    workflow = root / _workflow_path(request, workflows, subject)
     is_new = not os.path.lexists(workflow)
     if is_new:
-        _create(request, workflow, _workflow(request, surveys))
+        _create(request, workflow, _workflow(subject))
     return Setup(
         projects=tuple(surveys),
         others=_projects_setting([".", *others]) if others else None,
@@ -83,6 +94,12 @@ def set_up(request: Request, progress: Progress | None = None) -> Setup:
         is_policy_new=policy is not None,
         workflow=_shown(request, workflow),
         is_workflow_new=is_new,
+        blanks=address.blanks,
+        places=[
+            (_shown(request, root / place.workflow.path), place)
+            for place in find_places(workflows, subject)
+        ],
+        unread=unread,
     )
 
 
@@ -121,28 +138,29 @@ def _projects_setting(folders: list[str]) -> str:
     return f"projects = {json.dumps(folders, ensure_ascii=False)}"
 
 
-def _workflow_path(request: Request) -> Path:
-    """The workflow that already runs the Action on this project, or the place for one."""
-    folder = request.repository.root / ".github" / "workflows"
-    for path in sorted(folder.glob("*.y*ml")):
-        text = path.read_text("utf-8", "replace") if path.is_file() else ""
-        if re.search(r"uses: *\S+/semverguard@", text) and (
-            request.prefix.rstrip("/") in text
-            if request.prefix
-            else "working-directory" not in text
-        ):
-            return path
+def _workflow_path(request: Request, workflows: list[Workflow], subject: Subject) -> str:
+    """The workflow that already runs the Action on this project's pull requests, or a new one."""
+    for workflow in workflows:
+        if workflow.events.isdisjoint({"pull_request", "pull_request_target"}):
+            continue
+        for step in (step for job in workflow.jobs.values() for step in job.steps):
+            folder = posixpath.normpath(step.inputs.get("working-directory", "."))
+            is_here = folder == (subject.folder or ".") or (
+                "${{" in folder and subject.folder in workflow.text
+            )
+            if is_here and is_action(step, subject):
+                return workflow.path
     suffix = "-" + re.sub(r"\W+", "-", request.name) if request.prefix else ""
-    return folder / f"semverguard{suffix}.yml"
+    return f"{FOLDER}/semverguard{suffix}.yml"
 
 
-def _workflow(request: Request, surveys: list[Survey]) -> str:
-    events = " pull_request"
-    if any(survey.version is None for survey in surveys):
-        events = '\n  pull_request:\n  push:\n    tags: ["**"] # The version comes from the tag.'
-    text = _WORKFLOW.format(version=__version__, events=events)
-    if folder := request.prefix.rstrip("/"):
-        text += f"        with:\n          working-directory: {scalar(folder)}\n"
+def _workflow(subject: Subject) -> str:
+    tags = '\n  push:\n    tags: ["**"] # The version comes from the tag.'
+    text = _WORKFLOW.format(
+        tags="" if subject.declares_version else tags, checkout=CHECKOUT, uses=subject.uses
+    )
+    if subject.folder:
+        text += f"        with:\n          working-directory: {scalar(subject.folder)}\n"
     return text
 
 
@@ -152,4 +170,4 @@ def _create(request: Request, path: Path, text: str) -> str:
 
 
 def _shown(request: Request, path: Path) -> str:
-    return Path(os.path.relpath(path, request.folder)).as_posix()
+    return relative_path(path, request.folder)

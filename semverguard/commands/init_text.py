@@ -1,9 +1,13 @@
 """What `init` found and wrote, for a terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from semverguard.commands.calibrate import Calibration
+from semverguard.commands.publishing.address import OWNER
+from semverguard.commands.publishing.placement import Place
+from semverguard.commands.publishing.text import advice_for
+from semverguard.errors import SemverguardError
 from semverguard.render.plain import one_line
 from semverguard.wording import count, some
 
@@ -30,6 +34,9 @@ class Setup(NamedTuple):
     is_policy_new: bool
     workflow: str
     is_workflow_new: bool
+    blanks: Sequence[str]  # The placeholders in the Action's address.
+    places: Sequence[tuple[str, Place]]  # Each with the path of its workflow.
+    unread: Sequence[SemverguardError]  # Workflows that could not be searched.
 
 
 def render_setup(setup: Setup) -> str:
@@ -101,11 +108,35 @@ def _done(setup: Setup) -> Iterator[str]:
         yield f"  {setup.others}"
         yield ""
     yield f"Wrote {setup.policy}" if setup.is_policy_new else f"Kept the policy {setup.policy}"
-    if setup.is_workflow_new:
-        yield f"Wrote {setup.workflow}"
-        yield "  It will not run until you replace OWNER with the account that hosts semverguard."
-    else:
-        yield f"Kept {setup.workflow}"
+    yield f"{'Wrote' if setup.is_workflow_new else 'Kept'} {setup.workflow}"
     yield ""
+    yield from _publishing(setup)
+    if setup.blanks and (setup.is_workflow_new or any(place.steps for _, place in setup.places)):
+        yield _fill_in(setup)
     is_unnumbered = any(survey.version is None for survey in setup.projects)
-    yield "Next: semverguard check" + " --proposed minor" * is_unnumbered
+    yield "Next: semverguard check" + (" --proposed minor" if is_unnumbered else "")
+
+
+def _publishing(setup: Setup) -> Iterator[str]:
+    for path, place in setup.places:
+        advice = list(advice_for(place, path))
+        yield from advice
+        if advice[-1]:
+            yield ""
+    for problem in setup.unread:
+        yield f"Could not look for an upload in {problem}"
+    if not setup.places:
+        yield "Found no workflow that publishes. Run `semverguard check` before each upload."
+    if setup.unread or not setup.places:
+        yield ""
+
+
+def _fill_in(setup: Setup) -> str:
+    where = f"in {setup.workflow}" if setup.is_workflow_new else "above"
+    if setup.is_workflow_new and any(place.steps for _, place in setup.places):
+        where += " and above"
+    if OWNER in setup.blanks:
+        what = "OWNER and COMMIT {}: the GitHub account that hosts semverguard, and a commit there"
+    else:
+        what = "COMMIT {}: the commit of semverguard to run"
+    return f"Fill in {what.format(where)}."

@@ -70,11 +70,13 @@ class Node(NamedTuple):
         return self.error(f"expected {wanted}, but found {found}. Check the value and its indent.")
 
 
-def parse(content: bytes, path: str) -> Node:
+def parse(content: bytes, path: str, aliases: bool = False) -> Node:
+    """With `aliases`, an alias shares its anchor's value, so never walk the whole result."""
+    anchors: dict[str, Node] | None = {} if aliases else None
     try:
         events = yaml.parse(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         documents = [
-            _node(next(events), events, path, 0)
+            _node(next(events), events, path, 0, anchors)
             for event in events
             if isinstance(event, yaml.DocumentStartEvent)
         ]
@@ -97,10 +99,27 @@ def _likely_cure(content: bytes) -> str:
     return next(cures, "Check quotes and indents.")
 
 
-def _node(event: Any, events: Iterator[Any], path: str, depth: int) -> Node:
-    empty = Node(None, path, event.start_mark.line + 1)
+def _node(
+    event: Any, events: Iterator[Any], path: str, depth: int, anchors: dict[str, Node] | None
+) -> Node:
+    node = Node(None, path, event.start_mark.line + 1)
     if isinstance(event, yaml.AliasEvent):
-        raise empty.error(f"YAML aliases are not allowed. Write the value out. {_QUOTE_PATTERNS}")
+        if anchors is None:
+            raise node.error(
+                f"YAML aliases are not allowed. Write the value out. {_QUOTE_PATTERNS}"
+            )
+        if event.anchor not in anchors:
+            raise node.error(f"no anchor above is named {quoted(event.anchor)}. Check the name.")
+        return node._replace(value=anchors[event.anchor].value)
+    node = _filled(node, event, events, depth, anchors)
+    if anchors is not None and event.anchor:
+        anchors[event.anchor] = node
+    return node
+
+
+def _filled(
+    empty: Node, event: Any, events: Iterator[Any], depth: int, anchors: dict[str, Node] | None
+) -> Node:
     if event.tag:
         raise empty.error('YAML tags are not allowed. Put quotes around text that starts with "!".')
     if isinstance(event, yaml.ScalarEvent):
@@ -110,7 +129,7 @@ def _node(event: Any, events: Iterator[Any], path: str, depth: int) -> Node:
         raise empty.error(f"is nested over the limit of {MAX_DEPTH} levels. Flatten it.")
     items = []
     while not isinstance(child := next(events), yaml.CollectionEndEvent):
-        items.append(_node(child, events, path, depth + 1))
+        items.append(_node(child, events, empty.path, depth + 1, anchors))
     if isinstance(event, yaml.SequenceStartEvent):
         return empty._replace(value=items)
     return empty._replace(value=tuple(zip(items[::2], items[1::2], strict=True)))

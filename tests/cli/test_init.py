@@ -3,9 +3,11 @@ import yaml
 
 from semverguard import load_policy
 from tests.commands.test_monorepo import ROOT, member
+from tests.publishing.support import USES, installed_from
 from tests.support import golden, pyproject, run
 
 WORKFLOW = ".github/workflows/semverguard.yml"
+GATED = "jobs: {a: {steps: [uses: me/semverguard@v1]}}"
 SCM = {"pyproject.toml": '[project]\nname = "a"\ndynamic = ["version"]\n[tool.setuptools_scm]\n'}
 
 
@@ -13,7 +15,8 @@ def steps(repo, path=WORKFLOW):
     return yaml.safe_load((repo.path / path).read_text())["jobs"]["api"]["steps"]
 
 
-def test_it_shows_what_it_found_and_writes_two_files(repo):
+def test_it_shows_what_it_found_and_writes_two_files(repo, monkeypatch):
+    installed_from(monkeypatch)
     repo.commit(member("a", "1.0.0", folder="."), "v1.0.0")
     repo.commit(member("a", "1.1.0", folder="."), "v1.1.0", "v1.2.0rc1")
     assert run(repo.path / "src", "init") == (
@@ -25,17 +28,32 @@ def test_it_shows_what_it_found_and_writes_two_files(repo):
         "  docs      none found\n"
         "  replay    of the last 2 releases, 0 would have been refused\n\n"
         "Wrote ../semverguard.yaml\n"
-        f"Wrote ../{WORKFLOW}\n"
-        "  It will not run until you replace OWNER with the account that hosts semverguard.\n\n"
+        f"Wrote ../{WORKFLOW}\n\n"
+        "Found no workflow that publishes. Run `semverguard check` before each upload.\n\n"
         "Next: semverguard check\n",
         "",
     )
     assert load_policy(repo.path / "semverguard.yaml").levels == load_policy().levels
-    assert steps(repo)[1]["uses"].startswith("OWNER/semverguard@v")
+    assert steps(repo)[1]["uses"] == USES
     report = repo.run("check", "--proposed", "minor", "--format", "json").json
     assert (report["verdict"], report["warnings"]) == ("pass", [])
     repo.write({"semverguard.yaml": "ignore: [a]"})
     assert "the policy semverguard.yaml differs" in repo.run("check").out
+
+
+def test_the_workflow_runs_whenever_a_declaration_can_change(repo):
+    repo.commit(member("a", "1.0.0", folder="."))
+    repo.run("init")
+    events = yaml.safe_load((repo.path / WORKFLOW).read_text())[True]
+    assert list(events) == ["pull_request", "merge_group"]
+    assert {"synchronize", "edited", "labeled", "unlabeled"} < set(events["pull_request"]["types"])
+
+
+def test_a_gate_on_releases_alone_leaves_pull_requests_to_be_gated(repo):
+    release = f"on: push\n{GATED}"
+    repo.commit(member("a", "1.0.0", folder=".") | {".github/workflows/ship.yml": release})
+    repo.run("init")
+    assert steps(repo)[1]["uses"] == "me/semverguard@v1"
 
 
 def test_the_policys_examples_are_valid(repo):
@@ -53,7 +71,7 @@ def test_the_policys_examples_are_valid(repo):
         {"semverguard.yaml": "", WORKFLOW: "Mine"},
         {
             "pyproject.toml": '[tool.semverguard]\npolicy = "strict"',
-            ".github/workflows/ci.yaml": "- uses: someone/semverguard@v1",
+            ".github/workflows/ci.yaml": f"on: pull_request\n{GATED}",
         },
     ],
 )
