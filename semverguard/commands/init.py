@@ -10,7 +10,13 @@ from pathlib import Path
 from semverguard.commands.init_text import Setup, Survey
 from semverguard.commands.monorepo import is_monorepo, naming, open_projects
 from semverguard.commands.publishing.address import find_address
-from semverguard.commands.publishing.placement import CHECKOUT, Subject, find_places, is_action
+from semverguard.commands.publishing.placement import (
+    CHECKOUT,
+    CHECKOUT_VERSION,
+    Subject,
+    find_places,
+    is_action,
+)
 from semverguard.commands.publishing.workflows import FOLDER, Workflow, read_workflows
 from semverguard.commands.survey import survey
 from semverguard.errors import SemverguardError
@@ -49,7 +55,7 @@ jobs:
       contents: read
       pull-requests: write # For the comment.
     steps:
-      - uses: {checkout} # v7.0.1
+      - uses: {checkout}
         with:
           persist-credentials: false
       - uses: {uses}
@@ -157,7 +163,9 @@ def _workflow_path(request: Request, workflows: list[Workflow], subject: Subject
 def _workflow(subject: Subject) -> str:
     tags = '\n  push:\n    tags: ["**"] # The version comes from the tag.'
     text = _WORKFLOW.format(
-        tags="" if subject.declares_version else tags, checkout=CHECKOUT, uses=subject.uses
+        tags="" if subject.declares_version else tags,
+        checkout=f"{CHECKOUT} # {CHECKOUT_VERSION}",
+        uses=subject.uses,
     )
     if subject.folder:
         text += f"        with:\n          working-directory: {scalar(subject.folder)}\n"

@@ -109,7 +109,9 @@ def _node(
                 f"YAML aliases are not allowed. Write the value out. {_QUOTE_PATTERNS}"
             )
         if event.anchor not in anchors:
-            raise node.error(f"no anchor above is named {quoted(event.anchor)}. Check the name.")
+            raise node.error(
+                f"no anchor above is named {quoted(str(event.anchor))}. Check the name."
+            )
         return node._replace(value=anchors[event.anchor].value)
     node = _filled(node, event, events, depth, anchors)
     if anchors is not None and event.anchor:

@@ -57,6 +57,7 @@ def jobs(repo, text, files=None):
         ("run: |\n  twine check d/* # twine upload\n  echo now run uv publish", None),
         ("run: poetry publish --dry-run", None),
         ("run: uv run publish", None),
+        (f"{SEMANTIC}@v10\nwith: {{tag: false}}", None),
         ("run: npm publish && npx semantic-release", None),
         ("run: semantic-release version --print", None),
         ("uses: PyO3/maturin-action@v1\nwith: {command: build}", None),
@@ -159,6 +160,7 @@ def test_another_repositorys_workflow_is_a_doubt(repo):
     [
         ([f"uses: {USES}", PYPA], True),
         (["run: semverguard check", PYPA], True),
+        ([f"uses: {USES}\nif: github.event_name == 'pull_request'", PYPA], False),
         ([PYPA, f"uses: {USES}"], False),
         ([f"uses: {USES}\nwith: {{fail: false}}", PYPA], False),
         ([f"uses: {USES}\ncontinue-on-error: true", PYPA], False),
@@ -170,8 +172,15 @@ def test_a_gate_counts_if_it_can_stop_the_release(repo, steps, is_gated):
     assert ("The gate stands" in out, "Nothing gates it" in out) == (is_gated, not is_gated)
 
 
+@pytest.mark.parametrize("guard", ["", " && needs.semverguard.result == 'success'"])
+def test_an_upload_that_would_outlast_its_gate_is_named(repo, guard):
+    text = workflow(PYPA) + f"    needs: semverguard\n    if: always(){guard}\n"
+    out = init(repo, text + f"  semverguard: {{steps: [uses: {USES}]}}\n")
+    assert ("lets it run after a failure" in out) == (not guard)
+
+
 def test_it_says_when_nothing_names_the_version(repo):
-    assert "its input `proposed`" in init(repo, workflow(CHECKOUT, PYPA, on="schedule"), SCM)
+    assert "the input `proposed`" in init(repo, workflow(CHECKOUT, PYPA, on="schedule"), SCM)
 
 
 def test_a_project_in_a_folder_is_told_of_its_own_workflow(repo):

@@ -26,14 +26,16 @@ class Bump(NamedTuple):
     tool: str
     dry_run: Fields  # A step that changes nothing, and has the output `version`.
     is_due: str  # The condition that there will be a release.
+    tags: bool  # If not, it only stamps the version for a build.
 
 
 def bump_in(step: Step) -> Bump | None:
+    tags = step.inputs.get("tag", "").lower() != "false" and "--no-tag" not in step.run
     if dry_run := _semantic_release(step):
         is_due = f"{OUTPUTS}.released == 'true'"
-        return Bump("python-semantic-release", dry_run, is_due)
+        return Bump("python-semantic-release", dry_run, is_due, tags)
     if dry_run := _commitizen(step):
-        return Bump("commitizen", dry_run, f"{OUTPUTS}.version != ''")
+        return Bump("commitizen", dry_run, f"{OUTPUTS}.version != ''", tags)
     return None
 
 

@@ -10,13 +10,15 @@ from semverguard.commands.publishing.bumps import DRY_RUN, OUTPUTS, Bump, Fields
 from semverguard.commands.publishing.uploads import commands, uploader
 from semverguard.commands.publishing.workflows import Job, Step, Workflow
 
-CHECKOUT = "actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1"  # v7.0.1
+CHECKOUT = "actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1"
+CHECKOUT_VERSION = "v7.0.1"
 JOB = "semverguard"
 _VERSION_INPUT = re.compile(
     r"(?i)(?:(?:new|next|release|package|target)[-_]?)?version(?:.?number)?"
 )
 _MAY_PUBLISH = re.compile(r"(?i)publish|pypi|release")
 _OF_ONE_JOB = re.compile(r"(?<![\w.-])(?:steps|env|matrix|runner|strategy)[.\[]")
+_FOR_PULL_REQUESTS = re.compile(r"[^|]*event_name *== *'pull_request[^|]*")
 _DESPITE_FAILURE = re.compile(r"\b(?:always|cancelled|failure)\(\)")
 
 
@@ -37,7 +39,7 @@ class Place(NamedTuple):
     step: Step | None
     tool: str
     steps: Sequence[Fields] = ()
-    is_own_job: bool = False  # The steps make a job that `job` must wait for.
+    is_own_job: bool = False  # The gate is in another job, which `job` must wait for.
     needs: Sequence[str] = ()
     is_unread: bool = False  # `tool` is a workflow of another repository.
     is_unnumbered: bool = False  # Nothing tells the gate which version goes out.
@@ -47,7 +49,9 @@ class Place(NamedTuple):
     def outlasts_failure(self) -> bool:
         """Whether its condition lets it run after the gate has failed."""
         guarded = self.job if self.is_own_job or self.step is None else self.step
-        return bool(_DESPITE_FAILURE.search(guarded.condition))
+        return "success" not in guarded.condition and bool(
+            _DESPITE_FAILURE.search(guarded.condition)
+        )
 
 
 def find_places(workflows: Sequence[Workflow], subject: Subject) -> list[Place]:
@@ -57,11 +61,11 @@ def find_places(workflows: Sequence[Workflow], subject: Subject) -> list[Place]:
         for job in workflow.jobs.values():
             called = own.get(posixpath.normpath(job.calls), []) if job.calls else []
             # A called workflow gets no permission that its caller lacks, so a new job goes here.
-            if inner := next((place for place in called if place.is_own_job), None):
+            if inner := next((place for place in called if place.is_own_job and place.steps), None):
                 places.append(_before_job(workflow, job, None, inner.tool, subject))
                 if inner.workflow.events == {"workflow_call"}:
                     moved.add(inner.workflow.path)
-    places += [p for path in own for p in own[path] if not (p.is_own_job and path in moved)]
+    places += [p for path in own for p in own[path] if not (path in moved and p.is_own_job)]
     # In a repository of several projects, a workflow that names this one's folder is its own.
     named = [place for place in places if subject.folder in place.workflow.text]
     return sorted(named or places, key=lambda place: (place.workflow.path, place.job.line))
@@ -74,6 +78,8 @@ def is_action(step: Step, subject: Subject) -> bool:
 def _is_gate(step: Step, subject: Subject) -> bool:
     """Whether the step judges this project, and stops the job if it fails."""
     if step.may_fail or step.inputs.get("fail", "").lower() == "false":
+        return False
+    if _FOR_PULL_REQUESTS.fullmatch(step.condition):
         return False
     if is_action(step, subject):
         folder = posixpath.normpath(step.inputs.get("working-directory", "."))
@@ -94,22 +100,27 @@ def _places_in(workflow: Workflow, subject: Subject) -> Iterator[Place]:
 
 def _in_steps(workflow: Workflow, job: Job, subject: Subject) -> Place | None:
     for index, step in enumerate(job.steps):
-        if bump := bump_in(step):
+        if (bump := bump_in(step)) and (bump.tags or _uploads(workflow, subject)):
             return _before_bump(Place(workflow, job, step, bump.tool), index, bump, subject)
     for index, step in enumerate(job.steps):
         if tool := uploader(step, subject.root):
-            if _is_gated(workflow, job, index, subject):
-                return Place(workflow, job, step, tool)
+            place = Place(workflow, job, step, tool)
+            if gated := _gated(place, index, subject):
+                return gated
             if checkout := _last_checkout(job.steps[:index]):
-                return _before_step(Place(workflow, job, step, tool), checkout, subject)
+                return _before_step(place, checkout, subject)
             return _before_job(workflow, job, step, tool, subject)
     return None
 
 
+def _uploads(workflow: Workflow, subject: Subject) -> bool:
+    return any(uploader(step, subject.root) for job in workflow.jobs.values() for step in job.steps)
+
+
 def _before_bump(place: Place, index: int, bump: Bump, subject: Subject) -> Place:
     """The tool pushes its tag at once, so a gate that waited for the upload would be too late."""
-    if _is_gated(place.workflow, place.job, index, subject):
-        return place
+    if gated := _gated(place, index, subject):
+        return gated
     checkout = _last_checkout(place.job.steps[:index])
     dry_run: Fields = {"id": DRY_RUN, "if": place.job.steps[index].condition, **bump.dry_run}
     gate = _gate(subject, bump.is_due, checkout, "${{ " + OUTPUTS + ".version }}")
@@ -128,8 +139,8 @@ def _before_job(
 ) -> Place:
     """For a job with no checkout. The right to upload stays with that job alone."""
     place = Place(workflow, job, step, tool)
-    if _is_gated(workflow, job, 0, subject):
-        return place
+    if gated := _gated(place, 0, subject):
+        return gated
     ref = _ref_built(workflow, job)
     inputs = {"persist-credentials": "false", "ref": ref}
     # With no checkout of its own to read, what an earlier job stamped is known by the input alone.
@@ -166,9 +177,15 @@ def _gate(subject: Subject, condition: str, checkout: Step | None, proposed: str
     return {"uses": subject.uses, "if": condition, "with": inputs}
 
 
-def _is_gated(workflow: Workflow, job: Job, index: int, subject: Subject) -> bool:
-    earlier = [step for each in workflow.before(job) for step in each.steps]
-    return any(_is_gate(step, subject) for step in (*earlier, *job.steps[:index]))
+def _gated(place: Place, index: int, subject: Subject) -> Place | None:
+    """The place, if a gate runs before its job's step of that index."""
+    if any(_is_gate(step, subject) for step in place.job.steps[:index]):
+        return place
+    for job in place.workflow.before(place.job):
+        is_run = not _FOR_PULL_REQUESTS.fullmatch(job.condition)
+        if is_run and any(_is_gate(step, subject) for step in job.steps):
+            return place._replace(is_own_job=True)
+    return None
 
 
 def _last_checkout(steps: Sequence[Step]) -> Step | None:

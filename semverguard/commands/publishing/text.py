@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from semverguard.commands.publishing.bumps import Fields
-from semverguard.commands.publishing.placement import JOB, Place
+from semverguard.commands.publishing.placement import CHECKOUT, CHECKOUT_VERSION, JOB, Place
 from semverguard.errors import SemverguardError
 from semverguard.policy.document import parse
 from semverguard.policy.edit import scalar
@@ -11,14 +11,22 @@ from semverguard.policy.edit import scalar
 
 def advice_for(place: Place, path: str) -> Iterator[str]:
     """`path` is the workflow's, as the reader would type it."""
-    job, step = place.job, place.step
+    job = place.job
     if place.is_unread:
         yield f"{path} may publish: its job {job.name} calls {place.tool}"
     else:
         yield f"{path} releases in its job {job.name}, with {place.tool}."
-    if not place.steps:
+    if place.steps:
+        yield from _paste(place)
+    else:
         yield "  The gate stands before it."
-        return
+    if place.outlasts_failure:
+        passed = f"needs.{JOB}.result == 'success'" if place.is_own_job else "success()"
+        yield f"  The upload's `if` lets it run after a failure. Add `&& {passed}` to it."
+
+
+def _paste(place: Place) -> Iterator[str]:
+    job, step = place.job, place.step
     if place.is_own_job or step is None:
         yield f"  Nothing gates it, and it has no checkout. Put this job above line {job.line}:"
         pasted = _indented(list(_job(place)), job.indent)
@@ -29,11 +37,8 @@ def advice_for(place: Place, path: str) -> Iterator[str]:
     yield from ("", *pasted, "")
     if place.is_own_job:
         yield f"  Then make {job.name} wait for it, with `needs: {_listed([*job.needs, JOB])}`."
-    if place.outlasts_failure:
-        passed = f"needs.{JOB}.result == 'success'" if place.is_own_job else "success()"
-        yield f"  The upload's `if` lets it run after a failure. Add `&& {passed}` to it."
     if place.is_unnumbered:
-        yield "  No tag or file names the version here. Give it to the gate as its input `proposed`."
+        yield "  No tag or file names the version here. Give it as the input `proposed`."
     if place.is_tagged_first:
         yield "  Delete a tag that the gate refuses, or the next release is compared with it."
 
@@ -64,6 +69,8 @@ def _fields(fields: Mapping[str, str | dict[str, str]]) -> Iterator[str]:
                 yield from (f"{key}:", *_indented(inner, 2))
         elif "\n" in value:
             yield from (f"{key}: |-", *_indented(value.split("\n"), 2))
+        elif value == CHECKOUT:
+            yield f"{key}: {value} # {CHECKOUT_VERSION}"
         elif value:
             yield f"{key}: {value if _is_plain(value) else scalar(value)}"
 
