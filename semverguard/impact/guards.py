@@ -11,7 +11,7 @@ from semverguard.impact.access import Access
 from semverguard.impact.ledger import Guard, Issue
 from semverguard.impact.values import Foreign, Probe, Symbol, TypeChecking, Value, is_of_library
 from semverguard.model.api import Role
-from semverguard.source.summarise.conditions import outcome, tests_type_checking
+from semverguard.source.summarise.conditions import tests_type_checking, truth_on
 from semverguard.source.summarise.syntax import last_name
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
@@ -38,12 +38,6 @@ def presence(access: Access, holder: Value, name: str | None) -> Probe | None:
         return Probe(False if found.status is Status.BREAK else None)
     # An instance's unknown attribute is more likely the client's own.
     return Probe() if isinstance(holder, Symbol) else None
-
-
-def truth_on(_minor: int, test: ast.expr) -> bool | None:
-    """Until the reader can be asked about one Python: what holds on all current ones."""
-    answer = outcome(test, {}, {}, {})
-    return answer.holds if answer.certain else None
 
 
 def python_check(node: ast.Compare, left: Value) -> Probe | None:
