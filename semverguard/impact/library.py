@@ -37,10 +37,13 @@ class ReleaseNames:
             return Place(self, path, _MODULE if scope.form is Form.MODULE else _CLASS, scope)
         return Place(self, path, _MODULE, None) if path in self._parents else None
 
-    def classes_called(self, name: str) -> list["Place"]:
-        """Each distinct public class with that short name."""
-        paths = self._classes.get(name, {}).values()
-        return [Place(self, path, _CLASS, self.surface[path]) for path in paths]
+    def public_class(self, origin: str, name: str) -> "Place | None":
+        """The class of that origin, or else the only one of that name, by its shortest path."""
+        paths = self._classes.get(name, {})
+        path = paths.get(origin)
+        if path is None and len(paths) == 1 and origin.partition(".")[0] in ("", *self.packages):
+            [path] = paths.values()  # TensorFlow's goldens give no origins, and a class may move.
+        return Place(self, path, _CLASS, self.surface[path]) if path else None
 
     def successors(self, new: "ReleaseNames") -> dict[str, str]:
         """Where the names that `new` lacks have probably gone."""
@@ -126,12 +129,7 @@ class Place(NamedTuple):
         members = [each for each in union_members(annotation or NONE) if each != NONE]
         if len(members) != 1 or not isinstance(members[0], Named):
             return None
-        name = members[0].name
-        home = self._home()
-        if home and (bound := home.child(name)):
-            return bound if bound.member.kind is Kind.CLASS else None
-        candidates = self.release.classes_called(name)
-        return candidates[0] if len(candidates) == 1 else None
+        return self.release.public_class(members[0].origin, members[0].name)
 
     def handed_out(self, is_call: bool) -> "Place | None":
         """The class whose instance the member gives, by the way to it."""
@@ -139,21 +137,11 @@ class Place(NamedTuple):
         scope = self.release.api.definitions.get(self.member.gives or "")
         if scope is None or way != "()" * is_call:
             return None
-        public = (
-            each
-            for each in self.release.classes_called((scope.origin or "").rpartition(".")[2])
-            if each.scope is scope
-        )
-        return next(public, Place(self.release, self.path + way, _CLASS, scope))
-
-    def _home(self) -> "Place | None":
-        """The public module that defines the member."""
-        path = self.member.origin or ""
-        while (path := path.rpartition(".")[0]) and not path.rpartition(".")[2].startswith("_"):
-            scope = self.release.surface.get(path)
-            if scope and scope.form is Form.MODULE:
-                return self.release.module(path)
-        return None
+        origin = scope.origin or ""
+        public = self.release.public_class(origin, origin.rpartition(".")[2])
+        if public and public.scope is scope:
+            return public
+        return Place(self.release, self.path + way, _CLASS, scope)
 
     def _other_surface(self, name: str) -> "Place | None":
         """A module that is named after a surface, as `pkg.compat.v1` is, has no golden."""

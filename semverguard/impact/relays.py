@@ -2,7 +2,7 @@
 
 import ast
 
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+from semverguard.source.summarise.syntax import FunctionNode
 
 
 def is_relay(call: ast.AST, method: ast.AST) -> bool:
