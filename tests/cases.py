@@ -14,12 +14,13 @@ from typing import NamedTuple
 import pytest
 
 from semverguard.goldens.reader import GoldenReader
-from semverguard.releases.apis import paired
+from semverguard.releases.apis import from_source
 from semverguard.releases.request import Readers
 from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
 
-compare = Readers(cache=False).compare
+READERS = Readers(cache=False)
+compare = READERS.compare
 
 
 class Case(NamedTuple):
@@ -72,14 +73,23 @@ def api_of(files):
     return getattr(found, "whole", found)
 
 
-def sides_of(case):
-    return paired(_read(case.old), _read(case.new), whole=True)
+def reading_of(case, whole=False):
+    """As the gate reads the two sides."""
+    return from_source([_read(case.old), _read(case.new)], whole)
+
+
+def changes_in(case):
+    return _spelled(reading_of(case).compared(READERS))
 
 
 def changes_between(old, new):
-    """The changes between two APIs, as a case file spells them."""
+    return _spelled(compare(old, new))
+
+
+def _spelled(comparison):
+    """The changes, as a case file spells them."""
     lines = []
-    for cause in compare(old, new).causes:
+    for cause in comparison.causes:
         fact, others = cause[0].fact, len({change.symbol for change in cause}) - 1
         words = (fact.rule, cause[0].symbol, fact.parameter, others and f"+{others}")
         lines.append(" ".join(filter(None, words)))

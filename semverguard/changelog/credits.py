@@ -13,7 +13,7 @@ from semverguard.model.api import Api
 from semverguard.model.facts import Change
 from semverguard.model.rules import RULES, Rule
 from semverguard.policy.report import Report, lead_of
-from semverguard.releases.apis import paired
+from semverguard.releases.apis import from_source
 from semverguard.releases.request import Progress, Request
 from semverguard.source.completion import Source
 from semverguard.trees.commits import Commits
@@ -98,7 +98,7 @@ def _made_by(
     try:
         old = parent and _read(request, parent, changes, blobs)
         new = old and _read(request, commit, changes, blobs)
-        causes = request.readers.compare(*paired(old, new)).causes if old and new else ()
+        causes = from_source([old, new]).compared(request.readers).causes if old and new else ()
     except SemverguardError:
         return set()  # A commit that cannot be read proves nothing.
     return {_outcome(change) for cause in causes for change in cause}

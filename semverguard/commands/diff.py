@@ -46,14 +46,7 @@ def compare_sides(request: Request, old: Side | None, new: Side) -> Compared:
     reading = read_apis(request, [old, new] if old else [new])
     if old is None:
         return Compared(old, new, reading, Comparison(()))
-    comparison = request.readers.compare(reading.apis[0], reading.apis[1], request.environment)
-    if reading.besides:
-        seen = {(c.symbol, c.fact.rule) for cause in comparison.causes for c in cause}
-        more = request.readers.compare(
-            reading.besides[0], reading.besides[1], request.environment
-        ).causes
-        missed = (cause for cause in more if (cause[0].symbol, cause[0].fact.rule) not in seen)
-        comparison = comparison._replace(causes=(*comparison.causes, *missed))
+    comparison = reading.compared(request.readers, request.environment)
     return Compared(old, new, reading, without_built_modules(comparison, old, new))
 
 

@@ -1,7 +1,6 @@
 """What the changes between two sides do to the code of one client."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import asdict
 
@@ -34,8 +33,11 @@ def assess_impact(
     reading = read_apis(request, [before, after], whole=True)
     majors = [side.version.major if side.version else None for side in (before, after)]
     old_api, new_api = reading.apis
-    look_up = partial(request.readers.look_up, request.environment)
-    old_release, new_release = main_releases(old_api, new_api, look_up, majors)
+    look_up, settlers = (
+        request.readers.look_up,
+        reading.settlers(request.readers, request.environment),
+    )
+    old_release, new_release = main_releases(old_api, new_api, look_up, settlers, majors)
     _require_one_library(before, after, old_release, new_release)
     top = request.folder / client
     outcome = analyse(

@@ -1,8 +1,10 @@
 """Two whole APIs."""
 
+from typing import NamedTuple
+
 from semverguard.compare.distribution import distribution_facts, import_warnings
 from semverguard.compare.ground import Ground
-from semverguard.compare.grouping import group
+from semverguard.compare.grouping import Surfaces, group
 from semverguard.compare.revisions import across_revisions
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
@@ -14,8 +16,22 @@ from semverguard.model.rules import Rule
 _PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
 
 
-def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
-    ground = Ground(old, new, look_up)
+class Differences(NamedTuple):
+    """The changes under every name. Their doubts are still to be settled."""
+
+    changes: list[Change]
+    surfaces: Surfaces
+    of_distribution: list[Change]
+    warnings: list[str]
+
+    def grouped(self) -> Comparison:
+        alone = ((change,) for change in self.of_distribution)
+        return Comparison((*group(self.changes, self.surfaces), *alone), tuple(self.warnings))
+
+
+def compare(old: Api, new: Api, known: LookUp) -> Differences:
+    """`known` has the standard library, and the classes that `source.libraries` describes."""
+    ground = Ground(old, new, known)
     surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():
@@ -28,18 +44,16 @@ def compare(old: Api, new: Api, look_up: LookUp) -> Comparison:
         found = with_successors(found, before, after)
         changes += (each for each in found if not _is_marked_private(each, before, after))
         surfaces[""] = {**before, **old.surfaces[""]}, {**after, **new.surfaces[""]}
-    changes, notes = across_revisions(changes, old, new)
-    causes = group(changes, surfaces)
-    wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
-    causes += tuple(
-        (Change(fact, _root(new if any(new.surfaces.values()) else old)),) for fact in wholes
-    )
-    warnings = (
+    changes, warnings = across_revisions(changes, old, new)
+    warnings += (
         f"Only the {'old' if before else 'new'} side has the surface {label}."
         for label, (before, after) in surfaces.items()
         if label and not (before and after)
     )
-    return Comparison(causes, (*notes, *warnings, *import_warnings(old, new)))
+    warnings += import_warnings(old, new)
+    wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
+    root = _root(new if any(new.surfaces.values()) else old)
+    return Differences(changes, surfaces, [Change(fact, root) for fact in wholes], warnings)
 
 
 def _is_marked_private(change: Change, old: Surface, new: Surface) -> bool:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from semverguard.compare.ground import Ground, conforms
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Scope, Surface, is_private
+from semverguard.model.doubts import MayBeRespelled, MayBringBase, MayHaveBeenUnhashable
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -49,58 +50,58 @@ class Lineages:
 
     def __init__(self, old: Surface, new: Surface, ground: Ground) -> None:
         self._ground = ground
-        self._old_spellings = {**_SIX_TYPES, **ground.new.outgrown}
-        self._old, self._new = _Side(old, ground), _Side(new, ground)
+        self._old, self._new = _Classes(old, ground), _Classes(new, ground)
         before, after = self._old.public_names, self._new.public_names
         self._renamed = {origin for origin in {*before, *after} if before[origin] != after[origin]}
 
     def compare(self, old: Scope, new: Scope) -> Ancestry:
         if old.form is new.form is Form.TYPED_DICT:
             return Ancestry()  # Only its keys count, to a type checker and at run time.
-        old, new = _respelled(old, self._old_spellings), _respelled(new, _SIX_TYPES)
-        is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
-        if is_alike and self._renamed.isdisjoint(old.bases):
-            return Ancestry()
-        lost, lost_members = self._old.bases_missing_from(self._new, old, new)
-        gained, gained_members = self._new.bases_missing_from(self._old, new, old)
-        superseded = dict(_superseded(self._old.third_party(old).values(), new))
-        facts = [*superseded.values(), *_reverted(self._ground.new.current, old, new)]
+        old, new = _respelled(old), _respelled(new)
+        superseded = dict(_other_versions(self._old.third_party(old).values(), old, new))
+        facts = list(superseded.values())
         options = {
             name: fact
             for base, fact in superseded.items()
+            if _OLD_VERSION.search(base)
             for name in option_classes(self._ground.foreign(base) or _NO_CLASS)
         }
+        is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
+        if is_alike and self._renamed.isdisjoint(old.bases):
+            return Ancestry(tuple(facts), lost_options=options)
+        lost, lost_members = self._old.bases_missing_from(self._new, old, new)
+        gained, gained_members = self._new.bases_missing_from(self._old, new, old)
         gained = [base for base in gained if not self._is_unproven(base, new)]
         if lost and all(self._is_unproven(base, old) or self._new.decides(base) for base in lost):
-            said = Phrase.BASE_ACCEPTED(base=lost[0])
-            facts.append(Fact(Rule.UNVERIFIABLE, said))
+            facts.append(Fact(Rule.UNVERIFIABLE, Phrase.BASE_ACCEPTED(base=lost[0])))
             lost = []
-        lost, hiding = self._beyond_dependencies(lost, old, new) if lost else ([], None)
-        if hiding:
-            facts.append(Fact(Rule.UNVERIFIABLE, Phrase.BASE_UNSEEN(base=lost[0], other=hiding)))
+        lost, unread = self._beyond_dependencies(lost, old, new)
+        if unread:  # Each may be settled in its own way.
+            for base in lost:
+                doubts = tuple(MayBringBase(each, base) for each in unread)
+                facts.append(replace(_bases_removed([base]), doubts=doubts))
         elif lost:
-            witness = IsInstance(lost[0])
-            said = Phrase.BASE_REMOVED(bases=", ".join(lost))
-            facts.append(Fact(Rule.BASE_REMOVED, said, before=", ".join(lost), breaks=witness))
-        if gained and not hiding:
-            names = ", ".join(gained)
-            facts.append(Fact(Rule.BASE_ADDED, Phrase.BASE_ADDED(bases=names), after=names))
+            facts.append(_bases_removed(lost))
+        if gained:
+            names, may_be_old = ", ".join(gained), tuple(map(MayBeRespelled, unread))
+            said = Phrase.BASE_ADDED(bases=names)
+            facts.append(Fact(Rule.BASE_ADDED, said, after=names, doubts=may_be_old))
         return Ancestry(tuple(facts), lost_members, gained_members, options)
 
     def _beyond_dependencies(
         self, lost: list[str], old: Scope, new: Scope
-    ) -> tuple[list[str], str | None]:
-        """The lost bases that no dependency's class brings in, and one that may, being unread."""
+    ) -> tuple[list[str], list[str]]:
+        """The lost bases that no known class of a dependency brings in, and the unread classes."""
         had, homes = self._old.third_party(old), {base.partition(".")[0] for base in lost}
         brought, unread = set(), []
-        for name, base in self._new.third_party(new).items():
+        for name, base in sorted(self._new.third_party(new).items()):
             if name not in had or base.partition(".")[0] in homes:
-                read = self._ground.foreign(base, in_doubt=True)
-                brought |= set(map(_short, read.bases if read else ()))
-                if not (read and read.bases_complete) or self._ground.unread_bases(read, True):
-                    unread.append(name)
+                if known := self._ground.foreign(base):
+                    brought |= brought_bases(known)
+                else:
+                    unread.append(base)
         lost = [base for base in lost if _short(base) not in brought]
-        return lost, min(unread) if lost and unread else None
+        return lost, unread if lost else []
 
     def _is_unproven(self, name: str, scope: Scope) -> bool:
         """Whether a base goes by special methods alone, and the reader did not record those."""
@@ -108,30 +109,39 @@ class Lineages:
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
-def _respelled(scope: Scope, spellings: Mapping[str, str]) -> Scope:
-    if spellings.keys().isdisjoint(scope.bases):
+def brought_bases(scope: Scope) -> set[str]:
+    """The short names of what a class's heirs derive from too."""
+    names = set(map(_short, scope.bases))
+    return names | {"dict"} if scope.form is Form.TYPED_DICT else names
+
+
+def _bases_removed(lost: list[str]) -> Fact:
+    names = ", ".join(lost)
+    said = Phrase.BASE_REMOVED(bases=names)
+    return Fact(Rule.BASE_REMOVED, said, before=names, breaks=IsInstance(lost[0]))
+
+
+def _respelled(scope: Scope) -> Scope:
+    if _SIX_TYPES.keys().isdisjoint(scope.bases):
         return scope
-    return replace(scope, bases=tuple(spellings.get(base, base) for base in scope.bases))
+    return replace(scope, bases=tuple(_SIX_TYPES.get(base, base) for base in scope.bases))
 
 
-def _superseded(bases: Iterable[str], new: Scope) -> Iterator[tuple[str, Fact]]:
-    """`wire.v1.Model` is kept for old code, and is another class than `wire.Model`."""
+def _other_versions(bases: Iterable[str], old: Scope, new: Scope) -> Iterator[tuple[str, Fact]]:
+    """`wire.v1.Model` is kept for old code, and is another class than `wire.Model`.
+
+    Which of them a base is may also depend on the release of `wire` that the project requires.
+    """
     for base in bases:
-        if base not in new.bases and (current := _OLD_VERSION.sub(".", base)) in new.bases:
-            yield base, _other_version_fact(base, current)
-
-
-def _reverted(current: frozenset[str], old: Scope, new: Scope) -> Iterator[Fact]:
-    """A move to `wire.v1.Model` keeps the class, unless `wire.Model` was already the later one."""
-    for older in new.bases:
-        base = _OLD_VERSION.sub(".", older)
-        if base in current and base in old.bases and base not in new.bases:
-            yield _other_version_fact(base, older)
-
-
-def _other_version_fact(old: str, new: str) -> Fact:
-    said = Phrase.BASE_SUPERSEDED(old=old, new=new)
-    return Fact(Rule.BASE_REMOVED, said, None, old, new, IsInstance(old))
+        current = _OLD_VERSION.sub(".", base)
+        twins = (each for each in new.bases if _OLD_VERSION.sub(".", each) == current)
+        twin = base if base in new.bases else next(twins, "")
+        was, now = old.base_origins.get(base), new.base_origins.get(twin)
+        if not (was and now):  # Then only a move away from the old one is sure.
+            was, now = base, twin if twin == current else base
+        if was != now:
+            said = Phrase.BASE_SUPERSEDED(old=was, new=now)
+            yield was, Fact(Rule.BASE_REMOVED, said, None, was, now, IsInstance(was))
 
 
 def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
@@ -142,32 +152,32 @@ def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
         facts.append(Fact(Rule.RECORD_CHANGED, said, None, before, after, Unpack(old.fields)))
     was_dictionary = old.form is Form.TYPED_DICT and new.form is Form.CLASS
     if was_dictionary and "dict" not in new.bases and new.bases_complete:
-        facts += _dictionary_facts(new, ground)
+        facts.append(_dictionary_fact(new, ground))
     facts += filter(None, (_match_fact(old, new), _subscript_fact(old, new)))
-    if new.hashable is False and _was_hashable(old, ground):
-        facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.UNHASHABLE(), breaks=Hash()))
+    if new.hashable is False and (unhashable := _hash_fact(old, ground)):
+        facts.append(unhashable)
     elif old.runtime_checkable and new.form is Form.PROTOCOL and not new.runtime_checkable:
         facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.NOT_CHECKABLE(), breaks=Read(Way.AS_CLASS)))
     return facts
 
 
-def _dictionary_facts(new: Scope, ground: Ground) -> list[Fact]:
+def _dictionary_fact(new: Scope, ground: Ground) -> Fact:
     """A TypedDict has become a class, unless a dependency's base keeps it one."""
-    for name in ground.unread_bases(new):
-        base = ground.foreign(name, in_doubt=True)
-        if base and base.form is Form.TYPED_DICT:
-            return []
-        if not (base and base.bases_complete):
-            return [Fact(Rule.UNVERIFIABLE, Phrase.BASE_UNSEEN(base="dict", other=_short(name)))]
-    return [Fact(Rule.RECORD_CHANGED, Phrase.NO_DICTIONARY(), breaks=IsInstance("dict"))]
+    doubts = tuple(MayBringBase(base, "dict") for base in ground.unread_bases(new))
+    witness = IsInstance("dict")
+    return Fact(Rule.RECORD_CHANGED, Phrase.NO_DICTIONARY(), breaks=witness, doubts=doubts)
 
 
-def _was_hashable(scope: Scope, ground: Ground) -> bool:
-    if scope.hashable is not None or not scope.bases or not scope.bases_complete:
-        return bool(scope.hashable)
-    is_read = scope.form is Form.CLASS and not ground.unread_bases(scope, in_doubt=True)
-    answers = [base.hashable for _, base in ground.foreign_bases(scope, in_doubt=True)]
-    return is_read and bool(answers) and all(answers)
+def _hash_fact(old: Scope, ground: Ground) -> Fact | None:
+    """For a class that is unhashable now."""
+    lost = Fact(Rule.CAPABILITY_LOST, Phrase.UNHASHABLE(), breaks=Hash())
+    if old.hashable is not None or old.form is not Form.CLASS or not old.bases_complete:
+        return lost if old.hashable else None
+    unread = ground.unread_bases(old)
+    known = [base.hashable for _, base in ground.foreign_bases(old)]
+    if not (known or unread) or not all(known):
+        return None
+    return replace(lost, doubts=tuple(map(MayHaveBeenUnhashable, unread)))
 
 
 def _match_fact(old: Scope, new: Scope) -> Fact | None:
@@ -200,7 +210,7 @@ def _subscript_fact(old: Scope, new: Scope) -> Fact | None:
     )
 
 
-class _Side:
+class _Classes:
     def __init__(self, surface: Surface, ground: Ground) -> None:
         self.surface, self._ground = surface, ground
         self.public_names: dict[str, list[str]] = defaultdict(list)
@@ -209,7 +219,7 @@ class _Side:
                 self.public_names[scope.origin].append(path)
 
     def bases_missing_from(
-        self, other_side: "_Side", scope: Scope, other: Scope
+        self, other_side: "_Classes", scope: Scope, other: Scope
     ) -> tuple[list[str], frozenset[str]]:
         """The bases of `scope` that callers could test for and `other` lacks, and their members."""
         if not other.bases_complete and other.bases[-1:] != scope.bases[-1:]:

@@ -20,7 +20,11 @@ def inherited_breaks(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
     )
     facts = function_facts(CONSTRUCTOR, before, after, ground) if is_gained or is_lost else []
     # The base's options were not the class's promise, so only what is now required counts.
-    return [fact for fact in facts if fact.breaks and (is_lost or fact.rule in _ASKS_FOR_MORE)]
+    return [
+        fact
+        for fact in facts
+        if fact.breaks and not fact.doubts and (is_lost or fact.rule in _ASKS_FOR_MORE)
+    ]
 
 
 def with_inherited(old: Scope, new: Scope, ground: Ground) -> tuple[Member, Member]:

@@ -17,6 +17,7 @@ from semverguard.model.api import (
     Scope,
     Signature,
 )
+from semverguard.model.doubts import MayBeWrapped
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -60,9 +61,10 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
     facts = [fact for fact in facts if fact.breaks or fact.parameter not in told] + by_body
     if len(new.wrappers) > len(old.wrappers):
         wrapper = next((name for name in new.wrappers if name not in old.wrappers), "decorator")
-        facts = [_doubted(fact, wrapper) if _may_be_bridged(fact) else fact for fact in facts]
+        doubts = (MayBeWrapped(wrapper),)
+        facts = [replace(fact, doubts=doubts) if _may_be_bridged(fact) else fact for fact in facts]
     # Overloads follow their function's signature, so its change explains theirs.
-    if not any(fact.breaks for fact in facts):
+    if not any(fact.breaks and not fact.doubts for fact in facts):
         rules = {fact.rule for fact in facts}
         facts += [fact for fact in overload_facts(old, new, ground) if fact.breaks or not rules]
     return facts
@@ -77,11 +79,6 @@ def _still_takes_message(old: Member, new: Member) -> bool:
 
 def _may_be_bridged(fact: Fact) -> bool:
     return bool(fact.breaks and fact.parameter) and fact.rule != Rule.DEFAULT_CHANGED
-
-
-def _doubted(fact: Fact, wrapper: str) -> Fact:
-    said = Phrase.BRIDGED(said=fact.said, wrapper=wrapper)
-    return replace(fact, rule=Rule.UNVERIFIABLE, said=said, breaks=None)
 
 
 def _both_serve_with(name: str, old: Member, new: Member) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from semverguard.model.api import Api, Form, LookUp, Opening, Scope, Sign
+from semverguard.model.api import Api, Form, LookUp, Opening, Scope
 from semverguard.model.namespaces import is_neighbour
 from semverguard.model.stdlib import is_stdlib
 
@@ -48,29 +48,25 @@ class Ground:
         names = {why.subject for why in openings if why and why.how is Opening.FOREIGN_BASE}
         return frozenset(name for name in names if _top(name) in self.packages)
 
-    def foreign(self, name: str, in_doubt: bool = False) -> Scope | None:
-        """Another project's class or module. A dependency is opened only to settle a doubt."""
-        return None if self.is_own(name) else self._look_up(name, in_doubt)
-
-    def sign(self, scope: Scope, name: str) -> Sign | None:
-        """Of a name that a scope of the new side has lost. None where nobody looked."""
-        return self.new.signs.get((scope.origin or "", name))
+    def foreign(self, name: str) -> Scope | None:
+        """Another project's class or module."""
+        return None if self.is_own(name) else self._look_up(name)
 
     def standard(self, name: str) -> Scope | None:
         return self.foreign(name) if is_stdlib(name) else None
 
-    def unread_bases(self, scope: Scope, in_doubt: bool = False) -> list[str]:
+    def unread_bases(self, scope: Scope) -> list[str]:
         """Other distributions' bases of which not every member is known."""
         return [
             name
             for name in scope.bases
             if not is_stdlib(name) and not self.is_own(name)
-            if not (base := self.foreign(name, in_doubt)) or base.open_because
+            if not (base := self.foreign(name)) or base.open_because
         ]
 
-    def foreign_bases(self, scope: Scope, in_doubt: bool = False) -> Iterator[tuple[str, Scope]]:
+    def foreign_bases(self, scope: Scope) -> Iterator[tuple[str, Scope]]:
         for name in (*scope.bases, *[ENUM_BASE] * (scope.form is Form.ENUM)):
-            if base := self.foreign(name, in_doubt):
+            if base := self.foreign(name):
                 yield name, base
 
     def passes_for(self, scope: Scope, base: Scope) -> bool:

@@ -146,7 +146,7 @@ def _enum_look_up(value: str, old: Scope, new: Scope, ground: Ground) -> Iterato
 
 
 def _outcome(status: Status, fact: Fact, raises: type[Exception] | None = None) -> Outcome:
-    return Outcome(status, fact.rule, fact.said, raises)
+    return Outcome(Status.DOUBT if fact.doubts else status, fact.rule, fact.said, raises)
 
 
 def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:

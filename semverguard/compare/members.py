@@ -1,5 +1,7 @@
 """One name that both sides have."""
 
+from msgspec.structs import replace
+
 from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.conduct import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
@@ -7,6 +9,7 @@ from semverguard.compare.ground import Ground
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
 from semverguard.model.api import Binding, Kind, Member, Role, Scope
+from semverguard.model.doubts import MayBeWrapped
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -85,12 +88,12 @@ def _kind_facts(old: Member, new: Member) -> list[Fact]:
     else:
         witness = Read(Way.KEPT)
     said = Phrase.BECAME(old=_described(old), new=_described(new))
+    fact = Fact(Rule.KIND_CHANGED, said, None, str(old.kind), str(new.kind), witness)
     for method, other in ((old, new), (new, old)):
         is_getter = method.signature and not method.signature.parameters
         if is_getter and method.wrappers and other.kind is Kind.ATTRIBUTE:
-            said = Phrase.MAY_BE_PROPERTY(said=said, wrapper=method.wrappers[-1])
-            return [Fact(Rule.UNVERIFIABLE, said)]
-    return [Fact(Rule.KIND_CHANGED, said, None, str(old.kind), str(new.kind), witness)]
+            return [replace(fact, doubts=(MayBeWrapped(method.wrappers[-1]),))]
+    return [fact]
 
 
 def _is_unusable_as(kind: Kind, new: Member) -> bool:

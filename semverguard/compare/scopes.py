@@ -19,8 +19,7 @@ from semverguard.compare.presence import (
     lost_value_fact,
     removal_fact,
     removed,
-    unless_handed_up,
-    unless_redeclared,
+    unless_inherited,
 )
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
 from semverguard.model.facts import Change, Fact
@@ -167,6 +166,7 @@ class SurfaceWalk:
             lineage=(scopes[0].origin or path, *scopes[0].bases)
             * (scopes[0].form is not Form.MODULE),
             demands=old.demands if old and isinstance(fact.breaks, Subclass | Build) else (),
+            holders=(scopes[0], scopes[-1]) if fact.doubts else None,
         )
 
     def _stand_in(self, path: str) -> Scope | None:
@@ -207,8 +207,7 @@ class SurfaceWalk:
                     if name == CONSTRUCTOR
                     else self._member_facts(path, name, before, after)
                 )
-                for fact in facts:
-                    yield _Found(name, unless_redeclared(fact, before, old, self._ground))
+                yield from (_Found(name, fact) for fact in facts)
         for name in sorted(new.members.keys() - old.members.keys()):
             if gain := self._newly_public(path, name, old, new):
                 with_base = name in ancestry.gained_members and gain.rule == Rule.MEMBER_ADDED
@@ -218,7 +217,7 @@ class SurfaceWalk:
         before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
         facts = inherited_breaks(old, new, self._ground)
         facts = facts or self._member_facts(path, CONSTRUCTOR, before, after)
-        return [unless_handed_up(fact, old, new, self._ground) for fact in facts]
+        return [unless_inherited(fact, old, new, self._ground) for fact in facts]
 
     def _member_facts(self, path: str, name: str, old: Member, new: Member) -> list[Fact]:
         if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:
@@ -263,7 +262,8 @@ class SurfaceWalk:
             fact = Fact(Rule.COVERAGE_LOST, Phrase.UNRECORDED())
             yield self._change(_Found(name, fact), parent, self._old.get(parent), self._new[parent])
         elif listed and listed.kind is Kind.UNKNOWN and old.form is not Form.MODULE:
-            for found in lost_in_handover(old, listed, self._ground):
+            heir = listed.origin
+            for found in lost_in_handover(old, heir, self._ground) if heir else ():
                 change = self._change(_Found(*found), path, old, None)
                 yield replace(change, location=listed.location or change.location)
         elif self._stands_alone(path, self._old, self._new):

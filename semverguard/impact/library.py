@@ -13,6 +13,7 @@ from semverguard.compare.ground import Ground
 from semverguard.compare.scopes import way_through
 from semverguard.model.api import Api, Form, Kind, LookUp, Member, Open, Opening, Role, Scope
 from semverguard.model.types import NONE, Named, Type, union_members
+from semverguard.settle.answers import Settler
 
 _MODULE, _CLASS = Member(Kind.MODULE), Member(Kind.CLASS)
 
@@ -21,10 +22,16 @@ class ReleaseNames:
     """The names of one surface of one release, for look-up."""
 
     def __init__(
-        self, api: Api, label: str, siblings: dict[str, "ReleaseNames"], ground: Ground
+        self,
+        api: Api,
+        label: str,
+        siblings: dict[str, "ReleaseNames"],
+        ground: Ground,
+        settlers: Sequence[Settler],
     ) -> None:
         self.api = api
         self.ground = ground
+        self.settlers = settlers
         self.label = label
         self.surface = api.surfaces[label]
         self.siblings = siblings
@@ -49,12 +56,9 @@ class ReleaseNames:
         """Where the names that `new` lacks have probably gone."""
         if new not in self._successors:
             before, after = (replace(r.api, surfaces={"": r.surface}) for r in (self, new))
-            causes = compare(before, after, self.ground.foreign).causes
+            changes = compare(before, after, self.ground.foreign).changes
             self._successors[new] = {
-                change.symbol: change.successor
-                for cause in causes
-                for change in cause
-                if change.successor
+                change.symbol: change.successor for change in changes if change.successor
             }
         return self._successors[new]
 
@@ -151,7 +155,11 @@ class Place(NamedTuple):
 
 
 def main_releases(
-    old: Api, new: Api, look_up: LookUp, majors: Sequence[int | None] = (None, None)
+    old: Api,
+    new: Api,
+    look_up: LookUp,
+    settlers: Sequence[Settler] = (),
+    majors: Sequence[int | None] = (None, None),
 ) -> tuple[ReleaseNames, ReleaseNames]:
     """The surfaces that a plain import gives: those of the major versions, or else the last."""
     ground = Ground(old, new, look_up)
@@ -159,7 +167,7 @@ def main_releases(
     def main(api: Api, major: int | None) -> ReleaseNames:
         releases: dict[str, ReleaseNames] = {}
         for label in api.surfaces:
-            releases[label] = ReleaseNames(api, label, releases, ground)
+            releases[label] = ReleaseNames(api, label, releases, ground, settlers)
         return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]
 
     return main(old, majors[0]), main(new, majors[1])

@@ -3,17 +3,22 @@
 from collections.abc import Iterable
 from types import ModuleType
 
+from msgspec.structs import replace
+
 from semverguard.compare.distribution import unloaded
 from semverguard.compare.outcomes import Status
-from semverguard.compare.presence import opening_doubt, removal_fact, removed
+from semverguard.compare.presence import removal_fact, removed
+from semverguard.compare.suppliers import own_openings
 from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.library import Place, ReleaseNames
 from semverguard.impact.values import Symbol, Value
 from semverguard.model.api import Form, Kind, Role, is_private
+from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import REMOVALS, Rule
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.uses import Read
+from semverguard.settle.answers import Question, settled
 
 _OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
 _PRIVATE = "is private, and so not tracked"
@@ -126,20 +131,19 @@ def _lost(
             return issue
         message = f"what {symbol.rpartition('.')[0]} holds can no longer be seen"
         return Issue(Status.DOUBT, Rule.UNVERIFIABLE, symbol, message, raises)
+    fact: Fact | None
     if after.scope.form is Form.MODULE:
-        why = opening_doubt(name, before.scope, after.scope, after.release.ground)
-        doubt = why and str(Phrase.INVISIBLE(doubt=why))
+        doubts = tuple(own_openings(name, before.scope, after.scope))
+        fact = replace(removed(old.member, Read()), doubts=doubts)
         if name not in before.scope.members and not name.endswith("__"):
             issue = issue._replace(message=f"{issue.message}, and was never public here")
-    elif fact := removal_fact(name, old.member, before.scope, after.scope, after.release.ground):
-        doubt = None if fact.rule in REMOVALS else str(fact.said)
     else:
-        return None
-    return (
-        issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=doubt)
-        if doubt
-        else issue
-    )
+        fact = removal_fact(name, old.member, before.scope, after.scope, after.release.ground)
+    if fact:
+        fact = settled(Question(fact, name, before.scope, after.scope), after.release.settlers)
+    if fact and fact.rule not in REMOVALS:
+        return issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=str(fact.said))
+    return issue if fact else None
 
 
 def _was_served(name: str, old: Place, new: Place) -> bool:

@@ -73,7 +73,8 @@ class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):
         return self.default is None and not self.is_variadic
 
 
-class Signature(Struct, frozen=True, array_like=True, omit_defaults=True):
+# Each change to a parameter holds the whole signature, and changes are hashed.
+class Signature(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=True):
     """What a caller passes. The receiver (`self`, `cls`) is not among the parameters."""
 
     parameters: tuple[Parameter, ...] = ()
@@ -262,14 +263,6 @@ class Open(Struct, frozen=True, array_like=True):
         return Open(first.how, first.subject, through, ways, is_inward)
 
 
-class Sign(StrEnum):
-    """What a release shows of still supplying a name that an open scope has lost."""
-
-    NONE = "none"
-    DEFINED = "defined"  # Somewhere else, which helps only where other objects are asked for it.
-    NAMED = "named"  # In a table, or as the key or attribute that its old definition read.
-
-
 class Lack(Struct, frozen=True, array_like=True):
     """Why importing a module fails, or may."""
 
@@ -324,6 +317,9 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     bases: tuple[str, ...] = ()  # In resolution order, without `object`. Built-ins are bare.
     # A TensorFlow golden stops at the first foreign class, so later bases may be missing.
     bases_complete: bool = True
+    # Which class a base is, where its name means another in each release of its library and the
+    # project shows which.
+    base_origins: Mapping[str, str] = {}
     fields: tuple[str, ...] = ()  # A named tuple's, in order.
     match_args: tuple[str, ...] | None = None  # What a class pattern takes by position.
     type_parameters: tuple[TypeParameter, ...] | None = None
@@ -358,9 +354,8 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
 
 # Every module and class under each of its public dotted names. Aliases may share one Scope.
 Surface = Mapping[str, Scope]
-# Gives another project's class by its name, and never raises. Only if it is told that there is
-# a doubt may it open a dependency.
-LookUp = Callable[[str, bool], Scope | None]
+# Gives another project's class or module by its name, and never raises.
+LookUp = Callable[[str], Scope | None]
 
 
 def members_along(surface: Surface, symbol: str) -> dict[str, Member]:
@@ -395,12 +390,6 @@ class Api(Struct, frozen=True, eq=False):
     modules: frozenset[str] = frozenset()  # All that ship, public or not, as far as is known.
     shared: frozenset[str] = frozenset()  # The namespace packages among them.
     revision: int | None = REVISION  # Of the reader that made it. None: another tool's goldens.
-    # For a comparison of source: by its origin, each name that an open scope has lost.
-    signs: Mapping[tuple[str, str], Sign] = {}
-    # For a comparison: the old side's bases that are other classes here, with their names now.
-    outgrown: Mapping[str, str] = {}
-    # For a comparison: the old side's bases that are known not to be the `v1` of their names.
-    current: frozenset[str] = frozenset()
     # Of source: the modules whose names lead to classes, as after `from .Parser import Parser`,
     # and the classes in them. Only `import` finds these.
     eclipsed: Surface = {}

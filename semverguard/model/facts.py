@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from semverguard.model.api import Form, Location, Member
+from semverguard.model.api import Form, Location, Member, Scope
+from semverguard.model.doubts import Doubt
 from semverguard.model.phrases import Said
 from semverguard.model.rules import Rule
 from semverguard.model.uses import Use
@@ -21,6 +22,8 @@ class Fact(Struct, frozen=True):
     breaks: Use | None = None  # The witness.
     # The deprecation's message, for `deprecated` and `deprecated-member-removed`.
     deprecation: str | None = None
+    doubts: tuple[Doubt, ...] = ()  # With any, the fact is the break as it would be.
+    suspected: "Fact | None" = None  # For `unverifiable`: that break, with the doubts left open.
 
 
 class Change(Struct, frozen=True, cache_hash=True):
@@ -41,6 +44,7 @@ class Change(Struct, frozen=True, cache_hash=True):
     lineage: tuple[str, ...] = ()  # The origin of that class, and then those of its bases.
     # For a witness that derives from that class or builds it: the members that it had to supply.
     demands: tuple[str, ...] = ()
+    holders: tuple[Scope, Scope] | None = None  # Its two scopes, until its doubts are settled.
 
     @property
     def scope_path(self) -> str:

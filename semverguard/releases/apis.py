@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-
-from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import REVISION, Api
+from semverguard.model.facts import Comparison
 from semverguard.project.layout import find_packages
-from semverguard.releases.request import Request
+from semverguard.releases.request import Readers, Request
 from semverguard.releases.side import GoldenFile, Side, is_code
 from semverguard.wording import quoted
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
+    from semverguard.settle.answers import Settler
     from semverguard.source.completion import Source
 _NO_API = Api("python", {"": {}})
 
@@ -24,7 +25,21 @@ class Reading(NamedTuple):
     source: str
     warnings: tuple[str, ...] = ()
     marks_deprecation: bool = True
-    besides: Sequence[Api] = ()  # The source too, where the goldens may have missed a change.
+    sources: "Sequence[Source]" = ()  # What the APIs were read from, unless that is goldens.
+    besides: "Reading | None" = None  # The source too, where the goldens may have missed a change.
+
+    def settlers(self, readers: Readers, packages: Sequence[Path] = ()) -> "list[Settler]":
+        """Those that only read. `packages` are the folders of an environment."""
+        return readers.settlers(self.apis[0], self.apis[1], self.sources, packages)
+
+    def compared(self, readers: Readers, packages: Sequence[Path] = ()) -> Comparison:
+        found = readers.compare(self.apis[0], self.apis[1], self.settlers(readers, packages))
+        if self.besides is None:
+            return found
+        seen = {(change.symbol, change.fact.rule) for cause in found.causes for change in cause}
+        more = self.besides.compared(readers, packages).causes
+        missed = (cause for cause in more if (cause[0].symbol, cause[0].fact.rule) not in seen)
+        return found._replace(causes=(*found.causes, *missed))
 
 
 def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> Reading:
@@ -58,9 +73,9 @@ def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> R
     if apis[0] and not apis[-1]:
         lost = f"{sides[0].label} has goldens and {sides[-1].label} has none"
         warnings.append(f"{lost}, so the Python source was compared.")
-    completed = _filled(_completed(sides, sources, apis), whole)
-    _require_packages(request, completed)
-    return Reading(completed, "python", tuple(warnings))
+    reading = from_source(_completed(sides, sources, apis), whole)
+    _require_packages(request, reading.apis)
+    return reading._replace(warnings=tuple(warnings))
 
 
 def read_like(request: Request, side: Side) -> Api | None:
@@ -70,37 +85,21 @@ def read_like(request: Request, side: Side) -> Api | None:
     return source.listed if source else goldens and goldens.api
 
 
-def paired(old: "Api | Source", new: "Api | Source", whole: bool = False) -> tuple[Api, Api]:
+def _paired(old: "Api | Source", new: "Api | Source", whole: bool) -> tuple[Api, Api]:
     """Each side, with what the other's public names have become in it."""
     before, after = (side if isinstance(side, Api) else side.listed for side in (old, new))
-    before, after = (
+    return (
         old if isinstance(old, Api) else old.whole if whole else old.against(after, is_older=True),
         new if isinstance(new, Api) else new.whole if whole else new.against(before),
     )
-    needs = [_needs(before), _needs(after)]
-    if needs[0]:
-        from semverguard.source.resolve.models import current_bases, outgrown_bases
-
-        after = replace(after, outgrown=outgrown_bases(*needs), current=current_bases(needs[0]))
-    if isinstance(old, Api) or isinstance(new, Api):
-        return before, after
-    from semverguard.source.edits import signs_of_lost_names
-
-    return before, replace(after, signs=signs_of_lost_names(before, after, (old, new)))
 
 
-def _needs(api: Api) -> tuple[str, ...]:
-    loadings = (scope.loading for scope in api.surfaces.get("", {}).values() if scope.loading)
-    implied = next((each.implied for each in loadings if each.implied), ())
-    return implied or api.distribution.requirements or ()
-
-
-def _filled(sides: "Sequence[Api | Source]", whole: bool) -> Sequence[Api]:
+def from_source(sides: "Sequence[Api | Source]", whole: bool = False) -> Reading:
+    sources = [side for side in sides if not isinstance(side, Api)]
     if len(sides) == 2:
-        return paired(sides[0], sides[1], whole)
-    return [
-        side if isinstance(side, Api) else side.whole if whole else side.listed for side in sides
-    ]
+        return Reading(_paired(sides[0], sides[1], whole), "python", sources=sources)
+    apis = [s if isinstance(s, Api) else s.whole if whole else s.listed for s in sides]
+    return Reading(apis, "python", sources=sources)
 
 
 def _goldens(request: Request, side: Side) -> "Goldens | None":
@@ -178,17 +177,18 @@ def _from_goldens(
     sources = _sources(request, sides if are_alike or is_unproven else sides[-1:], new.packages)
     is_from_source = bool(are_alike) and all(sources)
     notes = _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
+    read = list(filter(None, sources))
     if is_from_source:
         # The source gives the same verdict with real lines, and is never stale at an old tag.
-        return Reading(_filled(list(filter(None, sources)), whole), "goldens", notes)
+        return from_source(read, whole)._replace(source="goldens", warnings=notes)
     if sources[0] and not sources[-1] and sides[-1].is_in_repository:
         raise SemverguardError(
             f"{sides[-1].label} has goldens, but has lost the source that they are of. "
             "If the package was renamed, run `semverguard snapshot --package NAME`. "
             "If it is gone, delete its goldens."
         )
-    besides = _filled(list(filter(None, sources)), whole) if is_unproven and all(sources) else ()
-    return Reading(apis, "goldens", notes, marks_deprecation, besides)
+    besides = from_source(read, whole) if is_unproven and all(sources) else None
+    return Reading(apis, "goldens", notes, marks_deprecation, besides=besides)
 
 
 def _require_packages(request: Request, apis: Sequence[Api]) -> None:

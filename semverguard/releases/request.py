@@ -28,6 +28,8 @@ from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import GoldenReader
+    from semverguard.settle.answers import Settler
+    from semverguard.source.completion import Source
     from semverguard.source.reader import SourceReader
 
 Progress = Callable[[int, int], None]
@@ -67,14 +69,32 @@ class Readers:
 
         return SourceReader(Cache() if self.has_cache else None, self.progress)
 
-    def compare(self, old: Api, new: Api, packages: Sequence[Path] = ()) -> Comparison:
-        """Compare two APIs. `packages` are the folders of an environment."""
+    def compare(
+        self, old: Api, new: Api, settlers: "Sequence[Settler] | None" = None
+    ) -> Comparison:
+        """Compare two APIs, settle the doubts, and group what is left by cause."""
         from semverguard.compare.apis import compare
+        from semverguard.settle.answers import settle
 
-        return compare(old, new, partial(self.look_up, packages))
+        found = compare(old, new, self.look_up)
+        settled = settle(found.changes, settlers or self.settlers(old, new))
+        return found._replace(changes=settled).grouped()
 
-    def look_up(self, packages: Sequence[Path], name: str, in_doubt: bool) -> Scope | None:
-        return self.source.foreign.look_up(name, tuple(packages) if in_doubt else ())
+    def settlers(
+        self, old: Api, new: Api, sources: "Sequence[Source]" = (), packages: Sequence[Path] = ()
+    ) -> "list[Settler]":
+        """Those that only read. `packages` are the folders of an environment."""
+        from semverguard.settle.dependencies import Dependencies
+
+        settlers: list[Settler] = [Dependencies(old, new, partial(self.look_up, packages=packages))]
+        if len(sources) == 2:
+            from semverguard.settle.edits import Edits
+
+            settlers.append(Edits(*sources))
+        return settlers
+
+    def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:
+        return self.source.foreign.look_up(name, tuple(packages))
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,7 @@ def without_bodies(api):
         return replace(scope, members=members, loading=None, open_because=why)
 
     surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
-    return replace(api, surfaces={"": surface}, eclipsed={})
+    return replace(api, source="goldens", surfaces={"": surface}, eclipsed={})
 
 
 @pytest.mark.parametrize("case", CASES)

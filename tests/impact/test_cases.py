@@ -5,7 +5,7 @@ A comment on a client's line says what becomes of it; every other line must go u
 """
 
 import re
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -54,7 +54,9 @@ def _outcome(table, title, new_side):
     files = _files(TABLES[table][title], "main.py")
     sources = [read_source(path, f"/app/{path}", text.encode()) for path, text in files.items()]
     old, new = _api(table, "old"), _api(table, new_side)
-    outcome = analyse(*main_releases(old, new, partial(READERS.look_up, ())), sources, "/app")
+    outcome = analyse(
+        *main_releases(old, new, READERS.look_up, READERS.settlers(old, new)), sources, "/app"
+    )
     assert not outcome.unread
     return files, outcome
 

@@ -7,7 +7,7 @@ import inspect
 import sys
 import tomllib
 import warnings
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -87,7 +87,9 @@ def impact_on(change, apis):
     declared = f"{instance_name(cls)}: {cls}\n" if cls else ""
     client = imports_of(change, apis) + declared + witness_of(change)
     source = read_source("main.py", "/app/main.py", client.encode())
-    outcome = analyse(*main_releases(*apis, partial(READERS.look_up, ())), [source], "/app")
+    outcome = analyse(
+        *main_releases(*apis, READERS.look_up, READERS.settlers(*apis)), [source], "/app"
+    )
     assert not outcome.unread
     statuses = ("breaks", "doubts", "guarded", "unresolved")
     return {(status, use.rule) for status in statuses for use in getattr(outcome, status)}

@@ -9,7 +9,7 @@ from semverguard import load_policy
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import RULES
 from semverguard.model.witness import witness_of
-from tests.cases import api_of, changes_between, compare, parameters, read_cases, sides_of
+from tests.cases import api_of, changes_in, compare, parameters, read_cases
 
 ROOT = Path(__file__).parents[2]
 CASES = Path(__file__).parent / "cases"
@@ -17,10 +17,9 @@ CASES = Path(__file__).parent / "cases"
 
 @pytest.mark.parametrize("case", list(parameters(CASES)))
 def test_case(case):
-    old, new = sides_of(case)
-    assert changes_between(old, new) == case.changes
-    assert changes_between(old, api_of(case.old)) == []
-    assert changes_between(new, api_of(case.new)) == []
+    assert changes_in(case) == case.changes
+    for files in (case.old, case.new):
+        assert changes_in(case._replace(old=files, new=files)) == []
 
 
 @pytest.mark.parametrize("case", list(parameters(CASES)))

@@ -2,14 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import api_of, changes_between, parameters, sides_of
+from tests.cases import changes_in, parameters
 
 CASES = list(parameters(Path(__file__).parent / "cases"))
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(case):
-    old, new = sides_of(case)
-    assert changes_between(old, new) == case.changes
-    assert changes_between(old, api_of(case.old)) == []
-    assert changes_between(new, api_of(case.new)) == []
+    assert changes_in(case) == case.changes
+    for files in (case.old, case.new):
+        assert changes_in(case._replace(old=files, new=files)) == []

@@ -22,7 +22,7 @@ class Mentions:
     """Between two versions of some files. A class that moves to another file adds nothing."""
 
     def __init__(self, old: Mapping[str, Summary], new: Mapping[str, Summary]) -> None:
-        before, after = _Side(old), _Side(new)
+        before, after = _Names(old), _Names(new)
         lost = (before.bound - after.bound) | (before.valued - after.valued)
         self.undefined = {name for _, name in lost}
         gained = (name for _, name in after.bound - before.bound)
@@ -30,7 +30,7 @@ class Mentions:
         self.tabled = {word for _, word in after.quoted - before.quoted}
 
 
-class _Side:
+class _Names:
     def __init__(self, summaries: Mapping[str, Summary]) -> None:
         self.bound: _Places = set()
         self.valued: _Places = set()  # By more than an annotation.
