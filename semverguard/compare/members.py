@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from semverguard.compare.annotations import annotation_facts
-from semverguard.compare.conduct import disabled_facts
+from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
 from semverguard.compare.ground import Ground
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling

@@ -47,7 +47,10 @@ def removal_fact(name: str, member: Member, old: Scope, new: Scope, ground: Grou
     elif name in new.importable:
         fact = removed(member, Import("star"), Phrase.LEFT_ALL)
     else:
-        fact = removed(member, Import())
+        # A `__getattr__` may still answer a plain import, but a star import goes by the list.
+        is_listed = old.has_all and new.has_all and member.role is not Role.SERVED
+        may_answer = new.open_because and member.kind is not Kind.MODULE
+        fact = removed(member, Import("star") if is_listed and may_answer else Import())
     return replace(fact, doubts=tuple(doubts_about(name, member, old, new, ground)))
 
 
