@@ -53,7 +53,7 @@ _MINORS = 8
 
 def _versions(name: str) -> list[str]:
     firsts: dict[tuple[int, int], str] = {}
-    for version, link in Index(name, Readers()).releases:
+    for version, link, _ in Index(name, Readers()).releases:
         if link.is_wheel and not (link.is_yanked or version.is_prerelease):
             firsts.setdefault((version.major, version.minor), str(version))
     return list(firsts.values())[-_MINORS:]

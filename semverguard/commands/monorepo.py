@@ -1,7 +1,7 @@
 """Several projects in one run, each with its own tags, version and policy."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from msgspec.structs import replace
@@ -81,7 +81,9 @@ def check_projects(
     """`check_release` for each project. One that cannot be checked stops the run."""
     if not is_monorepo(request):
         report = check(request, old, new, proposed, first_release)
-        return _with_absentees(request, report, None if request.members else [request])
+        return _with_absentees(
+            request, report, () if request.members else _left_out(request, [], new)
+        )
     for side in filter(None, (old, new)):
         if request.repository.resolve(side) is None and (request.folder / side).exists():
             raise SemverguardError(
@@ -94,18 +96,19 @@ def check_projects(
     for member in members:
         with naming(member):
             reports.append(check(member, old, new, proposed, first_release))
-    return together([_with_absentees(request, reports[0], members), *reports[1:]])
+    first = _with_absentees(request, reports[0], _left_out(request, members, new))
+    return together([first, *reports[1:]])
 
 
-def _left_out(request: Request, checked: list[Request]) -> Iterator[str]:
+def _left_out(request: Request, checked: list[Request], new: str | None) -> Iterator[str]:
     """One warning that names each member that is here, but was not checked."""
     reasons = left_out_members(request.root, request.project)
-    for root in request.members:
-        reasons[root] = "no Python package on either side"
+    for root in set(request.members) - {member.root for member in checked}:
+        is_there = new is None or _is_at(request.member(root), new)
+        reasons[root] = "no Python package" if is_there else f"not at {new}"
     names = [
-        f"{relative_path(root, request.root)} ({why})"
+        f"{request.name if root == request.root else relative_path(root, request.root)} ({why})"
         for root, why in sorted(reasons.items())
-        if root not in {member.root for member in checked}
     ]
     if names:
         yield (
@@ -114,8 +117,8 @@ def _left_out(request: Request, checked: list[Request]) -> Iterator[str]:
         )
 
 
-def _with_absentees(request: Request, report: Report, checked: list[Request] | None) -> Report:
-    """Names the projects that were not checked. `checked` is None where only one was asked for."""
+def _with_absentees(request: Request, report: Report, left_out: Iterable[str]) -> Report:
+    """Names the projects that are `left_out`, and those that are not here to be checked."""
     if not (request.settings.projects or member_patterns(request.project)):
         return report
     repository, prefix = request.repository, request.prefix
@@ -138,8 +141,7 @@ def _with_absentees(request: Request, report: Report, checked: list[Request] | N
                 if not any((repository.root / folder / name).exists() for name in PROJECT_FILES)
                 and not any(warning.startswith(f"{folder} ") for warning in warnings)
             )
-    warnings += _left_out(request, checked) if checked else ()
-    return replace(report, warnings=(*warnings, *report.warnings))
+    return replace(report, warnings=(*warnings, *left_out, *report.warnings))
 
 
 def together(reports: list[Report]) -> Reports:

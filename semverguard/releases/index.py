@@ -1,23 +1,18 @@
-"""Published releases, read from a package index. Nothing is built or installed."""
+"""Published releases, read from package indexes. Nothing is built or installed."""
 
 import hashlib
-import os
-import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, cast
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
 from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version
-from unearth import Link
-from unearth.auth import MultiDomainBasicAuth
-from unearth.collector import LinkCollectError, fetch_page, parse_html_page, parse_json_response
-from unearth.fetchers import Fetcher, PyPIClient
 
 from semverguard.errors import NotPublishedError, SemverguardError
+from semverguard.releases.index_client import Client, File
+from semverguard.releases.index_settings import Location, locations_of, pip_options
 from semverguard.releases.request import Readers
 from semverguard.trees.archive import read_archive
 from semverguard.trees.cache import Cache
@@ -25,70 +20,87 @@ from semverguard.trees.tree import Tree
 from semverguard.versions import parse_version
 from semverguard.wording import quoted, some
 
-MAX_DOWNLOAD_BYTES = 900 * 2**20
 _CACHE_BYTES = 2**30
-_DEFAULT_INDEX = "https://pypi.org/simple"
-_TIMEOUT_SECONDS = 60
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|\?\S*")
+_HASHES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
 
 
-class Release(NamedTuple):
+class Published(NamedTuple):
+    """One file of a release."""
+
     version: Version
-    link: Link
+    link: File
+    location: Location
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        given = self.link.hash_option or {}
+        return {name: given[name][0].lower() for name in _HASHES if name in given}
 
 
 class Index:
-    """The files of one project."""
+    """The files of one project, on every index that may hold it."""
 
-    def __init__(self, project: str, readers: Readers) -> None:
+    def __init__(self, project: str, readers: Readers, folder: Path = Path()) -> None:
         self._project, self._readers = canonicalize_name(project), readers
-        named = os.getenv("PIP_INDEX_URL") or os.getenv("UV_DEFAULT_INDEX") or _DEFAULT_INDEX
-        self._url = re.sub(r"^[\w.-]+=", "", named).rstrip("/")  # uv takes `name=url` too.
-        with self._asking():
-            self._client = PyPIClient(timeout=_TIMEOUT_SECONDS, follow_redirects=True)
-            self._client.auth = MultiDomainBasicAuth(prompting=False, index_urls=[self._url])
-            self.releases = sorted(self._listed(), key=_preference)
+        pip = pip_options()
+        self._locations = locations_of(self._project, folder.absolute(), pip)
+        cert, trusted = (pip.get(key, ("", ""))[0] for key in ("cert", "trusted-host"))
+        self._client = Client(self._project, self._locations, cert, trusted.split())
+        # Of equal files, that of the first index comes last, and so is chosen.
+        found = [each for location in self._locations[::-1] for each in self._listed(location)]
+        self.releases = sorted(found, key=_preference)
         self.versions = frozenset(release.version for release in self.releases)
 
-    def exactly(self, text: str) -> Release:
+    def exactly(self, text: str) -> Published:
         version = parse_version(text)
         if found := [release for release in self.releases if release.version == version]:
+            self._refuse_namesakes(found, "Download the right file, and give its path.")
+            # Any other index may hold a namesake, whose versions are not taken here.
+            holders = {each.location for each in found}
+            self.versions = frozenset(e.version for e in self.releases if e.location in holders)
             return found[-1]
         known = some([str(each) for each in sorted(self.versions, reverse=True)]) or "none"
         raise SemverguardError(
-            f"{self._shown} has no release {quoted(text)} of {self._project}. It has {known}."
+            f"found no release {quoted(text)} of {self._project} on {self._shown}. It has {known}."
         )
 
-    def newest(self, ceiling: Version | None, own: Version | None = None) -> Release:
+    def newest(self, ceiling: Version | None, own: Version | None = None) -> Published:
         """The one that an installer would choose: not yanked, and final if there is such a one."""
-        usable = [release for release in self.releases if not release.link.is_yanked]
-        usable = [release for release in usable if release.version != own]
+        cure = f"Name the release, as {self._project}==VERSION, or give a wheel's path."
+        self._refuse_namesakes(self.releases, cure)
+        homes = [location for location in self._locations if location.takes_uploads]
+        if homes and self.releases and not any(each.location in homes for each in self.releases):
+            raise SemverguardError(
+                f"{self._project} is uploaded to {homes[0]}, which has no release of it. The one "
+                f"on {self.releases[-1].location} may be a namesake. {cure}"
+            )
+        # A mirror may not know that a file was yanked.
+        yanked = {each.link.filename for each in self.releases if each.link.is_yanked}
+        usable = [e for e in self.releases if e.link.filename not in yanked and e.version != own]
         usable = [release for release in usable if not release.version.is_prerelease] or usable
         if not usable:
+            but = f" but {own} itself" if own in self.versions else ""
             raise NotPublishedError(
-                f"{self._shown} has no release of {self._project}. Check the project's name and "
-                "PIP_INDEX_URL, or pass --first-release."
+                f"found no release of {self._project}{but} on {self._shown}. Check the project's "
+                "name and the indexes, or pass --first-release."
             )
         below = [release for release in usable if ceiling is None or release.version <= ceiling]
         return (below or usable)[-1]  # With none below, the gate says that the version goes down.
 
-    def read(self, release: Release) -> Tree:
-        link = release.link
-        hashes = {name: digests[0] for name, digests in (link.hash_option or {}).items()}
+    def read(self, release: Published) -> Tree:
+        link, hashes = release.link, release.hashes
         # With no hash, another index may hold other bytes under the same name.
-        key = f"{link.filename} {sorted(hashes.items()) or self._shown}"
-        cache = Cache(None, _CACHE_BYTES, "published") if self._readers.has_cache else None
+        origin = hashlib.sha256(ascii(release.location.url).encode()).hexdigest()
+        key = f"{link.filename} {sorted(hashes.items()) or origin}"
+        is_kept = self._readers.has_cache and not link.is_file
+        cache = Cache(None, _CACHE_BYTES, "published") if is_kept else None
         content = cache.get_many("", [key]).get(key) if cache else None
         if content is None:
-            with self._asking():
-                content = self._download(link)
-            for name in hashes.keys() & {"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}:
-                if (
-                    hashlib.new(name, content, usedforsecurity=False).hexdigest()
-                    != hashes[name].lower()
-                ):
-                    message = f"does not have the {name} hash that {self._shown} gives. Try again."
-                    raise SemverguardError(message, link.filename)
+            content = self._client.download(release.location, link, self._readers.progress)
+            for name, digest in hashes.items():
+                if hashlib.new(name, content, usedforsecurity=False).hexdigest() != digest:
+                    message = f"does not have the {name} hash that {release.location} gives."
+                    raise SemverguardError(f"{message} Try again.", link.filename)
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, Path(link.filename).name)
             file.write_bytes(content)
@@ -100,57 +112,48 @@ class Index:
 
     @property
     def _shown(self) -> str:
-        return _CREDENTIALS.sub("", self._url)
+        return " or ".join(map(str, self._locations))
 
-    def _listed(self) -> Iterator[Release]:
-        try:
-            page = fetch_page(cast("Fetcher", self._client), Link(f"{self._url}/{self._project}/"))
-        except LinkCollectError as error:
-            if "(404)" in str(error):
-                return
-            raise
-        is_json = "json" in page.content_type.lower()
-        for link in (parse_json_response if is_json else parse_html_page)(page):
+    def _listed(self, location: Location) -> Iterator[Published]:
+        for link in self._client.files(location):
             parse = parse_wheel_filename if link.is_wheel else parse_sdist_filename
-            # Eggs and installers are not read, and a remote page has no say over local files.
-            with suppress(ValueError):
+            with suppress(ValueError):  # Eggs and installers are not read.
                 name, version, *_ = parse(link.filename)
-                if name == self._project and (
-                    not link.is_file or urlsplit(self._url).scheme == "file"
-                ):
-                    yield Release(Version(version.public), link)
+                if name == self._project:
+                    yield Published(Version(version.public), link, location)
 
-    def _download(self, link: Link) -> bytes:
-        content = bytearray()
-        with self._client.get_stream(link.url_without_fragment) as response:
-            response.raise_for_status()
-            total = int(response.headers.get("Content-Length", 0))
-            for chunk in response.iter_bytes():
-                content += chunk
-                if max(total, len(content)) > MAX_DOWNLOAD_BYTES:
-                    limit = f"is over the limit of {MAX_DOWNLOAD_BYTES >> 20} MiB"
-                    raise SemverguardError(
-                        f"{limit}. Unpack it, and give the folder.", link.filename
-                    )
-                if self._readers.progress and total:
-                    self._readers.progress(len(content), total)
-        return bytes(content)
+    def _refuse_namesakes(self, releases: list[Published], cure: str) -> None:
+        """Raise unless all the indexes among these hold one and the same project."""
+        held: dict[Location, list[Published]] = {}
+        for release in releases:
+            held.setdefault(release.location, []).append(release)
+        fullest, *others = sorted(held.values(), key=len, reverse=True) or [[]]
+        for other in others:
+            if not self._is_one_project(fullest, other):
+                one, two = fullest[-1], other[-1]
+                raise SemverguardError(
+                    f"{one.location} has {self._project} {one.version}, and {two.location} has "
+                    f"{self._project} {two.version}. They share no release, so one may be a "
+                    f"namesake. {cure}"
+                )
 
-    @contextmanager
-    def _asking(self) -> Iterator[None]:
-        try:
-            yield
-        except SemverguardError:
-            raise
-        except Exception as error:  # Each layer of the client has errors of its own.
-            cause = _CREDENTIALS.sub("", str(error).partition("\n")[0]) or type(error).__name__
-            raise SemverguardError(
-                f"could not read {self._project} from {self._shown} ({cause}). Check the network "
-                "and PIP_INDEX_URL, or give a wheel's path."
-            ) from None
+    def _is_one_project(self, files: list[Published], others: list[Published]) -> bool:
+        """Whether they share a file, or else a version with the same modules, as a rebuild has."""
+        digests = {digest for each in files for digest in each.hashes.values()}
+        if any(digests.intersection(each.hashes.values()) for each in others):
+            return True
+        best = {(each.version, each.link.is_wheel): each for each in files}
+        for other in reversed(others):
+            if twin := best.get((other.version, other.link.is_wheel)):
+                return _modules(self.read(twin)) == _modules(self.read(other))
+        return False
 
 
-def _preference(release: Release) -> tuple[object, ...]:
+def _modules(tree: Tree) -> dict[str, str]:
+    return {path: tree.content_id(path) for path in tree.paths if path.endswith((".py", ".pyi"))}
+
+
+def _preference(release: Published) -> tuple[object, ...]:
     """The best file of a version comes last. The choice does not depend on this machine."""
     link, name = release.link, release.link.filename
     is_pure = name.endswith("-none-any.whl")

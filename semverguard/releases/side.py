@@ -278,11 +278,12 @@ def _published(request: Request, name: str, newest: Wanted | None) -> Side:
 
     pinned = _PINNED.fullmatch(name)
     project, ceiling, own = newest or Wanted(None)
-    index = Index(pinned[1] if pinned else project or request.name, request.readers)
+    index = Index(pinned[1] if pinned else project or request.name, request.readers, request.root)
     release = index.exactly(pinned[2]) if pinned else index.newest(ceiling, own)
     tree = index.read(release)
     side = Side(request, FromIndex(index.versions), tree)
-    side.warnings.extend([f"{tree.label} was yanked."] * release.link.is_yanked)
+    if release.link.is_yanked:
+        side.warnings.append(f"{tree.label} was yanked.")
     return side
 
 

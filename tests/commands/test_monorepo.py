@@ -179,3 +179,31 @@ def test_errors_say_which_project(mono, files, options, said):
     assert (result.code, result.out) == (2, "")
     assert result.err.startswith(said) or result.err.startswith("pyproject.toml: [tool.")
     assert said in result.err
+
+
+def test_a_root_that_uv_builds_without_a_build_system(mono):
+    root = pyproject("1.0.0", "top")["pyproject.toml"] + WORKSPACE + "[tool.uv]\npackage = true\n"
+    mono.write({"pyproject.toml": root, "src/top/__init__.py": ONE})
+    assert list(verdicts(mono, "--first-release")) == ["top", "a", "b"]
+
+
+def test_members_that_are_left_out_are_named(mono):
+    workspace = '[tool.uv.workspace]\nmembers = ["libs/*", "examples/*"]\n'
+    mono.write(
+        {"pyproject.toml": pyproject("1.0.0", "top")["pyproject.toml"] + workspace}
+        | {"libs/all/pyproject.toml": pyproject("1.0.0", "all")["pyproject.toml"]}
+        | member("app", "1.0.0", more="[tool.uv]\npackage = false\n")
+        | member("shop", "1.0.0", folder="examples/shop")
+    )
+    [warning] = mono.run("check", "--format", "json").json["projects"][0]["warnings"]
+    assert warning.startswith(
+        "not checked: top (no build system), examples/shop (an example), "
+        "libs/all (no Python package), libs/app (package = false)."
+    )
+
+
+def test_a_member_beside_the_one_distribution_is_named(repo):
+    root = pyproject("1.0.0", "top")["pyproject.toml"] + WORKSPACE + BUILT
+    app = member("app", "1.0.0", more="[tool.uv]\npackage = false\n")
+    repo.commit({"pyproject.toml": root, "top/__init__.py": ONE} | app)
+    assert "not checked: libs/app (package = false)" in repo.run("check").out

@@ -119,7 +119,7 @@ def test_a_first_release_passes_before_and_after_it_is_tagged(repo):
 @pytest.mark.parametrize(
     ("before", "tags", "after", "cure"),
     [
-        (pyproject("3.1.0"), [], pyproject("3.2.0"), "git fetch --tags"),
+        (pyproject("0.1.0"), [], pyproject("3.2.0"), "git fetch --tags"),
         ({}, [], {}, "git fetch --tags"),
         ({}, ["build-7"], pyproject("1.0.0"), "tag-pattern"),
         ({}, ["v1.0.0rc1"], pyproject("1.0.0"), "--from v1.0.0rc1"),
@@ -142,7 +142,7 @@ def test_a_version_below_every_tag_fails(released):
     assert "goes down" in check(released)["reason"]
 
 
-@pytest.mark.parametrize("options", [[], ["--from", "v1.0.0"]])
+@pytest.mark.parametrize("options", [[], ["--from", "v1.0.0"], ["--first-release"]])
 def test_a_shallow_clone(released, tmp_path, options):
     released.git("clone", "-q", "--depth=1", released.path.as_uri(), tmp_path / "shallow")
     result = run(tmp_path / "shallow", "check", *options)
