@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from semverguard.policy.gate import Proposal, is_frozen
-from semverguard.releases.first_release import confirm_first_release as confirm_first_release
 from semverguard.releases.request import Request
 from semverguard.releases.side import FromIndex, Side, at_commit, position_of
 from semverguard.releases.tags import Tag, spelling_of
@@ -43,11 +42,13 @@ def parted_versions(old: Side, new: Side) -> Iterator[str]:
     """A warning for each copy of the version that agreed at the baseline, and does no longer."""
     for copy in new.copies[1:]:
         first = new.copies[0]
-        if copy.version == first.version or old.declared is None:
+        if copy.version == first.version or old.declared_if_valid is None:
             continue
         # A wheel has lib/a.py for src/lib/a.py.
         paths = (copy.path, copy.path.partition("/")[2] if copy.path.count("/") > 1 else None)
-        if {each.version for each in old.copies if each.path in paths} == {old.declared.version}:
+        if {each.version for each in old.copies if each.path in paths} == {
+            old.declared_if_valid.version
+        }:
             yield (
                 f"{first.path} declares {first.version}, but {copy.path} has {copy.version}. "
                 f"They agreed at {old.label}: give both the same version."

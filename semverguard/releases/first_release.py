@@ -28,6 +28,8 @@ def confirm_first_release(request: Request, new: Side, is_claimed: bool = False)
     head = position_of(new)
     later = repository.tags_ahead(new.commit) if new.commit else set()
     earlier = repository.tags.keys() - later - _foreign_tags(request, head)
+    if not earlier and any(repository.tags[name] != new.commit for name in later):
+        return  # The tags are here, and all of them come after this commit.
     if is_claimed:
         _refuse_signs_of_releases(new, head, earlier)
         return
@@ -39,8 +41,6 @@ def confirm_first_release(request: Request, new: Side, is_claimed: bool = False)
             f"Name the baseline with --from {candidates[-1] if candidates else 'REF'}, "
             f"set tag-pattern in [tool.semverguard], {_FIRST}."
         )
-    if any(repository.tags[name] != new.commit for name in later):
-        return  # The tags are here, and all of them come after this commit.
     if new.declared is None:
         doubt = "no declared version to tell whether this is the first release"
     elif head and (former := _former_version(request, new, head)):
@@ -97,10 +97,7 @@ def _former_version(request: Request, new: Side, head: str) -> Version | None:
     declared = new.declared
     files = [request.prefix + path for path in (*PROJECT_FILES, declared.path if declared else "")]
     for commit in request.repository.commits_touching(head, files):
-        try:
-            former = at_commit(request, commit, commit[:12]).declared
-        except SemverguardError:
-            continue  # A commit with a broken project file was no release.
+        former = at_commit(request, commit, commit[:12]).declared_if_valid
         if former and declared and former.version != declared.version:
             return former.version
     return None

@@ -109,9 +109,8 @@ class Side:
         found = tags.find(self.label, self.commit)
         if found and found.name != self.label and len(tags.at(self.commit)) > 1:
             # Of tags for several versions, the release's is the one that a build would carry.
-            with suppress(SemverguardError):
-                declared = self.declared and self.declared.version
-                return next((tag for tag in tags.at(self.commit) if tag.version == declared), found)
+            declared = self.declared_if_valid and self.declared_if_valid.version
+            return next((tag for tag in tags.at(self.commit) if tag.version == declared), found)
         return found
 
     @cached_property
@@ -126,6 +125,14 @@ class Side:
         return declared_version(
             self.project, self.request.readers, version_file, self.request.packages
         )
+
+    @property
+    def declared_if_valid(self) -> Declared | None:
+        """For where a broken project file, or a placeholder like "@VERSION@", is no error."""
+        try:
+            return self.declared
+        except SemverguardError:
+            return None
 
     @cached_property
     def copies(self) -> list[Declared]:

@@ -8,17 +8,16 @@ from itertools import islice
 
 from packaging.version import Version
 
-from semverguard.errors import SemverguardError
 from semverguard.releases.side import Side, at_commit, position_of
 from semverguard.versions import parse_version
 
-_NUMBER = re.compile(r"\d+(?:[._]\d+)+")
-_NO_VERSION = Version("0")
+_NUMBERS = (re.compile(r"\d+(?:\.\d+)+"), re.compile(r"\d+(?:_\d+)+"))
+_NO_VERSION = Version("0")  # Also the placeholder of a project whose job stamps its version.
 
 
 def untagged_release(old: Side, new: Side) -> Side | None:
     """The last final version that was declared between the two sides. It may have been released."""
-    request, head, declared = new.request, position_of(new), new.declared
+    request, head, declared = new.request, position_of(new), new.declared_if_valid
     if not (head and declared and old.commit and old.version and declared.version > old.version):
         return None
     repository = request.repository
@@ -47,17 +46,17 @@ def misspelt_releases(new: Side, names: set[str]) -> Iterator[Side]:
     """The tags among these that hold the version that the project declared there: `py-1.2.0`."""
     request = new.request
     for name in sorted(names):
-        number = _NUMBER.search(name)
-        version = parse_version(number[0].replace("_", ".")) if number else None
-        if version:
+        numbers = {text.replace("_", ".") for form in _NUMBERS for text in form.findall(name)}
+        if numbers:
             side = at_commit(request, request.repository.tags[name], name)
-            if _declared(side) == version or (side.tree.paths and not new.declared):
+            is_undeclared = side.tree.paths and _declared(side) == _declared(new) == _NO_VERSION
+            if is_undeclared or _declared(side) in map(parse_version, numbers):
                 yield side
 
 
 def former_releases(new: Side, commits: str) -> Iterator[Side]:
     """The first commit to declare each final version below the side's, from the highest down."""
-    request, declared = new.request, new.declared
+    request, declared = new.request, new.declared_if_valid
     if declared is None:
         return
     touching = request.repository.commits_touching(commits, [request.prefix + declared.path])
@@ -67,7 +66,7 @@ def former_releases(new: Side, commits: str) -> Iterator[Side]:
         return at_commit(request, commit, commit[:12])
 
     def version_at(commit: str) -> Version:
-        return _declared(side_at(commit)) or _NO_VERSION
+        return _declared(side_at(commit))
 
     # Versions rise, so a search by halves reads few of the commits.
     end = bisect_left(touching, declared.version, key=version_at)
@@ -77,8 +76,5 @@ def former_releases(new: Side, commits: str) -> Iterator[Side]:
             yield side_at(touching[end])
 
 
-def _declared(side: Side) -> Version | None:
-    try:
-        return side.declared.version if side.declared else None
-    except SemverguardError:
-        return None  # A commit with a broken project file was no release.
+def _declared(side: Side) -> Version:
+    return side.declared_if_valid.version if side.declared_if_valid else _NO_VERSION

@@ -71,3 +71,11 @@ def test_a_job_that_commits_its_stamp(tagged, monkeypatch):
     assert check(tagged)["from"]["ref"] == "v1.0.0"
     tagged.commit(pyproject("1.1.0"))
     assert check(tagged)["from"]["ref"] == "v1.0.1"
+
+
+def test_a_placeholder_that_is_no_version(repo):
+    repo.commit(BOTH | pyproject("@VERSION@"), "v1.0.0")
+    repo.commit(ONE, "v2.0.0")
+    assert check(repo)["verdict"] == "pass"
+    repo.write(pyproject("2.0.0"))
+    assert check(repo)["from"]["ref"] == "v1.0.0"

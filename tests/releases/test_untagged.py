@@ -41,6 +41,7 @@ def test_a_version_that_was_raised_before_its_release_changes_nothing(repo):
     ("history", "tag", "sign"),
     [
         (["0.1.0"], "py-0.1.0", "py-0.1.0 looks like a release"),
+        (["0.1.0"], "py3_0.1.0", "py3_0.1.0 looks like a release"),
         (["0.1.0"], "docs-3.2", None),
         (["1.0.0"], "nightly", "declared 1.0.0"),
         (["0.1.0", "0.2.0"], "nightly", "declared 0.2.0"),
