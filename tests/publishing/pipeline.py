@@ -82,12 +82,10 @@ class Pipeline:
         return 0, {}
 
     def _check_out(self, given):
-        self.hosted.push(self._ref)
-        self.hosted._event = self._event, self.hosted._event[1]
-        if given.get("ref"):
-            self.hosted.check_out(
-                self.hosted.origin.git("rev-parse", "--symbolic-full-name", given["ref"])
-            )
+        self.hosted.event(self._event, {"ref": self._ref}, self._ref)
+        if ref := given.get("ref"):
+            self.hosted.check_out(self.hosted.origin.git("rev-parse", "--symbolic-full-name", ref))
+            self.hosted._ref = self._ref  # GITHUB_REF stays the event's.
         git = self.hosted.workspace.git
         git("config", "remote.origin.pushurl", str(self.hosted.origin.path))
         if given.get("fetch-depth") == "0":

@@ -130,6 +130,7 @@ def test_a_job_of_its_own_checks_out_what_was_built(repo):
 def test_the_dry_run_is_dry_in_each_version_of_semantic_release(repo, ref, inputs):
     text = workflow(CHECKOUT, f"{SEMANTIC}@{ref}\nwith: {{force: minor}}", PYPA)
     assert jobs(repo, text)["ship"]["steps"][1]["with"] == {"force": "minor"} | inputs
+    assert "git commit --allow-empty" in repo.run("init").out
 
 
 def test_a_dry_run_keeps_the_set_up_and_drops_what_pushes(repo):

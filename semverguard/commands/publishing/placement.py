@@ -44,6 +44,7 @@ class Place(NamedTuple):
     is_unread: bool = False  # `tool` is a workflow of another repository.
     is_unnumbered: bool = False  # Nothing tells the gate which version goes out.
     is_tagged_first: bool = False
+    is_numbered_by_commits: bool = False
 
     @property
     def outlasts_failure(self) -> bool:
@@ -124,7 +125,7 @@ def _before_bump(place: Place, index: int, bump: Bump, subject: Subject) -> Plac
     checkout = _last_checkout(place.job.steps[:index])
     dry_run: Fields = {"id": DRY_RUN, "if": place.job.steps[index].condition, **bump.dry_run}
     gate = _gate(subject, bump.is_due, checkout, "${{ " + OUTPUTS + ".version }}")
-    return place._replace(steps=[dry_run, gate])
+    return place._replace(steps=[dry_run, gate], is_numbered_by_commits=True)
 
 
 def _before_step(place: Place, checkout: Step, subject: Subject) -> Place:

@@ -39,6 +39,8 @@ def _paste(place: Place) -> Iterator[str]:
         yield f"  Then make {job.name} wait for it, with `needs: {_listed([*job.needs, JOB])}`."
     if place.is_unnumbered:
         yield "  No tag or file names the version here. Give it as the input `proposed`."
+    if place.is_numbered_by_commits:
+        yield '  After a refusal, declare the break: git commit --allow-empty -m "feat!: ..."'
     if place.is_tagged_first:
         yield "  Delete a tag that the gate refuses, or the next release is compared with it."
 
