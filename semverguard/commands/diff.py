@@ -8,6 +8,7 @@ from semverguard.model.facts import Comparison
 from semverguard.policy import report
 from semverguard.policy.classify import Classified, classify
 from semverguard.policy.report import Diff
+from semverguard.policy.waivers import without_lapsed
 from semverguard.releases.apis import Reading, read_apis
 from semverguard.releases.built import without_built_modules
 from semverguard.releases.documented import Documentation
@@ -37,7 +38,11 @@ def diff_sides(request: Request, old: str, new: str | None) -> Diff:
         )
     compared = compare_sides(request, before, after)
     classified = classify(
-        compared.comparison.causes, policy, after.version, None, compared.docs.covers
+        compared.comparison.causes,
+        without_lapsed(policy, before.version),
+        after.version,
+        None,
+        compared.docs.covers,
     )
     return describe(request, compared, classified, before.version, after.version)
 

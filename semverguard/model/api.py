@@ -179,6 +179,7 @@ class Conduct(Struct, frozen=True, array_like=True, omit_defaults=True):
     # Beside an unknown signature, those of its parameters that are known.
     forwarded: Signature | None = None
     keeps_extra: bool | None = None  # Of a model: it keeps unknown keywords, or else refuses them.
+    passed_by_position: int = 0  # How many of `passed`, from the first. The rest go by keyword.
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
