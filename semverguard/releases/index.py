@@ -49,15 +49,17 @@ class Index:
         # Of equal files, that of the first index comes last, and so is chosen.
         found = [each for location in self._locations[::-1] for each in self._listed(location)]
         self.releases = sorted(found, key=_preference)
-        self.versions = frozenset(release.version for release in self.releases)
+
+    @property
+    def versions(self) -> frozenset[Version]:
+        """Once a release is chosen, a namesake's are not among them."""
+        return frozenset(release.version for release in self.releases)
 
     def exactly(self, text: str) -> Published:
         version = parse_version(text)
         if found := [release for release in self.releases if release.version == version]:
             self._refuse_namesakes(found, "Download the right file, and give its path.")
-            # Any other index may hold a namesake, whose versions are not taken here.
-            holders = {each.location for each in found}
-            self.versions = frozenset(e.version for e in self.releases if e.location in holders)
+            self._keep({each.location for each in found})  # Any other may hold a namesake.
             return found[-1]
         known = some([str(each) for each in sorted(self.versions, reverse=True)]) or "none"
         raise SemverguardError(
@@ -66,14 +68,7 @@ class Index:
 
     def newest(self, ceiling: Version | None, own: Version | None = None) -> Published:
         """The one that an installer would choose: not yanked, and final if there is such a one."""
-        cure = f"Name the release, as {self._project}==VERSION, or give a wheel's path."
-        self._refuse_namesakes(self.releases, cure)
-        homes = [location for location in self._locations if location.takes_uploads]
-        if homes and self.releases and not any(each.location in homes for each in self.releases):
-            raise SemverguardError(
-                f"{self._project} is uploaded to {homes[0]}, which has no release of it. The one "
-                f"on {self.releases[-1].location} may be a namesake. {cure}"
-            )
+        self._keep_own_project()
         # A mirror may not know that a file was yanked.
         yanked = {each.link.filename for each in self.releases if each.link.is_yanked}
         usable = [e for e in self.releases if e.link.filename not in yanked and e.version != own]
@@ -112,7 +107,7 @@ class Index:
 
     @property
     def _shown(self) -> str:
-        return " or ".join(map(str, self._locations))
+        return " or ".join(dict.fromkeys(map(str, self._locations)))
 
     def _listed(self, location: Location) -> Iterator[Published]:
         for link in self._client.files(location):
@@ -122,11 +117,31 @@ class Index:
                 if name == self._project:
                     yield Published(Version(version.public), link, location)
 
+    def _keep(self, locations: set[Location]) -> None:
+        self.releases = [each for each in self.releases if each.location in locations]
+
+    def _keep_own_project(self) -> None:
+        """Where an index takes the project's uploads, that one says which project is meant."""
+        cure = f"Name the release, as {self._project}==VERSION"
+        held = _by_location(self.releases)
+        homes = [location for location in self._locations if location.takes_uploads]
+        if homes and held and not held.keys() & homes:
+            raise SemverguardError(
+                f"{self._project} is uploaded to {homes[0]}, which has no release of it. The one "
+                f"on {self.releases[-1].location} may be a namesake. {cure}."
+            )
+        own = [each for each in self.releases if each.location in homes]
+        # An index with only pre-releases may be a stage on the way to another.
+        if any(not each.version.is_prerelease for each in own):
+            others = (e for e in held if e not in homes and self._is_one_project(own, held[e]))
+            self._keep({*homes, *others})
+        else:
+            setting = "give your own index a publish-url in [[tool.uv.index]]"
+            self._refuse_namesakes(self.releases, f"{cure}, or {setting}.")
+
     def _refuse_namesakes(self, releases: list[Published], cure: str) -> None:
         """Raise unless all the indexes among these hold one and the same project."""
-        held: dict[Location, list[Published]] = {}
-        for release in releases:
-            held.setdefault(release.location, []).append(release)
+        held = _by_location(releases)
         fullest, *others = sorted(held.values(), key=len, reverse=True) or [[]]
         for other in others:
             if not self._is_one_project(fullest, other):
@@ -147,6 +162,13 @@ class Index:
             if twin := best.get((other.version, other.link.is_wheel)):
                 return _modules(self.read(twin)) == _modules(self.read(other))
         return False
+
+
+def _by_location(releases: list[Published]) -> dict[Location, list[Published]]:
+    held: dict[Location, list[Published]] = {}
+    for release in releases:
+        held.setdefault(release.location, []).append(release)
+    return held
 
 
 def _modules(tree: Tree) -> dict[str, str]:

@@ -57,7 +57,8 @@ class Location:
     def __str__(self) -> str:
         if not self.setting:
             return "PyPI"
-        return f"{self.host or 'the index'} (from {self.setting})"
+        kind = "a folder" if self.url.startswith("file:") else "an index"
+        return f"{self.host or kind} (from {self.setting})"
 
 
 _PYPI = Location("https://pypi.org/simple", "", is_default=True)
@@ -147,12 +148,11 @@ def _pip_locations(options: dict[str, tuple[str, str]]) -> Iterator[Location]:
 
 def _listed(urls: str, setting: str, is_default: bool = False) -> Iterator[Location]:
     """Those of one value. uv takes `name=url` too."""
-    entries = _BETWEEN_URLS.split(urls.strip()) if not is_default else [urls.strip()]
-    for number, entry in enumerate(filter(None, entries), 1):
+    entries = [urls.strip()] if is_default else _BETWEEN_URLS.split(urls.strip())
+    for entry in filter(None, entries):
         named = _NAMED.fullmatch(entry)
         name, url = named.groups() if named else (None, entry)
-        place = f"entry {number} of {setting}" if len(entries) > 1 else setting
-        yield Location(_as_url(url, Path.cwd()), place, name, is_default)
+        yield Location(_as_url(url, Path.cwd()), setting, name, is_default)
 
 
 def _uv_locations(folder: Path) -> Iterator[Location]:

@@ -36,8 +36,8 @@ def untagged_release(old: Side, new: Side) -> Side | None:
     best = max(versions, key=versions.__getitem__, default=None)
     if best:
         best.warnings.append(
-            f"{versions[best]} was declared at {best.label} and has no release tag. It is taken "
-            f"as the baseline. Tag it, or if it never was released, pass --from {old.label}."
+            f"the baseline is {versions[best]}, which was declared at {best.label} but has no "
+            f"release tag. Tag it, or if it never was released, pass --from {old.label}."
         )
     return best
 

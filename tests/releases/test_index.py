@@ -162,11 +162,22 @@ def test_a_token_may_stand_in_the_place_of_a_user(index, repo, monkeypatch):
     assert {auth for _, auth in index.asked} == {"Basic dG9rOg=="}
 
 
-def test_a_name_that_is_only_on_an_index_that_gets_no_uploads(index, repo):
+def test_the_index_that_takes_the_uploads_says_which_project_is_meant(index, repo):
     index.publish("0.0.1", "def other(): ...")
     own = f'[[tool.uv.index]]\nurl = "http://{index.host}/own/simple"\npublish-url = "up"\n'
     repo.write(with_uv(own))
     assert "may be a namesake" in repo.run("check", "--from", "pypi", "--first-release").err
+    index.publish("1.1.0", "def other(): ...")
+    index.publish("1.0.0", BOTH, at="/own")
+    assert baseline(repo) == ("lib==1.0.0", ["lib.g"])
+
+
+def test_a_flat_index_beside_the_project(index, repo):
+    index.publish("1.0.0", BOTH, at="/own")
+    wheel = "lib-1.0.0-py3-none-any.whl"
+    repo.write({f"wheels/{wheel}": index.pages[f"/own/files/{wheel}"]})
+    repo.write(with_uv('[[tool.uv.index]]\nurl = "wheels"\nformat = "flat"\n'))
+    assert baseline(repo) == ("lib==1.0.0", ["lib.g"])
 
 
 def test_an_index_that_fails_is_not_passed_over(two, repo):
