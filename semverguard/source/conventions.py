@@ -5,6 +5,8 @@ Add none where the code can be read: that a name sounds like something proves no
 
 import re
 
+from semverguard.model.api import CallStyle
+
 
 def _word_of(alternatives: str) -> re.Pattern[str]:
     """Finds one of them between the underscores of a name."""
@@ -49,7 +51,7 @@ NAMESPACE_READERS = frozenset(  # They add nothing to the `globals()` that they 
 )
 CALLABLE_MAKERS = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
 COROUTINE_RUNNERS = ("run", "run_until_complete")
-FIELD_SPECIFIERS = ("Field", "field")
+FIELD_SPECIFIERS = ("Field", "field", "ib", "attrib", "attr")
 METACLASS_NAME = re.compile("meta", re.IGNORECASE)  # If it is called with a name, bases and a body.
 METACLASS_HELPER_SUFFIX = "_metaclass"  # `class Table(with_metaclass(Meta, Base))`
 # A handler for one of these takes what a base's constructor raises for bad arguments.
@@ -57,3 +59,63 @@ REFUSAL_ERRORS = frozenset({"ValidationError", "ValueError", "Exception", "BaseE
 
 # The marks, in a line that does not parse, of a file that some tool fills in. Nobody imports it.
 TEMPLATE_MARK = re.compile(r"\{\{ *[\w.]+[^{}]*\}\}|\{%[- ]|\$\{\w+\}|^\s*<%")
+
+# A decorator's last name. It is asked where no library knows it, and its body does not tell.
+PROPERTIES = re.compile(
+    r".*(propert(y|ies)|memoized_attr\w*|lazy_?attr\w*)|reify|[gs]etter"
+    r"|(cached|lazy|class|static)_?prop|computed_field",
+    re.IGNORECASE,
+)
+# The function becomes an object that a framework calls, so its parameters are not the callers'.
+MAKES_AN_OBJECT = ("command", "group", "fixture")
+CALL_STYLES = {
+    "contextmanager": CallStyle.CONTEXT_MANAGER,
+    "asynccontextmanager": CallStyle.ASYNC_CONTEXT_MANAGER,
+}
+MAY_AWAIT = re.compile(r"(?:^|_)(?:un)?sync(?:ify)?(?:_|$)")
+# Called with a function, these give back something that is called, or read, in its place.
+WRAPS_ITS_ARGUMENT = {"staticmethod", "classmethod", "property", "abstractmethod", *CALL_STYLES}
+WRAPS_ITS_ARGUMENT |= {"cached_property", "lru_cache", "cache", "singledispatch"}
+MARKS_ABSTRACT = "abstract"
+MARKS_RUNTIME_CHECKABLE = "runtime"
+ADDS_A_METACLASS = "metaclass"
+ADDS_TO_ALL = ("public.public",)
+DEPRECATES = re.compile(r"(?<!un)(?<!not_)deprecat|obsolete", re.IGNORECASE)
+# With either of these two, it deprecates a parameter and not the function.
+RENAMES = re.compile(r"alias|renam")
+ABOUT_PARAMETERS = re.compile(
+    r"param|arg|kw|option|positional|keyword|signature|default", re.IGNORECASE
+)
+KEEPS_OLD_CALLS = re.compile(r"deprecat|renam|alias|legacy|compat|positional", re.IGNORECASE)
+KEEPS_OLD_POSITIONS = re.compile(r"positional|nonkeyword|keyword_only")
+# In `@renamed(old_name="a", since="1.2")` the keywords are the decorator's, not the function's.
+SHIM_OPTIONS = re.compile(
+    r"^(old|new|since|remov|deprecat|alternative|pending|stacklevel|category|mapping|reason)"
+    r"|(name|args?|params?|version|message|msg|warning)$"
+)
+
+# Namesakes of a library's own names, such as backports and copies. `*` stands for any text.
+DATACLASS_MAKERS = frozenset({"*dataclass*"})
+ENUM_BASES = frozenset({"*.Enum", "*.IntEnum", "*.StrEnum", "*.ReprEnum", "*.Flag", "*.IntFlag"})
+TOTAL_ORDERING = frozenset({"*total_ordering*"})
+PATCHERS = frozenset({"patch", "patch_to", "*.patch", "*.patch_to"})
+
+# What a model's `alias_generator` makes of a field's name.
+MAKES_PASCAL_CASE = re.compile(r"pascal", re.IGNORECASE)
+MAKES_CAMEL_CASE = re.compile(r"camel", re.IGNORECASE)
+
+# What a function raises or calls. Other exceptions are signals, such as `Exit` or `SkipNode`.
+FAILURES = re.compile(r"Error|Exception$|Warning|Removed|Deprecat|(Not|Un)(supp|Supp|avail|Avail)")
+NEVER_RETURNS = re.compile(r"(?:^|[._])(?:re)?(?:raise|exit|quit|abort|fail|throw)(?:_\w*)?$")
+GIVES_AN_AWAITABLE = re.compile(r"asyncio\.(?!run$)")
+GIVES_A_MANAGER = re.compile(r"contextlib\.|tempfile\.|open")
+
+# The names of modules and attributes.
+TEST_FILES = re.compile(r"^test_|_tests?$")
+TEST_MODULES = ("tests", "conftest")
+GENERATED_SUFFIX = re.compile(r"_pb2.*")  # `order_pb2` is built from `order.proto`.
+
+
+def is_class_name(name: str) -> bool:
+    """`Response` or `URL`, but neither `response_class` nor `HANDLER`."""
+    return name[:1].isupper() and not (name.isupper() and len(name) > 3)

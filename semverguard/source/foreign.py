@@ -18,7 +18,7 @@ from semverguard.model.stdlib import is_stdlib
 from semverguard.source import stored
 from semverguard.source.compiled import unreadable_class
 from semverguard.source.depth import long_chains
-from semverguard.source.resolve.models import described_base
+from semverguard.source.libraries import described_base
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
@@ -75,8 +75,10 @@ class ForeignCode:
         return scope
 
     def _installed(self, name: str, folders: Folders) -> Scope | None:
-        if (described := described_base(name)) or not folders:
-            return described
+        if described := described_base(name):
+            return replace(described, origin=name)
+        if not folders:
+            return None
         return self._read(name, folders) or unreadable_class(name, folders)
 
     def _read(self, name: str, folders: Folders) -> Scope | None:

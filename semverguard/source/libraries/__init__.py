@@ -7,15 +7,24 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 
-from semverguard.model.api import Scope
+from semverguard.model.api import CONSTRUCTOR, Binding, Form, Scope
 from semverguard.source.libraries.protocol import Library, Project, matches
 
 # Where two have an opinion on one name, the earlier is heard.
-_FILES: tuple[str, ...] = (
+_FILES = (
+    "attrs",
     "ctypes",
+    "dataclasses_json",
+    "enum",
+    "fastcore",
+    "functools",
     "lazy_loader",
+    "msgspec",
+    "named_tuple",
     "protobuf",
+    "pydantic.models",
     "pydantic.syntax",
+    "dataclasses",  # Last, since it takes any decorator with that word in its name.
 )
 _ANY_PROJECT = Project()
 
@@ -40,3 +49,20 @@ def base_origins(bases: Iterable[str], project: Project) -> dict[str, str]:
     """Which class each base is for this project, where its library can tell."""
     described = ((name, described_base(name, project)) for name in bases)
     return {name: scope.origin for name, scope in described if scope and scope.origin}
+
+
+@cache
+def form_under(origin: str) -> Form | None:
+    """What sort of class derives from a library's class."""
+    return next(filter(None, (each.form(origin) for each in libraries_of(origin))), None)
+
+
+def partial_binding(origin: str) -> Binding | None:
+    """None unless a call of it fixes some arguments of a function."""
+    return next(filter(None, (each.partial(origin) for each in libraries_of(origin))), None)
+
+
+@cache
+def initialisers() -> tuple[str, ...]:
+    """The methods that run whenever an instance is made."""
+    return (CONSTRUCTOR, "__new__", *(n for each in all_libraries() for n in each.initialisers))

@@ -1,14 +1,25 @@
 """What a library may ask about a project's code, and what it may say."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import translate
 from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
-from semverguard.model.api import Binding, Form, Location, Member, Parameter, Scope
+from semverguard.model.api import (
+    Binding,
+    CallStyle,
+    Form,
+    Kind,
+    Location,
+    Member,
+    Parameter,
+    Scope,
+    Signature,
+)
+from semverguard.model.dunders import ORDERING
 from semverguard.model.spelling import Plain
 from semverguard.model.types import Type
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
@@ -38,6 +49,10 @@ class Expression(Protocol):
     @property
     def keywords(self) -> "Options":
         """What a call spreads stands under `**`."""
+
+    @property
+    def constant(self) -> str | None:
+        """As a constant is spelled, if it is one."""
 
     @property
     def plain(self) -> Plain | None:
@@ -155,7 +170,8 @@ class ClassView(Protocol):
     def values(self, name: str) -> Sequence[Expression]:
         """All that its body binds to a name, in any branch."""
 
-    def calls(self) -> Iterator[Expression]:
+    @property
+    def calls(self) -> Sequence[Expression]:
         """The calls that its body assigns, and the decorators there."""
 
 
@@ -184,6 +200,11 @@ class Record(Struct, frozen=True):
     shims: tuple[str, ...] = ()  # Former keywords that it still takes.
     style: object = None  # The library's own note, for when it reads the class's heirs.
 
+    @property
+    def stores_fields(self) -> bool:
+        """A partial model's attributes keep their values, which no constructor shows."""
+        return self.frozen or not self.is_partial
+
 
 class Patch(NamedTuple):
     """What a decorator makes of a function that stands outside any class."""
@@ -199,6 +220,8 @@ class Library(SyntaxHooks):
     origins: frozenset[str] = frozenset()
     # Those of them that stand for an option which was not given, as `dataclasses.MISSING` does.
     unset: frozenset[str] = frozenset()
+    # The methods that the constructors which it makes go on to call.
+    initialisers: tuple[str, ...] = ()
 
     def record(self, cls: ClassView) -> Record | None:
         """Asked of a class that it decorates, is an ancestor of, or marks the maker of."""
@@ -246,3 +269,29 @@ def flag(option: Expression | None, default: bool) -> bool:
     """An option that is True or False. One that is missing or not known counts as the default."""
     known = option.plain if option else None
     return known.value if known and isinstance(known.value, bool) else default
+
+
+def as_value(function: Member, kind: Kind, writable: bool | None = None) -> Member:
+    """A function that is now read instead of called, as under `@property`."""
+    returns = function.signature.returns if function.signature and kind is Kind.ATTRIBUTE else None
+    return Member(
+        kind,
+        function.role,
+        function.deprecation,
+        writable=writable,
+        annotation=returns,
+        origin=function.origin,
+        location=function.location,
+    )
+
+
+def made_method(cls: ClassView, name: str) -> Member:
+    """An operator of one operand, which no statement shows."""
+    return Member(
+        Kind.FUNCTION,
+        signature=Signature((Parameter("other"),)),
+        binding=Binding.CLASS if name == "__class_getitem__" else Binding.INSTANCE,
+        style=CallStyle.PLAIN,
+        origin=f"{cls.origin}.{ORDERING[0] if name in ORDERING else name}",  # Made in one go.
+        location=cls.location,
+    )

@@ -11,19 +11,16 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Kind, Location, Member
 from semverguard.model.dunders import is_public_member
-from semverguard.model.types import Named, union_members
+from semverguard.source.libraries import libraries_of
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.models import added_by
-from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import (
     UNKNOWN,
     Entity,
-    External,
     Module,
     Site,
     Target,
-    bare_name,
 )
+from semverguard.source.resolve.views import Views
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -34,18 +31,17 @@ from semverguard.source.summarise.summary import (
     Reference,
     Standing,
     Summary,
-    Value,
 )
 
-_PATCHERS = ("patch", "patch_to")
 _HOOK = "__init_subclass__"
 _Table = dict[str, Member]
 _Added = tuple[Target | None, str, Target | None, Location]  # To what, the name, what, and where.
 
 
 class AddedMembers:
-    def __init__(self, names: Names, members: Members, modules: Collection[str]) -> None:
-        self._names, self._members, self._modules = names, members, modules
+    def __init__(self, views: Views, members: Members, modules: Collection[str]) -> None:
+        self._views, self._names = views, views.names
+        self._members, self._modules = members, modules
         self.own = cache(self._given_to)
         self._for_heirs = cache(self._given_to_heirs)
 
@@ -69,11 +65,7 @@ class AddedMembers:
         for metaclass in self._names.hierarchy.metaclasses(cls) if cls.body.keywords else ():
             found |= _set_by(metaclass, "__new__") | _set_by(metaclass, "__init__")
         for callee in cls.body.reworked_by:
-            helper = self._names.find_quietly(cls.site, callee)
-            found |= _set_by_helper(helper)
-            if isinstance(helper, External):
-                given = InstanceAttribute(cls.definition.line)
-                found |= _attributes(cls, dict.fromkeys(added_by(helper.name), given))
+            found |= _set_by_helper(self._names.find_quietly(cls.site, callee))
         for name, target, where in self._extensions.get(cls, ()):
             member = self._members.of(target, True, where)
             if member.kind is not Kind.FUNCTION:  # Much of what is set from afar is a setting.
@@ -111,15 +103,18 @@ class AddedMembers:
                 yield from ((cls, each, UNKNOWN, where) for each in _names(call, name))
 
     def _patched(self, module: Module) -> Iterator[_Added]:
-        """fastcore's `@patch_to(Table)`, or `@patch` above a function that takes `self: Table`."""
+        """A function that a library's decorator puts on a class."""
         for call, name, definition in _calls_in(module.summary):
-            if bare_name(call.callee) not in _PATCHERS or not is_public_member(name):
+            if not (isinstance(definition.value, Function) and is_public_member(name)):
                 continue
-            is_value = not {"as_prop", "set_prop"}.isdisjoint(call.keywords)
-            method = UNKNOWN if is_value else module.entity(name, definition)
-            for owner in _patched_classes(call, definition.value):
-                cls = self._names.find(Site(module, definition.at), owner)
-                yield cls, name, method, Location(module.path or "", definition.line)
+            site = Site(module, definition.at)
+            decorator = self._views.expression(site, call)
+            for library in libraries_of(decorator.origin):
+                if patch := library.patch(decorator, definition.value):
+                    method = module.entity(name, definition) if patch.is_method else UNKNOWN
+                    where = Location(module.path or "", definition.line)
+                    for owner in patch.classes:
+                        yield self._names.find(site, owner), name, method, where
 
     def _extends(self, site: Site, decorator: Call) -> bool:
         found = self._names.find(site, decorator.callee)
@@ -140,15 +135,6 @@ def _calls_in(summary: Summary) -> Iterator[tuple[Call, str, Definition]]:
     for definition in summary.namings:
         if isinstance(definition.value, Call) and definition.standing is Standing.LIVE:
             yield definition.value, "_", definition
-
-
-def _patched_classes(decorator: Call, function: Value) -> list[str]:
-    if bare_name(decorator.callee) == "patch_to":
-        return [each.name for each in decorator.arguments[:1] if isinstance(each, Reference)]
-    signature = function.signature if isinstance(function, Function) else None
-    note = signature.parameters[0].annotation if signature and signature.parameters else None
-    notes = union_members(note) if note and not decorator.arguments else ()
-    return [each.origin for each in notes if isinstance(each, Named)]
 
 
 def _names(decorator: Call, default: str) -> list[str]:

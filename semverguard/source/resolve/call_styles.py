@@ -2,14 +2,13 @@
 
 from semverguard.model.api import CallStyle
 from semverguard.model.types import head
+from semverguard.source import conventions
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.summarise.summary import Class, Function
 
 _AWAITABLE = ("Awaitable", "Coroutine", "Future", "Task", "AsyncItera", "AsyncGenerator")
 _MANAGER = ("AbstractContextManager", "AbstractAsyncContextManager")
-_MAKES_MANAGERS = ("contextmanager", "asynccontextmanager")
-_OPENS = ("contextlib.", "tempfile.", "open")
 
 
 def style_of_result(names: Names, entity: Entity, function: Function) -> CallStyle | None:
@@ -33,13 +32,16 @@ def style_of_result(names: Names, entity: Entity, function: Function) -> CallSty
 def _style_of_callee(names: Names, entity: Entity, callee: str) -> CallStyle | None:
     target = names.callee_in(entity, callee)
     if isinstance(target, External):
-        if target.name.startswith("asyncio.") and target.name != "asyncio.run":
+        if conventions.GIVES_AN_AWAITABLE.match(target.name):
             return None
-        return CallStyle.ENTERABLE if target.name.startswith(_OPENS) else CallStyle.PLAIN
+        is_manager = conventions.GIVES_A_MANAGER.match(target.name)
+        return CallStyle.ENTERABLE if is_manager else CallStyle.PLAIN
     if not isinstance(target, Entity):
         return CallStyle.PLAIN
     if isinstance(target.value, Function):
-        if any(each.callee.endswith(_MAKES_MANAGERS) for each in target.value.decorators):
+        if any(
+            each.callee.endswith(tuple(conventions.CALL_STYLES)) for each in target.value.decorators
+        ):
             return CallStyle.ENTERABLE
         return target.value.style
     if isinstance(target.value, Class):

@@ -1,35 +1,32 @@
 """The members that one class statement gives, before anything is inherited."""
 
-import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from semverguard.model.api import (
-    Binding,
-    CallStyle,
     Form,
     Kind,
     Location,
     Member,
-    Parameter,
     Role,
-    Signature,
 )
 from semverguard.model.dunders import ORDERING, is_public_member
 from semverguard.model.types import mentions
-from semverguard.source.resolve.enums import enum_members
-from semverguard.source.resolve.fields import is_required_key
-from semverguard.source.resolve.forms import foreign_ancestors, form_of, unseen_base
+from semverguard.source import conventions
+from semverguard.source.libraries.protocol import Attribute, made_method
+from semverguard.source.resolve.forms import (
+    foreign_ancestors,
+    form_of,
+    is_required_key,
+    unseen_base,
+)
 from semverguard.source.resolve.instance_attributes import instance_attributes
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.names import leading
 from semverguard.source.resolve.targets import UNKNOWN, Entity
-from semverguard.source.resolve.values import Values
-from semverguard.source.summarise.summary import Class, Declared, Definition, Standing
-
-_ONE_OPERAND = Signature((Parameter("other"),))
+from semverguard.source.resolve.views import Views
+from semverguard.source.summarise.summary import Declared, Definition, Standing
 
 
 class ClassBody(NamedTuple):
@@ -42,8 +39,9 @@ class ClassBody(NamedTuple):
 
 
 class ClassBodies:
-    def __init__(self, names: Names, values: Values, members: Members, records: Records) -> None:
-        self._names, self._values, self._members, self._records = names, values, members, records
+    def __init__(self, views: Views, members: Members) -> None:
+        self._views, self._names, self._values = views, views.names, views.values
+        self._members = members
         self._bodies: dict[Entity, ClassBody] = {}
 
     def of(self, cls: Entity) -> ClassBody:
@@ -60,7 +58,8 @@ class ClassBodies:
         if isinstance(target, Entity) and target.definition is definition:
             return member
         origin = f"{cls.origin}.{name}"
-        if member.kind is Kind.MODULE or (member.kind is Kind.CLASS and not _is_class_name(name)):
+        is_setting = member.kind is Kind.CLASS and not conventions.is_class_name(name)
+        if member.kind is Kind.MODULE or is_setting:
             # `response_class = Response` is a setting, not another home for the class.
             return Member(Kind.UNKNOWN, writable=True, origin=origin, location=where)
         return member if member.kind is Kind.CLASS else replace(member, origin=origin)
@@ -69,7 +68,7 @@ class ClassBodies:
         summary = cls.body
         form = form_of(self._names.hierarchy, cls)
         declared, assigned = instance_attributes(self._names, self._values, cls)
-        defined = self._generated(cls, summary)
+        defined = self._generated(cls)
         abstract = []
         for name, definitions in summary.names.items():
             definition = leading(definitions)
@@ -96,21 +95,15 @@ class ClassBodies:
                 defined[name] = replace(member, value=None)  # It only holds the place.
             else:
                 (assigned if is_hint else defined)[name] = member
-                abstract += [name] * (member.role is Role.ABSTRACT)
-        if form is Form.ENUM:
-            defined.update(enum_members(self._names, self._values, cls))
-            ignored = leading(summary.names.get("_ignore_", ()))
-            for name in re.findall(r"\w+", getattr(ignored and ignored.value, "text", None) or ""):
-                defined.pop(name, None)
-        record = self._records.of(cls)
-        # A partial model's attributes keep their values, which no constructor shows as defaults.
-        if record is None or (record.is_partial and not record.frozen):
-            return ClassBody(declared, assigned, defined, tuple(abstract))
-        for name, field in record.fields.items():
-            member = declared.pop(name, None) or assigned.pop(name, None) or defined.pop(name, None)
-            if member and field.is_stored:
-                is_frozen = record.frozen or field.is_frozen
-                defined[name] = self._attribute(field.entity, writable=not is_frozen)
+                if member.role is Role.ABSTRACT:
+                    abstract.append(name)
+        defined = self._views.members(cls, defined)
+        record = self._views.record(cls)
+        if record and record.stores_fields:
+            for name, field in record.own.items():
+                found = (tier.pop(name, None) for tier in (declared, assigned, defined))
+                if any(found) and field.is_stored:
+                    defined[name] = self._field(field.attribute)
         return ClassBody(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:
@@ -127,26 +120,26 @@ class ClassBodies:
             for each in self._names.hierarchy.own_classes(cls)
         )
 
-    def _attribute(self, entity: Entity, writable: bool) -> Member:
-        annotation = self._values.annotation(entity.module, entity.definition.annotation)
+    def _field(self, attribute: Attribute) -> Member:
+        annotation = attribute.annotation
         return Member(
             Kind.UNKNOWN if mentions(annotation, "Callable") else Kind.ATTRIBUTE,
-            writable=writable,
+            writable=True,
             annotation=annotation,
             gives=self._values.class_in(annotation),
-            origin=entity.origin,
-            location=entity.location,
+            origin=attribute.origin,
+            location=attribute.location,
         )
 
-    def _generated(self, cls: Entity, summary: Class) -> dict[str, Member]:
-        """Members that no statement shows: made by a decorator, or served by `__getattr__`."""
-        record = self._records.of(cls)
-        names = ["__class_getitem__"] * summary.is_generic + ["__eq__"] * bool(record and record.eq)
-        if (record and record.order) or any(
-            "total_ordering" in d.callee for d in summary.decorators
-        ):
+    def _generated(self, cls: Entity) -> dict[str, Member]:
+        """Members that no statement shows: made for a record, or served by `__getattr__`."""
+        summary, record = cls.body, self._views.record(cls)
+        names = ["__class_getitem__"] if summary.is_generic else []
+        if record and record.eq:
+            names.append("__eq__")
+        if record and record.order:
             names += ORDERING
-        made = {name: _generated_method(cls, name) for name in names}
+        made = {name: made_method(self._views.of(cls), name) for name in names}
         for name, served in summary.fallback.served.items() if summary.fallback else ():
             if is_public_member(name):
                 member = self._members.of(
@@ -156,21 +149,6 @@ class ClassBodies:
         return made
 
 
-def _generated_method(cls: Entity, name: str) -> Member:
-    return Member(
-        Kind.FUNCTION,
-        signature=_ONE_OPERAND,
-        binding=Binding.CLASS if name == "__class_getitem__" else Binding.INSTANCE,
-        style=CallStyle.PLAIN,
-        origin=f"{cls.origin}.{ORDERING[0] if name in ORDERING else name}",  # Made in one go.
-        location=cls.location,
-    )
-
-
-def _is_class_name(name: str) -> bool:
-    return name[:1].isupper() and not (name.isupper() and len(name) > 3)
-
-
 def _is_abstract(definition: Definition) -> bool:
     decorators = getattr(definition.value, "decorators", ())
-    return any("abstract" in decorator.callee for decorator in decorators)
+    return any(conventions.MARKS_ABSTRACT in decorator.callee for decorator in decorators)

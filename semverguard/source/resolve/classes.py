@@ -1,7 +1,7 @@
 """A class as callers meet it, with all that it inherits."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -16,19 +16,20 @@ from semverguard.model.api import (
     Scope,
     is_private,
 )
+from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE
+from semverguard.source import conventions, libraries
+from semverguard.source.libraries.protocol import Record
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.added_members import AddedMembers
 from semverguard.source.resolve.class_body import ClassBodies
 from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.models import Maker, maker_of
 from semverguard.source.resolve.mro import COMPUTED, NAMED_TUPLE
-from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.names import leading
 from semverguard.source.resolve.targets import Entity, External
-from semverguard.source.resolve.values import Values
+from semverguard.source.resolve.views import Views
 from semverguard.source.summarise.summary import (
     Class,
     Constant,
@@ -38,24 +39,16 @@ from semverguard.source.summarise.summary import (
 )
 
 _UNHASHABLE = ("dict", "list", "set", "bytearray")
-_HASHABLE = ("str", "int", "float", "bytes", "tuple", "frozenset", "BaseException", "enum.Enum")
+_HASHABLE = ("str", "int", "float", "bytes", "tuple", "frozenset", "BaseException")
 
 
 class Classes:
-    def __init__(
-        self,
-        names: Names,
-        values: Values,
-        members: Members,
-        additions: AddedMembers,
-        pydantic: Callable[[], Maker | None],
-    ) -> None:
-        self._values = values
-        self._names, self._additions = names, additions
-        self._records = Records(names, values, pydantic)
-        self._bodies = ClassBodies(names, values, members, self._records)
+    def __init__(self, views: Views, members: Members, additions: AddedMembers) -> None:
+        self._views, self._names, self._values = views, views.names, views.values
+        self._additions = additions
+        self._bodies = ClassBodies(views, members)
+        self._constructors = Constructors(views, self._bodies)
         self._scopes: dict[Entity, Scope] = {}
-        self._constructors = Constructors(names, self._records, self._bodies)
 
     def scope(self, cls: Entity) -> Scope:
         if cls not in self._scopes:
@@ -98,9 +91,7 @@ class Classes:
             members = {name: _demanded(name, member) for name, member in members.items()}
         elif form not in (Form.ENUM, Form.TYPED_DICT):
             members[CONSTRUCTOR] = self._constructors.of(cls)
-        tuple_record = form is Form.NAMED_TUPLE and next(
-            filter(None, map(self._records.of, ancestors)), None
-        )
+        tuple_record = self._nearest_record(ancestors) if form is Form.NAMED_TUPLE else None
         return Scope(
             form,
             members,
@@ -113,8 +104,9 @@ class Classes:
                 if ancestor not in (NAMED_TUPLE, COMPUTED)
             ),
             bases_complete=COMPUTED not in order,
+            base_origins=libraries.base_origins(foreign, self._views.project),
             fields=tuple(tuple_record.fields) if tuple_record else (),
-            match_args=self._match_args(cls, members.get(CONSTRUCTOR)),
+            match_args=self._match_args(ancestors),
             type_parameters=type_parameters(self._names, self._values, cls),
             supertypes=tuple(
                 filter(
@@ -143,6 +135,9 @@ class Classes:
             slots = (name for name in ancestor.body.slots if name in body.assigned)
             hiding = [n for n in slots if members[n].writable is False]
             members |= {name: body.assigned[name] for name in hiding} | body.defined
+        record = self._nearest_record(ancestors)
+        if record and record.stores_fields:
+            members |= _frozen_fields(record, members)
         abstract = {name for body in bodies for name in body.abstract}
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (
@@ -157,6 +152,9 @@ class Classes:
                 elif is_private(name):
                     del members[name]
         return members
+
+    def _nearest_record(self, ancestors: list[Entity]) -> Record | None:
+        return next(filter(None, map(self._views.record, ancestors)), None)
 
     def _may_check_abstracts(self, cls: Entity) -> bool:
         if "metaclass" not in cls.body.keywords:
@@ -177,43 +175,45 @@ class Classes:
         summary = cls.body
         metaclasses = self._names.hierarchy.metaclasses(cls) if summary.keywords else ()
         return (
-            any("runtime" in decorator.callee for decorator in summary.decorators)
+            any(
+                conventions.MARKS_RUNTIME_CHECKABLE in decorator.callee
+                for decorator in summary.decorators
+            )
             or "__subclasshook__" in summary.names
             or any("__subclasscheck__" in each.body.names for each in metaclasses)
         )
 
-    def _match_args(self, cls: Entity, constructor: Member | None) -> tuple[str, ...] | None:
-        if definition := leading(cls.body.names.get("__match_args__", ())):
-            text = getattr(definition.value, "text", None)
-            return None if text is None else tuple(re.findall(r"\w+", text))
-        record = self._records.of(cls)
-        if not (record and record.init and constructor and constructor.signature):
-            return None
-        parameters = constructor.signature.parameters if record.match_args else ()
-        return tuple(parameter.name for parameter in parameters if parameter.takes_position)
+    def _match_args(self, ancestors: list[Entity]) -> tuple[str, ...] | None:
+        for ancestor in ancestors:
+            if definition := leading(ancestor.body.names.get("__match_args__", ())):
+                text = getattr(definition.value, "text", None)
+                return None if text is None else tuple(re.findall(r"\w+", text))
+            record = self._views.record(ancestor)
+            if record and record.match_args is not None:
+                return record.match_args
+        return None
 
     def _hashable(self, cls: Entity) -> bool | None:
         for ancestor in self._names.hierarchy.order(cls):
             if isinstance(ancestor, External):
                 if ancestor.name in _HASHABLE or ancestor.name in _UNHASHABLE:
                     return ancestor.name in _HASHABLE
-                if maker_of(ancestor.name) in (Maker.PYDANTIC_1, Maker.PYDANTIC_2):
-                    return False
-                if (
-                    "." in ancestor.name
-                    and not forms.is_neutral(ancestor.name)
-                    and ancestor != NAMED_TUPLE
-                ):
+                if is_stdlib(ancestor.name) and libraries.form_under(ancestor.name) is Form.ENUM:
+                    return True
+                if described := libraries.described_base(ancestor.name):
+                    return described.hashable
+                is_neutral = forms.is_neutral(ancestor.name) or ancestor == NAMED_TUPLE
+                if "." in ancestor.name and not is_neutral:
                     return None
                 continue
             names = ancestor.body.names
             if "__hash__" in ancestor.body.slots:
                 return None
-            if definition := leading(names.get("__hash__", ())):
-                return not isinstance(definition.value, Constant) and definition.annotation != NONE
-            record = self._records.of(ancestor)
+            record = self._views.record(ancestor)
             if record and record.hashable is not None:
                 return record.hashable or (None if ancestor.module.is_stub else False)
+            if definition := leading(names.get("__hash__", ())):
+                return not isinstance(definition.value, Constant) and definition.annotation != NONE
             if any(d.standing is not Standing.TYPING for d in names.get("__eq__", ())):
                 # Compiled code may keep its hash, and a stub says `__hash__: None` if it does not.
                 return None if ancestor.module.is_stub else False
@@ -240,13 +240,23 @@ class Classes:
                 yield Open(Opening.SETATTR_IN_CALLEE, metaclass.name)
 
 
+def _frozen_fields(record: Record, members: dict[str, Member]) -> dict[str, Member]:
+    """A record freezes the fields that it inherits too, unless something has replaced them."""
+    return {
+        name: replace(members[name], writable=False)
+        for name, field in record.fields.items()
+        if record.frozen or field.is_frozen
+        if name in members and members[name].origin == field.attribute.origin
+    }
+
+
 def _demanded(name: str, member: Member) -> Member:
     return member if name == "__class_getitem__" else replace(member, role=Role.ABSTRACT)
 
 
 def _adds_metaclass(cls: Entity) -> bool:
     return any(
-        "metaclass" in decorator.callee and isinstance(argument, Reference)
+        conventions.ADDS_A_METACLASS in decorator.callee and isinstance(argument, Reference)
         for decorator in cls.body.decorators
         for argument in decorator.arguments
     )

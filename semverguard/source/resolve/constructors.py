@@ -13,12 +13,13 @@ from semverguard.model.api import (
     ParameterKind,
     Signature,
 )
+from semverguard.source.libraries.protocol import Record
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.class_body import ClassBodies
 from semverguard.source.resolve.mro import NAMED_TUPLE
-from semverguard.source.resolve.names import Names, leading
-from semverguard.source.resolve.records import Records
+from semverguard.source.resolve.names import leading
 from semverguard.source.resolve.targets import Entity, External
+from semverguard.source.resolve.views import Views
 from semverguard.source.summarise.summary import (
     SUPER,
     Declared,
@@ -28,8 +29,8 @@ from semverguard.source.summarise.summary import (
 
 
 class Constructors:
-    def __init__(self, names: Names, records: Records, bodies: ClassBodies) -> None:
-        self._names, self._records, self._bodies = names, records, bodies
+    def __init__(self, views: Views, bodies: ClassBodies) -> None:
+        self._views, self._names, self._bodies = views, views.names, bodies
         self._own: dict[tuple[Entity, str], Member | None] = {}
 
     def of(self, cls: Entity) -> Member:
@@ -57,7 +58,7 @@ class Constructors:
             definitions[0].qualifier in ("field", "Final")
             for ancestor in self._names.hierarchy.own_classes(cls)
             if ancestor.body.decorators or "metaclass" in ancestor.body.keywords
-            if self._records.of(ancestor) is None
+            if self._views.record(ancestor) is None
             for definitions in ancestor.body.names.values()
             if isinstance(definitions[0].value, Declared)
         )
@@ -67,18 +68,18 @@ class Constructors:
 
     def _of_partial_model(self, cls: Entity) -> Member | None:
         """Its signature is unknown, but a call must still pass the fields that it declares."""
-        record = self._records.of(cls)
+        record = self._views.record(cls)
         if not (record and record.is_partial):
             return None
         ancestors = self._names.hierarchy.own_classes(cls)
         if any(each.body.names.keys() & {CONSTRUCTOR, "__new__"} for each in ancestors):
             return None
-        made = self._records.constructor(cls)
+        made = _from_fields(cls, record)
         return _constructor(replace(made, conduct=Conduct(forwarded=made.signature)), None)
 
     def _with_fields(self, cls: Entity, member: Member) -> Member:
         """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""
-        record = self._records.of(cls)
+        record = self._views.record(cls)
         if not (record and record.is_model and member.signature) or record.init:
             return member
         taken: set[str] = set()
@@ -100,7 +101,7 @@ class Constructors:
                 taken.update(relay.keywords if relay else ())
                 by_hand.update(relay.handled if relay else ())
                 is_lenient |= function.swallows_errors
-        fields = self._records.constructor(cls)
+        fields = _from_fields(cls, record)
         assert fields.signature
         conduct = member.conduct or Conduct()
         inner = conduct.forwarded or Signature()
@@ -133,13 +134,26 @@ class Constructors:
         definition = leading(cls.body.names.get(name, ()))
         if definition and definition.standing is not Standing.TYPING:
             return self._bodies.member(cls, name, definition)
-        record = self._records.of(cls)
+        record = self._views.record(cls)
         is_tuple = NAMED_TUPLE in self._names.hierarchy.bases(cls) if record else False
         if record and record.init and name == ("__new__" if is_tuple else CONSTRUCTOR):
-            return self._records.constructor(cls)
+            return _from_fields(cls, record)
         # One under `TYPE_CHECKING` describes what a metaclass or decorator makes, if anything does.
         is_described = definition and not self._first_defined(cls, name, start=1)
         return self._bodies.member(cls, name, definition) if definition and is_described else None
+
+
+def _from_fields(cls: Entity, record: Record) -> Member:
+    fields, keeps_extra = record.fields.values(), record.keeps_extra
+    parameters = (field.parameter for field in fields if field.parameter)
+    return Member(
+        Kind.FUNCTION,
+        signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
+        shims=(*(alias for field in fields for alias in field.aliases), *record.shims),
+        conduct=None if keeps_extra is None else Conduct(keeps_extra=keeps_extra),
+        origin=f"{cls.origin}.{CONSTRUCTOR}",
+        location=cls.location,
+    )
 
 
 def _constructor(

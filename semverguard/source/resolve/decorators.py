@@ -15,64 +15,50 @@ from semverguard.model.api import (
     Signature,
 )
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source.resolve.models import binds_to_class
-from semverguard.source.resolve.names import Names
+from semverguard.source import conventions
+from semverguard.source.libraries import libraries_of
+from semverguard.source.libraries.protocol import as_value
 from semverguard.source.resolve.targets import Entity, External, Site, Target, bare_name
+from semverguard.source.resolve.views import Views
 from semverguard.source.summarise.deprecation import tidied
 from semverguard.source.summarise.summary import Call, Class, Constant, Function, Wrapping
 
-_PROPERTY = re.compile(r".*(propert(y|ies)|memoized_attr\w*|lazy_?attr\w*)|reify|[gs]etter", re.I)
-_ALSO_PROPERTY = re.compile(r"(cached|lazy|class|static)_?prop|computed_field", re.I)
-_ABOUT_PARAMETERS = re.compile(r"param|arg|kw|option|positional|keyword|signature|default", re.I)
-_KEEPS_OLD_KEYWORDS = re.compile(r"deprecat|renam|alias|legacy|compat", re.I)
-# In `@renamed(old_name="a", since="1.2")` the keywords are the decorator's, not the function's.
-_OWN_OPTION = re.compile(
-    r"^(old|new|since|remov|deprecat|alternative|pending|stacklevel|category|mapping|reason)"
-    r"|(name|args?|params?|version|message|msg|warning)$"
-)
-_DEPRECATES = re.compile(r"(?<!un)(?<!not_)deprecat|obsolete", re.I)
-_MAY_AWAIT = re.compile(r"(?:^|_)(?:un)?sync(?:ify)?(?:_|$)")
-# The function becomes an object that a framework calls, so its parameters are not the callers'.
-_MAKES_AN_OBJECT = ("command", "group", "fixture")
-_STYLES = {
-    "contextmanager": CallStyle.CONTEXT_MANAGER,
-    "asynccontextmanager": CallStyle.ASYNC_CONTEXT_MANAGER,
-}
 _BINDINGS = {"staticmethod": Binding.STATIC, "classmethod": Binding.CLASS}
 _QUOTED = re.compile(r"""(['"])((?:(?!\1)[^\\]|\\.)*)\1""")
 
 
 class Decorators:
-    def __init__(self, names: Names) -> None:
-        self._names = names
+    def __init__(self, views: Views) -> None:
+        self._views, self._names = views, views.names
 
     def real_name(self, site: Site, callee: str) -> str:
         """The last name of what is called, as it was defined: `import ... as` changes nothing."""
         return _last_name(self._names.find(site, callee), callee)
 
     def apply(self, site: Site, decorator: Call, member: Member) -> Member:
-        """A decorator that says nothing of itself is taken to pass every call through."""
+        """By its library, or else its body, or else its name. If none tells, calls get through."""
         target = self._names.find(site, decorator.callee)
+        if isinstance(target, External) and member.kind is Kind.FUNCTION:
+            for library in libraries_of(target.name):
+                if made := library.decorated(self._views.expression(site, decorator), member):
+                    return made
         name = _last_name(target, decorator.callee)
-        if _ALSO_PROPERTY.fullmatch(name) and member.kind is Kind.FUNCTION:
-            return _as_value(member, Kind.ATTRIBUTE)
-        result = _by_name(name, decorator, member)
-        # `wraps` says that another function gets the calls.
-        is_standard = isinstance(target, External) and is_stdlib(target.name) and name != "wraps"
-        is_known = result is not member or is_standard
-        if isinstance(target, External) and binds_to_class(target.name, member):
-            result = replace(result, binding=Binding.CLASS)
-        if isinstance(target, Entity) and isinstance(target.value, Function):
-            wrapping = target.value.wrapping
-            # `@when(test)` calls `test`, but not as a wrapper calls its subject.
-            if wrapping and (wrapping.by_factory or not decorator.arguments):
-                result = _wrapped(result, wrapping, name)
-                is_known = is_known or not wrapping.meddles
-            elif made := self._class_made_by(target, target.value.result_of):
-                result = self._described(made, result)
+        wrapping = _wrapping_by(target, decorator)
+        result = _marked(name, decorator, member, wrapping)
+        if wrapping is None or not wrapping.is_plain:
+            result = _converted(name, result)
+            if name in conventions.MAKES_AN_OBJECT and not (wrapping and wrapping.becomes):
+                result = as_value(result, Kind.UNKNOWN)
+        is_known = result is not member or (isinstance(target, External) and is_stdlib(target.name))
+        if wrapping:
+            result = _wrapped(result, wrapping)
+            is_known = is_known or not wrapping.meddles
+        elif isinstance(target, Entity) and isinstance(target.value, Function):
+            if cls := self._class_made_by(target, target.value.result_of):
+                result = self._described(cls, result)
         elif isinstance(target, Entity) and isinstance(target.value, Class):
             result = self._described(target, result)
-        if result.style is CallStyle.ASYNC and _MAY_AWAIT.search(name):
+        if result.style is CallStyle.ASYNC and conventions.MAY_AWAIT.search(name):
             result = replace(result, style=None)
         if is_known or result.kind is not Kind.FUNCTION:
             return result
@@ -102,76 +88,74 @@ class Decorators:
             return member
         ancestors = [a.name.rpartition(".")[2] for a in self._names.hierarchy.order(descriptor)]
         for name in ancestors:
-            if name in _BINDINGS or _PROPERTY.fullmatch(name):
-                return _by_name(name, Call(name), member)
+            if name in _BINDINGS or conventions.PROPERTIES.fullmatch(name):
+                return _converted(name, _marked(name, Call(name), member))
         has = {
             name: self._names.class_attribute(descriptor, name) for name in ("__get__", "__call__")
         }
         if has["__call__"] or any("method" in name.lower() for name in ancestors):
             return member
-        return _as_value(member, Kind.UNKNOWN) if has["__get__"] else member
+        return as_value(member, Kind.UNKNOWN) if has["__get__"] else member
 
 
 def _last_name(target: Target | None, written: str) -> str:
     return bare_name(target.name if isinstance(target, (Entity, External)) else written)
 
 
-def _by_name(name: str, decorator: Call, member: Member) -> Member:
-    if name.startswith("abstract"):
+def _wrapping_by(target: Target | None, decorator: Call) -> Wrapping | None:
+    """What the body of one of the project's own decorators shows."""
+    function = target.value if isinstance(target, Entity) else None
+    wrapping = function.wrapping if isinstance(function, Function) else None
+    # `@when(test)` calls `test`, but not as a wrapper calls its subject.
+    return wrapping if wrapping and (wrapping.by_factory or not decorator.arguments) else None
+
+
+def _marked(name: str, decorator: Call, member: Member, wrapping: Wrapping | None = None) -> Member:
+    """With what the decorator's name says, and a body seldom shows."""
+    if name.startswith(conventions.MARKS_ABSTRACT):
         member = replace(member, role=Role.ABSTRACT)
-        name = name.removeprefix("abstract")
+    # One that hands every call on as it came keeps no former keyword alive.
+    only_hands_on = wrapping and wrapping.is_plain and not (wrapping.meddles or wrapping.signature)
     if (message := _deprecation(name, decorator)) is not None:
         member = replace(member, deprecation=message)
-    elif _KEEPS_OLD_KEYWORDS.search(name) or "positional" in name:
+    elif conventions.KEEPS_OLD_CALLS.search(name) and not only_hands_on:
         member = replace(member, shims=tuple(sorted({*member.shims, *_shims(name, decorator)})))
+    style = conventions.CALL_STYLES.get(name)
+    return replace(member, style=style) if style else member
+
+
+def _converted(name: str, member: Member) -> Member:
+    """The static method, class method or property that the name says it becomes."""
+    name = name.removeprefix(conventions.MARKS_ABSTRACT)
     if name in _BINDINGS:
         return replace(member, binding=_BINDINGS[name])
-    if name in _STYLES:
-        return replace(member, style=_STYLES[name])
-    if (
-        _PROPERTY.fullmatch(name)
-        and member.kind is Kind.FUNCTION
-        and not _is_misnamed(name, member)
-    ):
+    is_property = conventions.PROPERTIES.fullmatch(name) and not _is_misnamed(name, member)
+    if is_property and member.kind is Kind.FUNCTION:
         # Only the built-in is known to refuse assignment; a cached one is rarely assigned.
-        return _as_value(member, Kind.ATTRIBUTE, writable=False if name == "property" else None)
-    return _as_value(member, Kind.UNKNOWN) if name in _MAKES_AN_OBJECT else member
+        return as_value(member, Kind.ATTRIBUTE, writable=False if name == "property" else None)
+    return member
 
 
 def _is_misnamed(name: str, member: Member) -> bool:
     """Whether the name says property, though the function needs more than its receiver."""
-    if not (member.signature and _PROPERTY.fullmatch(name) and "propert" in name.lower()):
+    if not (member.signature and "propert" in name.lower()):
         return False
     return any(parameter.is_required for parameter in member.signature.parameters[1:])
 
 
-def _as_value(member: Member, kind: Kind, writable: bool | None = None) -> Member:
-    returns = member.signature.returns if member.signature and kind is Kind.ATTRIBUTE else None
-    return Member(
-        kind,
-        member.role,
-        member.deprecation,
-        writable=writable,
-        annotation=returns,
-        origin=member.origin,
-        location=member.location,
-    )
-
-
 def _deprecation(name: str, decorator: Call) -> str | None:
-    if not _DEPRECATES.search(name) or "alias" in name or "renam" in name:
+    if not conventions.DEPRECATES.search(name) or conventions.RENAMES.search(name):
         return None
-    if any(map(_ABOUT_PARAMETERS.search, (name, *decorator.keywords))):
+    if any(map(conventions.ABOUT_PARAMETERS.search, (name, *decorator.keywords))):
         return None
     texts = [text for text in _texts(decorator) if " " in text]
     return tidied(max(texts, key=len, default=""))
 
 
 def _shims(name: str, decorator: Call) -> set[str]:
-    keywords = (word for word in decorator.keywords if not _OWN_OPTION.search(word))
+    keywords = (word for word in decorator.keywords if not conventions.SHIM_OPTIONS.search(word))
     words = {word for word in (*keywords, *_texts(decorator)) if word.isidentifier()}
-    keeps_positions = "positional" in name or "nonkeyword" in name or "keyword_only" in name
-    return {"*"} if keeps_positions else words
+    return {"*"} if conventions.KEEPS_OLD_POSITIONS.search(name) else words
 
 
 def _texts(decorator: Call) -> list[str]:
@@ -181,7 +165,7 @@ def _texts(decorator: Call) -> list[str]:
     return [text.replace("\\n", " ").replace("\\'", "'") for text in found]
 
 
-def _wrapped(member: Member, wrapping: Wrapping, name: str) -> Member:
+def _wrapped(member: Member, wrapping: Wrapping) -> Member:
     if member.kind is not Kind.FUNCTION:
         return member
     if wrapping.has_alternative:
@@ -190,7 +174,9 @@ def _wrapped(member: Member, wrapping: Wrapping, name: str) -> Member:
         member = replace(member, deprecation=wrapping.deprecation)
     signature = wrapping.signature or (member.signature and _reshaped(member.signature, wrapping))
     member = replace(member, signature=signature, style=wrapping.style or member.style)
-    return _by_name(wrapping.becomes, Call(name), member) if wrapping.becomes else member
+    if becomes := wrapping.becomes:
+        return _converted(becomes, _marked(becomes, Call(becomes), member))
+    return member
 
 
 def _reshaped(signature: Signature, wrapping: Wrapping) -> Signature:

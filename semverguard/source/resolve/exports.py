@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from semverguard.source import conventions
 from semverguard.source.resolve.names import Names, is_type_variable, leading
 from semverguard.source.resolve.targets import Entity, External, Module
 from semverguard.source.summarise.summary import (
@@ -15,12 +16,10 @@ from semverguard.source.summarise.summary import (
 )
 
 VERSION = "__version__"
-_TEST_FOLDERS = ("tests", "conftest")
 
 
 def is_named_like_a_test(name: str) -> bool:
-    last = name.rpartition(".")[2]
-    return last.startswith("test_") or last.endswith(("_test", "_tests"))
+    return conventions.TEST_FILES.search(name.rpartition(".")[2]) is not None
 
 
 def test_packages(modules: set[str]) -> set[str]:
@@ -31,7 +30,9 @@ def test_packages(modules: set[str]) -> set[str]:
         for h in holders
         if "test" in h.split(".")
     }
-    return suites | {name for name in modules if name.rpartition(".")[2] in _TEST_FOLDERS}
+    return suites | {
+        name for name in modules if name.rpartition(".")[2] in conventions.TEST_MODULES
+    }
 
 
 def holds_tests(module: Module) -> bool:

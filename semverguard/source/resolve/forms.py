@@ -2,10 +2,12 @@
 
 from semverguard.model.api import Form, Open, Opening
 from semverguard.model.stdlib import is_stdlib
+from semverguard.source.libraries import form_under
 from semverguard.source.resolve.mro import COMPUTED, NAMED_TUPLE, Hierarchy
 from semverguard.source.resolve.targets import Entity, External
+from semverguard.source.resolve.values import Values
+from semverguard.source.summarise.summary import Definition
 
-_ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "ReprEnum")
 # Bases that add no constructor, and no member that a caller would miss.
 _NEUTRAL = ("abc.ABC", "typing.Generic", "typing.Protocol")
 _INTERFACE_MODULES = ("collections.abc.", "contextlib.Abstract", "numbers.", "os.PathLike")
@@ -24,8 +26,8 @@ def form_of(hierarchy: Hierarchy, cls: Entity) -> Form:
         return Form.NAMED_TUPLE
     if any(name.endswith(".TypedDict") for name in foreign):
         return Form.TYPED_DICT
-    if any(name.rpartition(".")[2] in _ENUMS for name in foreign):
-        return Form.ENUM
+    if form := next(filter(None, map(form_under, foreign)), None):
+        return form
     return Form.PROTOCOL if External("typing.Protocol") in hierarchy.bases(cls) else Form.CLASS
 
 
@@ -56,3 +58,9 @@ def unseen_base(foreign: list[str]) -> Open | None:
         if not is_stdlib(name):
             return Open(Opening.FOREIGN_BASE, name)
     return None
+
+
+def is_required_key(values: Values, cls: Entity, definition: Definition) -> bool:
+    """Of a TypedDict."""
+    is_total = values.is_true(cls.site, cls.body.keywords.get("total"), True)
+    return {"Required": True, "NotRequired": False}.get(definition.qualifier or "", is_total)

@@ -1,6 +1,5 @@
 """What a function's body shows, with the functions that it calls looked up."""
 
-import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -15,16 +14,14 @@ from semverguard.model.api import (
     Signature,
 )
 from semverguard.model.types import ELLIPSIS, NEVER, Named, Type, head
-from semverguard.source.resolve.fields import is_required_key
-from semverguard.source.resolve.forms import form_of
+from semverguard.source import conventions
+from semverguard.source.resolve.forms import form_of, is_required_key
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.conduct import is_hook
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay, Standing
 
-_FAILURE = re.compile(r"Error|Exception$|Warning|Removed|Deprecat|(Not|Un)(supp|Supp|avail|Avail)")
-_LEAVES = re.compile(r"(?:^|[._])(?:re)?(?:raise|exit|quit|abort|fail|throw)(?:_\w*)?$")
 _MAX_CALLS = 4  # Of helpers that call helpers.
 _PLAIN = Conduct(always_raises=False)
 _ON_INSTANCE = ("self.", "cls.", SUPER)
@@ -55,8 +52,7 @@ class FunctionBodies:
 
     def _raises(self, entity: Entity, function: Function, depth: int) -> bool | None:
         if function.raises is not None:
-            # Other exceptions are signals, such as `Exit` or `SkipNode`: raising one is the job.
-            return True if _FAILURE.search(function.raises) else None
+            return True if conventions.FAILURES.search(function.raises) else None
         name = function.opens_with
         callee = self._names.callee_in(entity, name) if name and depth else None
         if name and isinstance(callee, Entity) and isinstance(inner := callee.value, Function):
@@ -64,7 +60,8 @@ class FunctionBodies:
             if is_plain and self._raises(callee, inner, depth - 1):
                 # A subclass may override a method.
                 return None if name.startswith(_ON_INSTANCE) else True
-        return False if function.may_return and not _LEAVES.search(name or "") else None
+        may_leave = conventions.NEVER_RETURNS.search(name or "")
+        return False if function.may_return and not may_leave else None
 
     def _relayed(self, entity: Entity, relay: Relay) -> Signature | None:
         callee = self._names.callee_in(entity, relay.callee)

@@ -8,6 +8,7 @@ from functools import cache
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Lack, Loading, Location
 from semverguard.model.stdlib import is_stdlib
+from semverguard.source import conventions
 from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.exports import registered_in
 from semverguard.source.resolve.names import Names
@@ -24,9 +25,8 @@ class ImportGraph:
         names: Names,
         public: Collection[str],
         build_facts: BuildFacts,
-        implied: tuple[str, ...],
     ) -> None:
-        self._names, self._build_facts, self._implied = names, build_facts, implied
+        self._names, self._build_facts = names, build_facts
         self._loads: dict[str, set[str]] = {}
         self._importers: dict[str, set[str]] = defaultdict(set)
         self._dependants: dict[str, set[str]] = defaultdict(set)  # Those that cannot do without it.
@@ -54,7 +54,7 @@ class ImportGraph:
             return Loading(lacks, named, unloaded)
         dead = tuple(filter(self._is_dead, self._build_facts.targets))
         unchecked = tuple(sorted(self._unchecked))
-        return Loading(lacks, named, unloaded, self._outside, unchecked, dead, self._implied)
+        return Loading(lacks, named, unloaded, self._outside, unchecked, dead)
 
     def _read(self, module: Module) -> None:
         if parent := module.name.rpartition(".")[0]:
@@ -132,7 +132,8 @@ class ImportGraph:
         build_facts = self._build_facts
         if build_facts.is_built:
             return name, True
-        if is_version_name(last) or last.strip("_").partition("_pb2")[0] in build_facts.other_stems:
+        stem = conventions.GENERATED_SUFFIX.sub("", last.strip("_"))
+        if is_version_name(last) or stem in build_facts.other_stems:
             return None
         return name, not (build_facts.has_build_step or last.startswith("_"))
 

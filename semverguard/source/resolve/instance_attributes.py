@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from semverguard.model.api import Kind, Location, Member, Role
+from semverguard.source.libraries import initialisers
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Site
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.summary import Class, Function, InstanceAttribute, Reference
-
-_CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 
 
 def instance_attributes(
@@ -50,7 +49,7 @@ def _assignments(
     names: Names, cls: Entity, summary: Class
 ) -> Iterator[tuple[str, Module, dict[str, InstanceAttribute]]]:
     """What each method assigns, and what the functions do that a constructor hands `self` to."""
-    for method in _CONSTRUCTORS:
+    for method in initialisers():
         definition = leading(summary.names.get(method, ()))
         if definition and isinstance(definition.value, Reference):  # `Table.__init__ = set_up`.
             given = names.find_quietly(Site(cls.module, definition.at), definition.value.name)
@@ -68,7 +67,7 @@ def _assignments(
 def _constructing(names: Names, cls: Entity) -> set[str]:
     """The constructors, and every method that they call."""
     tables = [ancestor.body.calls for ancestor in names.hierarchy.own_classes(cls)]
-    found, pending = set(_CONSTRUCTORS), list(_CONSTRUCTORS)
+    found, pending = set(initialisers()), list(initialisers())
     while pending:
         method = pending.pop()
         for table in tables:

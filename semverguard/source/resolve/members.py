@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
 from semverguard.model.types import Named, Type, head
+from semverguard.source import conventions
+from semverguard.source.libraries import partial_binding
 from semverguard.source.resolve.call_styles import style_of_result
 from semverguard.source.resolve.decorators import Decorators
 from semverguard.source.resolve.function_bodies import FunctionBodies
-from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.partials import partially_applied
 from semverguard.source.resolve.targets import (
     UNKNOWN,
@@ -18,7 +19,7 @@ from semverguard.source.resolve.targets import (
     Site,
     Target,
 )
-from semverguard.source.resolve.values import Values
+from semverguard.source.resolve.views import Views
 from semverguard.source.summarise.literals import is_version_name
 from semverguard.source.summarise.summary import (
     SUPER,
@@ -33,19 +34,15 @@ from semverguard.source.summarise.summary import (
 
 _UNKNOWN = Member(Kind.UNKNOWN)
 _IMPLICITLY_BOUND = {"__class_getitem__": Binding.CLASS, "__new__": Binding.CLASS}
-# Called with a function, these give back something that is called, or read, in its place.
-_WRAPPERS = {"staticmethod", "classmethod", "property", "cached_property", "abstractmethod"}
-_WRAPPERS |= {"lru_cache", "cache", "contextmanager", "asynccontextmanager", "singledispatch"}
 
 
 class Members:
-    def __init__(self, names: Names, values: Values) -> None:
-        self._names = names
-        self._values = values
-        self.decorators = Decorators(names)
+    def __init__(self, views: Views) -> None:
+        self._views, self._names, self._values = views, views.names, views.values
+        self.decorators = Decorators(views)
         self.classes: dict[str, Entity] = {}  # Every class that was met, by origin.
         self._bodies = FunctionBodies(
-            names, values, lambda entity, is_bound: self.of(entity, is_bound, None)
+            views.names, views.values, lambda entity, is_bound: self.of(entity, is_bound, None)
         )
         self._unbound: dict[Entity, Member] = {}
 
@@ -234,10 +231,11 @@ class Members:
             setter = call.keywords.get("fset") or next(iter(call.arguments[1:]), None)
             constant = self._values.constant(site, setter) if setter else None
             return replace(plain, writable=setter is not None and constant is None)
-        if name in ("partial", "partialmethod") and call.arguments:
+        binding = call.arguments and partial_binding(self._views.expression(site, call).origin)
+        if binding:
             subject = self._argument(site, call.arguments[0])
             given = {key: self._values.text(site, value) for key, value in call.keywords.items()}
-            made = subject and partially_applied(subject, len(call.arguments) - 1, given, name)
+            made = subject and partially_applied(subject, len(call.arguments) - 1, given, binding)
             return made and replace(made, origin=plain.origin, location=plain.location)
         if subject := self._subject(site, call):
             return replace(
@@ -256,7 +254,7 @@ class Members:
         maker = self._names.find(site, call.callee)
         is_decorator = isinstance(maker, Entity) and getattr(maker.value, "wrapping", None)
         is_deprecation = self.decorators.deprecation(site, call) is not None
-        if not (name in _WRAPPERS or is_decorator or is_deprecation):
+        if not (name in conventions.WRAPS_ITS_ARGUMENT or is_decorator or is_deprecation):
             return None
         signature = getattr(getattr(maker, "value", None), "signature", None)
         first = signature.parameters[0].name if signature and signature.parameters else ""

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
+from semverguard.source import conventions
 from semverguard.source.depth import MAX_LINKS
-from semverguard.source.resolve.models import described_base
+from semverguard.source.libraries import described_base
 from semverguard.source.resolve.targets import Entity, External, Site, Target
 from semverguard.source.summarise.records import NAMED_TUPLE_BASE
 from semverguard.source.summarise.summary import Call, Class, Reference, TypeExpression, Value
@@ -79,8 +80,8 @@ def _stands_for(value: Value) -> str:
     match value:
         case TypeExpression(head=head):
             return head
-        case Call(callee=callee, arguments=[Reference(name=name), *_]) if "deprecat" in callee:
-            return name
+        case Call(callee=callee, arguments=[Reference(name=name), *_]):
+            return name if conventions.DEPRECATES.search(callee) else ""
     return ""
 
 

@@ -66,7 +66,7 @@ class Names:
 
     def _base_by_elimination(self, site: Site, dotted: str) -> Target | None:
         """What a base must be, if it is not where its name leads."""
-        return self._starred_from_outside(site.module, dotted) or self._in_eclipsed(site, dotted)
+        return self.starred_from_outside(site.module, dotted) or self._in_eclipsed(site, dotted)
 
     def _in_eclipsed(self, site: Site, dotted: str) -> Target | None:
         """`File.File`, where `File` was still the module, and not yet the class that hides it."""
@@ -77,7 +77,7 @@ class Names:
         is_eclipsing = cls.module.name.endswith(f".{cls.name}") and name not in cls.value.names
         return self.attribute(cls.module, name) if is_eclipsing else None
 
-    def _starred_from_outside(self, module: Module, dotted: str) -> External | None:
+    def starred_from_outside(self, module: Module, dotted: str) -> External | None:
         """What a name must be that only another project's `*` can bind, here or where it leads."""
         first, dot, rest = dotted.partition(".")
         module, name = list(self._imported_along(module, first))[-1]

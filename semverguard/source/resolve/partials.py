@@ -1,4 +1,4 @@
-"""What is left of a function after `functools.partial` or `partialmethod`."""
+"""What is left of a function once some of its arguments are fixed."""
 
 from collections.abc import Mapping
 
@@ -8,12 +8,12 @@ from semverguard.model.api import Binding, Member, Parameter, ParameterKind, Sig
 
 
 def partially_applied(
-    function: Member, positions: int, keywords: Mapping[str, str], maker: str
+    function: Member, positions: int, keywords: Mapping[str, str], binding: Binding
 ) -> Member | None:
     """`keywords` become defaults, and no parameter from the first of them on takes a position."""
     if function.signature is None or function.binding is Binding.CLASS or "**" in keywords:
         return None
-    is_method = maker == "partialmethod"
+    is_method = binding is Binding.INSTANCE
     filled = range(is_method, is_method + positions)
     parameters: list[Parameter] = []
     by_keyword = False
@@ -31,5 +31,5 @@ def partially_applied(
         function,
         signature=Signature(tuple(parameters), function.signature.returns),
         overloads=(),
-        binding=Binding.INSTANCE if is_method else Binding.STATIC,
+        binding=binding,
     )

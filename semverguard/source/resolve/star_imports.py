@@ -5,11 +5,10 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from semverguard.model.stdlib import BUILT_IN
+from semverguard.source import conventions
 from semverguard.source.depth import MAX_LINKS
 from semverguard.source.resolve.targets import Entity, Module, Site, Target
 from semverguard.source.summarise.summary import Constant, Definition, Import, Standing, Value
-
-_AT_PUBLIC = Import("public", "public")
 
 
 class DunderAll(NamedTuple):
@@ -62,7 +61,8 @@ class StarImports:
             last = definitions[-1]
             for decorator in () if name in listed else getattr(last.value, "decorators", ()):
                 found = self._plainly(module, decorator.callee)
-                if getattr(found, "writes_all", False) or found == _AT_PUBLIC:
+                outside = f"{found.module}.{found.name}" if isinstance(found, Import) else ""
+                if getattr(found, "writes_all", False) or outside in conventions.ADDS_TO_ALL:
                     yield name
 
     def starred(self, module: Module) -> Starred:

@@ -1,9 +1,8 @@
 """The public API of one tree: every module and class, under each of its public names."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -19,6 +18,7 @@ from semverguard.model.api import (
     Scope,
 )
 from semverguard.model.stdlib import is_stdlib
+from semverguard.source.libraries.protocol import Project
 from semverguard.source.resolve.added_members import AddedMembers
 from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.classes import Classes
@@ -33,12 +33,12 @@ from semverguard.source.resolve.exports import (
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.import_graph import ImportGraph
 from semverguard.source.resolve.members import Members
-from semverguard.source.resolve.models import Maker, implied_requirements, required_pydantic
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
+from semverguard.source.resolve.views import Views
 from semverguard.source.stored import ECLIPSED, HIDDEN
-from semverguard.source.summarise.summary import Class, Standing
+from semverguard.source.summarise.summary import Class, Standing, Summary
 
 
 class SurfaceBuilder:
@@ -60,10 +60,11 @@ class SurfaceBuilder:
         self._values = values = Values(
             names, lambda cls: form_of(names.hierarchy, cls) is Form.ENUM
         )
-        self._members = Members(names, values)
+        views = Views(names, values, Project(build_facts.requirements, self._summaries))
+        self._members = Members(views)
         self._shipped = shipped
-        additions = AddedMembers(names, self._members, () if is_partial else shipped)
-        self._classes = Classes(names, values, self._members, additions, self._pydantic)
+        additions = AddedMembers(views, self._members, () if is_partial else shipped)
+        self._classes = Classes(views, self._members, additions)
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
@@ -83,7 +84,7 @@ class SurfaceBuilder:
         A module whose name leads to a class stands under `ECLIPSED` and that name.
         """
         if scopes is None:
-            self._imports = ImportGraph(self._names, self._public, self._build_facts, self._implied)
+            self._imports = ImportGraph(self._names, self._public, self._build_facts)
         wanted = self._public if scopes is None else {m for s in scopes for m in self._holding(s)}
         for name, module in self._public.items():
             if name in wanted:
@@ -127,19 +128,10 @@ class SurfaceBuilder:
             return Scope(Form.MODULE, bound, open_because=self._names.open_because(target))
         return None
 
-    @cached_property
-    def _implied(self) -> tuple[str, ...]:
-        """The requirements that the code shows, where those that are declared leave it open."""
-        if required_pydantic(self._build_facts.requirements):
-            return ()
-        summaries = []
+    def _summaries(self) -> Iterator[Summary]:
         for name in self._shipped:
             with suppress(SemverguardError):
-                summaries.append(self._names.modules[name].summary)
-        return implied_requirements(summaries)
-
-    def _pydantic(self) -> Maker | None:
-        return required_pydantic(self._implied or self._build_facts.requirements)
+                yield self._names.modules[name].summary
 
     def _holding(self, name: str) -> list[str]:
         """The module, and its package if that has another object under the module's name."""

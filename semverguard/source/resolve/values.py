@@ -12,6 +12,7 @@ from semverguard.source.resolve.names import Names, is_type_variable
 from semverguard.source.resolve.targets import Entity, External, Module, Site, Target, bare_name
 from semverguard.source.summarise.literals import Known, as_constant, evaluate, is_version_name
 from semverguard.source.summarise.summary import (
+    ITEMS,
     Call,
     Class,
     Constant,
@@ -99,9 +100,9 @@ class Values:
             return constant.text
         if isinstance(value, Reference):
             return self._name_text(site, value.name)
-        return (
-            f"{value.callee.rpartition('.')[2]}(...)" if isinstance(value, Call) else _UNKNOWN_TEXT
-        )
+        if isinstance(value, Call) and value.callee != ITEMS:
+            return f"{value.callee.rpartition('.')[2]}(...)"
+        return _UNKNOWN_TEXT
 
     def is_true(self, site: Site, value: Value | None, default: bool) -> bool:
         constant = self.constant(site, value) if value else None

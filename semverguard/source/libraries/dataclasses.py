@@ -1,0 +1,113 @@
+"""Dataclasses, and the classes whose maker is marked `@dataclass_transform` (PEP 681)."""
+
+from collections.abc import Callable, Iterable
+
+from semverguard.source import conventions
+from semverguard.source.libraries import fields
+from semverguard.source.libraries.protocol import (
+    Attribute,
+    ClassView,
+    Expression,
+    Field,
+    Library,
+    Options,
+    Record,
+    flag,
+    matches,
+)
+from semverguard.source.summarise.summary import Constant
+
+_TRANSFORM = frozenset({"*dataclass_transform"})  # Libraries bring their own for older Pythons.
+
+
+class Dataclasses(Library):
+    origins = frozenset({"dataclasses.*", *_TRANSFORM, *conventions.DATACLASS_MAKERS})
+    unset = frozenset({"dataclasses.MISSING"})
+    initialisers = ("__post_init__",)
+
+    def record(self, cls: ClassView) -> Record | None:
+        options = _decorator_options(cls)
+        if options is None:
+            options = _ancestor_options(cls)
+        return None if options is None else dataclass_record(cls, options, _field)
+
+
+def dataclass_record(
+    cls: ClassView, options: Options, field_of: Callable[[Attribute, Options, bool], Field]
+) -> Record:
+    """`field_of` is given a field's options, and whether the class has it keyword-only."""
+    specifiers = options.get("field_specifiers")
+    declared = {each.origin for each in specifiers.arguments} if specifiers else set()
+    keyword_only = flag(options.get("kw_only"), False)
+    own = {}
+    for name, attribute in cls.attributes.items():
+        keyword_only |= attribute.qualifier == "KW_ONLY"
+        if fields.is_annotated(attribute):
+            written = attribute if attribute.value else _class_attribute(cls, name)
+            given = fields.options_of(written, declared) if written else {}
+            if written is not attribute:
+                given = {key: each for key, each in given.items() if key == "default"}
+            own[name] = field_of(attribute, given, keyword_only)
+    whole = fields.merged([*fields.inherited_tables(cls), own])
+    init, eq = flag(options.get("init"), True), flag(options.get("eq"), True)
+    frozen = flag(options.get("frozen"), False)
+    hashable = flag(options.get("unsafe_hash"), False) or (frozen if eq else None)
+    match_args = fields.positional_names(whole) if flag(options.get("match_args"), True) else ()
+    return Record(
+        own,
+        whole,
+        init=init,
+        frozen=frozen,
+        eq=eq,
+        order=flag(options.get("order"), False),
+        hashable=None if "__hash__" in cls.attributes else hashable,
+        match_args=match_args,
+    )
+
+
+def _field(attribute: Attribute, options: Options, keyword_only: bool) -> Field:
+    parameter = fields.parameter_of(attribute, options, keyword_only)
+    return Field(attribute, parameter, is_stored=attribute.qualifier != "InitVar")
+
+
+def _class_attribute(cls: ClassView, name: str) -> Attribute | None:
+    """A field with no value takes its default from the class attribute, which may be a base's."""
+    for base in cls.lineage[1:]:
+        attribute = base.attributes.get(name)
+        if attribute and attribute.value:
+            is_field = base.record and name in base.record.own
+            if is_field or isinstance(attribute.value.value, Constant):
+                return attribute
+    return None
+
+
+def _decorator_options(cls: ClassView) -> Options | None:
+    """The innermost maker's. One above it, such as `@dataclass_json`, only adds."""
+    for decorator in cls.decorators:
+        for step in reversed(decorator.steps()):
+            # `frozen = dataclass_transform()(make)` marks by a call.
+            preset = _preset(step.marks if step is decorator else (step, *step.marks))
+            is_maker = matches(fields.last_name(step.origin), conventions.DATACLASS_MAKERS)
+            if preset is not None or (is_maker and not matches(step.origin, _TRANSFORM)):
+                return {**(preset or {}), **step.entries()}
+    return None
+
+
+def _ancestor_options(cls: ClassView) -> Options | None:
+    """Under a marked base or metaclass, the options are the class's keywords."""
+    for ancestor in cls.lineage[1:]:
+        metaclass = ancestor.keywords.get("metaclass")
+        preset = _preset((*ancestor.decorators, *(metaclass.marks if metaclass else ())))
+        if preset is not None:
+            return {**preset, **cls.keywords}
+    return None
+
+
+def _preset(marks: Iterable[Expression]) -> Options | None:
+    for mark in marks:
+        if matches(mark.origin, _TRANSFORM):
+            return {key.removesuffix("_default"): each for key, each in mark.keywords.items()}
+    return None
+
+
+LIBRARY = Dataclasses()
