@@ -45,9 +45,17 @@ class FunctionBodies:
         is_exempt = hook or signature.returns == NEVER or _is_placeholder(entity, function)
         raises = None if is_exempt else self._raises(entity, function, _MAX_CALLS)
         count, keywords = function.passed or (0, ())
-        passed = (*[p.name for p in signature.parameters[1 : count + 1]], *keywords)
+        places = [p.name for p in signature.parameters[1 : count + 1]]
         length = None if _is_any_length(signature.returns) else function.tuple_length
-        conduct = Conduct(raises, hook, passed, length, function.returned, forwarded)
+        conduct = Conduct(
+            raises,
+            hook,
+            (*places, *keywords),
+            length,
+            function.returned,
+            forwarded,
+            passed_by_position=len(places),
+        )
         return _PLAIN if conduct == _PLAIN else conduct
 
     def _raises(self, entity: Entity, function: Function, depth: int) -> bool | None:
