@@ -76,16 +76,19 @@ def _new_options(
     """`passed` are those that the base is seen to pass, by position or by keyword."""
     before, places = _names(old), [each.name for each in positional_parameters(new)]
     for name in (p.name for p in new.parameters if not p.is_variadic and p.name not in before):
-        if takes_keyword(own, name):
+        place = places.index(name) + 1 if name in places else 0
+        ways = [takes_keyword(own, name)]
+        if name in passed:
+            if place:
+                ways.append(bind(own, Call(("_",) * place, (), True, True)) is not None)
+            if not all(ways):
+                phrase = Phrase.OVERRIDE_MAY_LACK if any(ways) else Phrase.OVERRIDE_LACKS
+                yield _misfit(Rule.HOOK_CHANGED, name, phrase(name=name), is_certain=not any(ways))
             continue
-        place = places.index(name) + 1 if name in places else None
-        has_place = place and bind(own, Call(("_",) * place, (), True, True)) is not None
         is_renamed = place and len(positional_parameters(own)) >= len(places)
-        if name in passed and not has_place:
-            yield _misfit(Rule.HOOK_CHANGED, name, Phrase.OVERRIDE_LACKS(name=name))
-        elif name in passed or not (is_renamed or name.startswith("_")):
-            rule = Rule.HOOK_CHANGED if name in passed else Rule.PARAMETER_ADDED_OPTIONAL
-            yield _misfit(rule, name, Phrase.OVERRIDE_MAY_LACK(name=name), is_certain=False)
+        if not (any(ways) or is_renamed or name.startswith("_")):
+            said = Phrase.OVERRIDE_MAY_LACK(name=name)
+            yield _misfit(Rule.PARAMETER_ADDED_OPTIONAL, name, said, is_certain=False)
 
 
 def _names(signature: Signature) -> set[str]:

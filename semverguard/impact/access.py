@@ -29,9 +29,9 @@ from semverguard.impact.values import (
     is_of_library,
 )
 from semverguard.impact.world import World
-from semverguard.model.api import CONSTRUCTOR, Form, Kind
+from semverguard.model.api import CONSTRUCTOR, Form, Kind, Role
 from semverguard.model.spelling import dotted
-from semverguard.model.uses import Call, Install, Match, Read, Use, Way, Write
+from semverguard.model.uses import Call, Install, Match, Read, Subscript, Use, Way, Write
 
 RESULT = "return"  # The name under which a function's result is remembered.
 _VERSION = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
@@ -126,6 +126,25 @@ class Access:
     def judge(self, use: Use, value: Value, node: ast.AST) -> None:
         for issue in uses.issues_of(use, value):
             self.report(issue, node)
+
+    def give_types(self, holder: Value, node: ast.Subscript) -> None:
+        """Judge `Box[int]`, where the holder is a class of the library's."""
+        if isinstance(holder, Symbol) and holder.is_class:
+            count = len(node.slice.elts) if isinstance(node.slice, ast.Tuple) else 1
+            self.judge(Subscript(count), holder, node)
+            found = self.find(holder, "__class_getitem__")
+            if isinstance(found, Issue) and found.status is not Status.UNRESOLVED:
+                self.report(found._replace(raises=TypeError), node)
+
+    def key(self, row: Instance, key: str | None, node: ast.AST) -> Value:
+        """Read `row["key"]` of a TypedDict. The code may have tested for a key that was optional."""
+        found = self.find(row, key) if key else None
+        if isinstance(found, Issue) and isinstance(row.cls, Symbol) and row.cls.old:
+            was = row.cls.old.child(key or "")
+            if was and was.member.role is not Role.REQUIRED_KEY:
+                found = found._replace(status=Status.DOUBT)
+            found = found._replace(raises=KeyError)
+        return self.settle(found, node) if found else VAGUE
 
     def install(self, use: Install, node: ast.AST) -> None:
         for outcome in judge_install(use, self.world.new.ground):

@@ -50,7 +50,7 @@ def _meaning(expressions: Expressions, node: ast.expr) -> Value:
 
 def _generic(expressions: Expressions, node: ast.Subscript) -> Value:
     head = expressions.value(node.value)
-    expressions.give_types(head, node)
+    expressions.access.give_types(head, node)
     name = head.name.rpartition(".")[2] if isinstance(head, Foreign) else last_name(node.value)
     items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     types = items[: 0 if name == "Literal" else 1 if name in _QUALIFIERS else None]

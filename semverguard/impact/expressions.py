@@ -39,7 +39,6 @@ from semverguard.model.uses import (
     Install,
     IsInstance,
     Read,
-    Subscript,
     Unpack,
     Way,
 )
@@ -143,12 +142,6 @@ class Expressions:
                     return {name: instance_of(self.value(cls))}
         return {}
 
-    def give_types(self, holder: Value, node: ast.Subscript) -> None:
-        """Judge `Box[int]`, where the holder is a class of the library's."""
-        items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        if isinstance(holder, Symbol):
-            self.access.judge(Subscript(len(items)), holder, node)
-
     def _name(self, node: ast.Name) -> Value:
         value = self.frame.read(node.id)
         if value is None:
@@ -184,11 +177,13 @@ class Expressions:
     def _subscript(self, node: ast.Subscript, way: Way) -> Value:
         holder = self.value(node.value, way if way in CLASS_WAYS else Way.READ)
         self.value(node.slice)
-        self.give_types(holder, node)
+        self.access.give_types(holder, node)
         if entry_point := _install_in(node):
             self.access.install(entry_point, node)
         if isinstance(holder, Foreign | ClientClass) or getattr(holder, "is_class", False):
             return holder  # A generic class.
+        if isinstance(holder, Instance) and _form_of(holder.cls) is Form.TYPED_DICT:
+            return self.access.key(holder, text_of(node.slice), node)
         method = self.access.operator(holder, "__getitem__", node)
         if isinstance(method, Symbol):
             return uses.result_of(method, is_call=True)
@@ -207,7 +202,7 @@ class Expressions:
             self.value(keyword.value)
         if name and (value := self._built_in(name, node, values)):
             return value
-        if _is_enum(callee) and len(node.args) == 1:
+        if _form_of(callee) is Form.ENUM and len(node.args) == 1:
             self.access.judge(Build(ast.unparse(node.args[0])), callee, node)
         call = replace(call, relays=is_relay(node, self.frame.node))
         result = self.access.call(callee, call, node)
@@ -300,9 +295,8 @@ def _names_of(keyword: ast.keyword) -> list[str | None]:
     return [keyword.arg]
 
 
-def _is_enum(value: Value) -> bool:
-    scope = value.new.scope if isinstance(value, Symbol) else None
-    return scope is not None and scope.form is Form.ENUM
+def _form_of(value: Value) -> Form | None:
+    return value.new.scope.form if isinstance(value, Symbol) and value.new.scope else None
 
 
 def _install_in(node: ast.expr) -> Install | None:

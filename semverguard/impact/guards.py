@@ -15,6 +15,8 @@ from semverguard.source.summarise.conditions import tests_type_checking, truth_o
 from semverguard.source.summarise.syntax import last_name
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
+# A result of another shape raises these, but so does much else: their handlers are no fallbacks.
+_DATA_ERRORS = (ValueError, KeyError, IndexError)
 _ASKS_FOR_A_VERSION = re.compile(r"version|get_distribution|^distribution$", re.IGNORECASE)
 _INSPECTORS = ("signature", "getfullargspec", "getargspec", "dir", "vars", "iscoroutinefunction")
 _CATCHERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
@@ -86,10 +88,10 @@ def caught_by(types: ast.expr | None, body: Sequence[ast.stmt]) -> tuple[type[Ba
     nodes = types.elts if isinstance(types, ast.Tuple) else [types]
     classes = [getattr(builtins, last_name(node), None) if node else Exception for node in nodes]
     caught: list[type[BaseException]] = [
-        c for c in classes if isinstance(c, type) and issubclass(c, _COMPATIBILITY_ERRORS)
+        c
+        for c in classes
+        if isinstance(c, type) and issubclass(c, _COMPATIBILITY_ERRORS + _DATA_ERRORS)
     ]
-    if ValueError in classes:  # As from unpacking a result of another length.
-        caught.append(ValueError)
     if Exception in classes or BaseException in classes:
         works = any(isinstance(node, ast.Call) for each in body for node in ast.walk(each))
         caught += [ImportError] if works else [ImportError, AttributeError, NameError]
@@ -100,7 +102,11 @@ def is_fallback(handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
     """Whether the handler runs only for a release that lacks something."""
     caught = caught_by(handler.type, body)
     is_broad = handler.type is None or last_name(handler.type) in ("Exception", "BaseException")
-    return AttributeError in caught if is_broad else bool(set(caught) - {ValueError})
+    return (
+        AttributeError in caught
+        if is_broad
+        else any(issubclass(error, _COMPATIBILITY_ERRORS) for error in caught)
+    )
 
 
 def caught_by_manager(item: ast.withitem, body: Sequence[ast.stmt]) -> list[type[BaseException]]:
