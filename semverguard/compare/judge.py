@@ -11,15 +11,16 @@ from msgspec.structs import replace
 
 from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
-from semverguard.compare.classes import class_facts
+from semverguard.compare.classes import Lineages, class_facts
 from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import distribution_facts, new_lacks
 from semverguard.compare.forwarding import spelled_out
 from semverguard.compare.function_bodies import disabled_facts
-from semverguard.compare.functions import settled
+from semverguard.compare.functions import function_facts, settled
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts, required_key_fact
 from semverguard.compare.outcomes import Outcome, Status, unresolved
+from semverguard.compare.presence import unless_inherited
 from semverguard.compare.signatures import is_bare
 from semverguard.compare.subclasses import override_outcomes, subclass_outcomes
 from semverguard.compare.values import Verdict, compare_values
@@ -105,7 +106,9 @@ def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
         case IsInstance(base) if _has_lost(base, before, after, ground):
             return [Outcome(Status.BREAK, Rule.BASE_REMOVED, Phrase.BASE_REMOVED(bases=base))]
         case IsInstance():
-            facts = class_facts(before, after, ground)
+            # With no surfaces, it tells of other projects' bases alone.
+            ancestry = Lineages({}, {}, ground).compare(before, after)
+            facts = [*ancestry.facts, *class_facts(before, after, ground)]
             return [_outcome(Status.BREAK, fact) for fact in facts if fact.breaks == use]
         case Match(fields) if before.match_args and after.match_args is not None:
             matched = before.match_args[: len(fields)]
@@ -146,7 +149,7 @@ def _enum_look_up(value: str, old: Scope, new: Scope, ground: Ground) -> Iterato
 
 
 def _outcome(status: Status, fact: Fact, raises: type[Exception] | None = None) -> Outcome:
-    return Outcome(Status.DOUBT if fact.doubts else status, fact.rule, fact.said, raises)
+    return Outcome(status, fact.rule, fact.said, raises, doubted=fact if fact.doubts else None)
 
 
 def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
@@ -208,7 +211,21 @@ def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
         old, new = settled(name, old, new), settled(name, new, old)
         facts = {fact.rule: fact for fact in subject.facts(ground)}
         outcomes = _function_call(call, old, new, facts)
+        if any(outcome.parameter for outcome in outcomes):
+            found = function_facts(name, old, new, ground)
+            if member and before and after:
+                found = [unless_inherited(fact, before, after, ground) for fact in found]
+            outcomes = [_with_doubts(outcome, found) for outcome in outcomes]
     return [outcome._replace(member=member) for outcome in outcomes]
+
+
+def _with_doubts(outcome: Outcome, facts: list[Fact]) -> Outcome:
+    """An argument that no longer binds is as doubtful as the change to its parameter."""
+    breaking = [fact for fact in facts if fact.breaks and fact.parameter]
+    causes = [fact for fact in breaking if fact.parameter == outcome.parameter] or breaking
+    if outcome.parameter and causes and all(fact.doubts for fact in causes):
+        return outcome._replace(doubted=causes[0])
+    return outcome
 
 
 def _lacking_keys(call: Call, old: Scope, new: Scope) -> Iterator[Outcome]:
@@ -257,8 +274,11 @@ def _result(call: Call, new: Member, fact: Fact) -> list[Outcome]:
     assert isinstance(witness, Call)
     if call.unpacked and call.unpacked == witness.unpacked:
         return [_outcome(Status.BREAK, fact, ValueError)]
-    if call.unpacked and new.conduct and call.unpacked == new.conduct.tuple_length:
+    had, has = witness.unpacked, new.conduct and new.conduct.tuple_length
+    if call.unpacked and call.unpacked == has:
         return []
+    if had and has and call.index is not None and has <= call.index < had:
+        return [_outcome(Status.BREAK, fact, IndexError)]
     types = [(each.as_type or "").rpartition(".")[2] for each in (call, witness)]
     is_asserted = call.as_type and types[0] == types[1]
     return [_outcome(Status.BREAK if is_asserted else Status.DOUBT, fact)]

@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from semverguard.model.facts import Fact
 from semverguard.model.phrases import Said
 from semverguard.model.rules import Rule
 
@@ -22,6 +23,7 @@ class Outcome(NamedTuple):
     parameter: str | None = None
     replacement: str | None = None  # Code to write instead.
     member: str | None = None  # The class's member that it is about, such as its constructor.
+    doubted: Fact | None = None  # The status holds once the doubts of this fact are ruled out.
 
 
 def unresolved(said: Said) -> Outcome:

@@ -79,7 +79,11 @@ class Access:
             )
         if holder is VAGUE:
             return self.report(unresolved(dotted(node) or name, _UNKNOWN_CLASS), node)
-        return self.settle(self.find(holder, name), node)
+        found = self.find(holder, name)
+        owner = holder.cls if isinstance(holder, Instance) else holder
+        if isinstance(found, Symbol) and isinstance(owner, Symbol):
+            found = self._unless_supplied(names.unless_unset(found, owner, name), owner)
+        return self.settle(found, node)
 
     def find(self, holder: Value, name: str) -> Value | Issue | None:
         """The attribute, without counting or reporting it."""
@@ -137,7 +141,7 @@ class Access:
                 self.report(found._replace(raises=TypeError), node)
 
     def key(self, row: Instance, key: str | None, node: ast.AST) -> Value:
-        """Read `row["key"]` of a TypedDict. The code may have tested for a key that was optional."""
+        """Read `row["key"]` of a TypedDict. The code may test for a key that was optional."""
         found = self.find(row, key) if key else None
         if isinstance(found, Issue) and isinstance(row.cls, Symbol) and row.cls.old:
             was = row.cls.old.child(key or "")

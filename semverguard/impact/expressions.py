@@ -46,7 +46,8 @@ from semverguard.source.summarise.syntax import last_name, leaves, text_of
 
 CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-_Expected = Unpack | IsInstance | None  # What the code around an expression takes its value for.
+# What the code around an expression takes its value for. A number is an index into it.
+_Expected = Unpack | IsInstance | int | None
 _METHODS_BEHIND = {"len": "__len__", "next": "__next__", "iter": "__iter__"}
 
 
@@ -72,9 +73,9 @@ class Expressions:
                 return access.read(found, node, Read(way, as_type))
             case ast.Call():
                 count = len(taken_for.fields) if isinstance(taken_for, Unpack) else None
-                return self._call(
-                    node, replace(_as_use(node, way), unpacked=count, as_type=as_type)
-                )
+                index = taken_for if isinstance(taken_for, int) else None
+                call = replace(_as_use(node, way), unpacked=count, index=index, as_type=as_type)
+                return self._call(node, call)
             case ast.Await():
                 return self.value(node.value, Way.AWAITED, taken_for)
             case ast.Subscript():
@@ -175,7 +176,9 @@ class Expressions:
         return result or Probe(goes_on)
 
     def _subscript(self, node: ast.Subscript, way: Way) -> Value:
-        holder = self.value(node.value, way if way in CLASS_WAYS else Way.READ)
+        literal = node.slice.value if isinstance(node.slice, ast.Constant) else None
+        index = literal if isinstance(literal, int) else None
+        holder = self.value(node.value, way if way in CLASS_WAYS else Way.READ, index)
         self.value(node.slice)
         self.access.give_types(holder, node)
         if entry_point := _install_in(node):

@@ -87,11 +87,8 @@ def caught_by(types: ast.expr | None, body: Sequence[ast.stmt]) -> tuple[type[Ba
     """
     nodes = types.elts if isinstance(types, ast.Tuple) else [types]
     classes = [getattr(builtins, last_name(node), None) if node else Exception for node in nodes]
-    caught: list[type[BaseException]] = [
-        c
-        for c in classes
-        if isinstance(c, type) and issubclass(c, _COMPATIBILITY_ERRORS + _DATA_ERRORS)
-    ]
+    errors: tuple[type[BaseException], ...] = (*_COMPATIBILITY_ERRORS, *_DATA_ERRORS)
+    caught = [c for c in classes if isinstance(c, type) and issubclass(c, errors)]
     if Exception in classes or BaseException in classes:
         works = any(isinstance(node, ast.Call) for each in body for node in ast.walk(each))
         caught += [ImportError] if works else [ImportError, AttributeError, NameError]
@@ -101,12 +98,9 @@ def caught_by(types: ast.expr | None, body: Sequence[ast.stmt]) -> tuple[type[Ba
 def is_fallback(handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
     """Whether the handler runs only for a release that lacks something."""
     caught = caught_by(handler.type, body)
-    is_broad = handler.type is None or last_name(handler.type) in ("Exception", "BaseException")
-    return (
-        AttributeError in caught
-        if is_broad
-        else any(issubclass(error, _COMPATIBILITY_ERRORS) for error in caught)
-    )
+    if handler.type is None or last_name(handler.type) in ("Exception", "BaseException"):
+        return AttributeError in caught
+    return any(issubclass(error, _COMPATIBILITY_ERRORS) for error in caught)
 
 
 def caught_by_manager(item: ast.withitem, body: Sequence[ast.stmt]) -> list[type[BaseException]]:

@@ -7,18 +7,19 @@ from msgspec.structs import replace
 
 from semverguard.compare.distribution import unloaded
 from semverguard.compare.outcomes import Status
-from semverguard.compare.presence import removal_fact, removed
+from semverguard.compare.presence import lost_value_fact, removal_fact, removed
 from semverguard.compare.suppliers import own_openings
 from semverguard.impact.ledger import Issue, unresolved
 from semverguard.impact.library import Place, ReleaseNames
+from semverguard.impact.uses import settled_issue
 from semverguard.impact.values import Symbol, Value
 from semverguard.model.api import Form, Kind, Role, is_private
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
-from semverguard.model.rules import REMOVALS, Rule
+from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.uses import Read
-from semverguard.settle.answers import Question, settled
+from semverguard.settle.answers import Question
 
 _OF_EVERY_MODULE = {*dir(ModuleType), *dir(ModuleType("")), "__file__", "__path__", "__all__"}
 _PRIVATE = "is private, and so not tracked"
@@ -52,6 +53,19 @@ def attribute(
     if name.startswith("_"):
         return unresolved(symbol, _PRIVATE)
     return unresolved(symbol, "is not seen in either release")
+
+
+def unless_unset(found: Symbol, holder: Symbol, name: str) -> Found:
+    """For reading a name that may have kept its annotation, and lost its value."""
+    before, after, release = holder.old and holder.old.scope, holder.new.scope, holder.new.release
+    roles = found.old and found.old.member.role, found.new.member.role
+    if roles != (Role.ORDINARY, Role.DECLARED) or not (before and after):
+        return found
+    if name not in before.members or name not in after.members:
+        return found
+    fact = lost_value_fact(name, before, after, release.ground)
+    issue = Issue(Status.BREAK, fact.rule, found.name, str(fact.said), AttributeError)
+    return settled_issue(issue, Question(fact, name, before, after), release) or found
 
 
 def submodule(package: Symbol, name: str) -> Symbol | Issue:
@@ -139,11 +153,9 @@ def _lost(
             issue = issue._replace(message=f"{issue.message}, and was never public here")
     else:
         fact = removal_fact(name, old.member, before.scope, after.scope, after.release.ground)
-    if fact:
-        fact = settled(Question(fact, name, before.scope, after.scope), after.release.settlers)
-    if fact and fact.rule not in REMOVALS:
-        return issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=str(fact.said))
-    return issue if fact else None
+    if fact is None:
+        return None
+    return settled_issue(issue, Question(fact, name, before.scope, after.scope), after.release)
 
 
 def _was_served(name: str, old: Place, new: Place) -> bool:

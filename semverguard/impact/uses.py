@@ -1,13 +1,18 @@
 """Handing a client's use of a name to the judge, and following what the use yields."""
 
 from semverguard.compare.judge import Subject, judge
-from semverguard.compare.outcomes import Outcome
+from semverguard.compare.outcomes import Outcome, Status
 from semverguard.impact.ledger import Issue
+from semverguard.impact.library import ReleaseNames
 from semverguard.impact.values import OTHER, VAGUE, ClientClass, Instance, Super, Symbol, Value
-from semverguard.model.api import Member, Role
+from semverguard.model.api import Form, Member, Role, Scope
+from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE, Named, Type, head, union_members
 from semverguard.model.uses import Use
+from semverguard.settle.answers import Question, settled
+
+_NO_SCOPE = Scope(Form.CLASS, {})
 
 
 def issues_of(use: Use, value: Value) -> list[Issue]:
@@ -17,7 +22,25 @@ def issues_of(use: Use, value: Value) -> list[Issue]:
         return []
     old, new = symbol.old, symbol.new
     subject = Subject(symbol.name.rpartition(".")[2], old.member, new.member, old.scope, new.scope)
-    return [as_issue(each, symbol.name) for each in judge(use, subject, new.release.ground)]
+    issues: list[Issue] = []
+    for outcome in judge(use, subject, new.release.ground):
+        issue = as_issue(outcome, symbol.name)
+        if outcome.doubted:
+            # Only a class's own facts have doubts that depend on the scopes.
+            scopes = old.scope or _NO_SCOPE, new.scope or _NO_SCOPE
+            question = Question(outcome.doubted, outcome.member or "", *scopes)
+            issues += filter(None, [settled_issue(issue, question, new.release)])
+        else:
+            issues.append(issue)
+    return issues
+
+
+def settled_issue(issue: Issue, question: Question, release: ReleaseNames) -> Issue | None:
+    """What is left of an issue once its fact's doubts are answered, as they are for `diff`."""
+    fact = settled(question, release.settlers)
+    if fact and not fact.breaks:
+        return issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=str(fact.said))
+    return issue if fact else None
 
 
 def as_issue(outcome: Outcome, symbol: str) -> Issue:

@@ -48,6 +48,7 @@ class Call(Struct, frozen=True):
     on_class: bool = False  # A method is reached through its class.
     relays: bool = False  # An override hands its own arguments to its base, in order.
     unpacked: int | None = None  # How many names the result is unpacked into.
+    index: int | None = None  # The literal that the result is subscripted with.
     as_type: str | None = None  # The type that the code asserts the result to have.
 
     def may_hold(self, parameter: Parameter) -> bool:

@@ -13,8 +13,7 @@ import pytest
 from semverguard.impact.analysis import analyse
 from semverguard.impact.library import main_releases
 from semverguard.impact.sources import read_source
-from semverguard.releases.request import Readers
-from semverguard.trees.tree import MemoryTree
+from tests.cases import READERS, Case, reading_of
 
 _EXPECTATION = re.compile(r"# (breaks|doubts|guarded|unresolved)(?: ([a-z-]+))?(?: -> (.+))?$")
 
@@ -29,8 +28,6 @@ def _files(text, default):
     return {default: first, **files} if first.strip() else files
 
 
-READERS = Readers(cache=False)
-READER = READERS.source
 TABLES = {
     path.stem: _split(path.read_text(encoding="utf-8"), "===")[1]
     for path in sorted(Path(__file__).with_name("cases").glob("*.txt"))
@@ -44,19 +41,17 @@ CLIENTS = [
 
 
 @cache
-def _api(table, side):
-    files = _files(TABLES[table][side], "lib/__init__.py")
-    tree = MemoryTree({path: text.encode() for path, text in files.items()}, side)
-    return READER.read([tree])[0].whole
+def _reading(table, new_side):
+    sides = (_files(TABLES[table][side], "lib/__init__.py") for side in ("old", new_side))
+    return reading_of(Case(table, *sides, []), whole=True)
 
 
 def _outcome(table, title, new_side):
     files = _files(TABLES[table][title], "main.py")
     sources = [read_source(path, f"/app/{path}", text.encode()) for path, text in files.items()]
-    old, new = _api(table, "old"), _api(table, new_side)
-    outcome = analyse(
-        *main_releases(old, new, READERS.look_up, READERS.settlers(old, new)), sources, "/app"
-    )
+    reading = _reading(table, new_side)
+    releases = main_releases(*reading.apis, READERS.look_up, reading.settlers(READERS))
+    outcome = analyse(*releases, sources, "/app")
     assert not outcome.unread
     return files, outcome
 

@@ -18,18 +18,17 @@ from semverguard.impact.library import main_releases
 from semverguard.impact.sources import read_source
 from semverguard.model.rules import Rule
 from semverguard.model.witness import instance_name, witness_of
-from semverguard.releases.request import Readers
-from tests.cases import api_of, compare, read_cases
+from tests.cases import READERS, read_cases, reading_of
 
 CASES = Path(__file__).parents[1] / "rules/cases"
 MORE_CASES = Path(__file__).with_name("witnesses.txt")
-READERS = Readers(cache=False)
 MAJOR = [rule for rule in Rule if load_policy("default").levels[rule] == "major"]
 
 
 # Their witnesses may well survive, so `impact` only doubts them, unless they really raise.
 MAY_SURVIVE = {
     Rule.DEFAULT_CHANGED,  # The new default may do as well.
+    Rule.PARAMETER_ABSORBED,  # `**kwargs` may still heed the keyword.
     Rule.OVERLOAD_REMOVED,  # Where it goes by an argument's type.
     Rule.ABSTRACT_ADDED,  # In a protocol, whose methods are inherited.
     Rule.PROTO_FIELD_CHANGED,  # The field can still be read.
@@ -38,6 +37,7 @@ MAY_SURVIVE = {
 UNPROVED = {
     Rule.DEFAULT_CHANGED: "the call runs, with another value",
     Rule.PARAMETER_MOVED: "the call runs, and an argument lands elsewhere",
+    Rule.PARAMETER_ABSORBED: "`**kwargs` takes the keyword in silence",
     Rule.ABSTRACT_ADDED: "a second line must make an instance",
     Rule.HOOK_CHANGED: "a second line must have the library call the override",
     Rule.OVERLOAD_REMOVED: "only a type checker refuses the call",
@@ -50,13 +50,13 @@ def _changes_in(path):
     found = []
     for case in read_cases(path):
         if not case.title.endswith("]"):  # Such a case needs a later Python.
-            apis = api_of(case.old), api_of(case.new)
-            found += [(case, apis, cause[0]) for cause in compare(*apis).causes]
+            reading = reading_of(case, whole=True)
+            found += [(case, reading, cause[0]) for cause in reading.compared(READERS).causes]
     return found
 
 
 def witnessed(rule):
-    """Each change under the rule, with its case and the two APIs."""
+    """Each change under the rule, with its case and the reading of both sides."""
     changes = _changes_in(CASES / f"{rule}.txt") + _changes_in(MORE_CASES)
     return [each for each in changes if each[2].fact.rule is rule]
 
@@ -65,15 +65,16 @@ def class_of(change):
     return change.scope_path if change.lineage else None
 
 
-def imports_of(change, apis):
+def imports_of(change, reading):
     """The imports that the witness takes for granted."""
     code = witness_of(change)
     if code.startswith(("import ", "from ")):
         return ""
     path = change.scope_path
-    while "." in path and not _is_module(path, apis[0]):
+    while "." in path and not _is_module(path, reading.apis[0]):
         path = path.rpartition(".")[0]
-    return f"import importlib.metadata, inspect, {path}\n"
+    base = getattr(change.fact.breaks, "base", "").rpartition(".")[0]
+    return f"import importlib.metadata, inspect, {path}, {base or path}\n"
 
 
 def _is_module(path, api):
@@ -81,14 +82,14 @@ def _is_module(path, api):
     return any(scope and scope.form == "module" for scope in scopes)
 
 
-def impact_on(change, apis):
+def impact_on(change, reading):
     """The statuses and rules of all that `impact` says of the witness."""
     cls = class_of(change)
     declared = f"{instance_name(cls)}: {cls}\n" if cls else ""
-    client = imports_of(change, apis) + declared + witness_of(change)
+    client = imports_of(change, reading) + declared + witness_of(change)
     source = read_source("main.py", "/app/main.py", client.encode())
     outcome = analyse(
-        *main_releases(*apis, READERS.look_up, READERS.settlers(*apis)), [source], "/app"
+        *main_releases(*reading.apis, READERS.look_up, reading.settlers(READERS)), [source], "/app"
     )
     assert not outcome.unread
     statuses = ("breaks", "doubts", "guarded", "unresolved")
@@ -112,10 +113,10 @@ def install(files, folder):
     (info / "entry_points.txt").write_text("\n".join(entries), "utf-8")
 
 
-def execute(change, apis):
+def execute(change, reading):
     """Run the witness, with an instance for the class's variable and a text for other names."""
     code, cls, names = witness_of(change), class_of(change), {}
-    exec(imports_of(change, apis), names)
+    exec(imports_of(change, reading), names)
     nodes = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)]
     free = {node.id for node in nodes if isinstance(node.ctx, ast.Load)}
     for name in () if code.startswith("from ") else free - {*names, *vars(builtins)}:
@@ -131,7 +132,7 @@ def _instance(cls):
     return cls(**{parameter.name: "text" for parameter in required})
 
 
-def error_under(files, folder, change, apis):
+def error_under(files, folder, change, reading):
     folder.mkdir(parents=True)
     install(files, folder)
     with pytest.MonkeyPatch.context() as patch:
@@ -139,7 +140,7 @@ def error_under(files, folder, change, apis):
         if not hasattr(warnings, "deprecated"):  # It came with Python 3.13.
             patch.setattr(warnings, "deprecated", lambda _: lambda marked: marked, raising=False)
         try:
-            execute(change, apis)
+            execute(change, reading)
         except Exception as error:
             return error
         finally:
@@ -156,8 +157,8 @@ def can_run(case):
 @pytest.mark.parametrize("rule", MAJOR)
 def test_impact_finds_the_break_of_every_witness(rule):
     statuses = []
-    for case, apis, change in witnessed(rule):
-        said = {status for status, under in impact_on(change, apis) if under == rule}
+    for case, reading, change in witnessed(rule):
+        said = {status for status, under in impact_on(change, reading) if under == rule}
         statuses.append("breaks" if "breaks" in said else min(said, default=None))
         allowed = ("breaks", "doubts") if rule in MAY_SURVIVE else ("breaks",)
         assert statuses[-1] in allowed, (case.title, witness_of(change))
@@ -169,12 +170,15 @@ def test_impact_finds_the_break_of_every_witness(rule):
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def test_a_witness_runs_under_the_old_code_and_raises_under_the_new(rule, tmp_path):
     proofs = []
-    for index, (case, apis, change) in enumerate(witnessed(rule)):
+    for index, (case, reading, change) in enumerate(witnessed(rule)):
         if can_run(case):
             story = (case.title, witness_of(change))
-            assert error_under(case.old, tmp_path / f"old{index}", change, apis) is None, story
-            proofs.append(error_under(case.new, tmp_path / f"new{index}", change, apis))
+            error = error_under(case.old, tmp_path / f"old{index}", change, reading)
+            if isinstance(error, ModuleNotFoundError) and not error.name.startswith("lib"):
+                continue  # The case has made a dependency up.
+            assert error is None, story
+            proofs.append(error_under(case.new, tmp_path / f"new{index}", change, reading))
             assert proofs[-1] or rule in UNPROVED, story
             if proofs[-1]:
-                assert ("breaks", rule) in impact_on(change, apis), story
+                assert ("breaks", rule) in impact_on(change, reading), story
     assert (None in proofs) is (rule in UNPROVED)
