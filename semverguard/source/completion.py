@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Form, Kind, Member, Scope
 from semverguard.source.depth import long_chains
+from semverguard.source.pythons import Python, leading_python
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
 from semverguard.trees.tree import Tree
@@ -29,11 +30,25 @@ class Source:
         paths: Sequence[str],
         summaries: Summaries,
         unparsed: Mapping[str, SemverguardError],
+        read_for: "Callable[[Python], Source | None]",
     ) -> None:
         self.listed, self.tree, self.paths = listed, tree, paths
         self._new_builder, self._summaries = new_builder, summaries
         self.unparsed = unparsed  # By a module's name, or a stub's path.
         self._surface = listed.as_imported()
+        self._read_for = read_for
+
+    def on_one_python(self, later: "Source") -> "tuple[Source, Source]":
+        """Both sides, as a Python that both admit sees them. Else dead code would count."""
+        requirements = (self.listed.requires_python, later.listed.requires_python)
+        if requirements[0] == requirements[1]:
+            return self, later
+        python = leading_python(*requirements)
+        return self._for(python), later._for(python)
+
+    def _for(self, python: Python) -> "Source":
+        is_own = python == leading_python(self.listed.requires_python)
+        return self if is_own else self._read_for(python) or self
 
     def refuse_unparsed(self, but: Container[str] = ()) -> None:
         for module, error in self.unparsed.items():

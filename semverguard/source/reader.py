@@ -1,10 +1,11 @@
 """Reading the API of trees from their Python source."""
 
 import hashlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from fnmatch import fnmatchcase
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from semverguard.errors import SemverguardError
@@ -22,7 +23,8 @@ from semverguard.source import stored
 from semverguard.source.completion import Source
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
-from semverguard.source.problems import newer_python, problem_message
+from semverguard.source.parsing.errors import newer_python, problem_message
+from semverguard.source.pythons import USUAL, Python, leading_python
 from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.exports import is_named_like_a_test, test_packages
 from semverguard.source.resolve.targets import Module
@@ -59,15 +61,7 @@ class SourceReader:
     ) -> list[Source | None]:
         """The API of each tree, or None where it holds no package. `private` matches modules."""
         sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
-        members: dict[bytes, Member] = {}
-        surfaces = {side: self._recall(side, members) for side in sides if side.roots}
-        unknown = [side for side, surface in surfaces.items() if surface is None]
-        self._summaries.prepare([(side.tree, side.likely_files) for side in unknown])
-        jobs = [partial(self._resolve, side) for side in unknown]
-        is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
-        resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
-        surfaces |= zip(unknown, resolved, strict=True)
-        sources = [side.source(surfaces.get(side)) for side in sides]
+        sources = self._sources(sides)
         for source in () if allows_unparsed else filter(None, sources):
             source.refuse_unparsed()
         return sources
@@ -76,8 +70,7 @@ class SourceReader:
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
     ) -> Source | None:
         """Only the modules that hold these dotted names. No file is read until it is needed."""
-        side = _Side(tree, packages, (), self._summaries)
-        return side.source(side.surface(scopes) if side.roots else None)
+        return self._sources([_Side(tree, packages, (), self._summaries)], scopes)[0]
 
     def version_in(self, tree: Tree, path: str, names: Sequence[str]) -> tuple[str, str] | None:
         """The version in the first of these names that has one, and the file that spells it."""
@@ -85,6 +78,30 @@ class SourceReader:
         # Spares summarising a large module for names that it might have used.
         present = [name for name in names if name.encode() in content]
         return _Side(tree, (), (), self._summaries).version_in(path, present) if present else None
+
+    def _sources(
+        self, sides: "list[_Side]", scopes: Collection[str] | None = None
+    ) -> list[Source | None]:
+        with_code = [side for side in sides if side.roots]
+        if scopes is None:
+            surfaces = self._whole_surfaces(with_code)
+        else:
+            surfaces = {side: side.surface(scopes) for side in with_code}
+
+        def read_for(side: _Side, python: Python) -> Source | None:
+            return self._sources([side.for_python(python)], scopes)[0]
+
+        return [side.source(surfaces.get(side), cache(partial(read_for, side))) for side in sides]
+
+    def _whole_surfaces(self, sides: "list[_Side]") -> "Mapping[_Side, Surface | None]":
+        members: dict[bytes, Member] = {}
+        surfaces = {side: self._recall(side, members) for side in sides}
+        unknown = [side for side, surface in surfaces.items() if surface is None]
+        self._summaries.prepare([(side.tree, side.likely_files) for side in unknown])
+        jobs = [partial(self._resolve, side) for side in unknown]
+        is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
+        resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
+        return surfaces | dict(zip(unknown, resolved, strict=True))
 
     def _recall(self, side: "_Side", members: dict[bytes, Member]) -> Surface | None:
         if self._surfaces is None:
@@ -123,6 +140,12 @@ class _Side:
         self._tests = test_packages(set(self._files)) - set(self.roots)
         self.files_read: set[str] = set()
         self._unparsed_stubs: set[str] = set()
+        self._python: Python | None = None  # In place of the one that leads for this project.
+
+    def for_python(self, python: Python) -> "_Side":
+        side = copy(self)
+        side._python = python
+        return side
 
     @cached_property
     def _likely_modules(self) -> list[str]:
@@ -138,7 +161,7 @@ class _Side:
         modules = map(self._files.__getitem__, self._likely_modules)
         return [path for files in modules for path in (files.source, files.stub) if path]
 
-    @cached_property
+    @property
     def key(self) -> str:
         """Stands for all that the surface is made from, so long as only likely files are read."""
         contents = list(map(self.tree.content_id, self.likely_files))
@@ -149,6 +172,7 @@ class _Side:
                 self._private,
                 self._files,
                 contents,
+                self._python or self._project.requires_python,
                 self._build_facts,
             )
         )
@@ -178,7 +202,9 @@ class _Side:
         unparsed = (stored.UNPARSED + path for path in sorted(self._unparsed_stubs))
         return built | dict.fromkeys(unparsed, Scope(Form.MODULE, {}))
 
-    def source(self, surface: Surface | None) -> Source | None:
+    def source(
+        self, surface: Surface | None, read_for: Callable[[Python], Source | None]
+    ) -> Source | None:
         if surface is None:
             return None
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
@@ -201,7 +227,13 @@ class _Side:
             if problem := self._summaries.get(self.tree, stub).problem:
                 unparsed[stub] = self._error(problem, stub)
         return Source(
-            api, self._later_builder, self.tree, self.likely_files, self._summaries, unparsed
+            api,
+            self._later_builder,
+            self.tree,
+            self.likely_files,
+            self._summaries,
+            unparsed,
+            read_for,
         )
 
     def _unparsed(self, surface: Surface) -> dict[str, SemverguardError]:
@@ -262,6 +294,10 @@ class _Side:
             return Summary(open_because=_COMPILED if files.is_compiled else None)
         self.files_read.add(path)
         summary = self._summaries.get(self.tree, path)
+        if summary.tests_version:
+            python = self._python or leading_python(self._project.requires_python)
+            if python != USUAL:
+                summary = self._summaries.get_for(python, self.tree, path)
         if not (problem := summary.problem):
             return summary
         if not may_be_unparsed or newer_python(problem, self._project.requires_python):

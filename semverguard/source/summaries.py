@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 
 from semverguard.source import stored
+from semverguard.source.pythons import Python
 from semverguard.source.summarise.summary import Summary
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 from semverguard.workers import at_once, free_cores
 
 if TYPE_CHECKING:
-    from semverguard.source.summarise.sharing import Memory
+    from semverguard.source.parsing.unchanged_functions import Memory
 
 # Below this much source for each, starting workers costs more than they save.
 _BYTES_PER_WORKER = 200_000
@@ -45,11 +46,25 @@ class Summaries:
 
     def get(self, tree: Tree, path: str) -> Summary:
         content_id = tree.content_id(path)
-        if content_id not in self._decoded:
-            if content_id not in self._encoded:
-                self.prepare([(tree, [path])])
-            self._decoded[content_id] = self._decoder.decode(self._encoded[content_id])
-        return self._decoded[content_id]
+        if content_id not in self._encoded:
+            self.prepare([(tree, [path])])
+        return self._decode(content_id)
+
+    def get_for(self, python: Python, tree: Tree, path: str) -> Summary:
+        """For the few files that test the Python's version. The others read alike on all."""
+        from semverguard.source.libraries import all_libraries
+        from semverguard.source.summarise.module import encoded_summary
+
+        key = f"{tree.content_id(path)} for {python}"
+        self.recall([key])
+        if key not in self._encoded:
+            self._keep({key: encoded_summary(tree.read(path), None, all_libraries(), python)})
+        return self._decode(key)
+
+    def _decode(self, key: str) -> Summary:
+        if key not in self._decoded:
+            self._decoded[key] = self._decoder.decode(self._encoded[key])
+        return self._decoded[key]
 
     def recall(self, content_ids: Iterable[str]) -> None:
         """Take from the cache, in one query, those that it has."""
@@ -73,7 +88,9 @@ class Summaries:
         first, *others = _shares([_File(*pair) for pair in versions.items()])
         jobs = [partial(self._summarise, share, None) for share in others]
         results = at_once([partial(self._summarise, first, self._progress), *jobs])
-        fresh = {content_id: encoded for each in results for content_id, encoded in each.items()}
+        self._keep({key: encoded for each in results for key, encoded in each.items()})
+
+    def _keep(self, fresh: dict[str, bytes]) -> None:
         self._encoded.update(fresh)
         if self._store:
             self._store.put_many(stored.extractor_id(), fresh)

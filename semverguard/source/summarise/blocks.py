@@ -2,20 +2,28 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import count
 
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
 from semverguard.model.types import head
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
-from semverguard.source.summarise import conditions
-from semverguard.source.summarise.conduct import add_conduct
+from semverguard.source.parsing.search import Search
+from semverguard.source.parsing.unchanged_functions import Memory, ParsedFile
+from semverguard.source.pythons import Python
+from semverguard.source.summarise.branches import Branches, tests_type_checking
+from semverguard.source.summarise.computed_names import computed_writes
+from semverguard.source.summarise.conduct import note_body
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
-from semverguard.source.summarise.dynamic import AttributeWrites
+from semverguard.source.summarise.dunder_getattr import read_fallback, with_tables
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.fallbacks import read_fallback, with_tables
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
+from semverguard.source.summarise.imports import (
+    block_for_python_3,
+    failure_flags,
+    standard_library_handler,
+)
 from semverguard.source.summarise.literals import (
     Hole,
     Known,
@@ -24,8 +32,6 @@ from semverguard.source.summarise.literals import (
     may_be_release,
 )
 from semverguard.source.summarise.records import class_from_call, qualifier_of, specifier_in
-from semverguard.source.summarise.rescues import certain_way, noted_failure, standard_rescue
-from semverguard.source.summarise.sharing import Sharing
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -55,19 +61,29 @@ from semverguard.source.summarise.wrappers import wrapping_of
 class Context:
     """What all the scopes of one module share."""
 
-    def __init__(self, source: bytes, sharing: Sharing, libraries: Sequence[SyntaxHooks]) -> None:
-        self.libraries = [each for each in libraries if any(word in source for word in each.words)]
-        self.sharing = sharing
+    def __init__(
+        self, source: bytes, memory: Memory | None, libraries: Sequence[SyntaxHooks], python: Python
+    ) -> None:
+        self.source = source
+        self.file = ParsedFile(source, memory)
+        self.search = Search(source, self.file.whole)
         self.order = count()
-        self.has_walrus = b":=" in source
         self.real_names: dict[str, str] = {}
         self.speller = Speller(self.real_names.get)
-        self.flags: dict[str, ast.expr] = {}
-        self.constants: dict[str, Known] = {}
-        self.tried: dict[str, object] = {}
-        self.lines = source.splitlines()
+        self.branches = Branches(python)
+        self.constants = self.branches.constants
         self.comments = commented_lines(source)
-        self.attribute_writes = AttributeWrites(source)
+        self.written = set(computed_writes(self.file.module, self.search))
+        # These spare looking for what the file cannot have.
+        self.libraries = [each for each in libraries if any(word in source for word in each.words)]
+        self.has_walrus = b":=" in source
+        self.has_module_hooks = b"__all__" in source or b"__getattr__" in source
+
+    def written_within(
+        self, node: FunctionNode | ast.ClassDef, followed: Container[ast.AST] = ()
+    ) -> set[str]:
+        """The objects that get attributes under computed names there."""
+        return set(computed_writes(node, self.search, followed)) if self.written else set()
 
 
 class Block:
@@ -130,7 +146,7 @@ class Block:
         elif self.standing is not Standing.TYPING:
             before = self._constants.pop(name, None)
             if before and self.standing is Standing.FALLBACK and not self.is_class:
-                self.context.tried[name] = before.value
+                self.context.branches.tried[name] = before.value
         if isinstance(value, Constant) and not self.is_certain:
             value = Constant(value.type)
         definition = Definition(value, next(self.context.order), line, self.standing)
@@ -141,11 +157,11 @@ class Block:
 
     def _note_tried(self, name: str, value: Value, known: Known | None) -> None:
         if known and self._is_tried:
-            self.context.tried[name] = known.value
+            self.context.branches.tried[name] = known.value
         elif self._is_tried and isinstance(value, Import):
-            self.context.tried[name] = value
+            self.context.branches.tried[name] = value
         else:
-            self.context.tried.pop(name, None)
+            self.context.branches.tried.pop(name, None)
 
     def latest(self, name: str) -> Value | None:
         definitions = self.names.get(name)
@@ -177,7 +193,7 @@ class Block:
         return None
 
     def function(self, node: FunctionNode) -> Reading:
-        reading = self.context.sharing.reading(node, self.expressions, self.is_class, self._read)
+        reading = self.context.file.reading(node, self.expressions, self.is_class, self._read)
         function = reading.function
         function.decorators = tuple(map(self.expressions.call, node.decorator_list))
         previous = self.latest(node.name)
@@ -249,15 +265,18 @@ class Block:
         body = statements(node.body)
         with self.type_parameters(node):
             function = summarise_function(node, expressions)
-        add_conduct(function, node, body, self.context.lines)
+        note_body(function, node, body, self.context.search)
         function.wrapping = None if self.is_class else wrapping_of(node, expressions)
         doc = doc_of(docstring_at(node.body))
-        return Reading(function, doc, *instance_use(node, body, expressions))
+        defines_class = any(type(each) is ast.ClassDef for each in node.body)
+        return Reading(function, doc, *instance_use(node, body, expressions), defines_class)
 
     def _assign_name(self, name: str, node: ast.expr, line: int) -> Definition:
         match node:
             # Options that are to be spread, where they are supported.
-            case ast.IfExp(test, options, ast.Dict([])) if self._outcome(test).holds:
+            case ast.IfExp(test, options, ast.Dict([])) if self.context.branches.outcome(
+                test
+            ).holds:
                 return self._assign_name(name, options, line)
         if known := self.expressions.known(node):
             # A name for a constant stays a reference, so that both are seen to be one thing.
@@ -271,9 +290,9 @@ class Block:
         if name == "__version__" and not dotted(node):
             return self.bind(name, Formula(ast.unparse(node)), line)
         if self.is_certain and isinstance(node, ast.Compare | ast.BoolOp | ast.Subscript):
-            self.context.flags[name] = node
+            self.context.branches.flags[name] = node
         else:
-            self.context.flags.pop(name, None)
+            self.context.branches.flags.pop(name, None)
         made = class_from_call(node, self.expressions, self.context.order)
         definition = self.bind(name, made or self.expressions.unknown_value(node), line)
         definition.specifier = specifier_in(node, self.expressions)
@@ -329,30 +348,26 @@ class Block:
         test = node.test
         if self.context.real_names.get(dotted(test)) == "TYPE_CHECKING":
             test = ast.Name("TYPE_CHECKING")
-        holds, certain = self._outcome(test)
+        holds, certain = self.context.branches.outcome(test)
         leading, other = (node.body, node.orelse) if holds else (node.orelse, node.body)
         if not certain:
             self._branch(other, Standing.FALLBACK)
-        elif conditions.tests_type_checking(test):
+        elif tests_type_checking(test):
             self._branch(other, Standing.TYPING)
         self._branch(leading, Standing.LIVE, certain)
 
-    def _outcome(self, test: ast.expr) -> conditions.Outcome:
-        context = self.context
-        return conditions.outcome(test, context.flags, context.constants, context.tried)
-
     def _try(self, node: ast.Try | ast.TryStar) -> None:
-        if (certain := certain_way(node, self.names)) is not None:
+        if (certain := block_for_python_3(node, self.names)) is not None:
             self.run(certain + node.finalbody)
             return
-        rescue = standard_rescue(node)
+        fallback = standard_library_handler(node)
         outer, self._is_tried = self._is_tried, bool(node.handlers)
-        standing = Standing.FALLBACK if rescue else Standing.LIVE
+        standing = Standing.FALLBACK if fallback else Standing.LIVE
         self._branch(node.body + node.orelse, standing, certain=not node.handlers)
         self._is_tried = outer
         for handler in node.handlers:
-            self._branch(handler.body, Standing.LIVE if handler is rescue else Standing.FALLBACK)
-            for name in noted_failure(node, handler):
+            self._branch(handler.body, Standing.LIVE if handler is fallback else Standing.FALLBACK)
+            for name in failure_flags(node, handler):
                 if [each.standing for each in self.names.get(name, ())] == [Standing.FALLBACK]:
                     self.names[name][0].standing = Standing.INCIDENTAL
         self.run(node.finalbody)

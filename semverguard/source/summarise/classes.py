@@ -1,14 +1,19 @@
 """Summarising a `class` statement."""
 
 import ast
-import re
 
 from semverguard.model.spelling import dotted
+from semverguard.source.conventions import METACLASS_HELPER_SUFFIX
+from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.blocks import Block
+from semverguard.source.summarise.computed_names import (
+    namespace_parameter,
+    namespace_writes,
+    writes_in,
+)
 from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
-from semverguard.source.summarise.dynamic import namespace_parameter, namespace_writes, writes_in
 from semverguard.source.summarise.functions import Reading
 from semverguard.source.summarise.records import as_table_call, class_from_call
 from semverguard.source.summarise.summary import (
@@ -24,7 +29,6 @@ from semverguard.source.summarise.summary import (
 from semverguard.source.summarise.syntax import FunctionNode, last_name, statements, uncast
 
 _RECEIVERS = ("self", "cls", "self.__class__")
-_SET_ON_CLASS = re.compile(rb"\s+(\w+\.)([A-Za-z]\w*) *=[^=]")
 
 
 def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
@@ -44,7 +48,7 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
         )
         for each in getattr(node, "type_params", ())
     )
-    note_hook_calls(outer.context.sharing.walk(node), summary)
+    note_hook_calls(node, summary, outer.context.search)
     summary.decorators = tuple(map(outer.expressions.call, node.decorator_list))
     summary.is_generic = bool(getattr(node, "type_params", ())) or any(
         isinstance(base, ast.Subscript) and last_name(base.value) in ("Generic", "Protocol")
@@ -62,30 +66,31 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
     summary.sets_attributes |= not written.isdisjoint(_RECEIVERS) or bool(
         written and "__new__" in body.names
     )
-    summary.is_patched = node.name in outer.context.attribute_writes.targets or (
+    summary.is_patched = node.name in outer.context.written or (
         "cls" in written and "__init_subclass__" in body.names
     )
-    _note_own_assignments(node, summary, outer.context.lines)
+    _note_own_assignments(node, summary, outer.context.search)
     mark_attributes(node, summary, outer.context.comments)
     outer.bind(name or node.name, summary, node.lineno).doc = doc_of(docstring_at(node.body))
 
 
-def _note_own_assignments(node: ast.ClassDef, summary: Class, lines: list[bytes]) -> None:
+def _note_own_assignments(node: ast.ClassDef, summary: Class, search: Search) -> None:
     """`Theme.colour = ...` in one of the class's own methods."""
-    prefix = f" {node.name}.".encode()
-    for line, text in enumerate(lines[node.lineno : node.end_lineno], node.lineno + 1):
-        found = _SET_ON_CLASS.match(text) if prefix in text else None
-        if found and found[1] == prefix[1:] and (name := found[2].decode()) not in summary.names:
-            summary.assigned.setdefault("", {}).setdefault(name, InstanceAttribute(line))
+    for inner in search.nodes(node, f"{node.name}."):
+        match inner:
+            case ast.Assign([ast.Attribute(ast.Name(node.name), name), *_]):
+                if not name.startswith("_") and name not in summary.names:
+                    assigned = summary.assigned.setdefault("", {})
+                    assigned.setdefault(name, InstanceAttribute(inner.lineno))
 
 
 def _computed_writes(node: ast.ClassDef, outer: Block) -> set[str]:
     """The objects that its methods give a name which no table spells."""
-    writes, sharing = outer.context.attribute_writes, outer.context.sharing
-    methods = (each for each in node.body if isinstance(each, FunctionNode) and writes.within(each))
-    bodies = (statements(sharing.whole(method).body) for method in methods)
-    followed = {write.line for body in bodies for write in writes_in(body, outer.expressions)}
-    return writes.within(node, followed)
+    context = outer.context
+    methods = (m for m in node.body if isinstance(m, FunctionNode) and context.written_within(m))
+    bodies = (statements(context.file.whole(method).body) for method in methods)
+    followed = {write.statement for body in bodies for write in writes_in(body, outer.expressions)}
+    return context.written_within(node, followed)
 
 
 def define_product(node: FunctionNode, function: Function, outer: Block) -> None:
@@ -109,7 +114,11 @@ def define_product(node: FunctionNode, function: Function, outer: Block) -> None
 def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
     if isinstance(node, ast.Subscript):
         return _bases(node.value, summary, outer)
-    if isinstance(node, ast.Call) and last_name(node.func).endswith("_metaclass") and node.args:
+    if (
+        isinstance(node, ast.Call)
+        and last_name(node.func).endswith(METACLASS_HELPER_SUFFIX)
+        and node.args
+    ):
         summary.keywords["metaclass"] = Reference(dotted(node.args[0]))
         return [name for base in node.args[1:] for name in _bases(base, summary, outer)]
     name = f"_Base{len(outer.names)}"
@@ -165,7 +174,7 @@ class _ClassBlock(Block):
 
     def _fill_namespace(self, method: FunctionNode, namespace: str) -> None:
         """What a metaclass puts into the body of each class that it makes."""
-        for key, line in namespace_writes(self.context.sharing.whole(method), namespace):
+        for key, line in namespace_writes(method, namespace):
             if key is None:
                 self.summary.sets_attributes = True
             elif not key.startswith("_"):
@@ -184,11 +193,9 @@ class _ClassBlock(Block):
             self._fill_namespace(node, namespace)
         if callees:
             for library in self.context.libraries:
-                library.note_method(
-                    self.context.sharing.whole(node), reading.function, self.summary
-                )
+                library.note_method(self.context.file.whole(node), reading.function, self.summary)
         for callee in callees:
-            # `@size.default` gives an attrs field its default.
+            # `@size.default` gives the field `size` its default.
             field = self.latest(callee.removesuffix(".default")) if "." in callee else None
             if isinstance(field, Call):
                 field.keywords["factory"] = Reference(node.name)

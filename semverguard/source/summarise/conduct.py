@@ -1,12 +1,11 @@
 """What a function's body shows plainly: that it raises, what it returns, and what it hands on."""
 
 import ast
-import re
 import zlib
-from collections.abc import Iterable
 
 from semverguard.model.spelling import dotted
-from semverguard.source.summarise.docstrings import docstring_at
+from semverguard.source.conventions import REFUSAL_ERRORS
+from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 from semverguard.source.summarise.syntax import (
     FunctionNode,
@@ -18,14 +17,11 @@ from semverguard.source.summarise.syntax import (
 )
 
 _BY_KEY = ("pop", "get", "setdefault")
-_REFUSALS = {"ValidationError", "ValueError", "Exception", "BaseException", ""}
 _SIMPLE: set[type] = {ast.If, ast.Expr, ast.Assign, ast.AnnAssign, ast.Return}
 _STRAIGHT: set[type] = {ast.Expr, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, ast.Pass}
 
 
-def add_conduct(
-    function: Function, node: FunctionNode, body: list[ast.stmt], lines: list[bytes]
-) -> None:
+def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], search: Search) -> None:
     """`body` holds every statement of the function's scope."""
     for statement in node.body:
         value = getattr(statement, "value", None)
@@ -41,12 +37,12 @@ def add_conduct(
         lengths = {_length(each.value) for each in returns}
         function.tuple_length = lengths.pop() if len(lengths) == 1 else None
     if returns and node.returns:
-        gists = sorted({_gist(each.value, lines) for each in returns})
-        function.returned = zlib.crc32(b"\n".join(gists))
+        gists = sorted({_gist(each.value) for each in returns})
+        function.returned = zlib.crc32(ascii(gists).encode())
     if node.args.kwarg and node.name == "__init__":
         function.swallows_errors = any(map(_swallows_errors, body))
     if node.args.kwarg and not function.forwards_to:
-        function.relay = _relay(node, node.args.kwarg.arg, body, lines)
+        function.relay = _relay(node, node.args.kwarg.arg, body, search)
 
 
 def callee_of(call: ast.Call) -> str:
@@ -68,20 +64,22 @@ def _swallows_errors(statement: ast.stmt) -> bool:
         return False
     calls = (each for tried in statement.body for each in ast.walk(tried))
     return any(last_name(each) == "__init__" for each in calls) and any(
-        not _REFUSALS.isdisjoint(map(last_name, leaves(handler.type)) if handler.type else [""])
+        (not handler.type or not REFUSAL_ERRORS.isdisjoint(map(last_name, leaves(handler.type))))
         and not any(map(_fails, statements(handler.body)))
         for handler in statement.handlers
     )
 
 
-def _gist(node: ast.expr | None, lines: list[bytes]) -> bytes:
+def _gist(node: ast.expr | None) -> str:
     """What is returned, without what a tidying would change. Of a call, only the callee's name."""
-    node = uncast(node)
-    if node is None or isinstance(node, ast.Call):
-        return last_name(node.func).encode() if node else b"None"
-    spanned = lines[node.lineno - 1 : node.end_lineno]
-    spanned[-1] = spanned[-1][: node.end_col_offset]
-    return b"".join(spanned)[node.col_offset :].translate(None, b" \t\r,()").replace(b"'", b'"')
+    match node := uncast(node):
+        case None:
+            return "None"
+        case ast.Call(callee):
+            return last_name(callee)
+        case ast.Constant(value):
+            return hex(value) if type(value) is int else repr(value)  # Huge ones have no `repr`.
+    return dotted(node) or ast.dump(node)
 
 
 def _length(node: ast.expr | None) -> int | None:
@@ -91,22 +89,18 @@ def _length(node: ast.expr | None) -> int | None:
     return None if node.elts[2:] and all(map(text_of, node.elts)) else len(node.elts)
 
 
-def _relay(
-    node: FunctionNode, options: str, body: list[ast.stmt], lines: list[bytes]
-) -> Relay | None:
+def _relay(node: FunctionNode, options: str, body: list[ast.stmt], search: Search) -> Relay | None:
     """None if the keywords are used in any way but by a literal key, or for that one call."""
-    word = options.encode()
-    first = node.body[bool(docstring_at(node.body)) and len(node.body) > 1]
-    text = b"\n".join(lines[first.lineno - 1 : node.end_lineno])
-    if text.count(b"**" + word) != 1 + (first.lineno == node.lineno):
-        return None
-    # Counting in the text spares a walk through all but the statements that have the name.
-    uses = len(re.findall(rb"(?<![\w.])%s\b" % word, text)) - (first.lineno == node.lineno)
-    heads = (each.test if type(each) is ast.If else each for each in body if type(each) in _SIMPLE)
-    users = (each for each in heads if word in b"".join(lines[each.lineno - 1 : each.end_lineno]))
-    calls, handled = [], []
-    for inner in (inner for each in users for inner in ast.walk(each)):
+    plain = {each for each in body if type(each) in _SIMPLE}
+    calls, handled, uses, is_plain = [], [], 0, False
+    for inner in search.nodes(node, options):
         match inner:
+            case ast.Name(name):
+                if name == options and not is_plain:
+                    return None  # As in a loop's heading or a nested function.
+                uses += name == options
+            case ast.stmt() | ast.ExceptHandler() | ast.match_case():
+                is_plain = inner in plain
             case ast.Call(ast.Attribute(ast.Name(name), method), [key, *_]) if (
                 name == options and method in _BY_KEY
             ):
@@ -134,7 +128,7 @@ def is_hook(function: Function) -> bool:
     return is_abstract or (function.raises or "").startswith("NotImplemented")
 
 
-def note_hook_calls(nodes: Iterable[ast.AST], summary: Class) -> None:
+def note_hook_calls(node: ast.ClassDef, summary: Class, search: Search) -> None:
     """What the class passes to the methods that its subclasses must supply."""
     hooks = {
         name: function
@@ -142,7 +136,7 @@ def note_hook_calls(nodes: Iterable[ast.AST], summary: Class) -> None:
         if isinstance(function := definitions[-1].value, Function) and is_hook(function)
         if function.signature and any(p.default for p in function.signature.parameters)
     }
-    for inner in nodes if hooks else ():
+    for inner in search.nodes(node, *(f"{name}(" for name in hooks)):
         match inner:
             case ast.Call(ast.Attribute(ast.Name("self" | "cls"), name), given, keywords) if (
                 name in hooks

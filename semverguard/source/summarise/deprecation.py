@@ -5,12 +5,10 @@ import re
 
 from semverguard.model.api import Signature
 from semverguard.model.spelling import dotted
+from semverguard.source import conventions
 from semverguard.source.summarise.syntax import last_name, statements, text_of
 
-_CATEGORY = re.compile(r"Deprecat|FutureWarning|RemovedIn")
-_WARNER = re.compile(r"_*((warn|emit|issue)_deprecat(ed|ion)(_\w+)?|deprecat(e|ed|ion)(_warn\w*)?)")
 _DIRECTIVE = re.compile(r"^(?:\.\. (?:version-)?deprecated::.*|Deprecated:)(.*(?:\n+ +.*)*)", re.M)
-_ABOUT_A_PART = re.compile(r"\b(parameters?|arguments?|keywords?|options?|passing)\b", re.I)
 _MARKED_NAME = re.compile(r"(?:[\d.]+ )?(?:The )?[*`]+(\w+)[*`]")
 _MAX_MESSAGE = 500
 
@@ -39,7 +37,9 @@ def warned(node: ast.expr) -> str | None:
         return None
     arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
     categories = (dotted(a.func if isinstance(a, ast.Call) else a) for a in arguments)
-    if not _WARNER.fullmatch(callee) and not any(map(_CATEGORY.search, categories)):
+    if not conventions.DEPRECATION_WARNER.fullmatch(callee) and not any(
+        map(conventions.DEPRECATION_CATEGORY.search, categories)
+    ):
         return None
     return tidied(max(map(_wording, arguments), key=len, default=""))
 
@@ -73,4 +73,6 @@ def _note_in(docstring: str) -> str | None:
     if found is None:
         return None
     message = tidied(found[1]) or tidied(" ".join(found[0].split()[3:]))
-    return None if _ABOUT_A_PART.search(message.partition(". ")[0]) else message
+    return (
+        None if conventions.NOTE_ABOUT_A_PARAMETER.search(message.partition(". ")[0]) else message
+    )

@@ -7,7 +7,7 @@ from semverguard.model.api import Doc
 from semverguard.source.summarise.summary import Class
 from semverguard.source.summarise.syntax import FunctionNode, lines_at, text_of
 
-_DOC_COMMENT = re.compile(rb"(?m)^([^#\n]*)#:(.*)")
+_COMMENT_OR_STRING = re.compile(rb"""(?s)#[^\n]*|("{3}|'{3}|"|')(?>[^"'\\]+|\\.|(?!\1).)*+\1""")
 _PRIVATE = ":meta private:"
 _WORD = re.compile(r"[A-Za-z]\w*")
 
@@ -24,10 +24,15 @@ def doc_of(text: str) -> Doc:
 def commented_lines(source: bytes) -> dict[int, Doc]:
     """The lines that a `#:` comment stands on, or above."""
     found: dict[int, Doc] = {}
-    matches = list(_DOC_COMMENT.finditer(source)) if b"#:" in source else []
-    for line, match in zip(lines_at(source, map(re.Match.start, matches)), matches, strict=True):
-        is_private = _PRIVATE.encode() in match[2] or found.get(line) is Doc.PRIVATE
-        found[line + (not match[1].strip())] = Doc.PRIVATE if is_private else Doc.GIVEN
+    if b"#:" not in source:
+        return found
+    comments = [each for each in _COMMENT_OR_STRING.finditer(source) if each[0].startswith(b"#:")]
+    for line, comment in zip(
+        lines_at(source, map(re.Match.start, comments)), comments, strict=True
+    ):
+        is_private = _PRIVATE.encode() in comment[0] or found.get(line) is Doc.PRIVATE
+        code = source[source.rfind(b"\n", 0, comment.start()) + 1 : comment.start()].strip()
+        found[line if code else line + 1] = Doc.PRIVATE if is_private else Doc.GIVEN
     return found
 
 

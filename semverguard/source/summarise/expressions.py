@@ -43,6 +43,10 @@ class Expressions:
     def known(self, node: ast.expr) -> Known | None:
         return evaluate(node, self.constant)
 
+    def real_name(self, node: ast.expr) -> str:
+        """The last name, as it was before any `import ... as`."""
+        return self.speller.real_name(dotted(node)) or last_name(node)
+
     def value(self, node: ast.expr, depth: int = 0) -> Value:
         if isinstance(node, ast.Constant):
             return as_constant(node.value)

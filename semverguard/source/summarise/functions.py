@@ -7,9 +7,10 @@ from msgspec import Struct
 from semverguard.model.api import CallStyle, Doc
 from semverguard.model.spelling import dotted
 from semverguard.model.types import Type, head, mentions
+from semverguard.source.conventions import CALLABLE_MAKERS, FIELD_SPECIFIERS
+from semverguard.source.summarise.computed_names import writes_in
 from semverguard.source.summarise.conduct import callee_of
 from semverguard.source.summarise.deprecation import deprecation_in
-from semverguard.source.summarise.dynamic import writes_in
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.summary import Call, Function, InstanceAttribute
 from semverguard.source.summarise.syntax import (
@@ -23,7 +24,6 @@ from semverguard.source.summarise.syntax import (
 )
 
 _ASSIGN_OR_CALL = {ast.Assign, ast.Expr, ast.AnnAssign, ast.For, ast.With}
-_MAKES_CALLABLES = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
 
 
 class Reading(Struct, array_like=True, gc=False):
@@ -33,6 +33,7 @@ class Reading(Struct, array_like=True, gc=False):
     doc: Doc
     assigned: dict[str, InstanceAttribute]
     calls: tuple[str, ...]
+    defines_class: bool
 
 
 def summarise_function(node: FunctionNode, expressions: Expressions) -> Function:
@@ -57,7 +58,7 @@ def _specifier(
     node: FunctionNode, returned: ast.expr | None, expressions: Expressions
 ) -> Call | None:
     call = uncast(returned)
-    if not (isinstance(call, ast.Call) and last_name(call.func) in ("Field", "field")):
+    if not (isinstance(call, ast.Call) and expressions.real_name(call.func) in FIELD_SPECIFIERS):
         return None
     parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
     # Before it there may be a docstring and new names, but nothing that alters its arguments.
@@ -154,10 +155,10 @@ def instance_use(
                     assigned[name] = InstanceAttribute(
                         statement.lineno, annotation, may_call, made_by=maker or None
                     )
-    for holder, names, line in writes_in(body, expressions):
+    for holder, names, statement in writes_in(body, expressions):
         for name in names if holder in receivers else ():
             if not name.startswith("_"):
-                assigned.setdefault(name, InstanceAttribute(line))
+                assigned.setdefault(name, InstanceAttribute(statement.lineno))
     return assigned, tuple(dict.fromkeys(called))
 
 
@@ -190,7 +191,7 @@ def _may_be_callable(name: str, value: ast.expr | None) -> bool:
     if isinstance(value, ast.Call):
         callee = value.func.func if isinstance(value.func, ast.Call) else value.func
         wraps = any(_may_be_callable(name, argument) for argument in value.args)
-        return wraps or last_name(callee) in _MAKES_CALLABLES
+        return wraps or last_name(callee) in CALLABLE_MAKERS
     if isinstance(value, ast.IfExp):
         return _may_be_callable(name, value.body) or _may_be_callable(name, value.orelse)
     return isinstance(value, ast.Lambda) or (

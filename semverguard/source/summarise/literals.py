@@ -2,12 +2,12 @@
 
 import ast
 import operator
-import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sized
 from typing import Any, NamedTuple
 
 from semverguard.model.spelling import dotted
+from semverguard.source.conventions import RELEASE_NUMBER, RELEASE_VERSION_NAME
 from semverguard.source.summarise.summary import Constant
 
 _MAX_COST = 500_000  # Items made or visited for one value.
@@ -34,8 +34,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 } | {"float": float, "int": int}
 _METHODS = {"keys", "values", "items", "copy", "split", "lower", "upper", "strip", "startswith"}
 _DISPLAYS: dict[type, type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
-# A version changes with every release, so nothing that is made from it counts as a fixed value.
-_VERSION_NAME = re.compile(r"_*version(_info|_tuple)?_*", re.IGNORECASE)
 
 
 class NotConstantError(Exception):
@@ -55,12 +53,12 @@ class Known(NamedTuple):
 
 
 def is_version_name(name: str) -> bool:
-    return _VERSION_NAME.fullmatch(name.rpartition(".")[2]) is not None
+    return RELEASE_VERSION_NAME.fullmatch(name.rpartition(".")[2]) is not None
 
 
 def may_be_release(value: object) -> bool:
     """A class's `version` is more often a schema's or a protocol's, such as 2, "v1" or None."""
-    return isinstance(value, tuple) or bool(re.search(r"\d\.\d", str(value)))
+    return isinstance(value, tuple) or bool(RELEASE_NUMBER.search(str(value)))
 
 
 def evaluate(node: ast.expr, lookup: Callable[[str], Known | None]) -> Known | None:

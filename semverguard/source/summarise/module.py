@@ -2,24 +2,26 @@
 
 import ast
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 import msgspec
 
-from semverguard.model.api import CallStyle
 from semverguard.model.spelling import dotted
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
-from semverguard.source.summarise import listing
+from semverguard.source.parsing.broken_stubs import without_broken_statements
+from semverguard.source.parsing.errors import problem_of
+from semverguard.source.parsing.unchanged_functions import Memory
+from semverguard.source.pythons import USUAL, Python
+from semverguard.source.summarise import computed_names, dunder_all
 from semverguard.source.summarise.blocks import Block, Context
 from semverguard.source.summarise.classes import define_class, define_product
 from semverguard.source.summarise.deprecation import deprecation_in
-from semverguard.source.summarise.dynamic import declared_global, looped_writes, open_because
+from semverguard.source.summarise.dunder_getattr import installs_getattr
 from semverguard.source.summarise.functions import Reading, instance_use
+from semverguard.source.summarise.imports import imports_run_by
 from semverguard.source.summarise.literals import Known, evaluate
-from semverguard.source.summarise.mending import mended
-from semverguard.source.summarise.needs import needs_of
 from semverguard.source.summarise.records import class_from_call, set_defaults
-from semverguard.source.summarise.sharing import Memory, Sharing
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -40,114 +42,83 @@ from semverguard.source.summarise.syntax import FunctionNode, statements, text_o
 from semverguard.source.summarise.wrappers import returned_function
 
 _ALL = "__all__"
-_UNCHECKED = re.compile(rb"# *type: *ignore(?!\[)")
-_INSTALLS_GETATTR = re.compile(rb"""(["']__getattr__["'](\] *=[^=]|,|:)|\.__getattr__ *=[^=])""")
-_DEFINES_CLASS = re.compile(rb"class \w+[(:\[]")
-_ALL_GROWS_IN_A_FUNCTION = re.compile(rb"__all__(\.append|\.extend| \+=)")
-_WRITES_ALL = re.compile(rb"""\.__all__(\.append|\.extend| \+?=[^=])|["']__all__["']""")
+_UNCHECKED = re.compile(rb"# *type: *ignore(?![\[\w])")
 _SURROGATE_ESCAPE = re.compile(rb"\\(u|U0000)[dD][89a-fA-F][0-9a-fA-F]{2}")
-# The marks of a file that some tool fills in. It is data, which nobody imports.
-_TEMPLATE = re.compile(r"\{\{ *[\w.]+[^{}]*\}\}|\{%[- ]|\$\{\w+\}|^\s*<%")
-# What a line that does not parse looks like, if it is only too new for this Python.
-_NEW_SYNTAX = {
-    "3.15": re.compile(r"^\s*lazy (import|from) |[\[({]\*\*?\w.* for .* in "),
-    "3.14": re.compile(r"^\s*except\*? [\w.]+, *[\w.]*[A-Z]|\b[rR]?[tT][rR]?['\"]"),
-    "3.13": re.compile(r"\b(def|class|type) \w+\[[^\]]*="),
-    "3.12": re.compile(r"\b(def|class) \w+\[|^\s*type \w+\s*[\[=]"),
-}
 
 
 def encoded_summary(
-    source: bytes, memory: Memory | None = None, libraries: Sequence[SyntaxHooks] = ()
+    source: bytes,
+    memory: Memory | None = None,
+    libraries: Sequence[SyntaxHooks] = (),
+    python: Python = USUAL,
 ) -> bytes:
     """The summary as it is cached, and as it travels between processes."""
+    source = source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        return msgspec.msgpack.encode(summarise(source, memory, libraries))
+        return msgspec.msgpack.encode(summarise(source, memory, libraries, python))
     except UnicodeEncodeError:  # A message or a name holds an escape such as "\ud800".
-        return msgspec.msgpack.encode(
-            summarise(_SURROGATE_ESCAPE.sub(rb"\\ufffd", source), None, libraries)
-        )
+        source = _SURROGATE_ESCAPE.sub(rb"\\ufffd", source)
+        return msgspec.msgpack.encode(summarise(source, None, libraries, python))
 
 
 def summarise(
-    source: bytes, memory: Memory | None = None, libraries: Sequence[SyntaxHooks] = ()
+    source: bytes, memory: Memory | None, libraries: Sequence[SyntaxHooks], python: Python
 ) -> Summary:
     """A module that cannot be read gives a summary too, since it may turn out to hold no API."""
     try:
-        return _summarise(Sharing(source, memory), source, libraries)
+        return _summarise(Context(source, memory, libraries, python))
     except SyntaxError as error:
-        line = error.text or ""
-        needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
-        if not needs and _TEMPLATE.search(line):
+        if (problem := problem_of(error)) is None:
             return Summary(raises_at=error.lineno)
-        return _around(Problem(error.msg, error.lineno or 1, needs), source)
     except ValueError as error:
         return Summary(problem=Problem(str(error), 1))
     except (RecursionError, MemoryError):
         return Summary(problem=Problem("it is nested too deeply", 1))
-
-
-def _around(problem: Problem, source: bytes) -> Summary:
-    """What the other statements say, which counts if the file proves to be a stub."""
-    try:
-        rest = mended(source)
-        summary = _summarise(Sharing(rest, None), rest, ())
+    try:  # What the other statements say counts if the file proves to be a stub.
+        summary = _summarise(Context(without_broken_statements(source), None, libraries, python))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return Summary(problem=problem)
+        summary = Summary()
     summary.problem = problem
     return summary
 
 
-def _summarise(sharing: Sharing, source: bytes, libraries: Sequence[SyntaxHooks]) -> Summary:
-    module, block = sharing.module, _ModuleBlock(Context(source, sharing, libraries))
-    heading = block.context.lines[: module.body[0].lineno - 1] if module.body else []
+def _summarise(context: Context) -> Summary:
+    module, search, block = context.file.module, context.search, _ModuleBlock(context)
+    heading = context.source.split(b"\n", module.body[0].lineno - 1)[:-1] if module.body else []
     block.run(module.body)
-    answers = (library.generated_names(module) for library in block.context.libraries)
+    answers = (library.generated_names(module) for library in context.libraries)
     generated = next((names for names in answers if names is not None), None)
     for name, line in (generated or {}).items():
         if name not in block.names:
             block.bind(name, Opaque(), line)
     block.standing = Standing.INCIDENTAL
     fallback = block.attached or block.fallback()
-    for name in declared_global(source):
+    for name in computed_names.declared_global(module, search):
         if fallback and name in fallback.served and name not in block.names:
             continue  # `__getattr__` only keeps what it has served.
         if name not in block.names:
             block.bind(name, Opaque(), 1)
         elif block.latest(name) == Constant(None, "None"):
             block.names[name][-1].value = Opaque()  # It only holds the place.
-    if block.listing and _grows_at_run_time(sharing, source):
+    if block.listing and dunder_all.grows_in_a_function(module, search):
         block.listing.complete = False
+    opening = computed_names.open_because(module, search, block.followed)
     return Summary(
         block.names,
         block.names.pop("*", []),
         block.listing,
         fallback,
-        open_because(module, source, block.followed_lines, sharing.whole)
-        if generated is None
-        else None,
+        opening if generated is None else None,
         deprecation_in(module.body),
         block.attachments,
-        needs=list(needs_of(module.body)),
-        imports_by_name=b"import_module(" in source or b"__import__(" in source,
+        needs=list(imports_run_by(module.body)),
+        imports_by_name=computed_names.imports_by_name(module, search),
         raises_at=next((node.lineno for node in module.body if isinstance(node, ast.Raise)), None),
         is_unchecked=any(map(_UNCHECKED.match, heading)),
         calls=block.calls,
         namings=block.namings,
         registered=tuple(block.registered),
-    )
-
-
-def _grows_at_run_time(sharing: Sharing, source: bytes) -> bool:
-    """Whether a function, such as an `@export` decorator, adds to `__all__`."""
-    if not _ALL_GROWS_IN_A_FUNCTION.search(source):
-        return False
-    return any(
-        dotted(node) in (f"{_ALL}.append", f"{_ALL}.extend")
-        or (isinstance(node, ast.AugAssign) and dotted(node.target) == _ALL)
-        for statement in sharing.module.body
-        if isinstance(statement, FunctionNode)
-        for node in sharing.walk(statement)
+        tests_version=context.branches.tests_version,
     )
 
 
@@ -155,11 +126,11 @@ class _ModuleBlock(Block):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.listing: Listing | None = None
-        self.followed_lines: set[int] = set()
+        self.followed: set[ast.AST] = set()  # Statements whose computed names are known.
         self.calls: dict[str, tuple[str, ...]] = {}
         self.namings: list[Definition] = []
         self.registered: list[str] = []
-        self._own_names: dict[str, int] = {}  # For `sys.modules[__name__]`, with the line.
+        self._own_names: dict[str, ast.stmt] = {}  # Each is assigned `sys.modules[__name__]`.
         self.attached: Fallback | None = None
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
@@ -169,25 +140,29 @@ class _ModuleBlock(Block):
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             self._call(node.value)
         else:
-            if isinstance(node, ast.For):
-                self._loop(node)
+            match node:
+                case ast.For():
+                    self._loop(node)
+                case ast.Assign([ast.Name(name), *_], ast.Subscript(_, ast.Name("__name__"))):
+                    self._own_names[name] = node
             super().statement(node)
 
     def function(self, node: FunctionNode) -> Reading:
         reading = super().function(node)
         function = reading.function
         function.assigns = reading.assigned or None
-        text = b"\n".join(self.context.lines[node.lineno : node.end_lineno])
+        search = self.context.search
         if not function.assigns and function.wrapping and function.wrapping.by_factory:
-            function.assigns = self._assigned_by_inner(self.context.sharing.whole(node))
-        function.installs_getattr = b"__getattr__" in text and bool(_INSTALLS_GETATTR.search(text))
-        function.writes_all = b"__all__" in text and bool(_WRITES_ALL.search(text))
-        written = self.context.attribute_writes.within(node)
+            function.assigns = self._assigned_by_inner(self.context.file.whole(node))
+        if self.context.has_module_hooks:
+            function.installs_getattr = installs_getattr(node, search)
+            function.writes_all = dunder_all.writes_to_any(node, search)
+        written = self.context.written_within(node)
         parameters = function.signature.parameters if function.signature else ()
         function.sets_attributes = bool(written)
         function.extends_first = bool(parameters) and parameters[0].name in written
-        if _DEFINES_CLASS.search(text) and function.style is CallStyle.PLAIN:
-            define_product(self.context.sharing.whole(node), function, self)
+        if reading.defines_class and isinstance(node, ast.FunctionDef):
+            define_product(self.context.file.whole(node), function, self)
         return reading
 
     def _assigned_by_inner(self, factory: FunctionNode) -> dict[str, InstanceAttribute] | None:
@@ -206,10 +181,6 @@ class _ModuleBlock(Block):
         match target:
             case ast.Name(id="__all__"):
                 self._assign_all(node)
-            case ast.Name(name) if (
-                isinstance(node, ast.Subscript) and dotted(node.slice) == "__name__"
-            ):
-                self._own_names[name] = target.lineno
             case ast.Attribute(ast.Attribute(ast.Name(name), "__new__"), "__defaults__"):
                 if isinstance(cls := self.latest(name), Class):
                     set_defaults(cls, node, self.expressions)
@@ -252,14 +223,15 @@ class _ModuleBlock(Block):
                 case ast.Expr(
                     ast.Call(ast.Name("setattr"), [ast.Name(own), ast.Attribute(_, "name"), _])
                 ) if own in self._own_names:
-                    self.followed_lines.add(self._own_names[own])
+                    self.followed.add(self._own_names[own])
                     for name in (name for cls in enums for name in cls.names):
                         self.bind(name, Opaque(), statement.lineno)
 
     def _loop(self, node: ast.For) -> None:
         self._export_enums(node)
-        for owner, names, line in looped_writes(node, self.expressions):
-            self.followed_lines.add(line)
+        for owner, names, statement in computed_names.looped_writes(node, self.expressions):
+            self.followed.add(statement)
+            line = statement.lineno
             for name in filter(str.isidentifier, names):
                 if not owner and name not in self.names:
                     self.bind(name, Opaque(), line)
@@ -270,7 +242,7 @@ class _ModuleBlock(Block):
         builds_on_itself = any(dotted(part) == _ALL for part in ast.walk(node))
         if self.listing is None or (self.is_certain and not builds_on_itself):
             self.listing = Listing()
-        listing.extend(self.listing, node, next(self.context.order), self.expressions)
+        dunder_all.extend(self.listing, node, next(self.context.order), self.expressions)
 
     def _attach(self, owner: str, name: str, node: ast.expr) -> None:
         """`Table.open = open_table` adds to a class after its statement."""
@@ -294,7 +266,7 @@ class _ModuleBlock(Block):
         callee = dotted(call.func)
         owner, _, method = callee.rpartition(".")
         if owner == _ALL and self.listing:
-            listing.call_method(self.listing, call, next(self.context.order), self.expressions)
+            dunder_all.call_method(self.listing, call, next(self.context.order), self.expressions)
         elif isinstance(cls := self.latest(owner), Class):
             cls.is_patched |= cls.sets_attributes  # The class method may be the one that does.
         elif owner:

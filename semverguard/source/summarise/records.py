@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from semverguard.model.spelling import dotted
+from semverguard.source.conventions import FIELD_SPECIFIERS, METACLASS_NAME
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Hole, Known, as_constant
 from semverguard.source.summarise.summary import (
@@ -78,7 +79,7 @@ def _made_by_metaclass(
     node: ast.Call, expressions: Expressions, order: Iterator[int]
 ) -> Class | None:
     metaclass = dotted(node.func)
-    if metaclass != "type" and "meta" not in last_name(node.func).lower():
+    if metaclass != "type" and not METACLASS_NAME.search(last_name(node.func)):
         return None
     match node.args:
         case [_, ast.Tuple(bases), ast.Dict(keys, values)] if all(
@@ -146,15 +147,14 @@ def _heads(annotation: ast.expr) -> Iterator[str]:
 
 def specifier_in(annotation: ast.expr, expressions: Expressions) -> Call | None:
     """The options of the `Field()` calls in an `Annotated`, as one call."""
-
-    def real_name(node: ast.expr) -> str:
-        return expressions.speller.real_name(dotted(node)) or last_name(node)
-
+    real_name = expressions.real_name
     match annotation:
         case ast.Subscript(generic, ast.Tuple([_, *notes])) if real_name(generic) == "Annotated":
             options: dict[str, Value] = {}
             for note in notes:
-                if isinstance(note, ast.Call) and real_name(note.func).endswith("Field"):
+                if isinstance(note, ast.Call) and real_name(note.func).endswith(
+                    FIELD_SPECIFIERS[0]
+                ):
                     options |= expressions.call(note).options
             return Call("Field", keywords=options) if options else None
     return None

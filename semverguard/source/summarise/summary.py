@@ -264,3 +264,4 @@ class Summary(_Data):
     calls: dict[str, tuple[str, ...]] = {}
     namings: list[Definition] = []  # Calls in the shape of `setattr(Table, "plot", plot)`.
     registered: tuple[str, ...] = ()  # In `sys.modules`. A leading dot stands for its own name.
+    tests_version: bool = False  # It may read otherwise for another Python.

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from semverguard.model.api import CallStyle, ParameterKind, Signature
 from semverguard.model.spelling import dotted
+from semverguard.source.conventions import COROUTINE_RUNNERS
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.functions import style_of
@@ -19,7 +20,6 @@ from semverguard.source.summarise.syntax import (
 )
 
 _PASS_THROUGH = ("cast", "update_wrapper", "wraps")
-_RUNS_COROUTINES = ("run", "run_until_complete")
 _RESHAPERS = ("property", "cached_property", "classmethod", "staticmethod", "contextmanager")
 
 
@@ -150,7 +150,7 @@ def _style(wrapper: FunctionNode, call: ast.Call) -> CallStyle | None:
     runs_it = any(
         isinstance(node, ast.Call)
         and call in node.args
-        and last_name(node.func) in _RUNS_COROUTINES
+        and last_name(node.func) in COROUTINE_RUNNERS
         for node in ast.walk(wrapper)
     )
     return CallStyle.PLAIN if runs_it else None

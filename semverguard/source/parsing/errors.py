@@ -5,16 +5,33 @@ import re
 import shlex
 import sys
 
+from semverguard.source.conventions import TEMPLATE_MARK
+from semverguard.source.pythons import leading_python
 from semverguard.source.summarise.summary import Problem
 
-_FLOOR = re.compile(r"(?:>=|~=|==)\s*3\.(\d+)")
+_COMMENT = re.compile(r"\s#\s.*")
+# What a line that does not parse looks like, if it is only too new for this Python.
+_NEW_SYNTAX = {
+    "3.15": re.compile(r"^\s*lazy (import|from) |[\[({]\*\*?\w.* for .* in "),
+    "3.14": re.compile(r"^\s*except\*? [\w.]+, *[\w.]*[A-Z]|\b[rR]?[tT][rR]?['\"]"),
+    "3.13": re.compile(r"\b(def|class|type) \w+\[[^\]]*="),
+    "3.12": re.compile(r"\b(def|class) \w+\[|^\s*type \w+\s*[\[=]"),
+}
+
+
+def problem_of(error: SyntaxError) -> Problem | None:
+    """None where the file is a template, which is data."""
+    line = _COMMENT.sub("", error.text or "")
+    needs = next((version for version, form in _NEW_SYNTAX.items() if form.search(line)), None)
+    if not needs and TEMPLATE_MARK.search(line):
+        return None
+    return Problem(error.msg, error.lineno or 1, needs)
 
 
 def newer_python(problem: Problem, requires_python: str | None) -> int | None:
     """The minor version that may read the file, where that is later than the one which runs us."""
-    floor = _FLOOR.search(requires_python or "")
     by_syntax = int(problem.needs_python.partition(".")[2]) if problem.needs_python else 0
-    needed = max(by_syntax, int(floor[1]) if floor else 0)
+    needed = max(by_syntax, leading_python(requires_python)[1])
     return needed if needed > sys.version_info.minor else None
 
 

@@ -3,9 +3,10 @@
 import ast
 
 from semverguard.model.spelling import dotted
+from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.summary import Listing
-from semverguard.source.summarise.syntax import last_name
+from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 _CONVERSIONS = ("list", "tuple", "sorted", "set", "frozenset")
 
@@ -63,6 +64,32 @@ def call_method(listing: Listing, call: ast.Call, at: int, expressions: Expressi
             append(listing, name, expressions)
         case "remove" | "discard", [name] if text := _name(name, expressions):
             listing.removed.append(text)
+
+
+def grows_in_a_function(module: ast.Module, search: Search) -> bool:
+    """Whether a function, such as an `@export` decorator, adds to the module's own."""
+    top = set(module.body)
+    nodes = search.nodes(
+        module, "__all__", skip=lambda node: node in top and not isinstance(node, FunctionNode)
+    )
+    return any(
+        dotted(node) in ("__all__.append", "__all__.extend")
+        or (isinstance(node, ast.AugAssign) and dotted(node.target) == "__all__")
+        for node in nodes
+    )
+
+
+def writes_to_any(function: FunctionNode, search: Search) -> bool:
+    """Whether it may add to the `__all__` of some module, such as its caller's."""
+    for node in search.nodes(function, "__all__"):
+        match node:
+            case (
+                ast.Attribute(ast.Attribute(_, "__all__"), "append" | "extend")
+                | ast.Attribute(_, "__all__", ast.Store())
+                | ast.Constant("__all__")
+            ):
+                return True
+    return False
 
 
 def _name(node: ast.expr, expressions: Expressions) -> str | None:

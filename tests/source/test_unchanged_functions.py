@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from semverguard.source.summarise import sharing
+from semverguard.source.parsing import unchanged_functions
 from semverguard.source.summarise.module import encoded_summary
 from tests.cases import read_cases
 
@@ -65,10 +65,10 @@ def test_what_stands_around_a_function_still_counts(old, new):
 
 
 def test_a_function_that_was_read_is_not_parsed_again(monkeypatch):
-    memory, parsed, parse = {}, [], sharing.parse_definitions
+    memory, parsed, parse = {}, [], unchanged_functions.parse_definitions
     encoded_summary(f"{BODY}{METHOD}".encode(), memory)
     monkeypatch.setattr(
-        sharing, "parse_definitions", lambda text: parsed.append(text) or parse(text)
+        unchanged_functions, "parse_definitions", lambda text: parsed.append(text) or parse(text)
     )
     encoded_summary(f"import os\n{METHOD}{BODY}".encode(), memory)
     assert [b"return" in text for text in parsed] == [False]

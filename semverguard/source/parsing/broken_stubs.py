@@ -13,7 +13,7 @@ _CONTINUES = ("elif", "else", "except", "finally", "try")
 _DEFINES = re.compile(r"(?:async +)?(?:(def|class) +(\w+)|(\w+) *[:=])")
 
 
-def mended(source: bytes) -> bytes:
+def without_broken_statements(source: bytes) -> bytes:
     """Each such statement keeps its name and its lines, and says no more. May raise SyntaxError."""
     lines = source.splitlines()
     for first, last in _logical_lines(source):

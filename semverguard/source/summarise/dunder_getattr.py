@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from semverguard.model.spelling import dotted
+from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.literals import Hole, Known, evaluate
 from semverguard.source.summarise.summary import Fallback, Import, Reference, Served
-from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, last_name
+from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, last_name, text_of
 
 _LISTED = "__all__"  # Stands for every name in `__all__`.
 _MAX_STEPS = 20_000
@@ -50,6 +51,23 @@ def with_tables(plain: Fallback, method: FunctionNode, tables: Mapping[str, Know
     read = read_fallback(method, constants, is_method=True)
     is_inward = plain.is_inward or not read.opaque
     return replace(plain, served=read.served | plain.served, is_inward=is_inward)
+
+
+def installs_getattr(function: FunctionNode, search: Search) -> bool:
+    """Whether it gives a `__getattr__` to some object, such as its caller's module."""
+    for node in search.nodes(function, "__getattr__"):
+        match node:
+            case (
+                ast.Attribute(_, "__getattr__", ast.Store())
+                | ast.Subscript(_, ast.Constant("__getattr__"), ast.Store())
+                | ast.keyword("__getattr__")
+            ):
+                return True
+            case ast.Dict(keys) | ast.Tuple(keys) | ast.List(keys) | ast.Call(_, [*keys, _]):
+                is_read = last_name(getattr(node, "func", None)) in ("getattr", "get")
+                if not is_read and "__getattr__" in map(text_of, keys):
+                    return True
+    return False
 
 
 class _Reader:

@@ -1,14 +1,14 @@
 """Code that makes names at run time, where no summary can follow."""
 
 import ast
-import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from semverguard.model.api import Open, Opening
 from semverguard.model.spelling import dotted
+from semverguard.source.conventions import LAZY_LOADER, NAMESPACE_READERS
+from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Known
 from semverguard.source.summarise.syntax import (
@@ -17,80 +17,110 @@ from semverguard.source.summarise.syntax import (
     inner_blocks,
     last_name,
     leaves,
-    lines_at,
     statements,
     text_of,
 )
 
-# Searching the bytes first spares nearly every module a walk through all its nodes.
-_COMPUTED_SETATTR = re.compile(rb"setattr(?:__)?\(\s*([\w.]+)\s*,\s*(?:(\w+)\s*,|[^\s'\"])")
-_OWN_NAMES = rb"(?:(?:vars|dir|getmembers)\(%b[,)]|%b\.__dict__)"
-_LOOP_REACH = 2000  # Bytes before a `setattr`, in which its loop is looked for.
-_WRITES_DICT = (
-    re.compile(rb"__dict__(?:\.update\(|\[[^'\"\]]+\] *=[^=]| *= )"),
-    re.compile(rb"vars\(self\)\.update"),
-)
-_GLOBAL = re.compile(rb"global(?<=\sglobal) +(\w+(?: *, *\w+)*) *(?:#|\r?\n)")
-_GLOBAL_KEY = re.compile(rb"""globals\(\)\[["'](\w+)["']\] *=[^=]""")
-_TRIGGERS = [  # One at a time, a literal is found many times as fast.
-    re.compile(re.escape(text))
-    for text in (b"globals()", b"locals()", b"vars()", b"exec(", b"modules[", b"global_enum")
-] + [re.compile(rb"import(?:__|_module)\(__name__\)")]
-_READERS = {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
-_READERS |= {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
-_LOADER = re.compile(r"(?i)lazy|deprecat\w*module")
 # These set only the names that other code has chosen.
 _COPY_NAMES = ("__setattr__", "__setstate__", "__copy__", "__deepcopy__")
-_BASES = re.compile("base|parent|super")
 _IMPORTERS = ("__import__", "import_module")
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
+_IMPORTING = tuple(f"{name}(" for name in _IMPORTERS)
+# Each node that `_reason` knows has one of these words.
+_OPENING = ("globals(", "locals(", "vars(", "exec(", "modules[", "global_enum", *_IMPORTING)
 
 
-class AttributeWrites:
-    """Where attributes are set under computed names."""
+def computed_writes(
+    root: ast.Module | FunctionNode | ast.ClassDef,
+    search: Search,
+    followed: Container[ast.AST] = (),
+) -> Iterator[str]:
+    """The objects that are given an attribute whose name is no literal, but in `followed`.
 
-    def __init__(self, source: bytes) -> None:
-        calls = (m for m in _COMPUTED_SETATTR.finditer(source) if not _only_replaces(m, source))
-        found = [(m.start(), m[1].decode()) for m in calls]
-        found += ((m.start(), "self") for each in _WRITES_DICT for m in each.finditer(source))
-        found.sort()
-        lines = lines_at(source, (offset for offset, _ in found))
-        self._writes = [(line, target) for line, (_, target) in zip(lines, found, strict=True)]
-        self.targets = {target for _, target in found}
+    `setattr(self, key, 1)` yields "self". `setattr(self, "size", 1)` yields nothing.
+    """
 
-    def within(self, node: FunctionNode | ast.ClassDef, followed: Collection[int] = ()) -> set[str]:
-        """The objects that get new names within a function or class, but for `followed` lines."""
-        if not self._writes:
-            return set()
-        copying = (each for each in node.body if getattr(each, "name", None) in _COPY_NAMES)
-        writes = self._inside(node).difference(*map(self._inside, copying))
-        return {target for line, target in writes if line not in followed}
+    def is_skipped(node: ast.AST) -> bool:
+        return node in followed or (isinstance(node, FunctionNode) and node.name in _COPY_NAMES)
 
-    def _inside(self, node: ast.stmt) -> set[tuple[int, str]]:
-        start = bisect_left(self._writes, (node.lineno, ""))
-        end = bisect_left(self._writes, ((node.end_lineno or node.lineno) + 1, ""))
-        return set(self._writes[start:end])
+    loops: dict[str, ast.For] = {}
+    for node in search.nodes(root, "setattr(", "setattr__(", "__dict__", "vars(", skip=is_skipped):
+        match node:
+            case ast.For(target):
+                loops[dotted(leaves(target)[0]) if leaves(target) else ""] = node
+            case ast.Call(callee) if last_name(callee).endswith(("setattr", "setattr__")):
+                owner, key = owner_and_key(node)
+                loop = loops.get(dotted(key)) if isinstance(key, ast.Name) else None
+                only_replaces = loop and node in ast.walk(loop) and _lists_names(loop.iter, owner)
+                if owner and _may_be_any_name(key) and not only_replaces:
+                    yield owner
+            # Whoever's table it is, it is most often an instance's of the class at hand.
+            case (
+                ast.Attribute(_, "__dict__", ast.Store())
+                | ast.Attribute(ast.Attribute(_, "__dict__"), "update")
+                | ast.Attribute(ast.Call(ast.Name("vars"), [ast.Name("self")]), "update")
+            ):
+                yield "self"
+            case ast.Subscript(ast.Attribute(_, "__dict__"), key, ast.Store()):
+                if _may_be_any_name(key):
+                    yield "self"
 
 
-def _only_replaces(call: re.Match[bytes], source: bytes) -> bool:
+def owner_and_key(call: ast.Call) -> tuple[str, ast.expr | None]:
+    """Of a call of `setattr` or `__setattr__`."""
+    match call.func, call.args:
+        case ast.Attribute(ast.Call(ast.Name("super")), "__setattr__"), [key, _]:
+            return "self", key
+        case (ast.Attribute(owner, "__setattr__"), [key, _]) | (_, [owner, key, *_]):
+            return dotted(owner), key
+    return "", None
+
+
+def _may_be_any_name(key: ast.expr | None) -> bool:
+    """A literal is one name, and `"_" + name` makes only private ones."""
+    match key:
+        case ast.BinOp(start, ast.Add() | ast.Mod()) | ast.JoinedStr([start, *_]):
+            prefix = text_of(start) or ""
+            return prefix.startswith("__") or not prefix.startswith("_")
+    return text_of(key) is None
+
+
+def _lists_names(items: ast.expr, owner: str) -> bool:
     """`for name in vars(cls): setattr(cls, name, ...)` makes no new name."""
-    if not call[2]:
-        return False
-    before = source[max(0, call.start() - _LOOP_REACH) : call.start()]
-    loops = re.findall(rb"(?m)^[ \t]*for \(?%b\b[\w, )]* in (.*)" % call[2], before)
-    holder = re.escape(call[1])
-    return bool(loops and re.search(rb"\b" + _OWN_NAMES % (holder, holder), loops[-1]))
+    for node in ast.walk(items):
+        match node:
+            case ast.Attribute(listed, "__dict__") if dotted(listed) == owner:
+                return True
+            case ast.Call(callee, [listed, *_]) if dotted(listed) == owner:
+                if last_name(callee) in ("vars", "dir", "getmembers"):
+                    return True
+    return False
 
 
-def declared_global(source: bytes) -> Iterator[str]:
-    for match in (*_GLOBAL.finditer(source), *_GLOBAL_KEY.finditer(source)):
-        yield from match[1].decode().replace(",", " ").split()
+def declared_global(module: ast.Module, search: Search) -> Iterator[str]:
+    """The names that a function may bind in the module."""
+    for node in search.nodes(module, "global", "globals("):
+        match node:
+            case ast.Global(names):
+                yield from names
+            case ast.Subscript(ast.Call(table, []), ast.Constant(str(name)), ast.Store()):
+                if last_name(table).lstrip("_") == "globals" and name.isidentifier():
+                    yield name
+
+
+def imports_by_name(module: ast.Module, search: Search) -> bool:
+    calls = (node for node in search.nodes(module, *_IMPORTING) if isinstance(node, ast.Call))
+    return any(last_name(call.func).endswith(_IMPORTERS) for call in calls)
 
 
 def namespace_parameter(method: FunctionNode) -> str | None:
-    """The last of a metaclass's `__new__(cls, name, bases, namespace)`."""
+    """The last of a metaclass's `__new__(cls, name, bases, namespace)`, if it makes a class."""
     given = (*method.args.posonlyargs, *method.args.args) if method.name == "__new__" else ()
-    return given[3].arg if len(given) > 3 and _BASES.search(given[2].arg) else None
+    if len(given) < 4:
+        return None
+    calls = (node for node in ast.walk(method) if isinstance(node, ast.Call))
+    makers = (call for call in calls if last_name(call.func) in ("__new__", "type"))
+    return given[3].arg if any(len(call.args) > 2 for call in makers) else None
 
 
 def namespace_writes(method: FunctionNode, table: str) -> Iterator[tuple[str | None, int]]:
@@ -109,7 +139,7 @@ def namespace_writes(method: FunctionNode, table: str) -> Iterator[tuple[str | N
 class LoopedWrite(NamedTuple):
     owner: str  # A dotted name, or "" for the module.
     names: list[str]
-    line: int
+    statement: ast.stmt
 
 
 def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWrite]:
@@ -126,7 +156,7 @@ def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWri
             ast.ListComp(key, [ast.comprehension(loop.target, loop.iter, [], 0)])
         )
         if owner is not None and keys and all(isinstance(name, str) for name in keys.value):
-            yield LoopedWrite(owner, keys.value, statement.lineno)
+            yield LoopedWrite(owner, keys.value, statement)
 
 
 def writes_in(body: list[ast.stmt], expressions: Expressions) -> Iterator[LoopedWrite]:
@@ -161,38 +191,23 @@ def _names_in_simple_statements(body: list[ast.stmt]) -> Iterator[ast.Name]:
     return (node for each in simple for node in ast.walk(each) if isinstance(node, ast.Name))
 
 
-def open_because(
-    module: ast.Module,
-    source: bytes,
-    followed: Collection[int],
-    whole: Callable[[FunctionNode], FunctionNode],
-) -> Open | None:
-    """Why the module may have names that no statement shows. `followed` lines are understood."""
+def open_because(module: ast.Module, search: Search, followed: Container[ast.AST]) -> Open | None:
+    """Why the module may have names that no statement shows, other than those of `followed`."""
     if any(map(_hands_to_a_loader, module.body)):
         return Open(Opening.OTHER, "the loader that it calls")
-    triggers = sorted(match.start() for each in _TRIGGERS for match in each.finditer(source))
-    lines = [line for line in lines_at(source, triggers) if line not in followed]
-    if not lines:
-        return None
     functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
-    pending: list[tuple[ast.AST, bool]] = [
-        (statement, True)
-        for statement in reversed(module.body)
-        # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
-        if getattr(statement, "name", None) not in ("__getattr__", "__dir__")
-    ]
+    # A `__getattr__` that keeps what it served in `globals()` adds nothing to what it serves.
+    hooks = {
+        search.whole(functions[name]) for name in functions.keys() & {"__getattr__", "__dir__"}
+    }
+    nodes = list(search.nodes(module, *_OPENING, skip=lambda n: n in followed or n in hooks))
+    at_top = nodes and set(search.nodes(module, *_OPENING, skip=lambda n: isinstance(n, SCOPES)))
     reasons: dict[tuple[str, str], None] = {}  # Many calls of one function are one way.
-    while pending:
-        node, at_top = pending.pop()
-        if not _spans_any(node, lines):
-            continue
-        node = whole(node) if isinstance(node, FunctionNode) else node
-        if reason := _reason(node, at_top):
+    for node in nodes:
+        if reason := _reason(node, node in at_top):
             callee = functions.get(dotted(node.func)) if isinstance(node, ast.Call) else None
-            if not (callee and _only_reads_arguments(whole(callee))):
+            if not (callee and _only_reads_arguments(search.whole(callee))):
                 reasons[reason, last_name(getattr(node, "func", None)) or str(len(reasons))] = None
-        at_top = at_top and not isinstance(node, SCOPES)
-        pending += ((child, at_top) for child in ast.iter_child_nodes(node))
     return Open(Opening.OTHER, next(iter(reasons))[0], ways=len(reasons)) if reasons else None
 
 
@@ -200,18 +215,11 @@ def _hands_to_a_loader(node: ast.stmt) -> bool:
     """A function that says so gets the module's name, or any does in the place of the imports."""
     match node:
         case ast.Expr(ast.Call(callee, [ast.Name("__name__"), *_])):
-            return bool(_LOADER.search(dotted(callee)))
+            return bool(LAZY_LOADER.search(dotted(callee)))
     if not (isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING"):
         return False
     calls = (each.value for each in node.orelse if isinstance(each, ast.Expr))
     return any(dotted(part) == "__name__" for call in calls for part in ast.walk(call))
-
-
-def _spans_any(node: ast.AST, lines: list[int]) -> bool:
-    if not isinstance(node, ast.stmt):
-        return True
-    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-    return bisect_left(lines, first) < bisect_left(lines, (node.end_lineno or first) + 1)
 
 
 def _only_reads_arguments(function: FunctionNode) -> bool:
@@ -231,7 +239,7 @@ def _exposed(node: ast.AST) -> list[ast.expr]:
             return [owner]
         case ast.Assign(value=value) | ast.AugAssign(target=value):
             return [value]
-        case ast.Call(func=callee, args=arguments) if last_name(callee) not in _READERS:
+        case ast.Call(func=callee, args=arguments) if last_name(callee) not in NAMESPACE_READERS:
             return [*arguments, *(keyword.value for keyword in node.keywords if keyword.arg)]
     return []
 

@@ -28,7 +28,7 @@ _FUNCTION = re.compile(
 )
 _OTHER_ENCODING = re.compile(rb"\A(?:.*\n)?.*coding[:=][ \t]*+(?!(?i:utf-?8)\b)")
 # Their class, or their module, looks into their bodies.
-_READ_AGAIN = (b"__init__", b"__getattr__")
+_READ_AGAIN = (b"__init__", b"__new__", b"__getattr__")
 _DECODER = msgspec.msgpack.Decoder(Reading)
 _Meaning = TypeVar("_Meaning")
 
@@ -58,12 +58,13 @@ class _Watched(Generic[_Meaning]):
         return found
 
 
-class Sharing:
-    """The functions of one version. With no `memory`, each is simply read."""
+class ParsedFile:
+    """One version, with LF for line ends. With no `memory`, each function is simply read."""
 
     def __init__(self, source: bytes, memory: Memory | None) -> None:
         self._texts: dict[int, bytes] = {}  # By line.
         self._cut: dict[int, _Remembered] = {}
+        self._restored: dict[int, FunctionNode] = {}
         self._memory = memory if memory is not None else {}
         self.module = (
             self._parse_rest(source) if memory is not None else None
@@ -102,22 +103,17 @@ class Sharing:
 
     def whole(self, node: FunctionNode) -> FunctionNode:
         """The function with its body, even if that was cut out."""
-        if node.lineno not in self._cut:
-            return node
-        head = b"if 1:\n" if node.col_offset else b"\n"
-        found = next(_functions(parse_definitions(head + self._texts[node.lineno]).body))
-        ast.increment_lineno(found, node.lineno - 2).decorator_list = node.decorator_list
-        return found
-
-    def walk(self, root: ast.AST) -> Iterator[ast.AST]:
-        for node in ast.walk(root):
-            is_cut = isinstance(node, FunctionNode) and (whole := self.whole(node)) is not node
-            yield from ast.walk(whole) if is_cut else (node,)
+        line = node.lineno
+        if line in self._cut and line not in self._restored:
+            head = b"if 1:\n" if node.col_offset else b"\n"
+            found = next(_functions(parse_definitions(head + self._texts[line]).body))
+            ast.increment_lineno(found, line - 2).decorator_list = node.decorator_list
+            self._restored[line] = found
+        return self._restored.get(line, node)
 
     def _parse_rest(self, source: bytes) -> ast.Module | None:
         """None where nothing is cut, or a match was no whole function of a module or class."""
-        source = source.replace(b"\r\n", b"\n")
-        if b"\r" in source or _OTHER_ENCODING.match(source):
+        if _OTHER_ENCODING.match(source):
             return None
         pieces: list[bytes] = []
         matches = [match for match in _FUNCTION.finditer(source) if match[2] not in _READ_AGAIN]
