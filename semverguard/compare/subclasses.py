@@ -33,11 +33,11 @@ def override_outcomes(
     own, before, after = use.signature, old.signature, new.signature
     if not (own and before and after) or before == after or is_bare(before) or is_bare(after):
         return []
-    passed = {fact.parameter for fact in facts if isinstance(fact.breaks, Override)}
     misfits = [
         *_refusals(own, before, after),
         *(() if use.relays else _shifts(own, before, after)),
-        *_new_options(own, before, after, passed),
+        *_new_hook_arguments(own, new, facts),
+        *_new_options(own, before, after),
     ]
     return sorted(misfits, key=lambda outcome: outcome.status is not Status.BREAK)[:1]
 
@@ -70,23 +70,26 @@ def _shifts(own: Signature, old: Signature, new: Signature) -> Iterator[Outcome]
             yield _misfit(Rule.PARAMETER_MOVED, mine.name, said, is_certain=now.is_required)
 
 
-def _new_options(
-    own: Signature, old: Signature, new: Signature, passed: set[str | None]
-) -> Iterator[Outcome]:
-    """`passed` are those that the base is seen to pass, by position or by keyword."""
-    before, places = _names(old), [each.name for each in positional_parameters(new)]
-    for name in (p.name for p in new.parameters if not p.is_variadic and p.name not in before):
-        place = places.index(name) + 1 if name in places else 0
-        ways = [takes_keyword(own, name)]
-        if name in passed:
-            if place:
-                ways.append(bind(own, Call(("_",) * place, (), True, True)) is not None)
-            if not all(ways):
-                phrase = Phrase.OVERRIDE_MAY_LACK if any(ways) else Phrase.OVERRIDE_LACKS
-                yield _misfit(Rule.HOOK_CHANGED, name, phrase(name=name), is_certain=not any(ways))
-            continue
-        is_renamed = place and len(positional_parameters(own)) >= len(places)
-        if not (any(ways) or is_renamed or name.startswith("_")):
+def _new_hook_arguments(own: Signature, new: Member, facts: Sequence[Fact]) -> Iterator[Outcome]:
+    """Where the base itself is seen to pass what the override does not take."""
+    if new.conduct is None:
+        return
+    passed, count = new.conduct.passed, new.conduct.passed_by_position
+    lacks_place = bind(own, Call(passed[:count], (), True, True)) is None
+    for fact in facts:
+        if isinstance(fact.breaks, Override) and (name := fact.parameter):
+            lacks_keyword = name in passed[count:] and not takes_keyword(own, name)
+            if lacks_keyword or (name in passed[:count] and lacks_place):
+                yield _misfit(fact.rule, name, Phrase.OVERRIDE_LACKS(name=name))
+
+
+def _new_options(own: Signature, old: Signature, new: Signature) -> Iterator[Outcome]:
+    has_every_place = len(positional_parameters(own)) >= len(positional_parameters(new))
+    gained = _names(new) - _names(old)
+    for parameter in new.parameters:
+        name = parameter.name
+        is_taken = parameter.takes_position and has_every_place
+        if name in gained and not (is_taken or name.startswith("_") or takes_keyword(own, name)):
             said = Phrase.OVERRIDE_MAY_LACK(name=name)
             yield _misfit(Rule.PARAMETER_ADDED_OPTIONAL, name, said, is_certain=False)
 
