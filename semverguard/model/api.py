@@ -284,7 +284,6 @@ class Loading(Struct, frozen=True, array_like=True, omit_defaults=True):
     outside: Mapping[str, Location] = {}  # Other projects' packages that are imported unguarded.
     unchecked: tuple[str, ...] = ()  # Files that start with `# type: ignore`.
     dead_targets: tuple[str, ...] = ()  # Of entry points.
-    implied: tuple[str, ...] = ()  # Requirements that the code shows, and the project leaves open.
 
 
 Variance = Literal["in", "out", "fixed", "unknown"]

@@ -95,6 +95,9 @@ def _paired(old: "Api | Source", new: "Api | Source", whole: bool) -> tuple[Api,
 
 
 def from_source(sides: "Sequence[Api | Source]", whole: bool = False) -> Reading:
+    match sides:
+        case [old, new] if not isinstance(old, Api) and not isinstance(new, Api):
+            sides = old.on_one_python(new)
     sources = [side for side in sides if not isinstance(side, Api)]
     if len(sides) == 2:
         return Reading(_paired(sides[0], sides[1], whole), "python", sources=sources)
