@@ -35,6 +35,15 @@ jobs:
         with:
           from: ${{ inputs.baseline }}
           goldens: api/golden
+      - name: A release with no tag has taken its version too
+        if: inputs.baseline != ''
+        env:
+          BASELINE: ${{ inputs.baseline }}
+        run: |
+          if git diff --quiet --end-of-options "$BASELINE" HEAD -- semverguard/about.py; then
+            echo "::error::Set a new version in semverguard/about.py."
+            exit 1
+          fi
 
   tag:
     name: Tag

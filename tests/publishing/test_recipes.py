@@ -200,9 +200,10 @@ def test_our_own_release_is_tagged_only_if_it_passes(empty):
         origin.commit()
         return Pipeline(empty, text, inputs={"baseline": baseline})
 
-    origin.write(library("load", "save", version="1.0.0") | {"semverguard/about.py": ""})
-    origin.run("snapshot")
-    untagged = origin.commit()
+    release("1.0.0", "", "load", "save")
+    origin.git("tag", "--delete", "v1.0.0")
+    untagged = origin.git("rev-parse", "main")
+    assert "Set a new version" in release("1.0.0", untagged, "load", "save").log
     assert_stopped(release("1.1.0", untagged, "load"), "1.1.0")
     assert origin.git("tag") == ""
     for version, baseline in [("2.0.0", untagged), ("2.0.1", "")]:
