@@ -7,30 +7,22 @@ those whose witness is a use of its kind. A call is also bound to both signature
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from semverguard.compare.binding import Rebinding, takes_keyword
-from semverguard.compare.calls import bind
+from semverguard.compare.call_outcomes import call_outcomes
 from semverguard.compare.classes import Lineages, class_facts
 from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import distribution_facts, new_lacks
-from semverguard.compare.forwarding import spelled_out
-from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import function_facts, settled
 from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts, required_key_fact
-from semverguard.compare.outcomes import Outcome, Status, unresolved
+from semverguard.compare.outcomes import Outcome, Status, outcome_of, unresolved
 from semverguard.compare.presence import unless_inherited
-from semverguard.compare.signatures import is_bare
 from semverguard.compare.subclasses import override_outcomes, subclass_outcomes
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.model.api import (
     CONSTRUCTOR,
-    Binding,
     Form,
     Kind,
     Member,
-    ParameterKind,
     Role,
     Scope,
 )
@@ -39,7 +31,6 @@ from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.uses import (
     CLASS_WAYS,
-    WAY_FOR_STYLE,
     Build,
     Call,
     Hash,
@@ -98,7 +89,7 @@ def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
     match use:
         case Import():
             lacks = new_lacks(before, after, ground)
-            return [_outcome(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
+            return [outcome_of(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
         case Subclass():
             return subclass_outcomes(use, after)
         case Build(str(value)):
@@ -109,7 +100,7 @@ def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
             # With no surfaces, it tells of other projects' bases alone.
             ancestry = Lineages({}, {}, ground).compare(before, after)
             facts = [*ancestry.facts, *class_facts(before, after, ground)]
-            return [_outcome(Status.BREAK, fact) for fact in facts if fact.breaks == use]
+            return [outcome_of(Status.BREAK, fact) for fact in facts if fact.breaks == use]
         case Match(fields) if before.match_args and after.match_args is not None:
             matched = before.match_args[: len(fields)]
             if after.match_args[: len(matched)] != matched:
@@ -127,12 +118,12 @@ def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
 def judge_install(use: Install, ground: Ground) -> list[Outcome]:
     """This use is of the distribution, and so has no subject."""
     facts = distribution_facts(ground.old, ground.new)
-    return [_outcome(Status.BREAK, fact) for fact in facts if fact.breaks == use]
+    return [outcome_of(Status.BREAK, fact) for fact in facts if fact.breaks == use]
 
 
 def _broken(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
     facts = (fact for fact in subject.facts(ground) if type(fact.breaks) is type(use))
-    return [_outcome(Status.BREAK, fact, _RAISED[type(use)]) for fact in facts]
+    return [outcome_of(Status.BREAK, fact, _RAISED[type(use)]) for fact in facts]
 
 
 def _takes_types(scope: Scope, count: int) -> bool:
@@ -145,11 +136,7 @@ def _enum_look_up(value: str, old: Scope, new: Scope, ground: Ground) -> Iterato
         if name in new.members and compare_values(member.value or "", value) is Verdict.SAME:
             for fact in Subject(name, member, new.members[name]).facts(ground):
                 if isinstance(fact.breaks, Build):
-                    yield _outcome(Status.BREAK, fact)._replace(member=name)
-
-
-def _outcome(status: Status, fact: Fact, raises: type[Exception] | None = None) -> Outcome:
-    return Outcome(status, fact.rule, fact.said, raises, doubted=fact if fact.doubts else None)
+                    yield outcome_of(Status.BREAK, fact)._replace(member=name)
 
 
 def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
@@ -159,21 +146,21 @@ def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
     for fact in subject.facts(ground):
         if fact.rule in _DRIFTS:
             is_asserted = use.as_type is not None and fact.breaks == use
-            yield _outcome(Status.BREAK if is_asserted else Status.DOUBT, fact)
+            yield outcome_of(Status.BREAK if is_asserted else Status.DOUBT, fact)
         elif fact.rule is not Rule.KIND_CHANGED:
             if use.way is Way.TESTED_FOR and fact.breaks == Read(Way.AS_CLASS):
-                yield _outcome(Status.BREAK, fact, TypeError)
+                yield outcome_of(Status.BREAK, fact, TypeError)
         elif use.way is Way.CALLED:
             if old in _CALLABLE and new not in _CALLABLE:
-                yield _outcome(Status.BREAK, fact, TypeError)
+                yield outcome_of(Status.BREAK, fact, TypeError)
         elif (old, new) == (Kind.ATTRIBUTE, Kind.FUNCTION):
-            yield _outcome(Status.BREAK, fact)._replace(replacement=f"{subject.name}()")
+            yield outcome_of(Status.BREAK, fact)._replace(replacement=f"{subject.name}()")
         elif use.way is Way.TESTED_FOR and new is Kind.UNKNOWN:
-            yield _outcome(Status.DOUBT, fact)  # `isinstance` takes a union of classes.
+            yield outcome_of(Status.DOUBT, fact)  # `isinstance` takes a union of classes.
         elif use.way in CLASS_WAYS and old is Kind.CLASS and new is not Kind.ATTRIBUTE:
-            yield _outcome(Status.BREAK, fact, TypeError)
+            yield outcome_of(Status.BREAK, fact, TypeError)
         elif (old, new) == (Kind.FUNCTION, Kind.ATTRIBUTE) or fact.breaks == use:
-            yield _outcome(Status.DOUBT, fact)
+            yield outcome_of(Status.DOUBT, fact)
 
 
 def _has_lost(name: str, old: Scope, new: Scope, ground: Ground) -> bool:
@@ -210,7 +197,7 @@ def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
         name = member or subject.name
         old, new = settled(name, old, new), settled(name, new, old)
         facts = {fact.rule: fact for fact in subject.facts(ground)}
-        outcomes = _function_call(call, old, new, facts)
+        outcomes = call_outcomes(call, old, new, facts)
         if any(outcome.parameter for outcome in outcomes):
             found = function_facts(name, old, new, ground)
             if member and before and after:
@@ -233,97 +220,10 @@ def _lacking_keys(call: Call, old: Scope, new: Scope) -> Iterator[Outcome]:
         given = {*call.keywords, *old.demands}
         for key, member in new.members.items():
             if member.role is Role.REQUIRED_KEY and key not in given:
-                yield _outcome(Status.BREAK, required_key_fact(member))._replace(member=key)
+                yield outcome_of(Status.BREAK, required_key_fact(member))._replace(member=key)
 
 
 def _callee(member: Member, scope: Scope | None) -> Member | None:
     if member.kind is Kind.CLASS:
         return scope.members.get(CONSTRUCTOR) if scope else None
     return member if member.kind is Kind.FUNCTION else None
-
-
-def _function_call(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> list[Outcome]:
-    if call.on_class:  # There an instance method takes its receiver as the first argument.
-        had, has = (member.binding is Binding.INSTANCE for member in (old, new))
-        call = replace(call, positional=call.positional[had:])
-        if had != has and Binding.UNMARKED not in (old.binding, new.binding):
-            if old.signature and bind(old.signature, call) is None:
-                return [unresolved(Phrase.NOT_FOR_OLD())]
-            said = Phrase.NEEDS_INSTANCE(old=old.binding) if has else Phrase.TAKES_NO_INSTANCE()
-            return [Outcome(Status.BREAK, Rule.CALL_STYLE_CHANGED, said, TypeError)]
-    if old != new and (disabled := disabled_facts(old, new)):
-        return [_outcome(Status.BREAK, disabled[0])]
-    outcomes = _arguments(call, *spelled_out(old, new))
-    if not outcomes and (lost := facts.get(Rule.OVERLOAD_REMOVED)):
-        outcomes = _lost_form(call, old, lost)
-    if changed := facts.get(Rule.RESULT_CHANGED):
-        outcomes += _result(call, new, changed)
-    return [*_style(call, old, new, facts), *outcomes]
-
-
-def _lost_form(call: Call, old: Member, fact: Fact) -> list[Outcome]:
-    """The function still takes the call. Whether an overload does goes by the arguments' types."""
-    lost = (form for form in old.overloads if str(form) == fact.before)
-    is_reached = any(bind(form, call) is not None for form in lost)
-    return [_outcome(Status.DOUBT, fact)] if is_reached else []
-
-
-def _result(call: Call, new: Member, fact: Fact) -> list[Outcome]:
-    """A result that is only kept, or handed on, may still do."""
-    witness = fact.breaks
-    assert isinstance(witness, Call)
-    if call.unpacked and call.unpacked == witness.unpacked:
-        return [_outcome(Status.BREAK, fact, ValueError)]
-    had, has = witness.unpacked, new.conduct and new.conduct.tuple_length
-    if call.unpacked and call.unpacked == has:
-        return []
-    if had and has and call.index is not None and has <= call.index < had:
-        return [_outcome(Status.BREAK, fact, IndexError)]
-    types = [(each.as_type or "").rpartition(".")[2] for each in (call, witness)]
-    is_asserted = call.as_type and types[0] == types[1]
-    return [_outcome(Status.BREAK if is_asserted else Status.DOUBT, fact)]
-
-
-def _style(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> Iterator[Outcome]:
-    fact = facts.get(Rule.CALL_STYLE_CHANGED)
-    if fact and old.style and new.style and old.style is not new.style:
-        needed, was_needed = WAY_FOR_STYLE.get(new.style), WAY_FOR_STYLE.get(old.style)
-        # Else the old result suited this use, and the new one is made for it.
-        if needed is not call.way or was_needed is call.way:
-            is_certain = was_needed is call.way or (was_needed is None and needed is not None)
-            yield _outcome(Status.BREAK if is_certain else Status.DOUBT, fact)
-
-
-def _arguments(call: Call, old: Member, new: Member) -> list[Outcome]:
-    # Beside `*args`, it is the overloads that say which calls are offered.
-    is_loose = new.signature is None or new.signature.variadic(ParameterKind.VAR_POSITIONAL)
-    by_overloads = is_loose and new.overloads
-    if old.signature and new.signature and not (by_overloads or is_bare(new.signature)):
-        if old.signature == new.signature and old.shims == new.shims:
-            return []
-        is_relayed = call.relays and bind(new.signature, call) is not None
-        return [] if is_relayed else _with_shims(call, old, new)
-    forms = [member.overloads or filter(None, [member.signature]) for member in (old, new)]
-    fitted, fits = (any(bind(form, call) is not None for form in each) for each in forms)
-    if not (by_overloads and fitted):
-        return [unresolved(Phrase.SIGNATURE_UNKNOWN())]
-    refusal = Outcome(Status.BREAK, Rule.OVERLOAD_REMOVED, Phrase.CALL_REFUSED(), TypeError)
-    return [] if fits else [refusal]
-
-
-def _with_shims(call: Call, old: Member, new: Member) -> list[Outcome]:
-    """What only a deprecation decorator took is judged apart from the signature."""
-    assert old.signature and new.signature
-    declared = {parameter.name for parameter in old.signature.parameters}
-    former = [key for key in call.keywords if key in old.shims and key not in declared]
-    is_loose = "*" in old.shims and bind(old.signature, call) is None
-    if is_loose and "*" not in new.shims and bind(new.signature, call) is None:
-        said = Phrase.POSITIONS_REFUSED()
-        return [Outcome(Status.BREAK, Rule.PARAMETER_KIND_NARROWED, said, TypeError)]
-    if not former:
-        return Rebinding(old.signature, new.signature, new.shims, call).outcomes()
-    return [
-        Outcome(Status.BREAK, Rule.PARAMETER_REMOVED, Phrase.SHIM_REMOVED(name=key), TypeError, key)
-        for key in former
-        if key not in new.shims and not takes_keyword(new.signature, key)
-    ]

@@ -26,5 +26,9 @@ class Outcome(NamedTuple):
     doubted: Fact | None = None  # The status holds once the doubts of this fact are ruled out.
 
 
+def outcome_of(status: Status, fact: Fact, raises: type[Exception] | None = None) -> Outcome:
+    return Outcome(status, fact.rule, fact.said, raises, doubted=fact if fact.doubts else None)
+
+
 def unresolved(said: Said) -> Outcome:
     return Outcome(Status.UNRESOLVED, None, said)
