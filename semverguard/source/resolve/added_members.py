@@ -50,7 +50,8 @@ class AddedMembers:
         found: _Table = {}
         for ancestor in reversed(self._names.hierarchy.own_classes(cls)):
             found |= self.own(ancestor)
-            found |= self._for_heirs(ancestor) if ancestor is not cls else {}
+            if ancestor is not cls:
+                found |= self._for_heirs(ancestor)
         return found
 
     def _given_to_heirs(self, cls: Entity) -> _Table:
@@ -62,8 +63,9 @@ class AddedMembers:
 
     def _given_to(self, cls: Entity) -> _Table:
         found: _Table = {}
-        for metaclass in self._names.hierarchy.metaclasses(cls) if cls.body.keywords else ():
-            found |= _set_by(metaclass, "__new__") | _set_by(metaclass, "__init__")
+        if cls.body.keywords:
+            for metaclass in self._names.hierarchy.metaclasses(cls):
+                found |= _set_by(metaclass, "__new__") | _set_by(metaclass, "__init__")
         for callee in cls.body.reworked_by:
             found |= _set_by_helper(self._names.find_quietly(cls.site, callee))
         for name, target, where in self._extensions.get(cls, ()):

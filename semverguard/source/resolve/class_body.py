@@ -140,7 +140,9 @@ class ClassBodies:
         if record and record.order:
             names += ORDERING
         made = {name: made_method(self._views.of(cls), name) for name in names}
-        for name, served in summary.fallback.served.items() if summary.fallback else ():
+        if summary.fallback is None:
+            return made
+        for name, served in summary.fallback.served.items():
             if is_public_member(name):
                 member = self._members.of(
                     UNKNOWN, True, Location(cls.module.path or "", served.line)

@@ -59,9 +59,10 @@ class Exports:
     def public_names(self, module: Module) -> Iterator[str]:
         """Candidates only: a name that turns out not to exist is no member."""
         listed = self._names.stars.listed(module)
-        yield from listed.names if listed else ()
-        fallback = self._names.fallback(module)
-        yield from (name for name in (fallback.served if fallback else ()) if name[:1] != "_")
+        if listed:
+            yield from listed.names
+        if fallback := self._names.fallback(module):
+            yield from (name for name in fallback.served if name[:1] != "_")
         if listed and listed.complete:
             return
         is_open = self._names.open_because(module) is not None
@@ -73,7 +74,8 @@ class Exports:
         """Public besides the listed names: the version, a stub's names, and module aliases."""
         if "." not in module.name:
             is_bound = self._names.bound(module, VERSION) or self._names.served(module, VERSION)
-            yield from [VERSION] * bool(is_bound)
+            if is_bound:
+                yield VERSION
         listed = self._names.stars.listed(module)
         if module.stub and not (listed and listed.complete):
             yield from self.public_names(module.stub)
@@ -81,7 +83,8 @@ class Exports:
 
     def bound_names(self, module: Module) -> Iterator[str]:
         yield from module.summary.names
-        yield from fallback.served if (fallback := self._names.fallback(module)) else ()
+        if fallback := self._names.fallback(module):
+            yield from fallback.served
         yield from self._names.stars.starred(module).sources
         for package in self._names.packages_above(module):
             yield from package.summary.attachments

@@ -62,7 +62,8 @@ class ImportGraph:
         if module.is_stub or not module.path:
             return
         summary = module.summary
-        self._unchecked += [module.path] * summary.is_unchecked
+        if summary.is_unchecked:
+            self._unchecked.append(module.path)
         if summary.raises_at:
             self._causes.append(Lack(module.name, Location(module.path, summary.raises_at)))
         for need in summary.needs:
@@ -88,7 +89,8 @@ class ImportGraph:
         elif top and not is_stdlib(f"{top}."):
             where = Location(module.path or "", need.line)
             self._outside.setdefault(top, where)
-            self._causes += [Lack(module.name, where, top, False, True)] * need.is_demanded
+            if need.is_demanded:
+                self._causes.append(Lack(module.name, where, top, False, True))
         if lack:
             self._causes.append(Lack(module.name, Location(module.path or "", need.line), *lack))
 

@@ -58,8 +58,9 @@ class StarImports:
     def _decorated(self, module: Module, listed: Container[str]) -> Iterator[str]:
         """The names under a decorator such as `@export`, which puts them into `__all__`."""
         for name, definitions in module.summary.names.items():
-            last = definitions[-1]
-            for decorator in () if name in listed else getattr(last.value, "decorators", ()):
+            if name in listed:
+                continue
+            for decorator in getattr(definitions[-1].value, "decorators", ()):
                 found = self._plainly(module, decorator.callee)
                 outside = f"{found.module}.{found.name}" if isinstance(found, Import) else ""
                 if getattr(found, "writes_all", False) or outside in conventions.ADDS_TO_ALL:
@@ -143,7 +144,8 @@ class StarImports:
             name = importer.absolute(star.value.module)
             source = self._modules.get(name)
             if source is None:
-                unseen += [name] * (star.standing is not Standing.TYPING)
+                if star.standing is not Standing.TYPING:
+                    unseen.append(name)
             elif is_early and importer is not module and module.name.startswith(f"{name}."):
                 last.append((first, importer, star))
             elif source not in visited:
@@ -156,7 +158,8 @@ class StarImports:
                         *(source.stub.summary.names if source.stub else ()),
                     ]
                     names = [*names, *(name for name in own if not name.startswith("_"))]
-                    unseen += [source.name] * bool(source.summary.open_because)
+                    if source.summary.open_because:
+                        unseen.append(source.name)
                     live = [s for s in source.summary.stars if s.standing is not Standing.TYPING]
                     pending += [(first, source, inner) for inner in _by_precedence(live)]
                 for exported in names:

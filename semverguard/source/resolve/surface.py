@@ -68,10 +68,11 @@ class SurfaceBuilder:
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
-        for name, module in modules.items() if public else ():
-            parent, _, last = name.rpartition(".")
-            if name in self._public or (parent not in self._public and last[0] != "_"):
-                self._children[parent][last] = module
+        if public:
+            for name, module in modules.items():
+                parent, _, last = name.rpartition(".")
+                if name in self._public or (parent not in self._public and last[0] != "_"):
+                    self._children[parent][last] = module
         self._module_scopes: dict[Module, Scope] = {}
         self._nested: dict[Scope, list[tuple[str, str]]] = {}
         self._surface: dict[str, Scope] = {}
@@ -166,8 +167,10 @@ class SurfaceBuilder:
                 for name, member in scope.members.items()
                 if member.kind is Kind.CLASS and member.origin
             ]
+        if len(enclosing) >= MAX_CLASS_NESTING:
+            return
         # Only a class's own nested classes go deeper: aliases could lead round for ever.
-        for name, inner in self._nested[scope] if len(enclosing) < MAX_CLASS_NESTING else ():
+        for name, inner in self._nested[scope]:
             if not enclosing or inner == f"{origin}.{name}":
                 self._add_class(f"{path}.{name}", inner, (*enclosing, origin))
 
@@ -178,13 +181,10 @@ class SurfaceBuilder:
             for origin in (member.gives for member in scope.members.values()):
                 if origin and origin not in known:
                     known.add(origin)
-                    with suppress(
-                        SemverguardError
-                    ):  # A broken file outside the API blocks nothing.
-                        self._surface[HIDDEN + origin] = self._classes.scope(
-                            self._values.classes[origin]
-                        )
-                        pending.append(self._surface[HIDDEN + origin])
+                    with suppress(SemverguardError):  # Outside the API, a broken file is harmless.
+                        handed_out = self._classes.scope(self._values.classes[origin])
+                        self._surface[HIDDEN + origin] = handed_out
+                        pending.append(handed_out)
 
     def _module_scope(self, module: Module) -> Scope:
         if module in self._module_scopes:
