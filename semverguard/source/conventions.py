@@ -49,9 +49,12 @@ NAMESPACE_READERS = frozenset(  # They add nothing to the `globals()` that they 
     {"sorted", "list", "set", "tuple", "dict", "len", "eval", "__import__", "get_type_hints"}
     | {"format", "format_map", "getattr", "hasattr", "getmembers", "testmod", "dir"}
 )
+# A class under one of these puts its members into its module. With the words for a report.
+EXPORTING_DECORATORS = {"global_enum": "a global enum"}
 CALLABLE_MAKERS = ("partial", "partialmethod", "lru_cache", "cache", "wraps", "MethodType")
 COROUTINE_RUNNERS = ("run", "run_until_complete")
 FIELD_SPECIFIERS = ("Field", "field", "ib", "attrib", "attr")
+ANNOTATED_SPECIFIER = "Field"  # How the name of one that counts inside `Annotated` ends.
 METACLASS_NAME = re.compile("meta", re.IGNORECASE)  # If it is called with a name, bases and a body.
 METACLASS_HELPER_SUFFIX = "_metaclass"  # `class Table(with_metaclass(Meta, Base))`
 # A handler for one of these takes what a base's constructor raises for bad arguments.

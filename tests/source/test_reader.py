@@ -34,6 +34,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
     [
         ("x = 1\ndef f(:\n", 2),
         ("x = 1\n<<<<<<< HEAD\n", 2),
+        ("x = 1\ndef f(:  # as in {{ name }}\n", 2),
         (b"x = '\xff'\n", 1),
         (b"x = 1\0\n", 1),
         ("x = " + "(" * 500 + ")" * 500, 1),
@@ -270,6 +271,20 @@ def test_a_cached_surface_is_not_used_after_an_edit(repo, edit):
     assert repo.run("check").code == 0
     repo.write(edit)
     assert repo.run("check").code == 1
+
+
+def test_the_cache_keeps_apart_what_differs_only_in_requires_python(repo):
+    def floor(version):
+        return {"pyproject.toml": f'[project]\nname = "lib"\nrequires-python = ">={version}"'}
+
+    old = "import sys\nif sys.version_info < (3, 12):\n    def backport(): ..."
+    removed = []
+    for major, version in enumerate(("3.11", "3.12", "3.11"), 1):
+        repo.commit({INIT: old, **floor(version)}, f"v{major}.0.0")
+        repo.commit({INIT: ""}, f"v{major}.0.1")
+        changes = repo.run("diff", f"v{major}.0.0", f"v{major}.0.1", "--format", "json").json
+        removed.append([change["symbol"] for change in changes["changes"]])
+    assert removed == [["lib.backport"], [], ["lib.backport"]]
 
 
 def test_another_python_shares_no_entries(varied, monkeypatch):

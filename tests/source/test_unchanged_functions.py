@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from semverguard.source.libraries import all_libraries
 from semverguard.source.parsing import unchanged_functions
 from semverguard.source.summarise.module import encoded_summary
 from tests.cases import read_cases
@@ -37,7 +38,8 @@ def assert_alike(*versions):
     memory = {}
     for text in versions:
         source = text if isinstance(text, bytes) else text.encode()
-        assert encoded_summary(source, memory) == encoded_summary(source), source.decode("latin-1")
+        whole = encoded_summary(source, None, all_libraries())
+        assert encoded_summary(source, memory, all_libraries()) == whole, source.decode("latin-1")
 
 
 @pytest.mark.parametrize(

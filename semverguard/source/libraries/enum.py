@@ -1,21 +1,61 @@
 """The members of an enum, and their values."""
 
+import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from semverguard.model.api import Form, Kind, Member, Role
-from semverguard.model.spelling import Plain, value_of
+from semverguard.model.spelling import Plain, dotted, value_of
 from semverguard.source import conventions
 from semverguard.source.libraries.protocol import Attribute, ClassView, Expression, Library, matches
+from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import as_constant
-from semverguard.source.summarise.summary import Call, Class, Deleted, Function, Reference
+from semverguard.source.summarise.records import listed_fields, listed_value
+from semverguard.source.summarise.summary import (
+    Call,
+    Class,
+    Definition,
+    Deleted,
+    Function,
+    Reference,
+)
+from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _NO_MEMBERS = ("property", "nonmember", "staticmethod", "classmethod")
+_MAKERS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TYPED = {"int", "str", "IntEnum", "IntFlag", "StrEnum"}
 
 
 class Enums(Library):
     origins = conventions.ENUM_BASES
+    words = (b"Enum", b"Flag", b"_value_")
+
+    def class_made_by(
+        self, call: ast.Call, expressions: Expressions, order: Iterator[int]
+    ) -> Class | None:
+        is_maker = last_name(call.func).lstrip("_") in _MAKERS
+        if not is_maker or (entries := listed_fields(call, expressions)) is None:
+            return None
+        start = {k.arg: expressions.value(k.value) for k in call.keywords if k.arg == "start"}
+        made = Class({}, (dotted(call.func),), keywords=start)
+        for name, (given, *_) in entries.items():
+            value = Call("auto") if given is None else listed_value(given)
+            made.names[name] = [Definition(value, next(order), call.lineno)]
+        return made
+
+    def note_method(
+        self, name: str, function: Function, cls: Class, parse: Callable[[], FunctionNode]
+    ) -> None:
+        if name not in ("__new__", "__init__"):
+            return
+        node = parse()
+        given = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][1:]
+        for statement in statements(node.body):
+            match statement:
+                case ast.Assign([ast.Attribute(_, "_value_"), *_], value):
+                    is_given = dotted(value) in given
+                    function.value_place = given.index(dotted(value)) if is_given else -1
+                    return
 
     def form(self, origin: str) -> Form | None:
         return Form.ENUM

@@ -1,8 +1,9 @@
 """What a library may add while one file is summarised, before any name in it is resolved."""
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
+from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Known
 from semverguard.source.summarise.summary import Class, Fallback, Function
 from semverguard.source.summarise.syntax import FunctionNode
@@ -30,5 +31,13 @@ class SyntaxHooks:
         """Those that a class gains when its attribute `name` is given this value."""
         return {}
 
-    def note_method(self, node: FunctionNode, function: Function, cls: Class) -> None:
-        """Add to a class's summary what the body of a decorated method shows."""
+    def note_method(
+        self, name: str, function: Function, cls: Class, parse: Callable[[], FunctionNode]
+    ) -> None:
+        """Add to the summaries what a method shows. Call `parse` late, since it may take time."""
+
+    def class_made_by(
+        self, call: ast.Call, expressions: Expressions, order: Iterator[int]
+    ) -> Class | None:
+        """The `class` statement that a call stands for. `order` numbers its definitions."""
+        return None

@@ -8,6 +8,7 @@ from itertools import count
 
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
 from semverguard.model.types import head
+from semverguard.source.conventions import ANNOTATED_SPECIFIER
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.unchanged_functions import Memory, ParsedFile
@@ -167,6 +168,13 @@ class Block:
         definitions = self.names.get(name)
         return definitions[-1].value if definitions else None
 
+    def class_made_by(self, node: ast.expr) -> Class | None:
+        if not isinstance(node, ast.Call):
+            return None
+        makers = (class_from_call, *(each.class_made_by for each in self.context.libraries))
+        made = (make(node, self.expressions, self.context.order) for make in makers)
+        return next(filter(None, made), None)
+
     def add_implied(self, cls: Class, name: str, value: ast.expr) -> None:
         """The further attributes that a library makes of one."""
         for library in self.context.libraries:
@@ -293,7 +301,7 @@ class Block:
             self.context.branches.flags[name] = node
         else:
             self.context.branches.flags.pop(name, None)
-        made = class_from_call(node, self.expressions, self.context.order)
+        made = self.class_made_by(node)
         definition = self.bind(name, made or self.expressions.unknown_value(node), line)
         definition.specifier = specifier_in(node, self.expressions)
         return definition
@@ -327,7 +335,7 @@ class Block:
             definition.qualifier = qualifier or "field"
             definition.specifier = specifier_in(node.annotation, self.expressions)
             if isinstance(node.annotation, ast.Call):  # `constr()` makes an `Annotated`.
-                definition.specifier = Call("Field")
+                definition.specifier = Call(ANNOTATED_SPECIFIER)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:

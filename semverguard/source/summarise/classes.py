@@ -1,6 +1,7 @@
 """Summarising a `class` statement."""
 
 import ast
+from functools import partial
 
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import METACLASS_HELPER_SUFFIX
@@ -15,9 +16,8 @@ from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
 from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.records import as_table_call, class_from_call
+from semverguard.source.summarise.records import as_table_call
 from semverguard.source.summarise.summary import (
-    Call,
     Class,
     Definition,
     Function,
@@ -122,7 +122,7 @@ def _bases(node: ast.expr, summary: Class, outer: Block) -> list[str]:
         summary.keywords["metaclass"] = Reference(dotted(node.args[0]))
         return [name for base in node.args[1:] for name in _bases(base, summary, outer)]
     name = f"_Base{len(outer.names)}"
-    if made := class_from_call(node, outer.expressions, outer.context.order):
+    if made := outer.class_made_by(node):
         outer.bind(name, made, node.lineno)
         return [name]
     if isinstance(node, ast.Call) and not outer.is_class:  # The callee may prove to be a factory.
@@ -191,14 +191,9 @@ class _ClassBlock(Block):
                 self.summary.calls[node.name] = reading.calls
         if namespace := namespace_parameter(node):
             self._fill_namespace(node, namespace)
-        if callees:
-            for library in self.context.libraries:
-                library.note_method(self.context.file.whole(node), reading.function, self.summary)
-        for callee in callees:
-            # `@size.default` gives the field `size` its default.
-            field = self.latest(callee.removesuffix(".default")) if "." in callee else None
-            if isinstance(field, Call):
-                field.keywords["factory"] = Reference(node.name)
+        for library in self.context.libraries:
+            parse = partial(self.context.file.whole, node)
+            library.note_method(node.name, reading.function, self.summary, parse)
         return reading
 
     def own_constant(self, name: str) -> str | list[object] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semverguard.model.api import Open, Opening
 from semverguard.model.spelling import dotted
-from semverguard.source.conventions import LAZY_LOADER, NAMESPACE_READERS
+from semverguard.source.conventions import EXPORTING_DECORATORS, LAZY_LOADER, NAMESPACE_READERS
 from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Known
@@ -27,7 +27,7 @@ _IMPORTERS = ("__import__", "import_module")
 _WRITERS = ("update", "setdefault", "__setitem__", "__dict__")
 _IMPORTING = tuple(f"{name}(" for name in _IMPORTERS)
 # Each node that `_reason` knows has one of these words.
-_OPENING = ("globals(", "locals(", "vars(", "exec(", "modules[", "global_enum", *_IMPORTING)
+_OPENING = ("globals(", "locals(", "vars(", "exec(", "modules[", *EXPORTING_DECORATORS, *_IMPORTING)
 
 
 def computed_writes(
@@ -248,8 +248,8 @@ def _reason(node: ast.AST, at_top: bool) -> str | None:
     match node:
         case ast.Call(func=ast.Name(id="exec"), args=[_]) if at_top:
             return "a call of exec"
-        case ast.ClassDef(decorator_list=[first, *_]) if last_name(first) == "global_enum":
-            return "a global enum"
+        case ast.ClassDef(decorator_list=[first, *_]):
+            return EXPORTING_DECORATORS.get(last_name(first))
         case ast.Subscript(ast.Call(), ast.Constant(str())):
             return None  # It makes that one name.
     for expression in _exposed(node):

@@ -49,7 +49,6 @@ def summarise_function(node: FunctionNode, expressions: Expressions) -> Function
         is_empty=isinstance(last, ast.Pass)
         or (isinstance(last, ast.Expr) and isinstance(last.value, ast.Constant)),
         forwards_to=_forwards_to(node),
-        value_place=_value_place(node) if node.name in ("__new__", "__init__") else None,
         specifier=_specifier(node, returned, expressions),
     )
 
@@ -78,15 +77,6 @@ def _callee(node: ast.expr | None) -> str | None:
         case ast.Call(ast.Call(ast.Name("type"), [_, ast.Tuple([base]), ast.Dict([])])):
             return dotted(base) or None  # A subclass that adds nothing.
     return (dotted(node.func) or None) if isinstance(node, ast.Call) else None
-
-
-def _value_place(node: FunctionNode) -> int | None:
-    parameters = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][1:]
-    for statement in statements(node.body):
-        match statement:
-            case ast.Assign([ast.Attribute(_, "_value_"), *_], value):
-                return parameters.index(dotted(value)) if dotted(value) in parameters else -1
-    return None
 
 
 def _forwards_to(node: FunctionNode) -> str | None:

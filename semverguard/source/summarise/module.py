@@ -21,7 +21,7 @@ from semverguard.source.summarise.dunder_getattr import installs_getattr
 from semverguard.source.summarise.functions import Reading, instance_use
 from semverguard.source.summarise.imports import imports_run_by
 from semverguard.source.summarise.literals import Known, evaluate
-from semverguard.source.summarise.records import class_from_call, set_defaults
+from semverguard.source.summarise.records import set_defaults
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -214,21 +214,21 @@ class _ModuleBlock(Block):
             if (name := known.value.rpartition(".")[2]) not in self.names:
                 self.bind(name, Reference(dotted(node)), node.lineno).standing = Standing.INCIDENTAL
 
-    def _export_enums(self, loop: ast.For) -> None:
+    def _export_members(self, loop: ast.For) -> None:
         """`setattr(module, item.name, item.value)`, for each item of some enums of this module."""
         sources = loop.iter.elts if isinstance(loop.iter, ast.Tuple | ast.List) else [loop.iter]
-        enums = [cls for each in sources if isinstance(cls := self.latest(dotted(each)), Class)]
-        for statement in statements(loop.body) if len(enums) == len(sources) else ():
+        classes = [cls for each in sources if isinstance(cls := self.latest(dotted(each)), Class)]
+        for statement in statements(loop.body) if len(classes) == len(sources) else ():
             match statement:
                 case ast.Expr(
                     ast.Call(ast.Name("setattr"), [ast.Name(own), ast.Attribute(_, "name"), _])
                 ) if own in self._own_names:
                     self.followed.add(self._own_names[own])
-                    for name in (name for cls in enums for name in cls.names):
+                    for name in (name for cls in classes for name in cls.names):
                         self.bind(name, Opaque(), statement.lineno)
 
     def _loop(self, node: ast.For) -> None:
-        self._export_enums(node)
+        self._export_members(node)
         for owner, names, statement in computed_names.looped_writes(node, self.expressions):
             self.followed.add(statement)
             line = statement.lineno
@@ -246,7 +246,7 @@ class _ModuleBlock(Block):
 
     def _attach(self, owner: str, name: str, node: ast.expr) -> None:
         """`Table.open = open_table` adds to a class after its statement."""
-        made = class_from_call(node, self.expressions, self.context.order)
+        made = self.class_made_by(node)
         cls = self.latest(owner)
         if made and isinstance(cls, Class) and name in cls.names:
             # A nested class is made anew, and may derive from what it was.

@@ -1,13 +1,13 @@
-"""Classes that are made by a call of `namedtuple`, `Enum`, `TypedDict` or a metaclass."""
+"""Classes that are made by a call of `namedtuple`, `TypedDict` or a metaclass."""
 
 import ast
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from semverguard.model.spelling import dotted
-from semverguard.source.conventions import FIELD_SPECIFIERS, METACLASS_NAME
+from semverguard.source.conventions import ANNOTATED_SPECIFIER, METACLASS_NAME
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.literals import Hole, Known, as_constant
+from semverguard.source.summarise.literals import Hole, as_constant
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -19,49 +19,64 @@ from semverguard.source.summarise.summary import (
 )
 from semverguard.source.summarise.syntax import last_name, text_of
 
-_ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 _TUPLES = ("namedtuple", "NamedTuple")
 _QUALIFIERS = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias", "Final")
 _WRAPPERS = ("Annotated", "ReadOnly")  # A qualifier may stand inside them.
-MODEL_OPTIONS = "model_config"
 NAMED_TUPLE_BASE = "<named tuple>"  # No dotted name stands for what `namedtuple` derives from.
 
 
-def class_from_call(node: ast.expr, expressions: Expressions, order: Iterator[int]) -> Class | None:
-    if not isinstance(node, ast.Call):
-        return None
+def class_from_call(node: ast.Call, expressions: Expressions, order: Iterator[int]) -> Class | None:
     if len(node.args) > 2:
         return _made_by_metaclass(node, expressions, order)
     maker = last_name(node.func).lstrip("_")
-    if maker not in (*_ENUMS, *_TUPLES, "TypedDict", "make_dataclass"):
-        return None
-    options = {keyword.arg: keyword.value for keyword in node.keywords}
-    listed = next(iter(node.args[1:]), None) or options.get("field_names") or options.get("names")
-    known = expressions.known(listed) if listed else None
-    entries = _entries(known.value) if known else None
+    entries = listed_fields(node, expressions) if maker in (*_TUPLES, "TypedDict") else None
     if entries is None:
         return None
-    names = {name: [Definition(Declared(), next(order), node.lineno)] for name in entries}
-    for (definition,), entry in zip(names.values(), entries.values(), strict=True):
-        if maker in _ENUMS:
-            definition.value = Call("auto") if entry is None else _value(entry)
-        elif isinstance(entry, Hole | str):
-            note = entry.node if isinstance(entry, Hole) else ast.Constant(entry)
-            definition.annotation = expressions.speller.spell(note)
-            definition.qualifier = qualifier_of(note, expressions.speller.real_name)
-    if maker in _TUPLES:
-        made = Class(names, (NAMED_TUPLE_BASE,))
-        if "defaults" in options:
-            set_defaults(made, options["defaults"], expressions)
-        for (definition,) in names.values():
-            definition.qualifier = "field"
-        return made
-    if maker == "make_dataclass":
-        return None if "bases" in options else _made_dataclass(node, names, known, expressions)
-    keywords: dict[str, Value] = {
-        key: expressions.value(options[key]) for key in ("total", "start") if key in options
+    names = {
+        name: [declared_field(note, expressions, next(order), node.lineno)]
+        for name, (note, *_) in entries.items()
     }
-    return Class(names, (dotted(node.func),), keywords=keywords)
+    options = {keyword.arg: keyword.value for keyword in node.keywords}
+    if maker == "TypedDict":
+        keywords = {"total": expressions.value(options["total"])} if "total" in options else {}
+        return Class(names, (dotted(node.func),), keywords=keywords)
+    made = Class(names, (NAMED_TUPLE_BASE,))
+    if "defaults" in options:
+        set_defaults(made, options["defaults"], expressions)
+    for (definition,) in names.values():
+        definition.qualifier = "field"
+    return made
+
+
+def listed_fields(call: ast.Call, expressions: Expressions) -> dict[str, list[Any]] | None:
+    """The names in a call's second argument, each with what follows it, or else with None.
+
+    They may be written `"a b"`, `["a", "b"]`, `[("a", int), ("b", int, 0)]` or `{"a": int}`.
+    """
+    keywords = (each.value for each in call.keywords if each.arg in ("field_names", "names"))
+    given = [*call.args[1:], *keywords]
+    known = expressions.known(given[0]) if given and len(call.args) < 3 else None
+    listed = known.value if known else None
+    if isinstance(listed, str):
+        listed = listed.replace(",", " ").split()
+    if isinstance(listed, dict):
+        listed = list(listed.items())
+    if not isinstance(listed, list | tuple):
+        return None
+    rows = [(item, None) if isinstance(item, str) else item for item in listed]
+    if all(isinstance(row, list | tuple) and row[1:] and isinstance(row[0], str) for row in rows):
+        return {name: rest for name, *rest in rows}
+    return None
+
+
+def declared_field(note: Any, expressions: Expressions, at: int, line: int) -> Definition:
+    """As if it were annotated with `note`, which `listed_fields` gave."""
+    definition = Definition(Declared(), at, line)
+    if isinstance(note, Hole | str):
+        annotation = note.node if isinstance(note, Hole) else ast.Constant(note)
+        definition.annotation = expressions.speller.spell(annotation)
+        definition.qualifier = qualifier_of(annotation, expressions.speller.real_name)
+    return definition
 
 
 def set_defaults(record: Class, node: ast.expr, expressions: Expressions) -> None:
@@ -72,7 +87,7 @@ def set_defaults(record: Class, node: ast.expr, expressions: Expressions) -> Non
     defaults = expressions.known(node) if record.bases == (NAMED_TUPLE_BASE,) else None
     values = defaults.value if defaults and isinstance(defaults.value, list | tuple) else ()
     for definitions, default in zip(reversed(record.names.values()), values[::-1], strict=False):
-        definitions[0].value = _value(default)
+        definitions[0].value = listed_value(default)
 
 
 def _made_by_metaclass(
@@ -108,23 +123,6 @@ def _copied_class(space: ast.expr) -> str:
     return ""
 
 
-def _made_dataclass(
-    node: ast.Call,
-    names: dict[str, list[Definition]],
-    fields: Known | None,
-    expressions: Expressions,
-) -> Class:
-    for (definition,) in names.values():
-        definition.qualifier = "field"
-    for field in fields.value if fields else ():
-        if isinstance(field, list | tuple) and field[2:]:
-            default = field[2]
-            names[field[0]][0].value = (
-                expressions.value(default.node) if isinstance(default, Hole) else _value(default)
-            )
-    return Class(names, decorators=(Call("dataclass", keywords=expressions.call(node).keywords),))
-
-
 def qualifier_of(annotation: ast.expr, real_name: Callable[[str], str | None]) -> str | None:
     """The word with which an annotation says how its name is used."""
     if isinstance(annotation, ast.Constant):
@@ -146,17 +144,17 @@ def _heads(annotation: ast.expr) -> Iterator[str]:
 
 
 def specifier_in(annotation: ast.expr, expressions: Expressions) -> Call | None:
-    """The options of the `Field()` calls in an `Annotated`, as one call."""
+    """The options of the field specifiers in an `Annotated`, as one call."""
     real_name = expressions.real_name
     match annotation:
         case ast.Subscript(generic, ast.Tuple([_, *notes])) if real_name(generic) == "Annotated":
             options: dict[str, Value] = {}
             for note in notes:
                 if isinstance(note, ast.Call) and real_name(note.func).endswith(
-                    FIELD_SPECIFIERS[0]
+                    ANNOTATED_SPECIFIER
                 ):
                     options |= expressions.call(note).options
-            return Call("Field", keywords=options) if options else None
+            return Call(ANNOTATED_SPECIFIER, keywords=options) if options else None
     return None
 
 
@@ -175,20 +173,5 @@ def as_table_call(node: ast.expr) -> ast.expr:
     return ast.copy_location(call, node)
 
 
-def _entries(listed: Any) -> dict[str, Any] | None:
-    if isinstance(listed, str):
-        listed = listed.replace(",", " ").split()
-    if isinstance(listed, list | tuple):
-        pairs = [(item, None) if isinstance(item, str) else item for item in listed]
-        pairs = [pair[:2] if isinstance(pair, list | tuple) else pair for pair in pairs]
-        if not all(
-            isinstance(p, list | tuple) and len(p) == 2 and isinstance(p[0], str) for p in pairs
-        ):
-            return None
-        return dict(pairs)
-    is_table = isinstance(listed, dict) and all(isinstance(key, str) for key in listed)
-    return listed if is_table else None
-
-
-def _value(entry: Any) -> Value:
+def listed_value(entry: Any) -> Value:
     return Opaque() if isinstance(entry, Hole) else as_constant(entry)

@@ -129,7 +129,7 @@ class Function(_Value, tag=9):
     makes: str | None = None  # The module's hidden name for the class that it defines and returns.
     base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
     literal: str | None = None  # What a lambda with no parameters gives, if that is a constant.
-    specifier: Call | None = None  # The call of `Field` or the like that it only returns.
+    specifier: Call | None = None  # The call of a field specifier that it only returns.
 
 
 class Standing(IntEnum):

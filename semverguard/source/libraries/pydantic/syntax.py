@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Callable
 
 from semverguard.source.libraries.protocol import Library
 from semverguard.source.summarise.summary import Call, Class, Function
@@ -14,13 +15,15 @@ class PydanticSyntax(Library):
     words = (b"_validator", MODEL_OPTIONS.encode())
     option_tables = (MODEL_OPTIONS,)
 
-    def note_method(self, node: FunctionNode, function: Function, cls: Class) -> None:
+    def note_method(
+        self, name: str, function: Function, cls: Class, parse: Callable[[], FunctionNode]
+    ) -> None:
         if not any(map(_validates_raw_input, function.decorators)):
             return
-        nodes = [each for statement in node.body for each in ast.walk(statement)]
+        nodes = [each for statement in parse().body for each in ast.walk(statement)]
         docstrings = {each.value for each in nodes if isinstance(each, ast.Expr)}
         words = (last_name(each) or text_of(each) or "" for each in nodes if each not in docstrings)
-        cls.maps_aliases |= any("alias" in word for word in (node.name, *words))
+        cls.maps_aliases |= any("alias" in word for word in (name, *words))
         # A key that is also read may only be tidied, where the caller gave it.
         mentions = Counter(map(text_of, nodes))
         mentions.subtract(map(_key_asked_to_be_missing, nodes))
