@@ -19,6 +19,7 @@ class Description(NamedTuple):
     branch: str
     title: str
     labels: tuple[str, ...] = ()
+    head: str | None = None  # Its last commit.
 
 
 class PullRequest(NamedTuple):
@@ -83,7 +84,8 @@ def ask_about(api: Api, repository: str, numbers: Iterable[int]) -> list[Descrip
 
 def _described(pull: dict[str, Any]) -> Description:
     labels = tuple(label["name"] for label in pull.get("labels") or ())
-    return Description(pull.get("head", {}).get("ref", ""), pull.get("title") or "", labels)
+    head = pull.get("head", {})
+    return Description(head.get("ref", ""), pull.get("title") or "", labels, head.get("sha"))
 
 
 def _from_message(message: str) -> Description:

@@ -1,13 +1,15 @@
-"""The Markdown of the comments and of the job's summary, within GitHub's limits of size."""
+"""The job's log, and the Markdown of its comments and summary within GitHub's limits of size."""
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from semverguard.commands.monorepo import together
 from semverguard.commands.outcome import Outcome
+from semverguard.policy.report import Diff
 from semverguard.render import markdown, phrases
 from semverguard.render.escape import fenced, prose
+from semverguard.render.text import render_text
 
 # Each leaves some room, for the marker and the overview. Bytes are never fewer than characters.
 _COMMENT_BYTES = 65_000
@@ -27,6 +29,16 @@ def summary_page(outcomes: Sequence[Outcome]) -> str:
     if len(outcomes) > 1:
         pages.insert(0, markdown.overview(together([o.report for o in outcomes])) + "\n")
     return "\n".join(pages)
+
+
+def log_page(outcome: Outcome) -> str:
+    """Every change. Those that the verdict is not about come first, and apart."""
+    page = render_text(outcome.judged, everything=True)
+    if outcome.is_release or not outcome.earlier:
+        return page
+    fields = asdict(replace(outcome.report, changes=outcome.earlier, warnings=()))
+    diff = Diff(**{name: fields[name] for name in Diff.__struct_fields__})
+    return f"Merged earlier: {render_text(diff, everything=True)}\nThis pull request: {page}"
 
 
 def error_page(message: str) -> str:

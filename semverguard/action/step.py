@@ -21,7 +21,6 @@ from semverguard.errors import SemverguardError
 from semverguard.files import relative_path
 from semverguard.releases.request import Options, Request
 from semverguard.render.github import Annotation, annotations_for, render_annotations
-from semverguard.render.text import render_text
 from semverguard.trees.cache import cache_folder
 from semverguard.trees.clone import Clone
 from semverguard.trees.commits import Commits
@@ -63,7 +62,8 @@ class _Step:
         pull = events.pull_request_of(name, event)
         tag = events.tag_of(name, event, self._environment.get("GITHUB_REF", ""))
         self._thread = self._open_thread(inputs, pull)
-        inputs, base = self._fetch(inputs, pull, tag)
+        clone = Clone(inputs.folder, self._environment["GITHUB_SERVER_URL"], inputs.token)
+        inputs, base = self._fetch(clone, inputs, pull, tag)
         request = Request.at(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
         # setup-python leaves this, and the job's pip installs there.
         if not request.environment and (python := self._environment.get("pythonLocation")):
@@ -71,11 +71,11 @@ class _Step:
         asked = Asked(inputs.old, inputs.new, inputs.proposed, inputs.first_release)
         if not (base or asked.new) and is_release_checked_out(request):
             asked = asked._replace(new="HEAD")
-        judged = self._pull(request, inputs, pull, base) if pull and base else None
+        judged = self._pull(request, clone, inputs, pull, base) if pull and base else None
         outcomes = judge_projects(request, asked, judged, changelog_section)
         outcomes = list(map(with_tag_advice, outcomes))
         with _verbatim():
-            print(*(render_text(o.report, everything=True) for o in outcomes), sep="\n")
+            print(*map(pages.log_page, outcomes), sep="\n")
         temporary = Path(self._environment["RUNNER_TEMP"])
         values = outputs.outputs_of(outcomes, is_monorepo(request), temporary)
         values["new-cache-key"] = outputs.new_cache_key(
@@ -97,10 +97,9 @@ class _Step:
         self._annotate([Annotation("error", message, "semverguard could not check")])
 
     def _fetch(
-        self, inputs: Inputs, pull: PullRequest | None, tag: EventTag | None
+        self, clone: Clone, inputs: Inputs, pull: PullRequest | None, tag: EventTag | None
     ) -> tuple[Inputs, str | None]:
         """The inputs with the sides' local names, and the commit that a pull request builds on."""
-        clone = Clone(inputs.folder, self._environment["GITHUB_SERVER_URL"], inputs.token)
         clone.fetch_releases()
         self._warnings += clone.warnings
         new = inputs.new or (pull.head if pull and not pull.is_checked_out else None)
@@ -114,13 +113,17 @@ class _Step:
             self._thread = None
         return inputs, base
 
-    def _pull(self, request: Request, inputs: Inputs, pull: PullRequest, base: str) -> Pull:
+    def _pull(
+        self, request: Request, clone: Clone, inputs: Inputs, pull: PullRequest, base: str
+    ) -> Pull:
         """A queue's event has no labels, and that of a job that is run again has the old ones."""
-        current: list[Description] | None = None
+        current: list[Description] = []
+        heads: list[str | None] = []  # None for one that cannot be fetched.
         if pull.number is None:
             merged = Commits(request.repository, base, pull.head).requests_merged()
             numbers = {int(request[1:]) for request in merged} | {pull.queued}
             current = self._ask_about(inputs, sorted(filter(None, numbers)), _QUEUE_IS_TRUSTED)
+            heads = [clone.commit(each.head) for each in current if each.head]
         elif self._environment.get("GITHUB_RUN_ATTEMPT", "1") != "1":
             current = self._ask_about(inputs, [pull.number], "Those of the first attempt count.")
         described = current or [pull.description]
@@ -131,7 +134,8 @@ class _Step:
             branches=tuple(each.branch for each in described),
             titles=tuple(each.title for each in described),
             labels=tuple(label for each in described for label in each.labels),
-            is_taken_as_declared=pull.number is None and not current,
+            queued_heads=tuple(filter(None, heads)),
+            is_taken_as_declared=pull.number is None and not (current and all(heads)),
         )
 
     def _ask_about(self, inputs: Inputs, numbers: list[int], otherwise: str) -> list[Description]:

@@ -22,6 +22,7 @@ class Pull(NamedTuple):
     branches: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()  # A local branch has none.
     labels: tuple[str, ...] = ()
+    queued_heads: tuple[str, ...] = ()  # A queue may squash away what their commits say.
     is_taken_as_declared: bool = False  # It is in a queue, and its labels could not be read.
 
 
@@ -58,7 +59,8 @@ def as_merged(repository: Repository, pull: Pull, new: str | None) -> Merged:
     if head == fork:
         return Merged(new, fork)  # It adds nothing.
     if commit := merge(repository, pull.base, head):
-        return Merged(commit[:12], pull.base, f"{new or WORKING_TREE} + {pull.base_name}")
+        name = head[:12] if new == head else new or WORKING_TREE
+        return Merged(commit[:12], pull.base, f"{name} + {pull.base_name}")
     warning = (
         f"this branch is judged without what {pull.base_name} has gained, as the two conflict, "
         f"or git is older than 2.38. Merge {pull.base_name} into it, and check again."

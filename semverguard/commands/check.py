@@ -72,8 +72,10 @@ def check_release(
         return check_sides(request, None, after, proposal)
     if proposed is None:
         proposal = _as_built(before, after) or proposal
-    if old in (None, NEWEST):
-        after.warnings.extend(_doubts_about_baseline(request, before, proposal))
+    doubts = (
+        list(_doubts_about_baseline(request, before, proposal)) if old in (None, NEWEST) else []
+    )
+    after.warnings.extend(doubts)
     after.warnings.extend(parted_versions(before, after))
     taken = taken_versions(request, before, after)
     report = check_sides(request, before, after, proposal, taken, adapt)
@@ -81,7 +83,7 @@ def check_release(
         # Nothing tells whether it was released, so the release has to be right after either.
         second = check_sides(request, untagged, after, proposal, taken, adapt)
         if second.verdict != "pass" or second.bump != report.bump:
-            report = second
+            report = replace(second, warnings=tuple(w for w in second.warnings if w not in doubts))
     if isinstance(proposal, Version) and (
         rival := rival_of(request, after, proposal, bool(proposed))
     ):

@@ -17,6 +17,7 @@ _CONVENTIONAL = re.compile(r"\s*[a-z][\w-]*(?:\([^()\n]*\))?(?P<breaks>!)?:", re
 _USUAL_TYPES = ("feat", "fix", "chore", "docs", "refactor", "perf", "test", "build", "ci", "style")
 _FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:", re.MULTILINE)
 _LABEL = re.compile(r"breaking(?:[ _-]changes?)?", re.IGNORECASE)
+_VERSION_TOOLS = ("commitizen", "semantic_release")
 _SUBJECTS_SAMPLED = 20
 
 
@@ -27,10 +28,11 @@ def find_declaration(project: Request, pull: Pull, merged: Merged) -> str | None
             return f"the label {quoted(label)}"
     if any(map(_has_mark, pull.titles)):
         return 'the "!" in its title'
-    for commit, text in Commits(project.repository, pull.base, pull.head).messages(project.prefix):
-        if _has_mark(text) or _FOOTER.search(text):
-            subject = text.strip().partition("\n")[0]
-            return f"the commit {commit[:7]} {quoted(subject)}"
+    for head in (pull.head, *pull.queued_heads):
+        for commit, text in Commits(project.repository, pull.base, head).messages(project.prefix):
+            if _has_mark(text) or _FOOTER.search(text):
+                subject = text.strip().partition("\n")[0]
+                return f"the commit {commit[:7]} {quoted(subject)}"
     for keeper, collector in _collectors(project, merged):
         old, new = (resolve(keeper, side).tree for side in (merged.base, merged.new))
         if path := added_fragment(collector, old, new):
@@ -55,6 +57,10 @@ def way_to_declare(project: Request, pull: Pull, merged: Merged) -> str:
     return 'end a commit\'s message with a line "BREAKING CHANGE: ..."'
 
 
+def commits_set_version(project: Request) -> bool:
+    return any(project.project.tool(name) is not None for name in _VERSION_TOOLS)
+
+
 def _has_mark(text: str) -> bool:
     match = _CONVENTIONAL.match(text)
     return bool(match and match["breaks"])
@@ -71,7 +77,7 @@ def _collectors(project: Request, merged: Merged) -> Iterator[tuple[Request, Col
 
 
 def _has_conventional_commits(project: Request, pull: Pull) -> bool:
-    if any(project.project.tool(name) is not None for name in ("commitizen", "semantic_release")):
+    if commits_set_version(project):
         return True
     subjects = recent_subjects(project.repository, pull.head, _SUBJECTS_SAMPLED)
     typed = [

@@ -1,7 +1,7 @@
 """Telling when the policy is not the baseline's, since a release can loosen its own gate."""
 
-import errno
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Location
 from semverguard.policy.gate import Judgement
-from semverguard.policy.load import PRESETS, load_from
+from semverguard.policy.load import load_from, load_policy
 from semverguard.policy.report import changes_behind
 from semverguard.policy.schema import Policy
 from semverguard.project.files import POLICY_FILE, Project
@@ -65,11 +65,11 @@ def _only_refused_by(former: Judgement, present: Judgement) -> list[str]:
         if finding.blocking or finding.waiver
         for change in changes_behind(finding)
     }
-    names = (
-        f"{change.symbol} ({finding.rule})"
-        for finding in former.verdict.blocking
-        for change in [c for c in changes_behind(finding) if (c.symbol, c.fact) not in told][:1]
-    )
+    names = []
+    for finding in former.verdict.blocking:
+        untold = [c.symbol for c in changes_behind(finding) if (c.symbol, c.fact) not in told]
+        if untold:
+            names.append(f"{untold[0]} ({finding.rule})")
     return list(dict.fromkeys(names))
 
 
@@ -77,35 +77,31 @@ def _policy_at(request: Request, commit: str, settings: Settings) -> Policy:
     """The policy that the same command would have read at that commit."""
     repository = request.repository
 
-    def read(file: Path) -> bytes:
+    @cache
+    def committed(file: Path) -> str | None:
         if not file.is_relative_to(repository.root):
-            return file.read_bytes()
-        text = repository.text_at(commit, file.relative_to(repository.root).as_posix())
-        if text is None:
-            raise FileNotFoundError(errno.ENOENT, "it was not in git")
-        return text.encode("utf-8", "surrogateescape")
+            return None
+        return repository.text_at(commit, file.relative_to(repository.root).as_posix())
 
-    def was_there(file: Path) -> bool:
-        try:
-            read(file.resolve())
-        except OSError:
-            return False
-        return True
+    def read(file: Path) -> bytes:
+        """A file that was named but not in git, as in a submodule, can only be read as it is."""
+        text = committed(file)
+        return file.read_bytes() if text is None else text.encode("utf-8", "surrogateescape")
 
-    if request.options.policy is not None:
+    if (given := request.options.policy) is not None:
         files = request.policy.files
-        if not files or isinstance(request.options.policy, Policy):
+        if isinstance(given, Policy) or not (files and files[-1].is_relative_to(repository.root)):
             return request.policy
-        if was_there(files[-1]):
-            return load_from(request.folder, request.options.policy, read)
+        if committed(files[-1]) is not None:
+            return load_from(request.folder, given, read)
     places = [(request.root, settings.policy)]
     if root := request.monorepo:
         then = Project(root.tree(commit, commit[:12]))
         places.append((root.root, read_settings(then.pyproject).policy))
     for folder, named in places:
-        if (named and named.lower() in PRESETS) or was_there(folder / (named or POLICY_FILE)):
+        if named or committed(folder / POLICY_FILE) is not None:
             return load_from(folder, named or POLICY_FILE, read)
-    return load_from(request.root, "default")
+    return load_policy()
 
 
 def _meaning(policy: Policy) -> Policy:

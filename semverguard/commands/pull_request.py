@@ -45,13 +45,27 @@ def judge_projects(
         elif asked.proposed is None and (tag := siblings_tag(project, projects, asked.new)):
             outcomes.append(Outcome(project, unjudged(project, asked.old, asked.new, tag)))
         else:
-            report = check_release(project, *asked)
+            report = _with_commit_advised(project, check_release(project, *asked))
             outcomes.append(Outcome(project, report, notes_on(project, report)))
         return outcomes[-1].report
 
     # These are the same reports, with warnings about the projects that were left out.
     reports = each_project(check_projects(request, *asked, check=check))
     return [o._replace(report=report) for o, report in zip(outcomes, reports, strict=True)]
+
+
+def _with_commit_advised(project: Request, report: Report) -> Report:
+    """Where a tool works the version out from the commits, nobody can just type a higher one."""
+    if not (report.next_version and any(f.blocking and f.level == "major" for f in report.changes)):
+        return report
+    from semverguard.commands.declarations import commits_set_version
+
+    if not commits_set_version(project):
+        return report
+    advice = (
+        'For your commits to give that version, add one: git commit --allow-empty -m "feat!: ..."'
+    )
+    return replace(report, advice=(*report.advice, advice))
 
 
 def _judge_pull(

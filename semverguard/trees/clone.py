@@ -56,6 +56,13 @@ class Clone:
         remote = f"origin/{name.removeprefix('refs/heads/')}"
         return remote if not self._has(name) and self._has(remote) else name
 
+    def commit(self, commit: str) -> str | None:
+        """That commit, after fetching it if it was not here. None if it cannot be had."""
+        try:
+            return self._repository.resolve(self.side(commit) or commit)
+        except SemverguardError:
+            return None
+
     def tag(self, ref: str, at: str | None) -> str | None:
         """A name for that tag, if this clone has it, and it is where `at` says."""
         commit = self._repository.resolve(ref)

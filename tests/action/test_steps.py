@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 import pytest
 
@@ -23,12 +24,22 @@ def test_the_manual_lists_every_input_and_output():
 
 
 @pytest.mark.skipif(not os.getenv("SEMVERGUARD_TEST_INSTALL"), reason="needs a package registry")
-def test_it_installs_itself_into_an_environment_of_its_own(hosted):
+@pytest.mark.parametrize("python", ["", sys.executable])
+def test_it_installs_itself_into_an_environment_of_its_own(hosted, python):
     hosted.runner.installs = True
+    hosted.runner.has_setup_python = not python
     hosted.pull_request(library("load"))
-    run = hosted.run()
+    run = hosted.run(python=python)
     assert (run.code, run.outputs["verdict"]) == (1, "fail"), run.log
     assert list(hosted.folder.glob("job*/semverguard/venv-*/bin/semverguard"))
+
+
+def test_a_python_that_is_not_there_is_named_as_the_cause(hosted):
+    hosted.runner.has_setup_python = False
+    hosted.pull_request(library("load"))
+    run = hosted.run(python="python2.1 $(touch made)")
+    assert run.code == 2
+    assert "The input python is no Python 3.11" in run.messages("error")[0]
 
 
 def test_the_workspace_is_neither_imported_nor_changed(hosted):

@@ -64,6 +64,9 @@ def test_breaks_that_piled_up_are_told_but_fail_only_the_release(hosted):
     assert not any(change["blocking"] for change in run.report["changes"])
     assert "1 breaking change since v1.0.0: the next release must be 2.0.0" in hosted.comment
     assert "Merged earlier, since the last release: 1 major" in hosted.comment
+    assert (
+        run.log.index("lib.save") < run.log.index("This pull request:") < run.log.index("lib.dump")
+    )
     assert hosted.run(proposed="1.1.0").code == 1
     hosted.pull_request(library("load(path)"))
     run = hosted.run()

@@ -89,3 +89,31 @@ def test_in_a_monorepo_each_waiver_goes_where_its_project_reads(repo):
         0,
         "Added 2 waivers to semverguard.yaml.\nAdded 1 waiver to libs/b/semverguard.yaml.\n",
     )
+
+
+def test_a_waiver_for_one_base_class_does_not_cover_another(repo):
+    bases = "class A: ...\nclass B: ...\n"
+    repo.commit({"lib.py": f"{bases}class C(A, B): ..."} | pyproject("1.0.0"), "v1.0.0")
+    repo.write({"lib.py": f"{bases}class C(A): ..."} | pyproject("1.0.1"))
+    assert repo.run("check", "--waive", "Unused").code == 0
+    assert 'to: "without lib.B"' in policy(repo)
+    repo.write({"lib.py": f"{bases}class C: ..."})
+    assert repo.run("check").code == 1
+    # As earlier releases wrote it.
+    repo.write({"semverguard.yaml": policy(repo).replace('    to: "without lib.B"\n', "")})
+    assert repo.run("check").code == 0
+
+
+def test_a_waiver_with_no_release_lapses_with_the_one_that_ships_it(repo):
+    both, less = {"lib.py": "a = b = 1\n"}, {"lib.py": "a = 1\n"}
+    repo.commit(both | pyproject("1.0.0"), "v1.0.0")
+    repo.write(less)
+    assert repo.run("check", "--waive", "Unused").code == 0
+    repo.commit(pyproject("1.0.1"), "v1.0.1")
+    assert repo.run("check").code == 0
+    repo.commit(both | pyproject("1.1.0"), "v1.1.0")
+    repo.commit(less | pyproject("1.1.1"))
+    assert repo.run("check").code == 1
+    # As earlier releases wrote it.
+    repo.write({"semverguard.yaml": policy(repo).replace('    baseline: "1.0.0"\n', "")})
+    assert repo.run("check").code == 0

@@ -1,5 +1,6 @@
 """`--format github` and `--format sarif`, and several projects in each format."""
 
+import json
 import shlex
 
 import pytest
@@ -140,3 +141,18 @@ def test_each_pre_commit_hook_passes_until_the_api_changes(repo):
     assert repo.run(*commands[0]).code == 1
     repo.run("snapshot")
     assert [repo.run(*command).code for command in commands] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        ("C:/my app/a.py", "file:///C:/my%20app/a.py"),
+        ("D:\\app\\a.py", "file:///D:/app/a.py"),
+        ("//host/share/a.py", "file://host/share/a.py"),
+        ("a:b/c.py", "a%3Ab/c.py"),
+    ],
+)
+def test_a_path_on_another_drive_is_a_file_uri(path, uri):
+    log = json.loads(render_results([Result("member-removed", "error", "x", Location(path), ())]))
+    [place] = log["runs"][0]["results"][0]["locations"]
+    assert place["physicalLocation"]["artifactLocation"]["uri"] == uri
