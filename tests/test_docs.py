@@ -61,6 +61,12 @@ def test_the_commands_run_and_say_what_is_shown(click, page):
         assert [line for line in shown if TELLING.match(line) and line not in said] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_an_address_to_paste_names_no_tag_and_is_marked_as_blank(page):
+    for line in re.findall(r"(?m)^ .*OWNER/semverguard.*", page.read_text("utf-8")):
+        assert re.search(r"OWNER/semverguard(@COMMIT)?\"? +#", line), line
+
+
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
