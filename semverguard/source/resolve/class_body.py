@@ -69,8 +69,12 @@ class ClassBodies:
         form = form_of(self._names.hierarchy, cls)
         declared, assigned = instance_attributes(self._names, self._values, cls)
         defined = self._generated(cls)
+        record = self._views.record(cls)
+        fields = record.own if record and record.stores_fields else {}
         abstract = []
         for name, definitions in summary.names.items():
+            if name in fields:
+                continue  # Its value is only a default. One that is not stored makes no member.
             definition = leading(definitions)
             is_key = form is Form.TYPED_DICT and not name.startswith("__")
             if not definition or not (is_key or is_public_member(name) or _is_abstract(definition)):
@@ -98,12 +102,9 @@ class ClassBodies:
                 if member.role is Role.ABSTRACT:
                     abstract.append(name)
         defined = self._views.members(cls, defined)
-        record = self._views.record(cls)
-        if record and record.stores_fields:
-            for name, field in record.own.items():
-                found = (tier.pop(name, None) for tier in (declared, assigned, defined))
-                if any(found) and field.is_stored:
-                    defined[name] = self._field(field.attribute)
+        for name, field in fields.items():
+            if field.is_stored and is_public_member(name):
+                defined[name] = self._field(field.attribute)
         return ClassBody(declared, assigned, defined, tuple(abstract))
 
     def _models(self, cls: Entity) -> bool:
