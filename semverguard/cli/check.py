@@ -43,6 +43,7 @@ def check(
     everything: options.Everything = False,
     output: options.Output = None,
     python: options.Python = None,
+    confirm: options.Confirm = False,
     no_cache: options.NoCache = False,
 ) -> None:
     """Check that the version bump covers the API changes.
@@ -61,7 +62,7 @@ def check(
         from semverguard.commands.waive import waive_blocking
         from semverguard.wording import count
 
-        with open_project(policy, goldens, packages, no_cache, python) as request:
+        with open_project(policy, goldens, packages, no_cache, python, confirm) as request:
             added, owed, base = waive_blocking(request, reason, asked, base, symbols or ())
         for file, number in added.items():
             complain(f"Added {count(number, 'waiver')} to {file}.")
@@ -74,7 +75,7 @@ def check(
         if not added:
             what = "change at those names" if symbols else "break"
             complain(f"No {what} fails the gate, so no waiver was added.")
-    with open_project(policy, goldens, packages, no_cache, python) as request:
+    with open_project(policy, goldens, packages, no_cache, python, confirm) as request:
         report = check_branch(request, asked, base)
     emit_as("report", report, form, output, everything)
     if report.verdict == "fail":

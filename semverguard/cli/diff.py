@@ -19,6 +19,7 @@ def diff(
     everything: options.Everything = False,
     output: options.Output = None,
     python: options.Python = None,
+    confirm: options.Confirm = False,
     no_cache: options.NoCache = False,
 ) -> None:
     """List the API changes between two sides, with no verdict.
@@ -27,6 +28,6 @@ def diff(
     """
     from semverguard.commands.diff import diff_sides
 
-    with open_project(policy, goldens, packages, no_cache, python) as request:
+    with open_project(policy, goldens, packages, no_cache, python, confirm) as request:
         report = diff_sides(request, old, new)
     emit_as("report", report, form, output, everything)

@@ -63,3 +63,10 @@ Python = Annotated[
         help="The environment whose packages settle doubts. By default, VIRTUAL_ENV or .venv.",
     ),
 ]
+Confirm = Annotated[
+    bool,
+    Option(
+        "--confirm",
+        help="Also import both sides, with the interpreter of --python. This runs their code.",
+    ),
+]

@@ -17,11 +17,14 @@ def open_project(
     packages: list[str] | None = None,
     no_cache: bool = False,
     python: str | None = None,
+    confirm: bool = False,
 ) -> Iterator["Request"]:
     """Leave the block before printing, so that the progress bar is gone."""
     from semverguard.releases.request import Options, Readers, Request
 
     with progress("Reading source") as advance:
         yield Request.at(
-            ".", Options(policy, goldens, packages or (), python), Readers(not no_cache, advance)
+            ".",
+            Options(policy, goldens, packages or (), python, confirm),
+            Readers(not no_cache, advance),
         )

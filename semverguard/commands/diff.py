@@ -51,8 +51,26 @@ def compare_sides(request: Request, old: Side | None, new: Side) -> Compared:
     reading = read_apis(request, [old, new] if old else [new])
     if old is None:
         return Compared(old, new, reading, Comparison(()))
-    comparison = reading.compared(request.readers, request.environment)
+    comparison = _compared(request, [old, new], reading)
+    if reading.besides:
+        comparison = _with_missed(comparison, _compared(request, [old, new], reading.besides))
+    if request.options.confirm and len((reading.besides or reading).sources) < 2:
+        new.warnings.append("--confirm has no effect: it needs Python source on both sides.")
     return Compared(old, new, reading, without_built_modules(comparison, old, new))
+
+
+def _compared(request: Request, sides: list[Side], reading: Reading) -> Comparison:
+    if request.options.confirm and len(reading.sources) == 2:
+        from semverguard.releases.confirming import confirm
+
+        return confirm(request, sides, reading)
+    return reading.compared(request.readers, request.environment)
+
+
+def _with_missed(of_goldens: Comparison, of_source: Comparison) -> Comparison:
+    seen = {(each.symbol, each.fact.rule) for cause in of_goldens.causes for each in cause}
+    missed = (c for c in of_source.causes if (c[0].symbol, c[0].fact.rule) not in seen)
+    return Comparison((*of_goldens.causes, *missed), (*of_goldens.warnings, *of_source.warnings))
 
 
 def describe(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -181,7 +182,9 @@ def _hash_fact(old: Scope, ground: Ground) -> Fact | None:
 
 
 def _match_fact(old: Scope, new: Scope) -> Fact | None:
-    before, after = old.match_args, new.match_args
+    # Nobody was promised a private field's place.
+    before = tuple(takewhile(lambda name: not is_private(name), old.match_args or ()))
+    after = new.match_args
     if not before or after is None or after[: len(before)] == before:
         return None
     made = [scope.members.get(CONSTRUCTOR) for scope in (old, new)]

@@ -31,9 +31,9 @@ def with_inherited(old: Scope, new: Scope, ground: Ground) -> tuple[Member, Memb
     """The two constructors. Where only one is the class's own, the other is spelled out."""
     before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
     if before.signature and (inherited := _inherited(new, ground)):
-        return before, replace(after, signature=_beside(before.signature, inherited))
+        return before, replace(after, signature=beside(before.signature, inherited))
     if after.signature and (inherited := _inherited(old, ground)):
-        return replace(before, signature=_beside(after.signature, inherited)), after
+        return replace(before, signature=beside(after.signature, inherited)), after
     return before, after
 
 
@@ -46,7 +46,7 @@ def _inherited(scope: Scope, ground: Ground) -> Signature | None:
     return found[0].signature if len(found) == 1 else None
 
 
-def _beside(own: Signature, inherited: Signature) -> Signature:
+def beside(own: Signature, inherited: Signature) -> Signature:
     """A stub has types that the class never gave, and may spell out what `**kwargs` takes."""
     notes = {each.name: each.annotation for each in own.parameters}
     parameters = [replace(each, annotation=notes.get(each.name)) for each in inherited.parameters]

@@ -139,6 +139,11 @@ def _is_within(name: str, packages: tuple[str, ...]) -> bool:
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
 
 
+def is_required(package: str, old: Api, new: Api) -> bool:
+    """Whether the new side may ask for the package, with an extra or without."""
+    return _is_declared(package, old, new, new.distribution.optional)
+
+
 def _is_declared(package: str, old: Api, new: Api, optional: tuple[str, ...]) -> bool:
     """A distribution's name need not be its package's, so any new requirement may be the one."""
 

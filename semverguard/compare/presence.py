@@ -18,7 +18,7 @@ from semverguard.model.api import (
     Scope,
     is_private,
 )
-from semverguard.model.doubts import HandedOver, MayBeField, MayBeSet
+from semverguard.model.doubts import HandedOver, MayBeField, MayBeSet, MayInherit
 from semverguard.model.dunders import OF_EVERY_OBJECT, is_public_member
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
@@ -66,6 +66,16 @@ def lost_value_fact(name: str, old: Scope, new: Scope, ground: Ground) -> Fact:
     ):
         doubts.append(MayBeSet())
     return replace(removed(member, Read(), Phrase.ONLY_ANNOTATED), doubts=tuple(doubts))
+
+
+def lost_constructor(old: Scope, new: Scope, ground: Ground) -> Fact | None:
+    """A class no longer has one of its own, and a base that cannot be read takes the calls."""
+    before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
+    is_own = after.signature or after.overloads or after.wrappers or after.conduct
+    if is_own or not is_telling(before.signature) or not new.open_because:
+        return None
+    doubts = tuple(MayInherit(base) for base in ground.unread_bases(new))
+    return replace(removed(before, example_call(before)), doubts=doubts) if doubts else None
 
 
 def lost_in_handover(old: Scope, heir: str, ground: Ground) -> Iterator[tuple[str, Fact]]:

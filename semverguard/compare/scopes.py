@@ -15,6 +15,7 @@ from semverguard.compare.presence import (
     added,
     addition_fact,
     inherits,
+    lost_constructor,
     lost_in_handover,
     lost_value_fact,
     removal_fact,
@@ -215,6 +216,8 @@ class SurfaceWalk:
 
     def _constructor_facts(self, path: str, old: Scope, new: Scope) -> list[Fact]:
         before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
+        if lost := lost_constructor(old, new, self._ground):
+            return [lost]
         facts = inherited_breaks(old, new, self._ground)
         facts = facts or self._member_facts(path, CONSTRUCTOR, before, after)
         return [unless_inherited(fact, old, new, self._ground) for fact in facts]

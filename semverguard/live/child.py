@@ -1,7 +1,7 @@
-"""Imports packages and writes their API as JSON: the subprocess of `snapshot --inspect`.
+"""Imports packages and writes their API as JSON: the subprocess of `--inspect` and `--confirm`.
 
 This runs in the inspected package's interpreter, so it may use the standard library alone. The
-driver copies it into a scratch folder, with its two helper modules and a request.
+driver copies it into a scratch folder, with its helper modules and a request.
 """
 
 import ast
@@ -10,16 +10,19 @@ import json
 import os
 import pkgutil
 import sys
+import traceback
 import types
 import warnings
 from collections import deque
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
 
 from .classes import Classes, is_standard
 from .members import Describer, Json, is_class, peek
+from .probe import OnlyFrom, is_there
 
 _NOT_API = ("tests", "conftest", "setup")
 _MISSING = object()
@@ -30,16 +33,23 @@ class Walker:
 
     def __init__(self, request: Json, progress: Path) -> None:
         self.scopes: dict[str, Json] = {}
-        self.warnings: list[str] = []
+        self.failures: dict[str, Json] = {}
+        self._folders: list[str] = request["folders"]
         self._packages: list[str] = request["packages"]
-        self._private: list[str] = request["private"]
+        self._private: list[str] = request.get("private", [])
+        self._only: set[str] | None = set(request["modules"]) if "modules" in request else None
         self._describer = Describer(self._packages)
         self._classes = Classes(self._describer, request["dunders"])
         self._progress = progress
 
     def walk(self) -> None:
         """Each module is described once: under its own name, or else its shortest alias."""
-        queue = deque((package, self._named(package)) for package in self._packages)
+        queue: deque[tuple[str, types.ModuleType]] = deque()
+        for package in self._packages:
+            try:
+                queue.append((package, self._named(package)))
+            except BaseException as error:
+                self.failures[package] = self._failure(error)
         aliases: deque[tuple[str, types.ModuleType]] = deque()
         homes: dict[types.ModuleType, str] = {}
         while queue or aliases:
@@ -75,6 +85,18 @@ class Walker:
         module = importlib.import_module(name)
         self._progress.write_text(f"{name} is imported", encoding="utf-8")
         return module
+
+    def _failure(self, error: BaseException) -> Json:
+        failure: Json = {
+            "error": f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": "),
+            "is_import_error": isinstance(error, ImportError),
+            "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
+        }
+        for frame in traceback.extract_tb(error.__traceback__):
+            for folder in filter(Path(frame.filename).is_relative_to, self._folders):
+                file = Path(frame.filename).relative_to(folder).as_posix()
+                failure |= {"file": file, "line": frame.lineno or 1}
+        return failure
 
     def _module(self, path: str, module: types.ModuleType) -> tuple[Json, dict[str, Any]]:
         listed = peek(module, "__all__")
@@ -126,9 +148,18 @@ class Walker:
             origin = peek(value, "__name__")
             is_part = self._describer.is_ours(origin) and origin not in self._packages
             return is_part and not self._is_private(path, name)
+        home = peek(value, "__module__") if callable(value) else None
+        if (
+            self._only is not None
+            and home not in (None, "builtins")
+            and not self._describer.is_ours(home)
+        ):
+            return False  # Compiled code has no imports to read, but they show.
         return type(value).__name__ not in ("TypeVar", "ParamSpec", "TypeVarTuple", "_Feature")
 
     def _is_private(self, path: str, name: str) -> bool:
+        if self._only is not None:  # The source has told which modules are public.
+            return f"{path}.{name}" not in self._only
         return name in _NOT_API or any(
             fnmatchcase(f"{path}.{name}", each) for each in self._private
         )
@@ -158,8 +189,7 @@ class Walker:
             try:
                 yield name, self._load(dotted)
             except BaseException as error:  # Scripts call sys.exit, and test helpers skip.
-                cause = f"{type(error).__name__}: {error}".splitlines()[0]
-                self.warnings.append(f"{path}.{name} failed to import, so has no golden ({cause}).")
+                self.failures[f"{path}.{name}"] = self._failure(error)
                 yield name, None
 
 
@@ -196,11 +226,22 @@ def main() -> None:
     folder = Path(__file__).parent
     request = json.loads((folder / "request.json").read_bytes())
     sys.path[:0] = request["folders"]
+    sys.path += request.get("dependencies", ())
+    if "own" in request:
+        sys.meta_path.insert(0, OnlyFrom(request["folders"][0], request["own"]))
     warnings.simplefilter("ignore")
-    walker = Walker(request, folder / "progress")
-    walker.walk()
-    answer = json.dumps({"scopes": walker.scopes, "warnings": walker.warnings}, ensure_ascii=False)
-    (folder / "answer.json").write_bytes(answer.encode(errors="replace"))
+    answer: Json = {"extension_suffixes": EXTENSION_SUFFIXES}
+    if "asked" in request:
+        (folder / "progress").write_text("a name is asked for", encoding="utf-8")
+        answer["presence"] = {name: is_there(name, way) for name, way in request["asked"].items()}
+    else:
+        walker = Walker(request, folder / "progress")
+        walker.walk()
+        answer |= {"scopes": walker.scopes, "failures": walker.failures}
+    text = json.dumps(answer, ensure_ascii=False)
+    if "own" in request:  # Each side lies in another folder, which is no change.
+        text = text.replace(json.dumps(request["folders"][0], ensure_ascii=False)[1:-1], "...")
+    (folder / "answer.json").write_bytes(text.encode(errors="replace"))
     os._exit(0)  # The package's threads and exit handlers could keep the process alive.
 
 

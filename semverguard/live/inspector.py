@@ -1,40 +1,25 @@
 """The API of packages as they are at run time, from a subprocess that imports them."""
 
-import contextlib
-import json
 import os
 import shutil
-import signal
-import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from semverguard.errors import SemverguardError
+from semverguard.live.process import ChildEndedError, Failure, ask_child
 from semverguard.model.api import Api, Form, Kind, Member, Scope, Signature
-from semverguard.model.dunders import PROTOCOL_DUNDERS
 from semverguard.model.spelling import written_type
 from semverguard.project.layout import with_submodules
-
-_CHILD_PACKAGE = "_semverguard_inspection"
-_CHILD_MODULES = ("child.py", "classes.py", "members.py")
-_LOG_TAIL = 4096
 
 _canonical = cache(written_type)
 
 
 class NotImportableError(SemverguardError):
     """The package, or something that it needs, was not found."""
-
-
-class _Answer(msgspec.Struct):
-    scopes: dict[str, Scope]
-    warnings: tuple[str, ...]
 
 
 def inspect_packages(
@@ -46,25 +31,25 @@ def inspect_packages(
     private: Sequence[str] = (),
 ) -> Api:
     """`folders` lead the import path. `static`, the source's API, adds what imports cannot show."""
-    with tempfile.TemporaryDirectory(prefix="semverguard-", ignore_cleanup_errors=True) as scratch:
-        child = Path(scratch, _CHILD_PACKAGE)
-        child.mkdir()
-        for name in _CHILD_MODULES:
-            shutil.copyfile(Path(__file__).with_name(name), child / name)
-        request = {
-            "packages": list(packages),
-            "folders": [str(f.absolute()) for f in folders],
-            "private": with_submodules(private),
-            "dunders": list(PROTOCOL_DUNDERS),
-        }
-        (child / "request.json").write_text(json.dumps(request), encoding="utf-8")
-        status = _run(_interpreter(python), child, timeout)
-        if status != 0 or not (child / "answer.json").exists():
-            raise _failure(child, status, timeout)
-        answer = msgspec.json.decode((child / "answer.json").read_bytes(), type=_Answer)
+    request = {
+        "packages": list(packages),
+        "folders": [str(folder.absolute()) for folder in folders],
+        "private": with_submodules(private),
+    }
+    try:
+        answer = ask_child(request, _interpreter(python), timeout, os.environ)
+    except ChildEndedError as ended:
+        raise _explained(ended, timeout) from None
+    for package in packages:
+        if failure := answer.failures.get(package):
+            raise _not_imported(package, failure)
+    warnings = tuple(
+        f"{module} failed to import, so has no golden ({failure.error})."
+        for module, failure in answer.failures.items()
+    )
     known = static.surfaces[""] if static else {}
     surface = {path: _finished(scope, known.get(path)) for path, scope in answer.scopes.items()}
-    return replace(static or Api("python", {}), surfaces={"": surface}, warnings=answer.warnings)
+    return replace(static or Api("python", {}), surfaces={"": surface}, warnings=warnings)
 
 
 def _interpreter(python: str | None) -> Path:
@@ -76,75 +61,40 @@ def _interpreter(python: str | None) -> Path:
     return Path(found).absolute()  # Not resolved: a virtual environment's python is a link.
 
 
-def _run(python: Path, child: Path, timeout: float) -> int | None:
-    """The exit status, or None if time ran out. No process that it started outlives this."""
-    environment = os.environ | {"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": ""}
-    if search_path := environment.get("PYTHONPATH"):
-        entries = (str(Path(entry).absolute()) for entry in search_path.split(os.pathsep))
-        environment["PYTHONPATH"] = os.pathsep.join(entries)
-    with (child / "log").open("wb") as log:
-        try:
-            process = subprocess.Popen(
-                [python, "-B", "-m", f"{_CHILD_PACKAGE}.child"],
-                cwd=child.parent,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-                start_new_session=True,
-            )
-        except OSError as error:
-            message = f"cannot be run ({error.strerror}). Give --python an interpreter."
-            raise SemverguardError(message, str(python)) from error
-    try:
-        return process.wait(timeout)
-    except subprocess.TimeoutExpired:
-        return None
-    finally:
-        if sys.platform != "win32":
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
-
-
-def _failure(child: Path, status: int | None, timeout: float) -> SemverguardError:
-    progress = child / "progress"
-    module, _, is_imported = (progress.read_text("utf-8") if progress.exists() else "").partition(
-        " "
-    )
-    if status is None:
+def _explained(ended: ChildEndedError, timeout: float) -> SemverguardError:
+    if ended.cause is None:
         return SemverguardError(
-            f"inspecting {module or 'the package'} took over {timeout:g} s. "
+            f"inspecting {ended.module or 'the package'} took over {timeout:g} s. "
             "Allow more with --timeout, or mend what hangs on import."
         )
-    with (child / "log").open("rb") as log:
-        log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_TAIL))
-        last_words = log.read().decode(errors="replace").strip().splitlines()[-1:]
-    ending = f"signal {-status}" if status < 0 else f"exit status {status}"
-    cause = repr(last_words[0]) if last_words and status > 0 else f"it ended with {ending}"
-    if not module:
-        return SemverguardError(
-            f"inspection did not start: {cause}. It needs Python 3.10 or later."
-        )
-    if is_imported:
-        return SemverguardError(
-            f"{module} imports, but semverguard failed to describe it: {cause}. Please report "
-            "that. Meanwhile, leave out --inspect, or list the module as `private`."
-        )
-    if "ModuleNotFoundError" in cause or "ImportError" in cause:
-        return NotImportableError(
-            f"importing {module} failed: {cause}. Install it and what it needs, "
-            "or name an interpreter that has them with --python."
-        )
-    return SemverguardError(f"importing {module} failed: {cause}. Make sure that it imports.")
+    if ended.was_importing:
+        cure = "Make sure that it imports."
+        return SemverguardError(f"importing {ended.module} failed: {ended.cause}. {cure}")
+    return SemverguardError(
+        f"{ended.module} imports, but semverguard failed to describe it: {ended.cause}. Please "
+        "report that. Meanwhile, leave out --inspect, or list the module as `private`."
+    )
 
 
-def _finished(scope: Scope, static: Scope | None) -> Scope:
+def _not_imported(package: str, failure: Failure) -> SemverguardError:
+    failed = f"importing {package} failed: {failure.error!r}."
+    if failure.is_import_error:
+        cure = "Install it and what it needs, or name an interpreter that has them with --python."
+        return NotImportableError(f"{failed} {cure}")
+    return SemverguardError(f"{failed} Make sure that it imports.")
+
+
+def with_types_read(scope: Scope) -> Scope:
+    """The child gives each annotation as text."""
     members = {
         name: replace(member, signature=_respelled(member.signature))
         for name, member in scope.members.items()
     }
+    return replace(scope, members=members)
+
+
+def _finished(scope: Scope, static: Scope | None) -> Scope:
+    members = dict(with_types_read(scope).members)
     for name, written in static.members.items() if static else ():
         if name in members:
             members[name] = _enriched(members[name], written)

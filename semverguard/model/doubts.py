@@ -51,6 +51,12 @@ class MayBeWrapped(_Doubt, frozen=True):
     wrapper: str
 
 
+class Unread(_Doubt, frozen=True):
+    """A module has changed, and its code cannot be read."""
+
+    module: str
+
+
 # The rest come with facts that are made up for the asking. Unless the dependency's class can be
 # read and bears them out, they are dropped.
 
@@ -79,6 +85,7 @@ Doubt = (
     | MayBringBase
     | MayBeField
     | MayBeWrapped
+    | Unread
     | HandedOver
     | MayHaveBeenUnhashable
     | MayBeRespelled

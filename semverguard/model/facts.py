@@ -44,6 +44,7 @@ class Change(Struct, frozen=True, cache_hash=True):
     lineage: tuple[str, ...] = ()  # The origin of that class, and then those of its bases.
     # For a witness that derives from that class or builds it: the members that it had to supply.
     demands: tuple[str, ...] = ()
+    confirmed: bool = False  # Importing the two sides showed the break.
     holders: tuple[Scope, Scope] | None = None  # Its two scopes, until its doubts are settled.
 
     @property

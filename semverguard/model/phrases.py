@@ -138,6 +138,7 @@ class Phrase(StrEnum):
     IMPORTS_MISSING = "cannot be imported: {importer} imports {target}, which does not ship", _VERB
     IMPORTS_FOREIGN = "cannot be imported without {target}, which {importer} now needs", _VERB
     IMPORT_RAISES = "cannot be imported: {importer} raises", _VERB
+    IMPORT_FAILS = "cannot be imported: {error}", _VERB
     UNLOADED = "is no longer loaded by importing its package", _VERB
     DISABLED = "now raises whenever it is used", _VERB
     HOOK_CHANGED = "is now called with {name}, which overrides do not take", _VERB

@@ -33,13 +33,7 @@ class Reading(NamedTuple):
         return readers.settlers(self.apis[0], self.apis[1], self.sources, packages)
 
     def compared(self, readers: Readers, packages: Sequence[Path] = ()) -> Comparison:
-        found = readers.compare(self.apis[0], self.apis[1], self.settlers(readers, packages))
-        if self.besides is None:
-            return found
-        seen = {(change.symbol, change.fact.rule) for cause in found.causes for change in cause}
-        more = self.besides.compared(readers, packages).causes
-        missed = (cause for cause in more if (cause[0].symbol, cause[0].fact.rule) not in seen)
-        return found._replace(causes=(*found.causes, *missed))
+        return readers.compare(self.apis[0], self.apis[1], self.settlers(readers, packages))
 
 
 def read_apis(request: Request, sides: Sequence[Side], whole: bool = False) -> Reading:

@@ -1,12 +1,13 @@
 """Published releases, read from package indexes. Nothing is built or installed."""
 
 import hashlib
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.tags import Tag
 from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version
 
@@ -14,7 +15,7 @@ from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.releases.index_client import Client, File
 from semverguard.releases.index_settings import Location, locations_of, pip_options
 from semverguard.releases.request import Readers
-from semverguard.trees.archive import read_archive
+from semverguard.trees.archive import ArchiveTree
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 from semverguard.versions import parse_version
@@ -82,7 +83,24 @@ class Index:
         below = [release for release in usable if ceiling is None or release.version <= ceiling]
         return (below or usable)[-1]  # With none below, the gate says that the version goes down.
 
+    def installable(self, release: Published, tags: Collection[Tag]) -> Published:
+        """The same release as a wheel that has one of these tags, if there is one."""
+        for each in reversed(self.releases):
+            is_twin = (each.version, each.location) == (release.version, release.location)
+            name = each.link.filename
+            if is_twin and each.link.is_wheel and parse_wheel_filename(name)[3].intersection(tags):
+                return each
+        return release
+
     def read(self, release: Published) -> Tree:
+        # The archive is not held in memory. `--confirm` opens it a second time.
+        tree = ArchiveTree(
+            Path(Path(release.link.filename).name), lambda: BytesIO(self._content(release))
+        )
+        tree.label = f"{self._project}=={release.version}"
+        return tree
+
+    def _content(self, release: Published) -> bytes:
         link, hashes = release.link, release.hashes
         # With no hash, another index may hold other bytes under the same name.
         origin = hashlib.sha256(ascii(release.location.url).encode()).hexdigest()
@@ -96,14 +114,9 @@ class Index:
                 if hashlib.new(name, content, usedforsecurity=False).hexdigest() != digest:
                     message = f"does not have the {name} hash that {release.location} gives."
                     raise SemverguardError(f"{message} Try again.", link.filename)
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, Path(link.filename).name)
-            file.write_bytes(content)
-            tree = read_archive(file)
-        if cache:
-            cache.put_many("", {key: content})
-        tree.label = f"{self._project}=={release.version}"
-        return tree
+            if cache:
+                cache.put_many("", {key: content})
+        return content
 
     @property
     def _shown(self) -> str:

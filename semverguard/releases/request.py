@@ -16,7 +16,7 @@ from semverguard.model.api import Api, Scope
 from semverguard.model.facts import Comparison
 from semverguard.policy.load import PRESETS, load_from
 from semverguard.policy.schema import Policy
-from semverguard.project.environment import package_folders
+from semverguard.project.environment import interpreter, package_folders
 from semverguard.project.files import POLICY_FILE, Project
 from semverguard.project.settings import Settings, find_root, project_at, read_settings
 from semverguard.project.workspace import find_members, find_monorepo
@@ -44,6 +44,7 @@ class Options(NamedTuple):
     goldens: StrPath | None = None
     packages: Sequence[str] = ()
     python: str | None = None  # The environment whose packages settle doubts.
+    confirm: bool = False  # Import both sides too, which runs their code.
     reads_goldens: bool = True  # Not for a release that is older than the goldens.
     reads_settings: bool = True  # Not where the project at hand only uses the library.
     settings: Settings | None = None  # In place of those on disk.
@@ -136,8 +137,15 @@ class Request:
 
     @cached_property
     def environment(self) -> list[Path]:
-        top = self.root if (self.root / ".venv").exists() or not self.parent else self.parent.root
-        return package_folders(self.options.python, self.folder, top)
+        return package_folders(self.options.python, self.folder, self._home_of_environment)
+
+    @cached_property
+    def interpreter(self) -> Path:
+        return interpreter(self.options.python, self.folder, self._home_of_environment)
+
+    @property
+    def _home_of_environment(self) -> Path:
+        return self.root if (self.root / ".venv").exists() or not self.parent else self.parent.root
 
     @cached_property
     def members(self) -> list[Path]:

@@ -287,6 +287,10 @@ def _published(request: Request, name: str, newest: Wanted | None) -> Side:
     project, ceiling, own = newest or Wanted(None)
     index = Index(pinned[1] if pinned else project or request.name, request.readers, request.root)
     release = index.exactly(pinned[2]) if pinned else index.newest(ceiling, own)
+    if request.options.confirm:
+        from semverguard.live.process import wheel_tags
+
+        release = index.installable(release, wheel_tags(request.interpreter))
     tree = index.read(release)
     side = Side(request, FromIndex(index.versions), tree)
     if release.link.is_yanked:
@@ -301,10 +305,10 @@ def _on_disk(request: Request, path: Path, label: str) -> Side:
         return Side(request, OnDisk(path), FolderTree(path.parent, label, paths))
     if path.is_dir():
         return Side(request, OnDisk(path), FolderTree(path, label))
-    from semverguard.trees.archive import is_archive, read_archive
+    from semverguard.trees.archive import ArchiveTree, is_archive
 
     if is_archive(path.name):
-        return Side(request, OnDisk(path), read_archive(path))
+        return Side(request, OnDisk(path), ArchiveTree(path))
     if (
         path.suffix.lower() in (".lock", ".toml", ".py", ".json", ".cfg")
         or "requirements" in path.name

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from semverguard.model.api import Scope
+from semverguard.model.api import CONSTRUCTOR, Scope
 from semverguard.model.doubts import (
     Doubt,
     MayBeField,
@@ -15,6 +15,7 @@ from semverguard.model.doubts import (
     MayBeWrapped,
     MayBringBase,
     MayInherit,
+    Unread,
 )
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase, Said
@@ -33,26 +34,23 @@ class Question(NamedTuple):
     name: str
     old: Scope
     new: Scope
+    symbol: str = ""
 
 
 class Settler(Protocol):
-    def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt:
-        """Where it cannot tell, the doubt that is left for the next one."""
+    def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt | Fact:
+        """Or the doubt that is left for the next one, or the break as it turns out to be."""
 
 
 def settle(changes: Iterable[Change], settlers: Sequence[Settler]) -> list[Change]:
     """Without the changes that prove to be none. Those that stay in doubt become `unverifiable`."""
     kept = []
-    outcomes: dict[Question, Fact | None] = {}  # Aliases ask the same.
     uncertain: set[tuple[str, Fact]] = set()
     for change in changes:
         if change.holders is None:
             kept.append(change)
             continue
-        question = Question(change.fact, change.name, *change.holders)
-        if question not in outcomes:
-            outcomes[question] = settled(question, settlers)
-        fact = outcomes[question]
+        fact = settled(Question(change.fact, change.name, *change.holders, change.symbol), settlers)
         if fact is None or fact.suspected:
             uncertain.add((change.symbol, change.fact))
         if fact:
@@ -70,13 +68,15 @@ def settle(changes: Iterable[Change], settlers: Sequence[Settler]) -> list[Chang
 def settled(question: Question, settlers: Sequence[Settler]) -> Fact | None:
     fact, still_open = question.fact, []
     for doubt in fact.doubts:
-        answer: Answer | Doubt = doubt
+        answer: Answer | Doubt | Fact = doubt
         for settler in settlers:
-            if not isinstance(answer, Answer):
+            if isinstance(answer, Doubt):
                 answer = settler.answer(answer, question)
         if answer is Answer.HOLDS:
             return None
-        if not isinstance(answer, Answer):
+        if isinstance(answer, Fact):
+            return answer
+        if isinstance(answer, Doubt):
             still_open.append(answer)
     fact = replace(fact, doubts=tuple(still_open))
     if not still_open:
@@ -98,6 +98,8 @@ def _told(doubt: Doubt, question: Question) -> Said:
             return Phrase.MAY_BE_PROPERTY(said=fact.said, wrapper=wrapper)
         case MayBeWrapped(wrapper):
             return Phrase.BRIDGED(said=fact.said, wrapper=wrapper)
+        case Unread():
+            return fact.said
         case MayInherit(base):
             why = Phrase.MAY_INHERIT(base=base)
         case MayBeServed(opening):
@@ -108,6 +110,8 @@ def _told(doubt: Doubt, question: Question) -> Said:
             why = Phrase.MAY_SET()
         case _:
             why = Phrase.NEVER_CERTAIN()
-    if question.name in question.new.members:  # It is still annotated.
+    if (
+        question.name != CONSTRUCTOR and question.name in question.new.members
+    ):  # It is still annotated.
         return Phrase.UNSET(doubt=why)
     return Phrase.INVISIBLE(doubt=why)

@@ -3,8 +3,11 @@
 from msgspec.structs import replace
 
 from semverguard.compare.classes import brought_bases
+from semverguard.compare.constructors import beside
+from semverguard.compare.functions import function_facts
 from semverguard.compare.ground import Ground
 from semverguard.compare.presence import removal_fact
+from semverguard.compare.signatures import is_telling
 from semverguard.compare.suppliers import served_by_base
 from semverguard.model.api import CONSTRUCTOR, Api, Form, Kind, LookUp, Role, Scope
 from semverguard.model.doubts import (
@@ -18,6 +21,7 @@ from semverguard.model.doubts import (
     MayHaveBeenUnhashable,
     MayInherit,
 )
+from semverguard.model.facts import Fact
 from semverguard.model.stdlib import is_stdlib
 from semverguard.settle.answers import Answer, Question
 
@@ -26,9 +30,11 @@ class Dependencies:
     def __init__(self, old: Api, new: Api, installed: LookUp) -> None:
         self._ground = Ground(old, new, installed)
 
-    def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt:
+    def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt | Fact:
         read = self._ground.foreign
         match doubt:
+            case MayInherit(base) if question.name == CONSTRUCTOR:
+                return self._constructed_by(read(base), question) or doubt
             case MayInherit(base) if scope := read(base):
                 return _inherited(base, scope, question)
             case MayBeServed(opening) if opening.through:
@@ -52,6 +58,17 @@ class Dependencies:
             case MayBeRespelled(base):
                 return _if(self._has_known_ancestry(base))
         return doubt
+
+    def _constructed_by(self, base: Scope | None, question: Question) -> Answer | Fact | None:
+        """What becomes of the old calls, now that the base gets them."""
+        if base is None or CONSTRUCTOR not in base.members:
+            return None
+        before, inherited = question.old.members[CONSTRUCTOR], base.members[CONSTRUCTOR].signature
+        if not (before.signature and inherited and is_telling(inherited)):
+            return None
+        after = replace(before, signature=beside(before.signature, inherited), conduct=None)
+        facts = function_facts(CONSTRUCTOR, replace(before, conduct=None), after, self._ground)
+        return next((fact for fact in facts if fact.breaks), Answer.HOLDS)
 
     def _passed_on(self, doubt: MayBeServed, name: str) -> Answer | Doubt:
         """A `__getattr__` that only asks other projects' modules has what they have."""

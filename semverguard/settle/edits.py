@@ -18,8 +18,9 @@ from semverguard.model.spelling import dotted
 from semverguard.settle.answers import Answer, Question
 from semverguard.settle.mentions import Mentions
 from semverguard.source.completion import Source
-from semverguard.source.summarise.syntax import parse_definitions, text_of
+from semverguard.source.summarise.syntax import last_name, leaves, parse_definitions, text_of
 
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Assign | ast.AnnAssign
 _PATH = re.compile(r"[\w.:]+")
 _PREFIX = re.compile(r"\^?([A-Za-z]\w*_)(?:[{(%]|\Z)")
 # It only tells which files are worth parsing for a word.
@@ -83,8 +84,10 @@ class Edits:
 
     def _passed_on(self, name: str, member: Member) -> bool:
         """Whether the definition asked another object for the name, or used it as a key."""
-        where = member.location
-        statement = self._file(self._old, where.path).statements.get(where.line) if where else None
+        if member.location is None:
+            return False
+        statements = self._file(self._old, member.location.path).statements
+        statement = statements.get((member.location.line, (member.origin or name).split(".")[-1]))
         if statement is None or text_of(getattr(statement, "value", None)) is not None:
             return False
         return any(
@@ -133,9 +136,20 @@ class _File:
         paths = " ".join(filter(_PATH.fullmatch, strings))
         self.words = Counter(re.findall(r"\w+", paths))
         self.prefixes = {found[1] for text in strings if (found := _PREFIX.match(text))}
-        # Those that may define a name which only passes something on, by line.
-        kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Assign, ast.AnnAssign)
-        self.statements = {node.lineno: node for node in nodes if isinstance(node, kinds)}
+        # Those that may define a name which only passes something on, by line and name.
+        self.statements = {
+            (node.lineno, name): node
+            for node in nodes
+            if isinstance(node, _Definition)
+            for name in _names_bound(node)
+        }
+
+
+def _names_bound(node: _Definition) -> list[str]:
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        return [node.name]
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    return [last_name(leaf) for target in targets for leaf in leaves(target)]
 
 
 def _without_decorators(statement: ast.stmt) -> Iterator[ast.AST]:

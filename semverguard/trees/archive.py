@@ -5,15 +5,17 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from semverguard.errors import SemverguardError
 from semverguard.trees.tree import MemoryTree
 
 MAX_KEPT_BYTES = 512 * 2**20
-MAX_UNPACKED_TAR_BYTES = 4 * 2**30
+MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_ENTRIES = 200_000
 _ZIP_SUFFIXES = (".whl", ".zip")
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
@@ -44,73 +46,94 @@ def is_archive(name: str) -> bool:
     return name.lower().endswith(_ZIP_SUFFIXES + _TAR_SUFFIXES)
 
 
-def read_archive(path: Path) -> MemoryTree:
-    """The archive's files, without the one top folder that an sdist has."""
-    files: dict[str, bytes] = {}
-    tree = MemoryTree(files, path.name)
-    is_zip = path.name.lower().endswith(_ZIP_SUFFIXES)
-    kept_bytes = 0
-    try:
-        for count, (name, size, read) in enumerate((_zip if is_zip else _tar)(path), 1):
-            kept = name.endswith(_TEXT_SUFFIXES) or Path(name).name.lower() in _VERSION_FILES
-            if kept:
-                tree.refuse_oversized(name, size)
-                kept_bytes += size
-            if kept_bytes > MAX_KEPT_BYTES or count > MAX_ENTRIES:
-                raise _too_large(
-                    path, f"{MAX_KEPT_BYTES >> 20} MiB of source or {MAX_ENTRIES} files"
-                )
-            files[name.removeprefix("./")] = read() if kept else b""
-    except FileNotFoundError as error:
-        raise SemverguardError("no such file. Check the path.", str(path)) from error
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,  # How zipfile reports encryption and unknown compression.
-        ValueError,
-        lzma.LZMAError,
-        tarfile.TarError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
-        reason = str(error).partition("\n")[0].rstrip(":")
-        raise SemverguardError(
-            f"is not a whole wheel or sdist ({reason}). Build or download it again.", str(path)
-        ) from error
-    is_wheel = path.suffix.lower() == ".whl"
-    return MemoryTree((_as_installed if is_wheel else _without_top_folder)(files), path.name)
+class ArchiveTree(MemoryTree):
+    """An archive's files, without the one top folder that an sdist has."""
+
+    def __init__(self, path: Path, opener: Callable[[], IO[bytes]] | None = None) -> None:
+        """`opener` gives the bytes of one that is not on disk."""
+        self.label = path.name
+        self._path, self._open = path, opener or (lambda: path.open("rb"))
+        files: dict[str, bytes] = {}
+        kept_bytes = 0
+        with self._entries() as entries:
+            for count, (name, size, read) in enumerate(entries, 1):
+                kept = name.endswith(_TEXT_SUFFIXES) or Path(name).name.lower() in _VERSION_FILES
+                if kept:
+                    self.refuse_oversized(name, size)
+                    kept_bytes += size
+                if kept_bytes > MAX_KEPT_BYTES or count > MAX_ENTRIES:
+                    limit = f"{MAX_KEPT_BYTES >> 20} MiB of source or {MAX_ENTRIES} files"
+                    raise _too_large(path, limit)
+                files[name] = read() if kept else b""
+        is_wheel = path.suffix.lower() == ".whl"
+        self._shown = _as_installed(files) if is_wheel else _without_top_folder(files)
+        super().__init__({self._shown[name]: files[name] for name in files}, path.name)
+
+    def read_whole(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        wanted, total = set(paths), 0
+        with self._entries() as entries:
+            for name, size, read in entries:
+                if (total := total + size) > MAX_UNPACKED_BYTES:
+                    raise _too_large(self._path, f"{MAX_UNPACKED_BYTES >> 30} GiB unpacked")
+                if self._shown[name] in wanted:
+                    yield self._shown[name], read()
+
+    @contextmanager
+    def _entries(self) -> Iterator[Iterator[_Entry]]:
+        path = self._path
+        try:
+            with self._open() as file:
+                yield _zip(file) if path.name.lower().endswith(_ZIP_SUFFIXES) else _tar(file, path)
+        except FileNotFoundError as error:
+            raise SemverguardError("no such file. Check the path.", str(path)) from error
+        except (
+            OSError,
+            EOFError,
+            RuntimeError,  # How zipfile reports encryption and unknown compression.
+            ValueError,
+            lzma.LZMAError,
+            tarfile.TarError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
+            reason = str(error).partition("\n")[0].rstrip(":")
+            raise SemverguardError(
+                f"is not a whole wheel or sdist ({reason}). Build or download it again.", str(path)
+            ) from error
 
 
-def _as_installed(files: dict[str, bytes]) -> dict[str, bytes]:
-    return {_LIBRARY_FOLDER.sub("", name): content for name, content in files.items()}
+def _as_installed(names: Collection[str]) -> dict[str, str]:
+    return {name: _LIBRARY_FOLDER.sub("", name) for name in names}
 
 
-def _without_top_folder(files: dict[str, bytes]) -> dict[str, bytes]:
-    tops = {name.partition("/")[0] for name in files}
-    if len(tops) != 1 or tops <= files.keys() or f"{min(tops)}/__init__.py" in files:
-        return files
-    return {name.partition("/")[2]: content for name, content in files.items()}
+def _without_top_folder(names: Collection[str]) -> dict[str, str]:
+    tops = {name.partition("/")[0] for name in names}
+    is_wrapped = len(tops) == 1 and min(tops) not in names
+    if is_wrapped and f"{min(tops)}/__init__.py" not in names:
+        return {name: name.partition("/")[2] for name in names}
+    return {name: name for name in names}
 
 
-def _zip(path: Path) -> Iterator[_Entry]:
-    with zipfile.ZipFile(path) as archive:
+def _zip(file: IO[bytes]) -> Iterator[_Entry]:
+    with zipfile.ZipFile(file) as archive:
         for entry in archive.infolist():
             if not entry.is_dir():
-                yield entry.filename, entry.file_size, partial(archive.read, entry)
+                name = entry.filename.removeprefix("./")
+                yield name, entry.file_size, partial(archive.read, entry)
 
 
-def _tar(path: Path) -> Iterator[_Entry]:
+def _tar(file: IO[bytes], path: Path) -> Iterator[_Entry]:
     def read(entry: tarfile.TarInfo) -> bytes:
-        file = archive.extractfile(entry)
-        return file.read() if file else b""
+        content = archive.extractfile(entry)
+        return content.read() if content else b""
 
-    with tarfile.open(path) as archive:
+    with tarfile.open(fileobj=file) as archive:
         for entry in archive:
             # Skipping an entry means decompressing it, so its size counts too.
-            if entry.offset_data + entry.size > MAX_UNPACKED_TAR_BYTES:
-                raise _too_large(path, f"{MAX_UNPACKED_TAR_BYTES >> 30} GiB unpacked")
+            if entry.offset_data + entry.size > MAX_UNPACKED_BYTES:
+                raise _too_large(path, f"{MAX_UNPACKED_BYTES >> 30} GiB unpacked")
             if entry.isfile():
-                yield entry.name, entry.size, partial(read, entry)
+                yield entry.name.removeprefix("./"), entry.size, partial(read, entry)
 
 
 def _too_large(path: Path, limit: str) -> SemverguardError:

@@ -29,6 +29,10 @@ class Tree(ABC):
     def content_id(self, path: str) -> str:
         """Equal ids mean equal bytes, in any tree."""
 
+    def read_whole(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """As `read_many`, in any order, and also what no reader needs, such as binaries."""
+        return self.read_many(paths)
+
     def read(self, path: str) -> bytes:
         [(_, content)] = self.read_many([path])
         return content

@@ -9,7 +9,7 @@ import pytest
 
 from semverguard.project.files import Project
 from semverguard.project.layout import find_modules
-from semverguard.trees.archive import read_archive
+from semverguard.trees.archive import ArchiveTree
 from semverguard.trees.folder import FolderTree
 from tests.support import write
 
@@ -135,4 +135,4 @@ def test_the_source_has_the_modules_of_the_wheel(tmp_path, backend, paths, setti
         [sys.executable, "-c", build], cwd=root, env=os.environ | {"PATH": path}, check=True
     )
     [wheel] = tmp_path.glob("*.whl")
-    assert from_source == contents(read_archive(wheel)) != {}
+    assert from_source == contents(ArchiveTree(wheel)) != {}

@@ -1,0 +1,221 @@
+"""Settling doubts by importing both releases, which also shows what reading missed."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from semverguard.compare.apis import Differences, compare
+from semverguard.compare.distribution import is_required
+from semverguard.live.process import Failure
+from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Location, LookUp, Role
+from semverguard.model.doubts import (
+    Doubt,
+    MayBeField,
+    MayBeSet,
+    MayBeWrapped,
+    MayBringBase,
+    NeverCertain,
+    Unread,
+)
+from semverguard.model.facts import Change, Fact
+from semverguard.model.phrases import Phrase
+from semverguard.model.rules import REMOVALS, Rule
+from semverguard.model.uses import Import
+from semverguard.settle.answers import Answer, Question, Settler, settle
+from semverguard.settle.run_time import Release, is_described, unread_changes
+from semverguard.wording import some
+
+_Identity = tuple[str, Rule, str | None]
+# Reading says that it cannot see what importing now shows.
+_UNSEEN = (Phrase.HIDDEN, Phrase.REVEALED, Phrase.KIND_UNSEEN)
+_WHEELS = "Build it, and give wheels for this Python, as in `--from pypi --to dist/NAME.whl`"
+
+
+def confirmed(
+    found: Differences, old: Release, new: Release, known: LookUp, settlers: Sequence[Settler]
+) -> Differences:
+    """The differences, settled by importing and then by `settlers`, with those that it adds."""
+    warnings = list(_troubles(old, new))
+    # A side that is not built lacks its compiled names, and may have plain ones in their place.
+    are_alike = old.is_unbuilt == new.is_unbuilt
+    live = compare(old.imported.api, new.imported.api, known).changes if are_alike else []
+    live = [each for each in live if new.scope_imported(each.scope_path)]
+    told = set(map(_identity, found.changes))
+    added = [each for each in unread_changes(live, old, new) if _identity(each) not in told]
+    importing = Importing(old, new, live, [*found.changes, *added])
+    kept = [*filter(importing.may_be_real, found.changes), *importing.borne_out(added)]
+    kept += (each for each in _broken_imports(old, new) if _identity(each) not in told)
+    if new.imported.trouble and not (old.imported.trouble or new.imported.failures):
+        kept.append(_never_finished(new))
+    changes = [
+        replace(each, confirmed=True) if importing.shows(each) else each
+        for each in settle(kept, [importing, *settlers])
+    ]
+    return found._replace(changes=changes, warnings=[*warnings, *found.warnings])
+
+
+def _identity(change: Change) -> _Identity:
+    rule = change.fact.rule
+    return change.symbol, Rule.MEMBER_REMOVED if rule in REMOVALS else rule, change.fact.parameter
+
+
+class Importing:
+    def __init__(
+        self, old: Release, new: Release, live: list[Change], changes: list[Change]
+    ) -> None:
+        """`live` are the changes between the imported APIs, and `changes` those in question."""
+        self._old, self._new = old, new
+        self._live = set(map(_identity, live))
+        self._are_alike = old.is_unbuilt == new.is_unbuilt
+        ways = {each.symbol: way for each in changes if (way := _way_to(each))}
+        self._had, self._has = (side.imported.has(ways) for side in (old, new))
+        if new.is_unbuilt:  # What it lacks, a build may bring.
+            self._has = {
+                symbol: has
+                for symbol, has in self._has.items()
+                if has or (symbol, Rule.MEMBER_REMOVED, None) in self._live
+            }
+
+    def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt:
+        symbol, fact = question.symbol, question.fact
+        before, after = (side.member_imported(symbol) for side in (self._old, self._new))
+        match doubt:
+            case Unread(module):
+                sides = (self._old, self._new)
+                is_seen = all(s.scope_imported(module) and not s.is_unbuilt for s in sides)
+                return Answer.HOLDS if is_seen else doubt
+            case MayBringBase(lost=lost) if scope := self._new.scope_imported(symbol):
+                names = {base.rpartition(".")[2] for base in scope.bases}
+                return Answer.HOLDS if lost.rpartition(".")[2] in names else Answer.BREAKS
+            case MayBeWrapped() if fact.parameter:
+                return doubt  # A wrapper's signature is most often the one that it wraps.
+            case NeverCertain() if self._had.get(symbol) is False:
+                return Answer.HOLDS
+        if fact.rule in REMOVALS and question.name != CONSTRUCTOR:
+            has = self._has.get(symbol)
+            is_sure = not isinstance(doubt, NeverCertain) or self._had.get(symbol)
+            return Answer.HOLDS if has else Answer.BREAKS if has is False and is_sure else doubt
+        if (symbol, fact.rule, fact.parameter) in self._live:
+            return Answer.BREAKS
+        is_about_calls = question.name == CONSTRUCTOR or isinstance(
+            doubt, MayBeField | MayBeWrapped
+        )
+        is_compared = self._are_alike and is_described(before) and is_described(after)
+        return Answer.HOLDS if is_about_calls and is_compared else doubt
+
+    def may_be_real(self, change: Change) -> bool:
+        """Of a change that reading found."""
+        if change.fact.rule in REMOVALS:
+            return not self._has.get(change.symbol)
+        if change.fact.said.phrase in _UNSEEN and self._are_alike:
+            members = (side.member_imported(change.symbol) for side in (self._old, self._new))
+            return not all(map(is_described, members))
+        return True
+
+    def borne_out(self, changes: list[Change]) -> Iterator[Change]:
+        """Of those that only importing found. A name that is not listed may still be served."""
+        for change in changes:
+            had, has = self._had.get(change.symbol), self._has.get(change.symbol)
+            if change.fact.rule is Rule.MEMBER_ADDED:
+                if not had:
+                    yield change
+            elif change.fact.rule not in REMOVALS:
+                yield change
+            elif had and not has:
+                scopes = (side.scope_imported(change.scope_path) for side in (self._old, self._new))
+                before, after = scopes
+                assert before and after
+                doubts = () if has is False else (MayBeSet(by_setattr=True),)
+                fact = replace(change.fact, doubts=doubts)
+                yield replace(change, fact=fact, holders=(before, after) if doubts else None)
+
+    def shows(self, change: Change) -> bool:
+        """Whether the break was seen to happen."""
+        symbol, fact = change.symbol, change.fact
+        if fact.rule is Rule.IMPORT_BROKEN:
+            return _failure_of(symbol, self._new) is not None and not _failure_of(symbol, self._old)
+        if fact.rule in REMOVALS:
+            return bool(self._had.get(symbol)) and self._has.get(symbol) is False
+        return fact.breaks is not None and _identity(change) in self._live
+
+
+def _way_to(change: Change) -> str | None:
+    """How users get a name that has come or gone, as `live.probe.is_there` takes it."""
+    member = change.old or change.new
+    if change.fact.rule not in (*REMOVALS, Rule.MEMBER_ADDED) or change.name == CONSTRUCTOR:
+        return None
+    is_dotted = all(map(str.isidentifier, change.symbol.split(".")))
+    if not is_dotted or change.form in (Form.TYPED_DICT, Form.PROTO):
+        return None
+    if member is None or (member.kind is Kind.MODULE and member.role is Role.ORDINARY):
+        return "module" if change.form is Form.MODULE else None
+    if change.fact.breaks == Import("star"):
+        return "star"
+    return "instance" if member.binding is Binding.INSTANCE else "any"
+
+
+def _failure_of(module: str, side: Release) -> Failure | None:
+    while module and module not in side.imported.failures:
+        module = module.rpartition(".")[0]
+    return side.imported.failures.get(module)
+
+
+def _is_for_want_of_a_dependency(failure: Failure, side: Release, other: Release) -> bool:
+    missing = (failure.missing or "").partition(".")[0]
+    is_foreign = bool(missing) and missing not in side.read.modules | other.read.modules
+    return is_foreign and is_required(missing, other.read, side.read)
+
+
+def _broken_imports(old: Release, new: Release) -> Iterator[Change]:
+    for module, failure in new.imported.failures.items():
+        is_excused = new.is_unbuilt and failure.is_import_error
+        if is_excused or _is_for_want_of_a_dependency(failure, new, old):
+            continue
+        if old.scope_imported(module) and (scope := new.scope_read(module)):
+            said = Phrase.IMPORT_FAILS(error=failure.error)
+            fact = Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"))
+            location = _located(failure, new) or scope.location
+            yield Change(fact, module, form=Form.MODULE, location=location)
+
+
+def _located(failure: Failure, side: Release) -> Location | None:
+    """The line that raised, by the path that its file has in the project."""
+    top = side.scope_read((failure.file or "").partition("/")[0].removesuffix(".py"))
+    if not (failure.file and top and top.location):
+        return None
+    depth = 2 if "/__init__." in top.location.path else 1
+    folder = top.location.path.split("/")[:-depth]
+    return Location("/".join([*folder, failure.file]), failure.line)
+
+
+def _never_finished(new: Release) -> Change:
+    """The old side was imported in time, so the new one may well hang for its users too."""
+    package, scope = min(new.read.surfaces[""].items(), key=lambda item: len(item[0]))
+    said = Phrase.IMPORT_FAILS(error="it does not finish")
+    fact = Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"), doubts=(Unread(package),))
+    return Change(fact, package, form=Form.MODULE, location=scope.location, holders=(scope, scope))
+
+
+def _troubles(old: Release, new: Release) -> Iterator[str]:
+    """What could not be confirmed, and the step that would let it be."""
+    unbuilt = [side.label for side in (old, new) if side.is_unbuilt]
+    if unbuilt:
+        yield f"{' and '.join(unbuilt)} cannot be confirmed in full without a build. {_WHEELS}."
+    for side in (old, new):
+        if side.imported.trouble:
+            yield f"{side.label} was not confirmed, as {side.imported.trouble}."
+    broken = {change.symbol for change in _broken_imports(old, new)}
+    by_error: dict[str, list[str]] = {}
+    for side in (old, new):
+        for module, failure in side.imported.failures.items():
+            is_shared = old.scope_read(module) and new.scope_read(module)
+            is_told = module in broken or (side.is_unbuilt and failure.is_import_error)
+            if is_shared and not is_told and not side.imported.trouble:
+                by_error.setdefault(failure.error, []).append(module)
+    if by_error:
+        modules = sorted({name for names in by_error.values() for name in names}, key=len)
+        error = next(error for error, names in by_error.items() if modules[0] in names)
+        yield (
+            f"{some(modules)} could not be imported on both sides, and so not confirmed "
+            f"({error}). Give --python an environment that has what that needs."
+        )
