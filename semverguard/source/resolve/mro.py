@@ -25,6 +25,7 @@ class Hierarchy:
         """`is_foreign`: the modules are a dependency's, and so may include a record maker's own."""
         self._find, self._is_foreign = find, is_foreign
         self._orders: dict[Entity, tuple[Ancestor, ...]] = {}
+        self._own_classes: dict[Entity, list[Entity]] = {}
         self._bases: dict[Entity, list[Ancestor]] = {}
 
     def order(self, cls: Entity) -> tuple[Ancestor, ...]:
@@ -37,10 +38,14 @@ class Hierarchy:
             if len(merged) > MAX_LINKS:
                 raise RecursionError
             self._orders[cls] = (cls, *merged) if cls not in merged else (cls,)
+            self._own_classes[cls] = [each for each in self._orders[cls] if type(each) is Entity]
         return self._orders[cls]
 
     def own_classes(self, cls: Entity) -> list[Entity]:
-        return [ancestor for ancestor in self.order(cls) if type(ancestor) is Entity]
+        """The project's classes in that order, beginning with `cls`."""
+        if cls not in self._orders:
+            self.order(cls)
+        return self._own_classes.get(cls) or [cls]  # Its order may be in the making.
 
     def metaclasses(self, cls: Entity) -> list[Entity]:
         """The class's metaclass and its ancestors, as far as they are the project's."""
