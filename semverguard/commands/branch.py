@@ -1,5 +1,7 @@
 """A pull request as the gate knows it, and the code that merging it would give."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from semverguard.errors import SemverguardError
@@ -33,6 +35,17 @@ class Merged(NamedTuple):
     base: str
     label: str | None = None  # Of `new`, if that is a commit that was made for the purpose.
     warnings: tuple[str, ...] = ()
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """The id of a commit that nobody made would tell nothing."""
+        try:
+            yield
+        except SemverguardError as error:
+            if not (self.new and self.label):
+                raise
+            message = error.message.replace(self.new, self.label)
+            raise SemverguardError(message, error.path, error.line) from error
 
 
 def local_pull(request: Request, base: str, new: str | None) -> Pull:

@@ -38,7 +38,9 @@ def report_at_level(project: Request, asked: Asked, report: Report) -> tuple[Rep
 
     is_free = project.policy.versioning.zero == "free" and Version(old or "1").major == 0
     level = asked.proposed or ("major" if is_free else "minor")
-    judged = check_release(project, asked.old, asked.new, level, asked.first_release, literal)
+    # Doubts about the choice of the baseline are for whoever releases, so it is named here.
+    baseline = asked.old or report.old.ref
+    judged = check_release(project, baseline, asked.new, level, asked.first_release, literal)
     judged = replace(judged, new=report.new, next_version=report.next_version)
     return judged, f"a {judged.bump} release"
 
@@ -68,10 +70,12 @@ def ordinary_verdict(
             way = way_to_declare(project, pull, merged)
     at_fault = _blocking(outcome)
     advice = list(_cures(project, report, at_fault, way, asked)) if at_fault else []
-    if declared_by and not at_fault:
+    is_declared = declared_by and not at_fault
+    if is_declared:
         advice.append(_debt(report))
     if piled := _breaks(outcome.earlier):
-        then = f": the next release must be {report.next_version}" if report.next_version else ""
+        is_news = report.next_version and not is_declared
+        then = f": the next release must be {report.next_version}" if is_news else ""
         advice.append(f"The base branch has {piled} since {report.old.ref}{then}.")
     reworded = replace(
         outcome.report,

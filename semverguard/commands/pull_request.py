@@ -41,7 +41,8 @@ def judge_projects(
 
     def check(project: Request, *_: object) -> Report:
         if pull and merged:
-            outcomes.append(_judge_pull(project, asked, pull, merged, notes_on))
+            with merged.named_in_errors():
+                outcomes.append(_judge_pull(project, asked, pull, merged, notes_on))
         elif asked.proposed is None and (tag := siblings_tag(project, projects, asked.new)):
             outcomes.append(Outcome(project, unjudged(project, asked.old, asked.new, tag)))
         else:

@@ -167,3 +167,18 @@ def test_names_of_no_release(text):
 
 def test_a_pre_release_keeps_its_suffix():
     assert str(version_in("Release 2.0.0-rc.1")) == "2.0.0rc1"
+
+
+def test_an_error_names_the_merge_in_words(forked):
+    forked.write({"lib.py": "def f(:\n"})
+    assert "(in working tree + main)" in forked.run("check", "--base", "main").err
+
+
+def test_a_pull_request_is_not_warned_of_a_baseline_on_a_release_branch(repo):
+    repo.commit(LESS | LIB, "v1.0.0")
+    repo.git("switch", "-qc", "1.0.x")
+    repo.commit({"NEWS": "x"}, "v1.0.1")
+    repo.git("switch", "-qc", "topic", "main")
+    repo.commit(BOTH)
+    report = check(repo)
+    assert (report["from"]["ref"], report["warnings"]) == ("v1.0.1", [])
