@@ -39,20 +39,21 @@ def dataclass_record(
     specifiers = options.get("field_specifiers")
     declared = {each.origin for each in specifiers.arguments} if specifiers else set()
     keyword_only = flag(options.get("kw_only"), False)
-    own = {}
+    own, places = {}, {}
     for name, attribute in cls.attributes.items():
         keyword_only |= attribute.qualifier == "KW_ONLY"
-        if fields.is_annotated(attribute):
+        if attribute.qualifier == "ClassVar":  # It cancels a base's field, and holds the place.
+            places[name] = Field(attribute, None, is_stored=False)
+        elif fields.is_annotated(attribute):
             written = attribute if attribute.value else _class_attribute(cls, name)
             given = fields.options_of(written, declared) if written else {}
             if written is not attribute:
                 given = {key: each for key, each in given.items() if key == "default"}
-            own[name] = field_of(attribute, given, keyword_only)
-    whole = fields.merged([*fields.inherited_tables(cls), own])
+            own[name] = places[name] = field_of(attribute, given, keyword_only)
+    whole = fields.merged([*fields.inherited_tables(cls), places])
     init, eq = flag(options.get("init"), True), flag(options.get("eq"), True)
     frozen = flag(options.get("frozen"), False)
     hashable = flag(options.get("unsafe_hash"), False) or (frozen if eq else None)
-    match_args = fields.positional_names(whole) if flag(options.get("match_args"), True) else ()
     return Record(
         own,
         whole,
@@ -61,7 +62,8 @@ def dataclass_record(
         eq=eq,
         order=flag(options.get("order"), False),
         hashable=None if "__hash__" in cls.attributes else hashable,
-        match_args=match_args,
+        match_args=fields.match_args(cls, whole, options),
+        options=options,
     )
 
 
@@ -73,11 +75,17 @@ def _field(attribute: Attribute, options: Options, keyword_only: bool) -> Field:
 def _class_attribute(cls: ClassView, name: str) -> Attribute | None:
     """A field with no value takes its default from the class attribute, which may be a base's."""
     for base in cls.lineage[1:]:
-        attribute = base.attributes.get(name)
-        if attribute and attribute.value:
-            is_field = base.record and name in base.record.own
-            if is_field or isinstance(attribute.value.value, Constant):
+        record, attribute = base.record, base.attributes.get(name)
+        field = record.fields.get(name) if record else None
+        if record and field and field.is_stored and flag(record.options.get("slots"), False):
+            return None  # A slot stands in the default's place.
+        if not (attribute and attribute.value):
+            continue
+        if record and name in record.own:
+            if "default" in fields.options_of(attribute):  # Otherwise it is deleted from the class.
                 return attribute
+        elif isinstance(attribute.value.value, Constant):
+            return attribute
     return None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from keyword import iskeyword
+from typing import TypeGuard
 
 from semverguard.model.api import Parameter, ParameterKind
 from semverguard.model.spelling import Plain
@@ -13,6 +14,7 @@ from semverguard.source.libraries.protocol import (
     Expression,
     Field,
     Options,
+    Record,
     flag,
     matches,
 )
@@ -58,6 +60,11 @@ def given(options: Options) -> Options:
     return {key: option for key, option in options.items() if not _is_unset(option)}
 
 
+def is_set(option: Expression | None) -> TypeGuard[Expression]:
+    """Whether it is given, and as something other than None."""
+    return option is not None and option.plain != Plain(None)
+
+
 def _is_unset(option: Expression) -> bool:
     libraries = libraries_of(option.origin) if option.written else ()
     return any(matches(option.origin, library.unset) for library in libraries)
@@ -71,7 +78,7 @@ def default_in(options: Options) -> str | None:
         factory = default.arguments[0]
     if factory and isinstance(factory.value, Function) and factory.value.literal:
         return factory.value.literal
-    if factory and factory.plain != Plain(None):
+    if is_set(factory):
         return _EMPTY_VALUES.get(factory.text, f"{factory.text}()")
     if default:
         return default.text
@@ -99,9 +106,26 @@ def parameter_of(
     )
 
 
+def ancestor_records(cls: ClassView) -> list[Record]:
+    """What each ancestor has from its maker, or inherits from one, the most distant first."""
+    nearest = (each.record or _inherited_record(each) for each in reversed(cls.lineage[1:]))
+    return list(filter(None, nearest))
+
+
+def _inherited_record(cls: ClassView) -> Record | None:
+    return next((each.record for each in cls.lineage if each.record), None)
+
+
 def inherited_tables(cls: ClassView) -> list[Mapping[str, Field]]:
-    """The fields that each ancestor declares, the most distant first."""
-    return [each.record.own for each in reversed(cls.lineage[1:]) if each.record]
+    """All the fields of each ancestor, the most distant first. A sole base's hold the others'."""
+    tables = [record.fields for record in ancestor_records(cls)]
+    bases = own_bases(cls)
+    return tables[-1:] if len(bases) == 1 and bases[0].record else tables
+
+
+def own_bases(cls: ClassView) -> list[ClassView]:
+    """The direct bases that are the project's."""
+    return [base for base in cls.bases if not isinstance(base, str)]
 
 
 def merged(tables: Iterable[Mapping[str, Field]]) -> dict[str, Field]:
@@ -109,6 +133,19 @@ def merged(tables: Iterable[Mapping[str, Field]]) -> dict[str, Field]:
     return {name: field for table in tables for name, field in table.items()}
 
 
+def match_args(
+    cls: ClassView, fields: Mapping[str, Field], options: Options
+) -> tuple[str, ...] | None:
+    """The fields that are passed by position, unless the class says otherwise."""
+    if "__match_args__" in cls.attributes or not flag(options.get("match_args"), True):
+        return None
+    return positional_names(fields)
+
+
 def positional_names(fields: Mapping[str, Field]) -> tuple[str, ...]:
-    parameters = (field.parameter for field in fields.values())
-    return tuple(each.name for each in parameters if each and each.takes_position)
+    """A pattern names no attribute, so it goes on matching one that turns private."""
+    return tuple(name.lstrip("_") for name, field in fields.items() if is_positional(field))
+
+
+def is_positional(field: Field) -> bool:
+    return field.parameter is not None and field.parameter.takes_position

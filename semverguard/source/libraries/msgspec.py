@@ -1,7 +1,5 @@
 """msgspec's structs."""
 
-from collections import ChainMap
-
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Parameter, ParameterKind, Scope
 from semverguard.model.dunders import ORDERING
 from semverguard.model.stdlib import is_stdlib
@@ -17,7 +15,8 @@ from semverguard.source.libraries.protocol import (
 )
 
 _STRUCT = frozenset({"msgspec.Struct", "msgspec.*.Struct"})
-_MEMBERS = dict.fromkeys((CONSTRUCTOR, "__eq__", *ORDERING), Member(Kind.UNKNOWN))
+_MEMBERS = {CONSTRUCTOR: Member(Kind.UNKNOWN)}  # Its comparisons work only as the options say.
+_OVERRIDES = (CONSTRUCTOR, "__hash__", "__eq__", *ORDERING)
 
 
 class Msgspec(Library):
@@ -38,19 +37,38 @@ class Msgspec(Library):
             if fields.is_annotated(attribute):
                 default = fields.default_in(fields.options_of(attribute))
                 own[name] = Field(attribute, Parameter(name, kind, default, attribute.annotation))
-        whole = fields.merged([*fields.inherited_tables(cls), own])
-        options = ChainMap(*(dict(each.keywords) for each in cls.lineage))
-        frozen = flag(options.get("frozen"), False)
-        init = not any(CONSTRUCTOR in each.attributes for each in cls.lineage)
+        records = [base.record for base in reversed(fields.own_bases(cls)) if base.record]
+        merged = fields.merged([*(record.fields for record in records), own])
+        whole = dict(sorted(merged.items(), key=lambda item: not fields.is_positional(item[1])))
+        options = {key: each for record in records for key, each in record.options.items()}
+        options |= cls.keywords
+        frozen, eq = flag(options.get("frozen"), False), flag(options.get("eq"), True)
+        order = flag(options.get("order"), False)
+        written = {name for each in cls.lineage for name in _OVERRIDES if name in each.attributes}
+        unused = [*([] if eq else ["__eq__"]), *([] if order else ORDERING)]
         return Record(
             own,
             whole,
-            init=init,
+            init=CONSTRUCTOR not in written,
             frozen=frozen,
-            hashable=True if frozen and "__hash__" not in cls.attributes else None,
+            eq=eq and "__eq__" not in written,
+            order=order,
+            hashable=_hashable(cls, frozen or not eq),
             match_args=fields.positional_names(whole),
             is_model=True,
+            switched_off=tuple(name for name in unused if name not in written),
+            options=options,
         )
+
+
+def _hashable(cls: ClassView, by_options: bool) -> bool:
+    """What any of the classes writes itself comes before what the options give."""
+    for each in cls.lineage:
+        if method := each.attributes.get("__hash__"):
+            return fields.is_set(method.value)
+        if "__eq__" in each.attributes:
+            return False
+    return by_options
 
 
 LIBRARY = Msgspec()

@@ -17,7 +17,10 @@ class NamedTuples(Library):
                 default = attribute.value.text if attribute.value else None
                 parameter = Parameter(name, default=default, annotation=attribute.annotation)
                 own[name] = Field(attribute, parameter)
-        return Record(own, own, frozen=True, match_args=tuple(own))
+        # The body is copied into a finished tuple class, so an `__eq__` there costs no hash.
+        hashable = None if "__hash__" in cls.attributes else True
+        match_args = fields.match_args(cls, own, {})
+        return Record(own, own, frozen=True, hashable=hashable, match_args=match_args)
 
 
 LIBRARY = NamedTuples()

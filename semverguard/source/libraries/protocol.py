@@ -179,7 +179,7 @@ class Field(Struct, frozen=True):
     attribute: Attribute
     parameter: Parameter | None  # None for `init=False`.
     aliases: tuple[str, ...] = ()  # Other keywords for it.
-    is_stored: bool = True  # An `InitVar` is only passed.
+    is_stored: bool = True  # An `InitVar` is only passed, and a `ClassVar` only holds a place.
     is_frozen: bool = False  # Even where the record is not.
 
 
@@ -198,7 +198,10 @@ class Record(Struct, frozen=True):
     is_partial: bool = False  # A dependency's class may bring more fields, or a constructor.
     keeps_extra: bool | None = None  # None: it ignores unknown keywords, or may.
     shims: tuple[str, ...] = ()  # Former keywords that it still takes.
-    style: object = None  # The library's own note, for when it reads the class's heirs.
+    switched_off: tuple[str, ...] = ()  # Methods that it may inherit, and that do not work.
+    # For the library itself, when it reads the class's heirs.
+    options: Options = {}
+    style: object = None
 
     @property
     def stores_fields(self) -> bool:

@@ -9,6 +9,7 @@ from semverguard.model.api import (
     CONSTRUCTOR,
     Binding,
     Form,
+    Kind,
     Member,
     Open,
     Opening,
@@ -137,7 +138,9 @@ class Classes:
             members |= {name: body.assigned[name] for name in hiding} | body.defined
         record = self._nearest_record(ancestors)
         if record and record.stores_fields:
-            members |= _frozen_fields(record, members)
+            members |= dict(_as_fields(record, members))
+            for name in record.switched_off:
+                members.pop(name, None)
         abstract = {name for body in bodies for name in body.abstract}
         # The mark does nothing without ABCMeta, which a metaclass or a foreign base brings.
         is_enforced = bool(abstract) and (
@@ -185,13 +188,14 @@ class Classes:
 
     def _match_args(self, ancestors: list[Entity]) -> tuple[str, ...] | None:
         for ancestor in ancestors:
-            if definition := leading(ancestor.body.names.get("__match_args__", ())):
-                text = getattr(definition.value, "text", None)
-                return None if text is None else tuple(re.findall(r"\w+", text))
             record = self._views.record(ancestor)
             if record and record.match_args is not None:
                 return record.match_args
-        return None
+            if definition := leading(ancestor.body.names.get("__match_args__", ())):
+                text = getattr(definition.value, "text", None)
+                return None if text is None else tuple(re.findall(r"\w+", text))
+        record = self._nearest_record(ancestors)
+        return () if record and not record.is_partial else None
 
     def _hashable(self, cls: Entity) -> bool | None:
         for ancestor in self._names.hierarchy.order(cls):
@@ -240,14 +244,17 @@ class Classes:
                 yield Open(Opening.SETATTR_IN_CALLEE, metaclass.name)
 
 
-def _frozen_fields(record: Record, members: dict[str, Member]) -> dict[str, Member]:
-    """A record freezes the fields that it inherits too, unless something has replaced them."""
-    return {
-        name: replace(members[name], writable=False)
-        for name, field in record.fields.items()
-        if record.frozen or field.is_frozen
-        if name in members and members[name].origin == field.attribute.origin
-    }
+def _as_fields(record: Record, members: dict[str, Member]) -> Iterator[tuple[str, Member]]:
+    """A record stores and freezes the fields that it inherits too, even a plain mixin's."""
+    for name, field in record.fields.items():
+        member = members.get(name)
+        if not (member and field.is_stored and member.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN)):
+            continue
+        role = Role.ORDINARY if member.role is Role.DECLARED else member.role
+        if record.frozen or field.is_frozen:
+            yield name, replace(member, role=role, writable=False)
+        elif member.origin == field.attribute.origin:  # Otherwise a property may stand over it.
+            yield name, replace(member, role=role, writable=True)
 
 
 def _demanded(name: str, member: Member) -> Member:

@@ -10,6 +10,7 @@ from semverguard.model.api import (
     Conduct,
     Kind,
     Member,
+    Parameter,
     ParameterKind,
     Signature,
 )
@@ -122,6 +123,8 @@ class Constructors:
                     self._own[ancestor, name] = self._own_constructor(ancestor, name)
                 if member := self._own[ancestor, name]:
                     return member
+            elif ancestor == NAMED_TUPLE:
+                return None  # Its heir's `__new__` is made from the fields, even from none.
             elif name == CONSTRUCTOR and not forms.is_interface(ancestor.name):
                 signature = EXCEPTION_ARGUMENTS if _is_plain_exception(ancestor) else None
                 origin = f"{cls.origin}.{name}"
@@ -145,7 +148,11 @@ class Constructors:
 
 def _from_fields(cls: Entity, record: Record) -> Member:
     fields, keeps_extra = record.fields.values(), record.keeps_extra
-    parameters = (field.parameter for field in fields if field.parameter)
+    by_name: dict[str, Parameter] = {}  # Several fields may be read from one keyword.
+    for parameter in filter(None, (field.parameter for field in fields)):
+        if parameter.is_required or parameter.name not in by_name:
+            by_name[parameter.name] = parameter
+    parameters = by_name.values()
     return Member(
         Kind.FUNCTION,
         signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),

@@ -241,7 +241,7 @@ class _Class:
         bases = self._hierarchy.bases(self._cls)
         return [self._views.of(each) if isinstance(each, Entity) else each.name for each in bases]
 
-    @property
+    @cached_property
     def lineage(self) -> "Sequence[_Class]":
         return list(map(self._views.of, self._hierarchy.own_classes(self._cls)))
 
@@ -280,8 +280,13 @@ class _Class:
 
     @cached_property
     def record(self) -> Record | None:
-        records = (library.record(self) for library in _libraries(self._possible_makers()))
-        return next(filter(None, records), None)
+        for library in _libraries(self._possible_makers()):
+            # The most distant are read first, so that a long chain of classes is no deep recursion.
+            for ancestor in reversed(self.lineage[1:]):
+                _ = ancestor.record
+            if record := library.record(self):
+                return record
+        return None
 
     def _possible_makers(self) -> Iterator[str]:
         """The whole names that may tell what makes the class, the most telling first."""

@@ -1,7 +1,7 @@
 """pydantic's models, settings and dataclasses."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -20,7 +20,13 @@ from semverguard.source.libraries.protocol import (
     as_value,
     flag,
 )
-from semverguard.source.libraries.pydantic.fields import Style, dataclass_field, model_fields
+from semverguard.source.libraries.pydantic.fields import (
+    Style,
+    dataclass_field,
+    is_class_variable,
+    model_field,
+    model_fields,
+)
 from semverguard.source.libraries.pydantic.releases import major_of
 from semverguard.source.libraries.pydantic.syntax import MODEL_OPTIONS
 
@@ -28,7 +34,7 @@ _PACKAGES = ("pydantic", "pydantic_settings")
 _BASES = ("BaseModel", "BaseSettings", "GenericModel")
 _CALLED_IN_MODELS = {"Field", "PrivateAttr", "ConfigDict", "SettingsConfigDict"}
 _CALLED_IN_MODELS |= {"validator", "root_validator", "field_validator", "model_validator"}
-_BY_NAME = ("populate_by_name", "validate_by_name", "allow_population_by_field_name")
+_BY_NAME = ("validate_by_name", "populate_by_name", "allow_population_by_field_name")
 _KEEPS_EXTRA = {"allow": True, "forbid": False}
 _ROOTS = {1: "pydantic.v1.BaseModel", 2: "pydantic.BaseModel"}
 _MEMBERS = """
@@ -51,7 +57,7 @@ class Pydantic(Library):
         for decorator in cls.decorators:
             for step in reversed(decorator.steps()):
                 if _name_of(step.origin) == "dataclass":
-                    return dataclass_record(cls, step.entries(), dataclass_field)
+                    return _dataclass(cls, step.entries())
         bases = [base for base in cls.foreign if not is_stdlib(base)]
         if not all(_name_of(base) in _BASES for base in bases):
             # The dependency may be on either pydantic, and the first asks less of a call.
@@ -109,52 +115,113 @@ def _shows_a_model(cls: ClassView) -> bool:
     )
 
 
-def _model(cls: ClassView, major: int, is_partial: bool = False) -> Record:
-    lineage = cls.lineage
-    config = {key: each for c in reversed(lineage) for key, each in _own_config(c).items()}
+def _dataclass(cls: ClassView, options: Options) -> Record:
+    """One with no `config` has its base's."""
+    base = next(reversed(fields.ancestor_records(cls)), None)
+    if base and "config" in base.options and not fields.is_set(options.get("config")):
+        options = {**options, "config": base.options["config"]}
+    config = options["config"].entries() if "config" in options else {}
+    if "frozen" in config:
+        options = {"frozen": config["frozen"], **options}
+    style = _style(cls, config)
+    record = dataclass_record(cls, options, partial(dataclass_field, style))
+    whole = dict(record.fields)
+    for name, field in whole.items():  # The config names the inherited fields too.
+        if field.parameter and name not in record.own:
+            anew = model_field(cls, field.attribute, style)
+            parameter = anew.parameter and replace(field.parameter, name=anew.parameter.name)
+            whole[name] = replace(anew, parameter=parameter)
+    return replace(record, fields=whole)
+
+
+def _style(cls: ClassView, config: Options, major: int = 2, is_partial: bool = False) -> Style:
+    by_name = [config[key] for key in _BY_NAME if key in config]
+    # An older spelling, where it stands alone, keeps the aliases too.
+    is_older = bool(by_name) and _BY_NAME[0] not in config
+    takes_names = flag(next(iter(by_name), None), False)
     is_first = major == 1 and not is_partial
-    takes_names = any(flag(config.get(key), False) for key in _BY_NAME)
-    style = Style(
+    return Style(
         major=major,
         by_value=is_first,
-        takes_aliases=flag(config.get("validate_by_alias"), True),
-        takes_names=takes_names or is_partial or any(c.summary.maps_aliases for c in lineage),
-        filled=frozenset(key for each in lineage for key in each.summary.fills),
+        takes_aliases=is_older or flag(config.get("validate_by_alias"), True),
+        takes_names=takes_names or is_partial or any(c.summary.maps_aliases for c in cls.lineage),
+        filled=frozenset(key for each in cls.lineage for key in each.summary.fills),
         alias_generator=_generator_name(config.get("alias_generator")),
+        guards_fields=is_first and flag(config.get("validate_assignment"), False),
     )
+
+
+def _model(cls: ClassView, major: int, is_partial: bool = False) -> Record:
+    lineage, bases = cls.lineage, fields.own_bases(cls)
+    config = _config(cls, major)
+    style = _style(cls, config, major, is_partial)
     own = model_fields(cls, style)
-    inherited = (_inherited_fields(each, style) for each in reversed(lineage[1:]))
+    whole = fields.merged([*(_inherited_fields(cls, base, style) for base in reversed(bases)), own])
+    if major == 2:  # The nearest annotation decides, and a `ClassVar` cancels a base's field.
+        annotated = (
+            a for each in reversed(lineage) for a in each.attributes.values() if a.qualifier
+        )
+        nearest = {attribute.name: attribute for attribute in annotated}
+        for attribute in filter(is_class_variable, nearest.values()):
+            whole.pop(attribute.name, None)
     init = not (is_partial or any(CONSTRUCTOR in each.attributes for each in lineage))
     frozen = flag(config.get("frozen"), False)
     return Record(
         own,
-        fields.merged([*inherited, own]),
+        whole,
         init=init,
-        frozen=frozen or (is_first and not flag(config.get("allow_mutation"), True)),
+        frozen=frozen or (style.by_value and not flag(config.get("allow_mutation"), True)),
         hashable=True if frozen and "__hash__" not in cls.attributes else None,
-        match_args=() if init else None,
         is_model=not is_partial,
         is_partial=is_partial,
         keeps_extra=_keeps_extra(config.get("extra")),
         shims=tuple(dict.fromkeys(key for each in lineage for key in each.summary.renames)),
+        options=config,
         style=style,
     )
 
 
-def _inherited_fields(ancestor: ClassView, style: Style) -> Mapping[str, Field]:
+def _inherited_fields(cls: ClassView, base: ClassView, style: Style) -> Mapping[str, Field]:
     """A model's options hold for every field, and pydantic 2 takes a plain mixin's too."""
-    record = ancestor.record
-    if record and record.style == style:
-        return record.own
-    return model_fields(ancestor, style) if record or style.major == 2 else {}
+    if base.record is None:
+        mixins = reversed(base.lineage) if style.major == 2 else ()
+        declared = fields.merged(model_fields(each, style) for each in mixins)
+        return {name: model_field(cls, each.attribute, style) for name, each in declared.items()}
+    # A value that is no field stays in its class, and pydantic 2 takes it for a default again.
+    others = {name for each in cls.lineage[1:] for name in _other_names(each)}
+    is_alike = base.record.style == style
+    return {
+        name: field if is_alike and name not in others else model_field(cls, field.attribute, style)
+        for name, field in base.record.fields.items()
+        if field.is_stored
+    }
 
 
-def _own_config(cls: ClassView) -> Options:
-    """From the class's keywords, its class `Config`, and its `model_config`."""
-    config = dict(cls.keywords)
-    for table in (*cls.values("Config"), *cls.values(MODEL_OPTIONS)):
-        config |= table.entries()
-    return config
+def _other_names(cls: ClassView) -> Iterable[str]:
+    return cls.attributes.keys() - (cls.record.own.keys() if cls.record else ())
+
+
+def _config(cls: ClassView, major: int) -> Options:
+    """pydantic 2 lets a later base outweigh an earlier one, against the order of resolution."""
+    config: dict[str, Expression] = {}
+    for base in fields.own_bases(cls) if major == 2 else reversed(cls.lineage[1:]):
+        if major == 2 and base.record and base.record.is_model:
+            config |= base.record.options
+        elif major == 2:  # Of a plain mixin, only this is read.
+            holder = next((c for c in base.lineage if MODEL_OPTIONS in c.attributes), base)
+            config |= _held_under(holder, MODEL_OPTIONS)
+        elif not all(map(is_stdlib, base.foreign)):
+            config |= _own_config(base)
+    return config | _own_config(cls)
+
+
+def _own_config(cls: ClassView) -> dict[str, Expression]:
+    return {**_held_under(cls, "Config"), **_held_under(cls, MODEL_OPTIONS), **cls.keywords}
+
+
+def _held_under(cls: ClassView, name: str) -> dict[str, Expression]:
+    tables = (table.entries() for table in cls.values(name))
+    return {key: option for table in tables for key, option in table.items()}
 
 
 def _generator_name(option: Expression | None) -> str:
