@@ -112,7 +112,7 @@ def really(cls):
         "required": sorted({_field(keyword) for keyword in keywords if keywords[keyword]}),
         "hashable": works(hash, instance),
         "ordered": works(lambda: instance < instance),
-        "match_args": list(map(_field, getattr(cls, "__match_args__", ()))),
+        "match_args": getattr(cls, "__match_args__", ()),
         "writable": {
             name: works(setattr, instance, name, 1) for name in fields_of(cls) if name[0] != "_"
         },
@@ -128,7 +128,7 @@ def as_read(scope, fields):
         "required": sorted(_field(p.name) for p in parameters if p.is_required),
         "hashable": scope.hashable,
         "ordered": "__lt__" in scope.members or scope.form is Form.NAMED_TUPLE,
-        "match_args": list(map(_field, scope.match_args or ())),
+        "match_args": scope.match_args or (),
         "writable": {name: getattr(scope.members.get(name), "writable", None) for name in fields},
     }
 

@@ -143,8 +143,7 @@ def match_args(
 
 
 def positional_names(fields: Mapping[str, Field]) -> tuple[str, ...]:
-    """A pattern names no attribute, so it goes on matching one that turns private."""
-    return tuple(name.lstrip("_") for name, field in fields.items() if is_positional(field))
+    return tuple(name for name, field in fields.items() if is_positional(field))
 
 
 def is_positional(field: Field) -> bool:
