@@ -16,6 +16,7 @@ BODY = "def f(a=LIMIT, b: Alias = None):\n    x = a\n    return x, b\n"
 METHOD = "class C:\n    def open(self):\n        self.size = 1\n        return self\n"
 HOOK = "class C:\n    def run(self):\n        self.on(deep=1)\n        return 1\n    def on(self{}):\n        raise NotImplementedError\n"  # noqa: E501
 WRITER = "def put(table):\n    table['a'] = 1\n    return table\n"
+META = "class M(type):\n    def __new__(m, n, bases, body):\n        body['a'] = 1\n        return type.__new__(m, n, bases, body)\n"  # noqa: E501
 INSERTIONS = [
     "\n",
     "# a comment\n",
@@ -55,6 +56,7 @@ def assert_alike(*versions):
         (METHOD, METHOD.replace("class C", "if True")),
         (METHOD, METHOD.replace("class C", "def outer()") + "    return open\n"),
         (HOOK.format(""), HOOK.format(", deep=0")),
+        (META, f"{META}X = 1\n"),
         (WRITER, f"{WRITER}put(globals())\n"),
         (
             "def f(a='é'):\n    pass\n",

@@ -8,8 +8,16 @@ from itertools import accumulate
 
 from semverguard.source.summarise.syntax import FunctionNode
 
-_NEXT_SIGN = re.compile(rb"[ \t\f]*(.?)")
-_MAY_BE_LAYOUT = (b"", b")", b"#", b"\\")  # The next token may then be on another line.
+# What may stand between two tokens. Past 20 such pieces, anything is taken to follow.
+_PIECE = rb"(?>[\s\\)]++|#.*+)"
+_GAP = rb"(?:%b{20}|%b{0,19}+%%b)" % (_PIECE, _PIECE)
+_LEAVES = (ast.Name, ast.Constant, ast.expr_context)
+_FOLLOWERS = {
+    b"": re.compile(rb"(?!\w)"),
+    b"(": re.compile(_GAP % rb"\("),
+    b"[": re.compile(_GAP % rb"\["),
+    b".=": re.compile(_GAP % (rb"\." + _GAP % (rb"[\w\x80-\xff]++" + _GAP % b"=(?!=)"))),
+}
 
 
 class Search:
@@ -27,10 +35,12 @@ class Search:
     ) -> Iterator[ast.AST]:
         """The nodes of at least those statements that have one of the words. Outer ones first.
 
-        A word may end in the sign that must follow it: "exec(" finds `exec (code)` too.
+        A word may end in the sign that must follow it: "exec(" finds `exec (code)` too, and
+        "Theme.=" finds `Theme.colour = 1`.
         """
         start, end = self._span(root) if isinstance(root, ast.stmt) else (0, len(self._source))
-        hits = sorted(at for word in words for at in self._offsets(word.encode(), start, end))
+        hits = [at for word in words for at in self._offsets(word.encode(), start, end)]
+        hits.sort()
         pending: list[ast.AST] = [root] if hits else []
         while pending:
             node = pending.pop()
@@ -42,7 +52,8 @@ class Search:
                     node = self.whole(node)
             if not (skip and skip(node)):
                 yield node
-                pending += reversed(list(ast.iter_child_nodes(node)))
+                if not isinstance(node, _LEAVES):
+                    pending += reversed(list(ast.iter_child_nodes(node)))
 
     def _span(self, node: ast.stmt) -> tuple[int, int]:
         decorators = getattr(node, "decorator_list", None)
@@ -50,13 +61,9 @@ class Search:
         return self._line_starts[first - 1], self._line_starts[node.end_lineno or first]
 
     def _offsets(self, word: bytes, start: int, end: int) -> Iterator[int]:
-        name = word.rstrip(b"([.")
-        sign = word[len(name) :]
+        name = word.rstrip(b"([.=")
+        follower = _FOLLOWERS[word[len(name) :]]
         while (found := self._source.find(name, start, end)) >= 0:
             start = found + len(name)
-            if sign:
-                following = _NEXT_SIGN.match(self._source, start)
-                if following and (following[1] == sign or following[1] in _MAY_BE_LAYOUT):
-                    yield found
-            elif not self._source[start : start + 1].replace(b"_", b"a").isalnum():
+            if follower.match(self._source, start):
                 yield found

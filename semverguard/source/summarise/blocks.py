@@ -2,7 +2,7 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import count
 
@@ -14,7 +14,7 @@ from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.unchanged_functions import Memory, ParsedFile
 from semverguard.source.pythons import Python
 from semverguard.source.summarise.branches import Branches, tests_type_checking
-from semverguard.source.summarise.computed_names import computed_writes
+from semverguard.source.summarise.computed_names import ComputedWrites
 from semverguard.source.summarise.conduct import note_body
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
 from semverguard.source.summarise.dunder_getattr import read_fallback, with_tables
@@ -74,17 +74,11 @@ class Context:
         self.branches = Branches(python)
         self.constants = self.branches.constants
         self.comments = commented_lines(source)
-        self.written = set(computed_writes(self.file.module, self.search))
+        self.writes = ComputedWrites(self.file.module, self.search)
         # These spare looking for what the file cannot have.
         self.libraries = [each for each in libraries if any(word in source for word in each.words)]
         self.has_walrus = b":=" in source
         self.has_module_hooks = b"__all__" in source or b"__getattr__" in source
-
-    def written_within(
-        self, node: FunctionNode | ast.ClassDef, followed: Container[ast.AST] = ()
-    ) -> set[str]:
-        """The objects that get attributes under computed names there."""
-        return set(computed_writes(node, self.search, followed)) if self.written else set()
 
 
 class Block:

@@ -62,7 +62,7 @@ class Branches:
             likely = _World(self, self._python, on_linux=True, guesses=True).truth(test)
             return Outcome(likely is not False, certain=False)
         later = ((3, minor, USUAL[2]) for minor in range(self._python[1] + 1, LAST_MINOR + 1))
-        pythons = (self._python, *later)
+        pythons = (self._python, *later) if self.tests_version else (self._python,)
         return Outcome(leading, all(_World(self, each).truth(test) is leading for each in pythons))
 
 

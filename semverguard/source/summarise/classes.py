@@ -66,7 +66,7 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
     summary.sets_attributes |= not written.isdisjoint(_RECEIVERS) or bool(
         written and "__new__" in body.names
     )
-    summary.is_patched = node.name in outer.context.written or (
+    summary.is_patched = node.name in outer.context.writes.owners or (
         "cls" in written and "__init_subclass__" in body.names
     )
     _note_own_assignments(node, summary, outer.context.search)
@@ -76,7 +76,7 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
 
 def _note_own_assignments(node: ast.ClassDef, summary: Class, search: Search) -> None:
     """`Theme.colour = ...` in one of the class's own methods."""
-    for inner in search.nodes(node, f"{node.name}."):
+    for inner in search.nodes(node, f"{node.name}.="):
         match inner:
             case ast.Assign([ast.Attribute(ast.Name(node.name), name), *_]):
                 if not name.startswith("_") and name not in summary.names:
@@ -87,10 +87,12 @@ def _note_own_assignments(node: ast.ClassDef, summary: Class, search: Search) ->
 def _computed_writes(node: ast.ClassDef, outer: Block) -> set[str]:
     """The objects that its methods give a name which no table spells."""
     context = outer.context
-    methods = (m for m in node.body if isinstance(m, FunctionNode) and context.written_within(m))
+    methods = (m for m in node.body if isinstance(m, FunctionNode) and context.writes.within(m))
     bodies = (statements(context.file.whole(method).body) for method in methods)
-    followed = {write.statement for body in bodies for write in writes_in(body, outer.expressions)}
-    return context.written_within(node, followed)
+    followed = {
+        write.statement.value for body in bodies for write in writes_in(body, outer.expressions)
+    }
+    return context.writes.within(node, followed)
 
 
 def define_product(node: FunctionNode, function: Function, outer: Block) -> None:

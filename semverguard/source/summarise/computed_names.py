@@ -1,6 +1,7 @@
 """Code that makes names at run time, where no summary can follow."""
 
 import ast
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -30,43 +31,59 @@ _IMPORTING = tuple(f"{name}(" for name in _IMPORTERS)
 _OPENING = ("globals(", "locals(", "vars(", "exec(", "modules[", *EXPORTING_DECORATORS, *_IMPORTING)
 
 
-def computed_writes(
-    root: ast.Module | FunctionNode | ast.ClassDef,
-    search: Search,
-    followed: Container[ast.AST] = (),
-) -> Iterator[str]:
-    """The objects that are given an attribute whose name is no literal, but in `followed`.
+class ComputedWrites:
+    """Where objects are given an attribute whose name is no literal.
 
-    `setattr(self, key, 1)` yields "self". `setattr(self, "size", 1)` yields nothing.
+    `setattr(self, key, 1)` writes to "self". `setattr(self, "size", 1)` does not count.
     """
 
-    def is_skipped(node: ast.AST) -> bool:
-        return node in followed or (isinstance(node, FunctionNode) and node.name in _COPY_NAMES)
+    def __init__(self, module: ast.Module, search: Search) -> None:
+        self._writes = sorted(_computed_writes(module, search), key=_line_of)
+        self.owners = {owner for owner, _ in self._writes}
 
+    def within(self, node: FunctionNode | ast.ClassDef, but: Container[ast.AST] = ()) -> set[str]:
+        start = bisect_left(self._writes, node.lineno, key=_line_of)
+        end = bisect_right(self._writes, node.end_lineno or node.lineno, key=_line_of)
+        return {owner for owner, write in self._writes[start:end] if write not in but}
+
+
+def _line_of(write: tuple[str, ast.expr]) -> int:
+    return write[1].lineno
+
+
+def _computed_writes(module: ast.Module, search: Search) -> Iterator[tuple[str, ast.expr]]:
+    def only_copies(node: ast.AST) -> bool:
+        return isinstance(node, FunctionNode) and node.name in _COPY_NAMES
+
+    words = ("setattr(", "setattr__(", "__dict__", "vars(")
     loops: dict[str, ast.For] = {}
-    for node in search.nodes(root, "setattr(", "setattr__(", "__dict__", "vars(", skip=is_skipped):
+    for node in search.nodes(module, *words, skip=only_copies):
         match node:
             case ast.For(target):
                 loops[dotted(leaves(target)[0]) if leaves(target) else ""] = node
             case ast.Call(callee) if last_name(callee).endswith(("setattr", "setattr__")):
-                owner, key = owner_and_key(node)
+                owner, key = _owner_and_key(node)
                 loop = loops.get(dotted(key)) if isinstance(key, ast.Name) else None
-                only_replaces = loop and node in ast.walk(loop) and _lists_names(loop.iter, owner)
+                only_replaces = (
+                    loop
+                    and node.lineno <= (loop.end_lineno or 0)
+                    and _lists_names(loop.iter, owner)
+                )
                 if owner and _may_be_any_name(key) and not only_replaces:
-                    yield owner
+                    yield owner, node
             # Whoever's table it is, it is most often an instance's of the class at hand.
             case (
                 ast.Attribute(_, "__dict__", ast.Store())
                 | ast.Attribute(ast.Attribute(_, "__dict__"), "update")
                 | ast.Attribute(ast.Call(ast.Name("vars"), [ast.Name("self")]), "update")
             ):
-                yield "self"
+                yield "self", node
             case ast.Subscript(ast.Attribute(_, "__dict__"), key, ast.Store()):
                 if _may_be_any_name(key):
-                    yield "self"
+                    yield "self", node
 
 
-def owner_and_key(call: ast.Call) -> tuple[str, ast.expr | None]:
+def _owner_and_key(call: ast.Call) -> tuple[str, ast.expr | None]:
     """Of a call of `setattr` or `__setattr__`."""
     match call.func, call.args:
         case ast.Attribute(ast.Call(ast.Name("super")), "__setattr__"), [key, _]:
@@ -139,7 +156,7 @@ def namespace_writes(method: FunctionNode, table: str) -> Iterator[tuple[str | N
 class LoopedWrite(NamedTuple):
     owner: str  # A dotted name, or "" for the module.
     names: list[str]
-    statement: ast.stmt
+    statement: ast.Expr | ast.Assign
 
 
 def looped_writes(loop: ast.For, expressions: Expressions) -> Iterator[LoopedWrite]:
@@ -200,7 +217,8 @@ def open_because(module: ast.Module, search: Search, followed: Container[ast.AST
     hooks = {
         search.whole(functions[name]) for name in functions.keys() & {"__getattr__", "__dir__"}
     }
-    nodes = list(search.nodes(module, *_OPENING, skip=lambda n: n in followed or n in hooks))
+    found = search.nodes(module, *_OPENING, skip=lambda n: n in followed or n in hooks)
+    nodes = [node for node in found if _reason(node, at_top=True)]
     at_top = nodes and set(search.nodes(module, *_OPENING, skip=lambda n: isinstance(n, SCOPES)))
     reasons: dict[tuple[str, str], None] = {}  # Many calls of one function are one way.
     for node in nodes:

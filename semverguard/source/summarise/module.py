@@ -157,7 +157,7 @@ class _ModuleBlock(Block):
         if self.context.has_module_hooks:
             function.installs_getattr = installs_getattr(node, search)
             function.writes_all = dunder_all.writes_to_any(node, search)
-        written = self.context.written_within(node)
+        written = self.context.writes.within(node)
         parameters = function.signature.parameters if function.signature else ()
         function.sets_attributes = bool(written)
         function.extends_first = bool(parameters) and parameters[0].name in written
