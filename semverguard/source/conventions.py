@@ -110,6 +110,9 @@ MAKES_CAMEL_CASE = re.compile(r"camel", re.IGNORECASE)
 # What a function raises or calls. Other exceptions are signals, such as `Exit` or `SkipNode`.
 FAILURES = re.compile(r"Error|Exception$|Warning|Removed|Deprecat|(Not|Un)(supp|Supp|avail|Avail)")
 NEVER_RETURNS = re.compile(r"(?:^|[._])(?:re)?(?:raise|exit|quit|abort|fail|throw)(?:_\w*)?$")
+LEFT_TO_SUBCLASSES = "NotImplemented"  # How the name of what a hook raises begins.
+EXITS = ("exit",)  # In the handler of an import that failed.
+WARNING_SUFFIX = "Warning"  # Beside an object in a table of old names.
 GIVES_AN_AWAITABLE = re.compile(r"asyncio\.(?!run$)")
 GIVES_A_MANAGER = re.compile(r"contextlib\.|tempfile\.|open")
 
@@ -122,3 +125,9 @@ GENERATED_SUFFIX = re.compile(r"_pb2.*")  # `order_pb2` is built from `order.pro
 def is_class_name(name: str) -> bool:
     """`Response` or `URL`, but neither `response_class` nor `HANDLER`."""
     return name[:1].isupper() and not (name.isupper() and len(name) > 3)
+
+
+def is_generic_name(name: str) -> bool:
+    """`Mapping[key]` and `list[key]` are types. `TABLE[key]` and `table[key]` look something up."""
+    is_built_in = name in ("list", "dict", "set", "frozenset", "tuple", "type", "IO")
+    return is_built_in or (name[:1].isupper() and not name.isupper())

@@ -168,7 +168,8 @@ def test_no_report_depends_on_layout_comments_or_docstrings(case):
     lost = re.findall(r"\.(\w+)", " ".join(case.changes))
     names = lost or re.findall(r"\b[A-Za-z]\w*", " ".join(case.old.values())) or ["name"]
     # Each side gets an edit of its own, so that what is unchanged in the case now looks changed.
-    for first, second in zip(EDITS, chance.sample(EDITS, len(EDITS)), strict=True):
+    edits = chance.sample([*EDITS, with_comments], len(EDITS) + 1)
+    for first, second in zip(edits[::2], edits[1::2], strict=True):
         old, new = edited(case.old, first, chance, names), edited(case.new, second, chance, names)
         found = changes_in(case._replace(old=old, new=new))
         assert found == case.changes, (first.__name__, second.__name__, old, new)

@@ -8,7 +8,7 @@ from itertools import count
 
 from semverguard.model.spelling import TYPE_VARIABLE, Speller, dotted
 from semverguard.model.types import head
-from semverguard.source.conventions import ANNOTATED_SPECIFIER
+from semverguard.source.conventions import ANNOTATED_SPECIFIER, DEPRECATES
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.unchanged_functions import Memory, ParsedFile
@@ -212,7 +212,7 @@ class Block:
             function.overloads += (function.signature,)
             function.signature, function.open_defaults = None, ()
             # One deprecated overload does not deprecate the function.
-            kept = (d for d in function.decorators if "deprecat" not in d.callee)
+            kept = (d for d in function.decorators if not DEPRECATES.search(d.callee))
             function.decorators = tuple(kept)
         if node.name == "__getattr__" and self.standing is not Standing.TYPING:
             self._getattr = node

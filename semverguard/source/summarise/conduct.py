@@ -4,7 +4,7 @@ import ast
 import zlib
 
 from semverguard.model.spelling import dotted
-from semverguard.source.conventions import REFUSAL_ERRORS
+from semverguard.source.conventions import LEFT_TO_SUBCLASSES, MARKS_ABSTRACT, REFUSAL_ERRORS
 from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 from semverguard.source.summarise.syntax import (
@@ -124,8 +124,8 @@ def _relay(node: FunctionNode, options: str, body: list[ast.stmt], search: Searc
 
 
 def is_hook(function: Function) -> bool:
-    is_abstract = any("abstract" in decorator.callee for decorator in function.decorators)
-    return is_abstract or (function.raises or "").startswith("NotImplemented")
+    is_abstract = any(MARKS_ABSTRACT in each.callee for each in function.decorators)
+    return is_abstract or (function.raises or "").startswith(LEFT_TO_SUBCLASSES)
 
 
 def note_hook_calls(node: ast.ClassDef, summary: Class, search: Search) -> None:

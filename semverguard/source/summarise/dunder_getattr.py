@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from semverguard.model.spelling import dotted
+from semverguard.source.conventions import WARNING_SUFFIX
 from semverguard.source.parsing.search import Search
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.literals import Hole, Known, evaluate
@@ -299,7 +300,7 @@ def _parts(entry: Any) -> tuple[list[str], list[str]]:
 def _objects_in(paths: list[str], attributes: tuple[str, ...]) -> Iterator[Reference]:
     """An entry's object may only hold one of `attributes`, and may have a warning beside it."""
     if len(paths) > 1:
-        paths = [path for path in paths if not path.endswith("Warning")]
+        paths = [path for path in paths if not path.endswith(WARNING_SUFFIX)]
     if len(paths) == 1:
         yield from (Reference(f"{paths[0]}.{attribute}") for attribute in attributes)
         yield Reference(paths[0])

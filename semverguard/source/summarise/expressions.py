@@ -6,6 +6,7 @@ from collections.abc import Callable
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import Speller, dotted
 from semverguard.model.types import ANY, NONE, union
+from semverguard.source.conventions import is_generic_name
 from semverguard.source.summarise.literals import Known, as_constant, evaluate
 from semverguard.source.summarise.summary import (
     ITEMS,
@@ -150,12 +151,10 @@ class Expressions:
 
 def _looks_like_a_type(head: ast.expr, index: ast.expr) -> bool:
     name = last_name(head).lstrip("_")
-    is_class_name = name[:1].isupper() and not name.isupper()
     is_lookup = (
         isinstance(index, ast.Constant) and isinstance(index.value, int) and name != "Literal"
     )
-    builtin = name in ("list", "dict", "set", "frozenset", "tuple", "type", "IO")
-    return (is_class_name or builtin) and not is_lookup
+    return is_generic_name(name) and not is_lookup
 
 
 def _is_union_of_types(node: ast.expr) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 
 from semverguard.model.spelling import dotted
 from semverguard.model.stdlib import BUILT_IN, is_stdlib
+from semverguard.source.conventions import EXITS
 from semverguard.source.summarise.branches import tests_type_checking
 from semverguard.source.summarise.summary import Need
 from semverguard.source.summarise.syntax import inner_blocks, last_name
@@ -39,7 +40,7 @@ def imports_run_by(
 
 def _gives_up(handler: ast.ExceptHandler) -> bool:
     calls = (node.value for node in handler.body if isinstance(node, ast.Expr))
-    exits = any(isinstance(call, ast.Call) and last_name(call.func) == "exit" for call in calls)
+    exits = any(isinstance(call, ast.Call) and last_name(call.func) in EXITS for call in calls)
     return exits or any(isinstance(node, ast.Raise) for node in handler.body)
 
 

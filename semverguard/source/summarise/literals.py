@@ -81,6 +81,8 @@ def as_constant(value: object, follows_version: bool = False) -> Constant:
 
 
 def _spelled(value: object) -> str:
+    if type(value) is str:  # Most items of most tables, so it is asked first.
+        return repr(value)
     if isinstance(value, Hole):
         raise NotConstantError
     if isinstance(value, dict):
@@ -101,11 +103,11 @@ class _Evaluation:
         self.follows_version = False
 
     def value(self, node: ast.expr, local: Mapping[str, Any]) -> Any:
+        if type(node) is ast.Constant:  # Much quicker than a `match`.
+            self._charge(1 + len(node.value) // 16 if isinstance(node.value, (str, bytes)) else 1)
+            return node.value
         self._charge(1)
         match node:
-            case ast.Constant(value=value):
-                self._charge(len(value) // 16 if isinstance(value, str | bytes) else 0)
-                return value
             case ast.Name(id=name) if name in local:
                 return self._charged(local[name])
             case ast.Name() | ast.Attribute():
