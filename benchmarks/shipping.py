@@ -10,7 +10,7 @@ from semverguard.errors import SemverguardError
 from semverguard.project.files import Project
 from semverguard.project.layout import find_modules
 from semverguard.releases.index import Index
-from semverguard.releases.request import Readers
+from semverguard.releases.readers import Readers
 from semverguard.trees.tree import Tree
 from semverguard.wording import some
 

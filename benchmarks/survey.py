@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks import workshop
 from semverguard.releases.index import Index
-from semverguard.releases.request import Readers
+from semverguard.releases.readers import Readers
 
 RULES = """
 import-broken submodule-unloaded member-disabled hook-changed result-changed extra-removed

@@ -15,7 +15,7 @@ import pytest
 
 from semverguard.goldens.reader import GoldenReader
 from semverguard.releases.apis import from_source
-from semverguard.releases.request import Readers
+from semverguard.releases.readers import Readers
 from semverguard.source.reader import SourceReader
 from semverguard.trees.tree import MemoryTree
 

@@ -14,7 +14,8 @@ from semverguard.model.facts import Change
 from semverguard.model.rules import RULES, Rule
 from semverguard.policy.report import Report, lead_of
 from semverguard.releases.apis import from_source
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.source.completion import Source
 from semverguard.trees.commits import Commits
 from semverguard.trees.git import WORKING_TREE

@@ -10,7 +10,7 @@ from packaging.version import Version
 
 from semverguard.changelog.blocks import Block, EditedError, checksum, find_blocks, marked
 from semverguard.changelog.headings import (
-    Release,
+    ReleaseHeading,
     address_like,
     heading_like,
     releases_among,
@@ -51,7 +51,7 @@ class Document:
     def error(self, message: str, index: int) -> SemverguardError:
         return SemverguardError(message, self._path, index + 1)
 
-    def home(self, notes: Notes, released: Collection[Version]) -> Release | None:
+    def home(self, notes: Notes, released: Collection[Version]) -> ReleaseHeading | None:
         """The heading that the notes belong under, if the file has it."""
         if notes.release and (own := self._heading_of(notes.release)):
             return own
@@ -67,12 +67,12 @@ class Document:
         is_coming = top and notes.baseline and top > notes.baseline and top not in released
         return self._heading_of(top) if top and is_coming else None
 
-    def release_holding(self, block: Block) -> Release | None:
+    def release_holding(self, block: Block) -> ReleaseHeading | None:
         index = bisect_left(self._starts, block.start) - 1
         is_inside = index >= 0 and block.start < self._ends[self._starts[index]]
         return self.releases[index] if is_inside else None
 
-    def block_under(self, release: Release) -> Block | None:
+    def block_under(self, release: ReleaseHeading) -> Block | None:
         blocks = [block for block in self.blocks if self.release_holding(block) == release]
         if len(blocks) > 1:
             raise self.error("is a second API section in one release. Delete one.", blocks[1].start)
@@ -88,7 +88,7 @@ class Document:
                 return lines.removed(release.heading.start, block.end)
         return lines.removed(block.start, block.end)
 
-    def with_block(self, notes: Notes, release: Release) -> str:
+    def with_block(self, notes: Notes, release: ReleaseHeading) -> str:
         body = self._body(notes, release.heading.depth)
         block = self.block_under(release)
         text = marked(body, notes.baseline, block and block.heading, self._syntax)
@@ -147,18 +147,18 @@ class Document:
             current = heading if heading.start in ends else current
         return ends
 
-    def _heading_of(self, version: Version) -> Release | None:
+    def _heading_of(self, version: Version) -> ReleaseHeading | None:
         """Of "1.2" for a series and "1.2.0" within it, the second."""
         equal = (release for release in self._numbered if release.version == version)
         return max(equal, key=lambda release: release.spelled.count("."), default=None)
 
-    def _thanks_in(self, release: Release) -> int | None:
+    def _thanks_in(self, release: ReleaseHeading) -> int | None:
         start = release.heading.start
         inside = (h for h in self._headings if start < h.start < self._ends[start])
         found = next((heading.start for heading in inside if _THANKS.search(heading.text)), None)
         return found and self._lines.before_leading(self._syntax.anchor, found)
 
-    def _place_for(self, version: Version | None) -> tuple[int, Release | None]:
+    def _place_for(self, version: Version | None) -> tuple[int, ReleaseHeading | None]:
         """The line for a new heading, and the neighbour that it should look like."""
         numbered = self._numbered
         if not numbered:
@@ -186,7 +186,7 @@ class Document:
         depths = [heading.depth for heading in self._headings if heading.depth != BOLD]
         return min(depths) + 1 if depths else 1 + (self._syntax is MARKDOWN)
 
-    def _end_of(self, release: Release | None, past_signposts: bool = False) -> int:
+    def _end_of(self, release: ReleaseHeading | None, past_signposts: bool = False) -> int:
         """Where the text of a release, or of the whole file, ends."""
         syntax, lines = self._syntax, self._lines
         own = release and release.heading
@@ -208,14 +208,16 @@ class Document:
         parts = notes.blocks(syntax, lambda text: syntax.heading(text, depth + 1, others), bullet)
         return "\n\n".join([*title, *parts])
 
-    def _definition(self, release: Release | None) -> tuple[int, re.Match[str]] | None:
+    def _definition(self, release: ReleaseHeading | None) -> tuple[int, re.Match[str]] | None:
         """The line that makes a link of a heading such as [1.2.0]."""
         label = release and re.match(r"\[[^\]]+\](?!\()", release.heading.text)
         pattern = label and re.compile(rf"({re.escape(label[0])}: *)(\S+)", re.IGNORECASE)
         matches = enumerate(map(pattern.fullmatch, self._lines)) if pattern else ()
         return next(((at, match) for at, match in matches if match), None)
 
-    def _with_definition(self, model: Release, version: Version, baseline: Version | None) -> str:
+    def _with_definition(
+        self, model: ReleaseHeading, version: Version, baseline: Version | None
+    ) -> str:
         found = self._definition(model)
         address = found and address_like(found[1][2], model, version, baseline)
         if not found or not address:

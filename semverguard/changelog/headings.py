@@ -40,29 +40,29 @@ _COMPARISON = re.compile(r"(.*/compare/)(.*?)(\.{2,3})(.*)")
 _CLOSERS = {"(": ")", "[": "]", "*": "*", "_": "_", "`": "`"}
 
 
-class Release(NamedTuple):
+class ReleaseHeading(NamedTuple):
     heading: Heading
     version: Version | None  # None: the heading for unreleased changes.
     spelled: str = ""  # The version as the heading has it.
 
 
-def releases_among(headings: Sequence[Heading], project: str) -> list[Release]:
+def releases_among(headings: Sequence[Heading], project: str) -> list[ReleaseHeading]:
     """Bold lines count only in a file that has no real heading for a release."""
     allowed = _LEADING_WORDS | set(_words(project))
-    found: list[Release] = []
-    strangers: list[tuple[tuple[int, list[str]], Release]] = []
+    found: list[ReleaseHeading] = []
+    strangers: list[tuple[tuple[int, list[str]], ReleaseHeading]] = []
     for heading in headings:
         text = _DATE.sub("", _ADDRESS.sub("", heading.text[:_MAX_HEADING]))
         match = _VERSION.search(text)
         if match and (version := parse_version(match[0].replace(" ", ""))):
             leading = _words(text[: match.start()])
-            release = Release(heading, version, match[0])
+            release = ReleaseHeading(heading, version, match[0])
             if allowed.issuperset(leading):
                 found.append(release)
             elif heading.depth != BOLD:
                 strangers.append(((heading.depth, leading), release))
         elif _UNRELEASED.fullmatch(" ".join(_words(text))):
-            found.append(Release(heading, None))
+            found.append(ReleaseHeading(heading, None))
     if not any(release.version for release in found):
         # The file knows the project by another name, if it does so all along.
         alike = [release for style, release in strangers if style == strangers[0][0]]
@@ -70,7 +70,7 @@ def releases_among(headings: Sequence[Heading], project: str) -> list[Release]:
     if any(release.version and release.heading.depth != BOLD for release in found):
         found = [release for release in found if release.heading.depth != BOLD]
     # "Development" or "Next" within a release is one of its topics.
-    kept: list[Release] = []
+    kept: list[ReleaseHeading] = []
     for release in found:
         is_plain = release.version or "released" in release.heading.text.lower()
         if is_plain or not kept or release.heading.depth < kept[-1].heading.depth:
@@ -79,7 +79,7 @@ def releases_among(headings: Sequence[Heading], project: str) -> list[Release]:
 
 
 def heading_like(
-    model: Release, version: Version, baseline: Version | None, day: str | None
+    model: ReleaseHeading, version: Version, baseline: Version | None, day: str | None
 ) -> str:
     """The model's text with another version, link and date, and without its own extras."""
     text = model.heading.text[:_MAX_HEADING]
@@ -115,7 +115,7 @@ def heading_like(
 
 
 def address_like(
-    address: str, model: Release, version: Version, baseline: Version | None
+    address: str, model: ReleaseHeading, version: Version, baseline: Version | None
 ) -> str | None:
     """The address of the model's tag or comparison, for another release. None: it is neither."""
     comparison = _COMPARISON.fullmatch(address)

@@ -7,19 +7,21 @@ from packaging.version import Version
 
 from semverguard.changelog.blocks import Block
 from semverguard.changelog.document import Document
-from semverguard.changelog.headings import Release
+from semverguard.changelog.headings import ReleaseHeading
 from semverguard.changelog.notes import Notes
 
 
 class Written(NamedTuple):
     document: Document
     line: int  # Where the notes now start, from 1.
-    left: tuple[Release, ...] = ()  # The headings that stay, without the notes that they had.
+    left: tuple[
+        ReleaseHeading, ...
+    ] = ()  # The headings that stay, without the notes that they had.
 
 
 def write_notes(document: Document, notes: Notes, released: Collection[Version]) -> Written:
     """`released` has the versions that are tagged. Writing the same notes again changes nothing."""
-    left: list[Release] = []
+    left: list[ReleaseHeading] = []
     while stale := _stale_block(document, notes, released):
         holder, count = document.release_holding(stale), len(document.releases)
         document = document.edited(document.without(stale))

@@ -13,7 +13,8 @@ from semverguard.errors import SemverguardError
 
 if TYPE_CHECKING:
     from semverguard.changelog.notes import Notes
-    from semverguard.releases.request import Progress, Request
+    from semverguard.releases.readers import Progress
+    from semverguard.releases.request import Request
 
 _File = Annotated[
     Path | None,
@@ -60,7 +61,8 @@ def changelog(
     from semverguard.commands.changelog import all_notes, release_notes
     from semverguard.commands.check import check_release
     from semverguard.commands.monorepo import naming, open_projects
-    from semverguard.releases.request import Options, Readers, Request
+    from semverguard.releases.readers import Readers
+    from semverguard.releases.request import Options, Request
     from semverguard.render.escape import prose
 
     if file and not write:

@@ -34,7 +34,8 @@ def history(
     """
     from semverguard.commands.history import read_history
     from semverguard.commands.history_symbol import read_life
-    from semverguard.releases.request import Options, Readers, Request
+    from semverguard.releases.readers import Readers
+    from semverguard.releases.request import Options, Request
 
     # One bar counts the releases, so the readers get none.
     request = Request.at(".", Options(policy, goldens, packages or ()), Readers(not no_cache))

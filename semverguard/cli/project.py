@@ -20,7 +20,8 @@ def open_project(
     confirm: bool = False,
 ) -> Iterator["Request"]:
     """Leave the block before printing, so that the progress bar is gone."""
-    from semverguard.releases.request import Options, Readers, Request
+    from semverguard.releases.readers import Readers
+    from semverguard.releases.request import Options, Request
 
     with progress("Reading source") as advance:
         yield Request.at(

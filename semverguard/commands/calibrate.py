@@ -11,7 +11,8 @@ from semverguard.policy.load import load_policy
 from semverguard.policy.report import Finding, lead_of
 from semverguard.releases.apis import read_apis
 from semverguard.releases.documented import promises_of
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.releases.side import resolve
 
 RELEASES = 10

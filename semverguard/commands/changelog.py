@@ -11,7 +11,8 @@ from semverguard.commands.check import check_release
 from semverguard.commands.pairs import Checked, map_pairs, release_tags
 from semverguard.errors import SemverguardError
 from semverguard.policy.report import Report
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.releases.side import FETCH_ALL, resolve
 from semverguard.versions import spell
 from semverguard.wording import some

@@ -90,7 +90,7 @@ def describe(
     ]
     return Diff(
         project=request.name if new.is_in_repository else new.project.name,
-        old=old.shown(old_version) if old else report.Side(),
+        old=old.shown(old_version) if old else report.SideSummary(),
         new=new.shown(new_version),
         source=reading.source,
         symbols_checked=max(api.symbol_count for api in reading.apis),

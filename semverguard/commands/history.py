@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from semverguard.commands.monorepo import is_monorepo
 from semverguard.commands.pairs import Checked, check_pairs, map_pairs, release_tags
 from semverguard.errors import SemverguardError
-from semverguard.history.result import History, Release
+from semverguard.history.result import History, JudgedRelease
 from semverguard.model.rules import REMOVALS, Rule
 from semverguard.releases.baseline import version_of_baseline
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.releases.side import FETCH_ALL, resolve
 from semverguard.releases.tags import Tag
 from semverguard.versions import spell
@@ -87,10 +88,10 @@ def _within(checked: Checked) -> dict[str, dict[str, tuple[str, ...]]]:
     return found
 
 
-def _release(checked: Checked) -> Release:
+def _release(checked: Checked) -> JudgedRelease:
     symbols = checked.api.symbol_count if checked.api else None
     tag = checked.tag
-    return Release(
+    return JudgedRelease(
         tag.name,
         spell(tag.version),
         checked.date,

@@ -12,7 +12,8 @@ from semverguard.model.facts import Change
 from semverguard.model.rules import OF_DISTRIBUTION, Rule
 from semverguard.policy.report import Finding, changes_behind
 from semverguard.releases.notice import is_deprecated
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.versions import rank
 from semverguard.wording import count, quoted, some
 

@@ -24,7 +24,8 @@ from semverguard.files import relative_path, write_atomically
 from semverguard.policy.edit import scalar
 from semverguard.project.files import POLICY_FILE
 from semverguard.project.workspace import unlisted_projects
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 
 _POLICY = """\
 # What each change to the public API costs. `semverguard explain` lists the rules.

@@ -7,7 +7,8 @@ from semverguard.commands.check import check_release
 from semverguard.commands.diff import diff_sides
 from semverguard.policy.report import Diff, Report
 from semverguard.policy.schema import Policy
-from semverguard.releases.request import Options, Readers, Request, StrPath
+from semverguard.releases.readers import Readers
+from semverguard.releases.request import Options, Request, StrPath
 
 
 def check(

@@ -12,7 +12,8 @@ from semverguard.errors import SemverguardError
 from semverguard.model.api import Api
 from semverguard.policy.report import Report
 from semverguard.releases.apis import read_apis
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.releases.side import Commit, Side
 from semverguard.releases.tags import Tag
 from semverguard.trees.shared import SharedTree
@@ -35,7 +36,7 @@ class Checked(NamedTuple):
     baseline: Api | None = None
 
 
-class _Release(NamedTuple):
+class _Readable(NamedTuple):
     side: Side
     api: Api
 
@@ -84,10 +85,10 @@ def check_pairs(
     baselines = {tag: _baseline(request, tag, tags[:at], dates) for at, tag in enumerate(tags)}
     wanted = [tag for tag in tags if only is None or tag in only]
     uses = Counter(map(baselines.__getitem__, wanted))
-    held: dict[Tag | None, _Release | None] = {}
+    held: dict[Tag | None, _Readable | None] = {}
     blobs: dict[str, bytes] = {}
 
-    def release_at(tag: Tag | None) -> _Release | None:
+    def release_at(tag: Tag | None) -> _Readable | None:
         """A release that cannot be read passes on its own baseline."""
         while tag and tag not in held:
             if release := _check(request, Checked(tag, ""), None, blobs)[1]:
@@ -114,8 +115,8 @@ def check_pairs(
 
 
 def _check(
-    request: Request, checked: Checked, old: _Release | None, blobs: dict[str, bytes]
-) -> tuple[Checked, _Release | None]:
+    request: Request, checked: Checked, old: _Readable | None, blobs: dict[str, bytes]
+) -> tuple[Checked, _Readable | None]:
     """The outcome, and the release as a baseline for later ones if it can be read."""
     tag = checked.tag
     try:
@@ -128,7 +129,7 @@ def _check(
             checked = checked._replace(report=report, baseline=old.api)
     except SemverguardError as error:
         checked = checked._replace(problem=str(error))
-    return checked, _Release(new, checked.api) if checked.api else None
+    return checked, _Readable(new, checked.api) if checked.api else None
 
 
 def _suited(request: Request, tree: Tree) -> Request:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from semverguard.commands.check import check_release
 from semverguard.errors import SemverguardError
-from semverguard.policy.report import Report, Side
+from semverguard.policy.report import Report, SideSummary
 from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
 from semverguard.releases.side import resolve
@@ -43,8 +43,8 @@ def unjudged(project: Request, old: str | None, new: str | None, tag: str) -> Re
     except SemverguardError as error:
         return Report(
             project=project.name,
-            old=Side(),
-            new=Side(tag),
+            old=SideSummary(),
+            new=SideSummary(tag),
             source="python",
             symbols_checked=0,
             policy=project.policy.name,

@@ -10,7 +10,8 @@ from semverguard.errors import SemverguardError
 from semverguard.project.layout import find_packages
 from semverguard.project.settings import VERSION_FIELD
 from semverguard.project.version import is_derived_from_tags
-from semverguard.releases.request import Progress, Request
+from semverguard.releases.readers import Progress
+from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
 from semverguard.releases.side import resolve
 

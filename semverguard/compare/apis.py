@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from semverguard.compare.distribution import distribution_facts, import_warnings
-from semverguard.compare.ground import Ground
 from semverguard.compare.grouping import Surfaces, group
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.revisions import across_revisions
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
@@ -31,16 +31,16 @@ class Differences(NamedTuple):
 
 def compare(old: Api, new: Api, known: LookUp) -> Differences:
     """`known` has the standard library, and the classes that `source.libraries` describes."""
-    ground = Ground(old, new, known)
+    pair = ApiPair(old, new, known)
     surfaces = _paired(dict(old.surfaces), dict(new.surfaces))
     changes: list[Change] = []
     for label, (before, after) in surfaces.items():
-        walk = SurfaceWalk(label, before, after, ground)
+        walk = SurfaceWalk(label, before, after, pair)
         found = [*with_successors(list(walk.changes()), before, after), *walk.handed_out()]
         changes += (each for each in found if not _is_marked_private(each, before, after))
     if (eclipsed := {*old.eclipsed, *new.eclipsed}) and old.modules and new.modules:
         before, after = old.as_imported(), new.as_imported()
-        found = list(SurfaceWalk("", before, after, ground).changes(eclipsed))
+        found = list(SurfaceWalk("", before, after, pair).changes(eclipsed))
         found = with_successors(found, before, after)
         changes += (each for each in found if not _is_marked_private(each, before, after))
         surfaces[""] = {**before, **old.surfaces[""]}, {**after, **new.surfaces[""]}

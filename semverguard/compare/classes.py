@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from semverguard.compare.ground import Ground, conforms
+from semverguard.compare.class_index import conforms
+from semverguard.compare.pair import ApiPair
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Scope, Surface, is_private
 from semverguard.model.doubts import MayBeRespelled, MayBringBase, MayHaveBeenUnhashable
 from semverguard.model.facts import Fact
@@ -49,9 +50,9 @@ class Ancestry(NamedTuple):
 class Lineages:
     """Compares ancestry between two surfaces, by the bases' public names."""
 
-    def __init__(self, old: Surface, new: Surface, ground: Ground) -> None:
-        self._ground = ground
-        self._old, self._new = _Classes(old, ground), _Classes(new, ground)
+    def __init__(self, old: Surface, new: Surface, pair: ApiPair) -> None:
+        self._pair = pair
+        self._old, self._new = _Classes(old, pair), _Classes(new, pair)
         before, after = self._old.public_names, self._new.public_names
         self._renamed = {origin for origin in {*before, *after} if before[origin] != after[origin]}
 
@@ -65,7 +66,7 @@ class Lineages:
             name: fact
             for base, fact in superseded.items()
             if _OLD_VERSION.search(base)
-            for name in option_classes(self._ground.foreign(base) or _NO_CLASS)
+            for name in option_classes(self._pair.foreign(base) or _NO_CLASS)
         }
         is_alike = old.bases == new.bases and bool(old.open_because) == bool(new.open_because)
         if is_alike and self._renamed.isdisjoint(old.bases):
@@ -97,7 +98,7 @@ class Lineages:
         brought, unread = set(), []
         for name, base in sorted(self._new.third_party(new).items()):
             if name not in had or base.partition(".")[0] in homes:
-                if known := self._ground.foreign(base):
+                if known := self._pair.foreign(base):
                     brought |= brought_bases(known)
                 else:
                     unread.append(base)
@@ -106,7 +107,7 @@ class Lineages:
 
     def _is_unproven(self, name: str, scope: Scope) -> bool:
         """Whether a base goes by special methods alone, and the reader did not record those."""
-        base = self._ground.standard(name)
+        base = self._pair.standard(name)
         return base is not None and base.runtime_checkable and not conforms(scope, base)
 
 
@@ -145,7 +146,7 @@ def _other_versions(bases: Iterable[str], old: Scope, new: Scope) -> Iterator[tu
             yield was, Fact(Rule.BASE_REMOVED, said, None, was, now, IsInstance(was))
 
 
-def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
+def class_facts(old: Scope, new: Scope, pair: ApiPair) -> list[Fact]:
     facts = []
     if old.form is new.form is Form.NAMED_TUPLE and len(old.fields) != len(new.fields):
         said = Phrase.RESIZED(new=len(new.fields), old=len(old.fields))
@@ -153,29 +154,29 @@ def class_facts(old: Scope, new: Scope, ground: Ground) -> list[Fact]:
         facts.append(Fact(Rule.RECORD_CHANGED, said, None, before, after, Unpack(old.fields)))
     was_dictionary = old.form is Form.TYPED_DICT and new.form is Form.CLASS
     if was_dictionary and "dict" not in new.bases and new.bases_complete:
-        facts.append(_dictionary_fact(new, ground))
+        facts.append(_dictionary_fact(new, pair))
     facts += filter(None, (_match_fact(old, new), _subscript_fact(old, new)))
-    if new.hashable is False and (unhashable := _hash_fact(old, ground)):
+    if new.hashable is False and (unhashable := _hash_fact(old, pair)):
         facts.append(unhashable)
     elif old.runtime_checkable and new.form is Form.PROTOCOL and not new.runtime_checkable:
         facts.append(Fact(Rule.CAPABILITY_LOST, Phrase.NOT_CHECKABLE(), breaks=Read(Way.AS_CLASS)))
     return facts
 
 
-def _dictionary_fact(new: Scope, ground: Ground) -> Fact:
+def _dictionary_fact(new: Scope, pair: ApiPair) -> Fact:
     """A TypedDict has become a class, unless a dependency's base keeps it one."""
-    doubts = tuple(MayBringBase(base, "dict") for base in ground.unread_bases(new))
+    doubts = tuple(MayBringBase(base, "dict") for base in pair.unread_bases(new))
     witness = IsInstance("dict")
     return Fact(Rule.RECORD_CHANGED, Phrase.NO_DICTIONARY(), breaks=witness, doubts=doubts)
 
 
-def _hash_fact(old: Scope, ground: Ground) -> Fact | None:
+def _hash_fact(old: Scope, pair: ApiPair) -> Fact | None:
     """For a class that is unhashable now."""
     lost = Fact(Rule.CAPABILITY_LOST, Phrase.UNHASHABLE(), breaks=Hash())
     if old.hashable is not None or old.form is not Form.CLASS or not old.bases_complete:
         return lost if old.hashable else None
-    unread = ground.unread_bases(old)
-    known = [base.hashable for _, base in ground.foreign_bases(old)]
+    unread = pair.unread_bases(old)
+    known = [base.hashable for _, base in pair.foreign_bases(old)]
     if not (known or unread) or not all(known):
         return None
     return replace(lost, doubts=tuple(map(MayHaveBeenUnhashable, unread)))
@@ -214,8 +215,8 @@ def _subscript_fact(old: Scope, new: Scope) -> Fact | None:
 
 
 class _Classes:
-    def __init__(self, surface: Surface, ground: Ground) -> None:
-        self.surface, self._ground = surface, ground
+    def __init__(self, surface: Surface, pair: ApiPair) -> None:
+        self.surface, self._pair = surface, pair
         self.public_names: dict[str, list[str]] = defaultdict(list)
         for path, scope in surface.items():
             if scope.origin and scope.form is not Form.MODULE:
@@ -274,17 +275,17 @@ class _Classes:
         return {
             _short(base): base
             for base in (scope.bases if scope.open_because else ())
-            if not is_stdlib(base) and not self._ground.is_own(base)
+            if not is_stdlib(base) and not self._pair.is_own(base)
         }
 
     def _missing_standard(self, bases: Iterable[str], other: Scope) -> list[str]:
-        ground = self._ground
+        pair = self._pair
         missing = {
             base.origin: (name, base)
             for name in bases
             if name not in _SCAFFOLDING and not is_private(_short(name))
-            if not ground.is_own(name) and (base := ground.standard(name))
-            if not ground.passes_for(other, base)
+            if not pair.is_own(name) and (base := pair.standard(name))
+            if not pair.passes_for(other, base)
         }
         implied = {origin for _, base in missing.values() for origin in base.bases}
         # `typing.List` only stands for `list`.

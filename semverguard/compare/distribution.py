@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from semverguard.compare.ground import Ground
+from semverguard.compare.pair import ApiPair
 from semverguard.model.api import Api, Lack, Loading, Scope, Surface
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -93,7 +93,7 @@ def import_warnings(old: Api, new: Api) -> Iterator[str]:
             yield f"{path} now starts with `# type: ignore`, so type checkers see nothing in it."
 
 
-def new_lacks(old: Scope, new: Scope, ground: Ground) -> Iterator[tuple[Lack, Fact]]:
+def new_lacks(old: Scope, new: Scope, pair: ApiPair) -> Iterator[tuple[Lack, Fact]]:
     if not (old.loading and new.loading):
         return
     known = {lack.target for lack in old.loading.lacks}
@@ -101,15 +101,15 @@ def new_lacks(old: Scope, new: Scope, ground: Ground) -> Iterator[tuple[Lack, Fa
     was_optional = any(lack.is_foreign for lack in old.loading.lacks)
     for lack in new.loading.lacks:
         if lack.is_foreign:
-            is_new = not was_optional and lack.target not in _of_whole(ground.old).outside
-            is_real = is_new and not _is_declared(lack.target, ground.old, ground.new, ())
+            is_new = not was_optional and lack.target not in _of_whole(pair.old).outside
+            is_real = is_new and not _is_declared(lack.target, pair.old, pair.new, ())
         else:
-            is_real = lack.is_certain or lack.target in ground.old.modules
+            is_real = lack.is_certain or lack.target in pair.old.modules
         if is_real and lack.target not in known:
             phrase = Phrase.IMPORTS_MISSING if lack.target else Phrase.IMPORT_RAISES
             phrase = Phrase.IMPORTS_FOREIGN if lack.is_foreign else phrase
             said = phrase(importer=lack.importer, target=lack.target)
-            yield lack, Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"))
+            yield lack, Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"), lack=lack)
 
 
 def unloaded(old: Scope, new: Scope) -> Iterator[tuple[str, Fact]]:

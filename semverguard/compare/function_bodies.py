@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import shortest_call
-from semverguard.compare.ground import Ground
+from semverguard.compare.pair import ApiPair
 from semverguard.model.api import Form, Member, Signature
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -31,7 +31,7 @@ def disabled_facts(old: Member, new: Member) -> list[Fact]:
     ]
 
 
-def body_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
+def body_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     before, after = old.conduct, new.conduct
     if not (before and after and old.signature and new.signature):
         return []
@@ -50,7 +50,7 @@ def body_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
         and now
         and before.returned
         and after.returned not in (None, before.returned)
-        and _are_disjoint(was, now, ground)
+        and _are_disjoint(was, now, pair)
     ):
         said = Phrase.RETYPED(what=Phrase.THE_RESULT(), old=str(was), new=str(now))
         cls = next(each for each in union_members(was) if each != NONE)
@@ -73,7 +73,7 @@ def _hook_facts(old: Signature, new: Signature, passed: tuple[str, ...]) -> list
     ]
 
 
-def _are_disjoint(old: Type, new: Type, ground: Ground) -> bool:
+def _are_disjoint(old: Type, new: Type, pair: ApiPair) -> bool:
     """Two classes of the project may well stand in for each other, so they are one family."""
 
     def family(annotation: Type) -> str | None:
@@ -81,7 +81,7 @@ def _are_disjoint(old: Type, new: Type, ground: Ground) -> bool:
             return None
         if annotation.name in _FAMILIES:
             return _FAMILIES[annotation.name]
-        scope = ground.new.definitions.get(annotation.origin) or ground.old.definitions.get(
+        scope = pair.new.definitions.get(annotation.origin) or pair.old.definitions.get(
             annotation.origin
         )
         if scope is None or scope.form is not Form.CLASS or _LOOKS_BUILT_IN & scope.members.keys():

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from semverguard.compare.calls import bind, shortest_call
 from semverguard.compare.forwarding import spelled_out
 from semverguard.compare.function_bodies import body_facts
-from semverguard.compare.ground import Ground
 from semverguard.compare.overloads import overload_facts
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.signatures import excerpts, signature_facts
 from semverguard.model.api import (
     CONSTRUCTOR,
@@ -35,11 +35,11 @@ _METHOD_FOR_STYLE = {
 }
 
 
-def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[Fact]:
+def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     old, new = settled(name, old, new), settled(name, new, old)
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     written = old.signature, new.signature
-    by_body = body_facts(old, new, ground)
+    by_body = body_facts(old, new, pair)
     old, new = spelled_out(old, new)
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
     if not only_overloads and not _both_serve_with(name, old, new):
@@ -47,7 +47,7 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
         found = signature_facts(
             old.signature,
             new.signature,
-            ground,
+            pair,
             by_position=is_operator,
             old_shims=old.shims,
             new_shims=new.shims,
@@ -66,7 +66,7 @@ def function_facts(name: str, old: Member, new: Member, ground: Ground) -> list[
     # Overloads follow their function's signature, so its change explains theirs.
     if not any(fact.breaks and not fact.doubts for fact in facts):
         rules = {fact.rule for fact in facts}
-        facts += [fact for fact in overload_facts(old, new, ground) if fact.breaks or not rules]
+        facts += [fact for fact in overload_facts(old, new, pair) if fact.breaks or not rules]
     return facts
 
 
@@ -88,7 +88,7 @@ def _both_serve_with(name: str, old: Member, new: Member) -> bool:
     )
 
 
-def became_class_facts(name: str, old: Member, new: Scope | None, ground: Ground) -> list[Fact]:
+def became_class_facts(name: str, old: Member, new: Scope | None, pair: ApiPair) -> list[Fact]:
     """A function that became a class is still called, now through the constructor."""
     members = new.members if new else {}
     constructor = members.get(CONSTRUCTOR, replace(old, signature=None, overloads=()))
@@ -99,7 +99,7 @@ def became_class_facts(name: str, old: Member, new: Scope | None, ground: Ground
         name,
         replace(old, signature=signature, overloads=()),
         replace(constructor, binding=old.binding, style=style, overloads=()),
-        ground,
+        pair,
     )
     return [*facts, Fact(Rule.CALL_STYLE_WIDENED, Phrase.BECAME_CLASS())]
 

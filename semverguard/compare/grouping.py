@@ -7,7 +7,6 @@ from functools import cached_property
 from semverguard.compare.classes import by_brevity
 from semverguard.model.api import Form, Kind, Scope, Surface
 from semverguard.model.facts import Cause, Change, Fact
-from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 
 Surfaces = Mapping[str, tuple[Surface, Surface]]
@@ -58,8 +57,8 @@ class _Evidence:
             return
         essence = _essence(change.fact)
         yield "symbol", essence, change.symbol
-        if change.fact.rule is Rule.IMPORT_BROKEN:
-            yield "missing", change.fact.said.slot("target") or change.fact.said
+        if lack := change.fact.lack:
+            yield "missing", lack.target or lack
             return
         if change.fact.rule == Rule.BASE_REMOVED:
             old, new = self._surfaces[change.surface]
@@ -68,7 +67,7 @@ class _Evidence:
                 change.symbol in new and old[change.symbol].bases == new[change.symbol].bases
             )
             is_gone = change.fact.before in old and (change.fact.before not in new or is_rebound)
-            if is_gone or change.fact.said.phrase is Phrase.BASE_SUPERSEDED:
+            if is_gone or change.fact.after:  # Or another version of it took its place.
                 yield "removed base", essence
         member = change.old or change.new
         if member and member.origin:
@@ -98,8 +97,8 @@ class _Evidence:
     def _prominence(self, change: Change, surfaces: int) -> tuple[object, ...]:
         owner = self._class_of(change)
         depth = len(owner.bases) if owner else 0
-        if change.fact.rule is Rule.IMPORT_BROKEN:  # The module at fault comes first.
-            depth = change.symbol != change.fact.said.slot("importer")
+        if change.fact.lack:  # The module at fault comes first.
+            depth = change.symbol != change.fact.lack.importer
         member = change.old or change.new
         defined = (owner.origin if owner else member and member.origin) or ""
         used = change.scope_path if owner else change.symbol

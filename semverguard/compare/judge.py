@@ -12,9 +12,9 @@ from semverguard.compare.classes import Lineages, class_facts
 from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import distribution_facts, new_lacks
 from semverguard.compare.functions import function_facts, settled
-from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts, required_key_fact
 from semverguard.compare.outcomes import Outcome, Status, outcome_of, unresolved
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.presence import unless_inherited
 from semverguard.compare.subclasses import override_outcomes, subclass_outcomes
 from semverguard.compare.values import Verdict, compare_values
@@ -62,44 +62,44 @@ class Subject(NamedTuple):
     old_scope: Scope | None = None
     new_scope: Scope | None = None
 
-    def facts(self, ground: Ground) -> list[Fact]:
+    def facts(self, pair: ApiPair) -> list[Fact]:
         facts = []
         if self.old != self.new:
-            facts += member_facts(self.name, self.old, self.new, self.new_scope, ground)
+            facts += member_facts(self.name, self.old, self.new, self.new_scope, pair)
         if self.old_scope and self.new_scope:
-            facts += class_facts(self.old_scope, self.new_scope, ground)
+            facts += class_facts(self.old_scope, self.new_scope, pair)
         return facts
 
 
-def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
+def judge(use: Use, subject: Subject, pair: ApiPair) -> list[Outcome]:
     before, after = subject.old_scope, subject.new_scope
     match use:
         case Read():
-            return list(_read(use, subject, ground))
+            return list(_read(use, subject, pair))
         case Call():
-            return _call(use, subject, ground)
+            return _call(use, subject, pair)
         case Override():
             name, old, new = subject.name, subject.old, subject.new
-            facts = subject.facts(ground)
+            facts = subject.facts(pair)
             return override_outcomes(use, settled(name, old, new), settled(name, new, old), facts)
         case Write():
-            return _broken(use, subject, ground)
+            return _broken(use, subject, pair)
     if not (before and after):
         return []
     match use:
         case Import():
-            lacks = new_lacks(before, after, ground)
+            lacks = new_lacks(before, after, pair)
             return [outcome_of(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
         case Subclass():
             return subclass_outcomes(use, after)
         case Build(str(value)):
-            return list(_enum_look_up(value, before, after, ground))
-        case IsInstance(base) if _has_lost(base, before, after, ground):
+            return list(_enum_look_up(value, before, after, pair))
+        case IsInstance(base) if _has_lost(base, before, after, pair):
             return [Outcome(Status.BREAK, Rule.BASE_REMOVED, Phrase.BASE_REMOVED(bases=base))]
         case IsInstance():
             # With no surfaces, it tells of other projects' bases alone.
-            ancestry = Lineages({}, {}, ground).compare(before, after)
-            facts = [*ancestry.facts, *class_facts(before, after, ground)]
+            ancestry = Lineages({}, {}, pair).compare(before, after)
+            facts = [*ancestry.facts, *class_facts(before, after, pair)]
             return [outcome_of(Status.BREAK, fact) for fact in facts if fact.breaks == use]
         case Match(fields) if before.match_args and after.match_args is not None:
             matched = before.match_args[: len(fields)]
@@ -107,22 +107,22 @@ def judge(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
                 said = Phrase.MATCH_CHANGED(old=", ".join(matched))
                 return [Outcome(Status.BREAK, Rule.CAPABILITY_LOST, said)]
         case Unpack(fields) if len(fields) == len(before.fields):
-            return _broken(use, subject, ground)
+            return _broken(use, subject, pair)
         case Subscript(count) if _takes_types(before, count) and not _takes_types(after, count):
-            return _broken(use, subject, ground)
+            return _broken(use, subject, pair)
         case Hash():
-            return _broken(use, subject, ground)
+            return _broken(use, subject, pair)
     return []
 
 
-def judge_install(use: Install, ground: Ground) -> list[Outcome]:
+def judge_install(use: Install, pair: ApiPair) -> list[Outcome]:
     """This use is of the distribution, and so has no subject."""
-    facts = distribution_facts(ground.old, ground.new)
+    facts = distribution_facts(pair.old, pair.new)
     return [outcome_of(Status.BREAK, fact) for fact in facts if fact.breaks == use]
 
 
-def _broken(use: Use, subject: Subject, ground: Ground) -> list[Outcome]:
-    facts = (fact for fact in subject.facts(ground) if type(fact.breaks) is type(use))
+def _broken(use: Use, subject: Subject, pair: ApiPair) -> list[Outcome]:
+    facts = (fact for fact in subject.facts(pair) if type(fact.breaks) is type(use))
     return [outcome_of(Status.BREAK, fact, _RAISED[type(use)]) for fact in facts]
 
 
@@ -131,19 +131,19 @@ def _takes_types(scope: Scope, count: int) -> bool:
     return sum(not each.has_default for each in parameters) <= count <= len(parameters)
 
 
-def _enum_look_up(value: str, old: Scope, new: Scope, ground: Ground) -> Iterator[Outcome]:
+def _enum_look_up(value: str, old: Scope, new: Scope, pair: ApiPair) -> Iterator[Outcome]:
     for name, member in old.members.items():
         if name in new.members and compare_values(member.value or "", value) is Verdict.SAME:
-            for fact in Subject(name, member, new.members[name]).facts(ground):
+            for fact in Subject(name, member, new.members[name]).facts(pair):
                 if isinstance(fact.breaks, Build):
                     yield outcome_of(Status.BREAK, fact)._replace(member=name)
 
 
-def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
+def _read(use: Read, subject: Subject, pair: ApiPair) -> Iterator[Outcome]:
     old, new = subject.old.kind, subject.new.kind
     if old is new and old in (Kind.FUNCTION, Kind.MODULE):
         return
-    for fact in subject.facts(ground):
+    for fact in subject.facts(pair):
         if fact.rule in _DRIFTS:
             is_asserted = use.as_type is not None and fact.breaks == use
             yield outcome_of(Status.BREAK if is_asserted else Status.DOUBT, fact)
@@ -163,22 +163,22 @@ def _read(use: Read, subject: Subject, ground: Ground) -> Iterator[Outcome]:
             yield outcome_of(Status.DOUBT, fact)
 
 
-def _has_lost(name: str, old: Scope, new: Scope, ground: Ground) -> bool:
+def _has_lost(name: str, old: Scope, new: Scope, pair: ApiPair) -> bool:
     """Whether the answer of `isinstance` was yes, and is now no."""
     if new.open_because or not new.bases_complete:
         return False
-    if standard := ground.standard(name):
-        return ground.passes_for(old, standard) and not ground.passes_for(new, standard)
+    if standard := pair.standard(name):
+        return pair.passes_for(old, standard) and not pair.passes_for(new, standard)
     before, after = (
         next((surface[name] for surface in api.surfaces.values() if name in surface), None)
-        for api in (ground.old, ground.new)
+        for api in (pair.old, pair.new)
     )
     if not (before and after) or after.runtime_checkable:
         return False
     return before.origin in old.bases and after.origin not in (new.origin, *new.bases)
 
 
-def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
+def _call(call: Call, subject: Subject, pair: ApiPair) -> list[Outcome]:
     before, after = subject.old_scope, subject.new_scope
     if before and after and after.form is Form.PROTO:
         lost = (name for name in call.keywords if name in before.members.keys() - after.members)
@@ -189,19 +189,19 @@ def _call(call: Call, subject: Subject, ground: Ground) -> list[Outcome]:
     member = CONSTRUCTOR if subject.old.kind is Kind.CLASS else None
     old, new = _callee(subject.old, before), _callee(subject.new, after)
     if old and new and before and after and subject.old.kind is subject.new.kind is Kind.CLASS:
-        old, new = with_inherited(before, after, ground)
+        old, new = with_inherited(before, after, pair)
     if old is None or new is None or Kind.UNKNOWN in (old.kind, new.kind):
         is_enum = after and after.form is Form.ENUM
         outcomes = [] if is_enum else [unresolved(Phrase.SIGNATURE_UNKNOWN())]
     else:
         name = member or subject.name
         old, new = settled(name, old, new), settled(name, new, old)
-        facts = {fact.rule: fact for fact in subject.facts(ground)}
+        facts = {fact.rule: fact for fact in subject.facts(pair)}
         outcomes = call_outcomes(call, old, new, facts)
         if any(outcome.parameter for outcome in outcomes):
-            found = function_facts(name, old, new, ground)
+            found = function_facts(name, old, new, pair)
             if member and before and after:
-                found = [unless_inherited(fact, before, after, ground) for fact in found]
+                found = [unless_inherited(fact, before, after, pair) for fact in found]
             outcomes = [_with_doubts(outcome, found) for outcome in outcomes]
     return [outcome._replace(member=member) for outcome in outcomes]
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
-from semverguard.compare.ground import Ground
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
 from semverguard.model.api import Binding, Kind, Member, Role, Scope
@@ -19,7 +19,7 @@ from semverguard.model.uses import Build, Import, Read, Subclass, Use, Way, Writ
 
 
 def member_facts(
-    name: str, old: Member, new: Member, new_class: Scope | None, ground: Ground
+    name: str, old: Member, new: Member, new_class: Scope | None, pair: ApiPair
 ) -> list[Fact]:
     """`new_class` is what the new member holds, where it is a class."""
     facts = _role_facts(old, new)
@@ -32,13 +32,13 @@ def member_facts(
     if new.deprecation is not None and old.deprecation is None:
         facts.append(Fact(Rule.DEPRECATED, Phrase.DEPRECATED(), deprecation=new.deprecation))
     if old.kind is new.kind is Kind.FUNCTION:
-        return facts + function_facts(name, old, new, ground)
+        return facts + function_facts(name, old, new, pair)
     if old.kind is new.kind is Kind.PROTO_FIELD:
         return facts + _field_facts(old, new)
     if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:
-        return facts + became_class_facts(name, old, new_class, ground)
+        return facts + became_class_facts(name, old, new_class, pair)
     if {old.kind, new.kind} <= {Kind.ATTRIBUTE, Kind.UNKNOWN}:
-        return facts + _access_facts(old, new) + _value_facts(name, old, new, ground)
+        return facts + _access_facts(old, new) + _value_facts(name, old, new, pair)
     return facts + _kind_facts(old, new)
 
 
@@ -111,10 +111,10 @@ def _access_facts(old: Member, new: Member) -> list[Fact]:
     return []
 
 
-def _value_facts(name: str, old: Member, new: Member, ground: Ground) -> list[Fact]:
+def _value_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     if name == "__version__":
         return []
-    facts = annotation_facts(old.annotation, new.annotation, Phrase.THE_TYPE(), ground)
+    facts = annotation_facts(old.annotation, new.annotation, Phrase.THE_TYPE(), pair)
     if old.type and new.type and types_differ(old.type, new.type):
         said = Phrase.RETYPED(what=Phrase.THE_TYPE(), old=old.type, new=new.type)
         return [Fact(Rule.TYPE_CHANGED, said, None, old.type, new.type, Read(as_type=old.type))]

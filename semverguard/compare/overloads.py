@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from semverguard.compare.annotations import is_narrower, is_same
 from semverguard.compare.calls import Calls, shortest_call
-from semverguard.compare.ground import Ground
 from semverguard.compare.matching import as_callers_see
+from semverguard.compare.pair import ApiPair
 from semverguard.model.api import Member, ParameterKind, Signature
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -14,21 +14,21 @@ from semverguard.model.types import ANY, head, union_members
 from semverguard.model.uses import Call
 
 
-def overload_facts(old: Member, new: Member, ground: Ground) -> list[Fact]:
+def overload_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     if _spellings(old) == _spellings(new):
         return []
     before, after = _forms(old), _forms(new)
     if not before or not after:
         return []
     facts = []
-    if _overloads_are_binding(old, new) and (lost := _unmatched(before, after, ground)):
+    if _overloads_are_binding(old, new) and (lost := _unmatched(before, after, pair)):
         form, call = lost
         said = Phrase.FORM_LOST(form=_without_result(form))
         facts.append(Fact(Rule.OVERLOAD_REMOVED, said, before=str(form), breaks=call))
-    if _overloads_are_binding(new, old) and (gained := _unmatched(after, before, ground)):
+    if _overloads_are_binding(new, old) and (gained := _unmatched(after, before, pair)):
         said = Phrase.FORM_GAINED(form=_without_result(gained[0]))
         facts.append(Fact(Rule.OVERLOAD_ADDED, said, after=str(gained[0])))
-    if not facts and old.overloads and new.overloads and not _are_alike(before, after, ground):
+    if not facts and old.overloads and new.overloads and not _are_alike(before, after, pair):
         facts.append(Fact(Rule.ANNOTATION_CHANGED, Phrase.OVERLOADS_CHANGED()))
     return facts
 
@@ -56,7 +56,7 @@ def _overloads_are_binding(old: Member, new: Member) -> bool:
 
 
 def _unmatched(
-    forms: tuple[Signature, ...], others: tuple[Signature, ...], ground: Ground
+    forms: tuple[Signature, ...], others: tuple[Signature, ...], pair: ApiPair
 ) -> tuple[Signature, Call] | None:
     """The first call that one of `forms` allows and none of `others` does."""
     kept, takers = set(others), [Calls(other) for other in others]
@@ -70,19 +70,19 @@ def _unmatched(
         if form.variadic(ParameterKind.VAR_KEYWORD) and not any(map(_is_unpacked, (form, *others))):
             calls.append(own.by_keyword("extra_keyword"))
         for call in calls:
-            if not _accepted(call, own, takers, ground):
+            if not _accepted(call, own, takers, pair):
                 return declared, call
     return None
 
 
-def _accepted(call: Call, form: Calls, others: list[Calls], ground: Ground) -> bool:
+def _accepted(call: Call, form: Calls, others: list[Calls], pair: ApiPair) -> bool:
     """A form may have been split, so each type of a union may go to another of `others`."""
     before = form.bind(call)
     if before is None:
         return True
     afters = [bound for other in others if (bound := other.bind(call)) is not None]
     return bool(afters) and all(
-        any(not is_narrower(member, after[key].annotation, ground) for after in afters)
+        any(not is_narrower(member, after[key].annotation, pair) for after in afters)
         for key, parameter in before.items()
         for member in union_members(parameter.annotation or ANY)
     )
@@ -97,14 +97,14 @@ def _is_unpacked(form: Signature) -> bool:
     return any(head(parameter.annotation) == "Unpack" for parameter in form.parameters)
 
 
-def _are_alike(old: tuple[Signature, ...], new: tuple[Signature, ...], ground: Ground) -> bool:
+def _are_alike(old: tuple[Signature, ...], new: tuple[Signature, ...], pair: ApiPair) -> bool:
     """Whether they differ only in how their types are spelled."""
 
     def is_alike(one: Signature, other: Signature) -> bool:
         plain = [[replace(p, annotation=None) for p in each.parameters] for each in (one, other)]
         notes = [(each.returns, *(p.annotation for p in each.parameters)) for each in (one, other)]
         return plain[0] == plain[1] and all(
-            is_same(a or ANY, b or ANY, ground) for a, b in zip(*notes, strict=True)
+            is_same(a or ANY, b or ANY, pair) for a, b in zip(*notes, strict=True)
         )
 
     return len(old) == len(new) and all(map(is_alike, old, new))

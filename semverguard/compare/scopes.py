@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
 from semverguard.compare.constructors import inherited_breaks
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
-from semverguard.compare.ground import Ground
 from semverguard.compare.members import member_facts
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.presence import (
     added,
     addition_fact,
@@ -49,11 +49,11 @@ class _Found(NamedTuple):
 class SurfaceWalk:
     """Every change between two surfaces, under every name. Each distinct pair is compared once."""
 
-    def __init__(self, label: str, old: Surface, new: Surface, ground: Ground) -> None:
+    def __init__(self, label: str, old: Surface, new: Surface, pair: ApiPair) -> None:
         self._label, self._old, self._new = label, old, new
-        self._ground = ground
+        self._pair = pair
         self._dead = never_imported(old)
-        self._lineages = Lineages(old, new, ground)
+        self._lineages = Lineages(old, new, pair)
         self._by_scopes: dict[tuple[Scope, Scope], list[_Found]] = {}
         self._alike: dict[int, Member] = {}  # By the old one's identity. Most are inherited.
         self._by_members: dict[tuple[str, int, int], list[Fact]] = {}
@@ -67,7 +67,7 @@ class SurfaceWalk:
                 continue
             if new and self._holds_options(path):
                 continue
-            if lacks := list(new_lacks(old, new, self._ground)) if new else []:
+            if lacks := list(new_lacks(old, new, self._pair)) if new else []:
                 yield from (
                     Change(fact, path, self._label, form=Form.MODULE, location=lack.location)
                     for lack, fact in lacks
@@ -82,7 +82,7 @@ class SurfaceWalk:
             elif (old.form is Form.MODULE) == (new.form is Form.MODULE):
                 missing = {lack.target for lack, _ in lacks}
                 yield from (c for c in self._between(path, old, new) if c.symbol not in missing)
-            elif only and path in self._ground.old.eclipsed and old.form is Form.MODULE:
+            elif only and path in self._pair.old.eclipsed and old.form is Form.MODULE:
                 said, witness = Phrase.HIDDEN_MODULE_REMOVED(), Import("dotted")
                 gone = Fact(Rule.MEMBER_REMOVED, said, breaks=witness)
                 yield self._change(_Found("", gone), path, old, None)
@@ -93,7 +93,7 @@ class SurfaceWalk:
 
     def handed_out(self) -> Iterator[Change]:
         """The changes in classes that have no public name, each by the shortest way to it."""
-        ground = self._ground
+        pair = self._pair
         public = {scope.origin for scope in self._old.values()}
         paths = sorted(self._old.keys() & self._new.keys(), key=by_brevity)
         pending = [
@@ -117,8 +117,8 @@ class SurfaceWalk:
                 ):
                     continue
                 before, after = (
-                    ground.old.definitions.get(member.gives),
-                    ground.new.definitions.get(other.gives or ""),
+                    pair.old.definitions.get(member.gives),
+                    pair.new.definitions.get(other.gives or ""),
                 )
                 # An annotation that names a base or a protocol instead hands out the same object.
                 if (
@@ -141,7 +141,7 @@ class SurfaceWalk:
         """Whether it is such a class as a model's `Config`, which shows in the model itself."""
         parent, _, name = path.rpartition(".")
         owner = self._old.get(parent)
-        bases = self._ground.foreign_bases(owner) if owner else ()
+        bases = self._pair.foreign_bases(owner) if owner else ()
         return any(name in option_classes(base) for _, base in bases)
 
     def _between(self, path: str, old: Scope, new: Scope) -> Iterator[Change]:
@@ -171,14 +171,14 @@ class SurfaceWalk:
         )
 
     def _stand_in(self, path: str) -> Scope | None:
-        return self._ground.new.stand_in(self._new, path)
+        return self._pair.new.stand_in(self._new, path)
 
     def _compare(self, path: str, old: Scope, new: Scope) -> Iterator[_Found]:
         ancestry = Ancestry()
         if old.form is not Form.MODULE:
             ancestry = self._lineages.compare(old, new)
             yield from (
-                _Found("", fact) for fact in (*ancestry.facts, *class_facts(old, new, self._ground))
+                _Found("", fact) for fact in (*ancestry.facts, *class_facts(old, new, self._pair))
             )
         yield from (_Found(*found) for found in unloaded(old, new))
         if old.members == new.members:
@@ -192,7 +192,7 @@ class SurfaceWalk:
             is_optional = after is not None and after.role is Role.CONDITIONAL is not before.role
             if name in ancestry.lost_options and (after is None or is_optional):
                 yield _Found(name, removed(before, Read()), ancestry.lost_options[name])
-            elif is_optional and inherits(new, name, self._ground):
+            elif is_optional and inherits(new, name, self._pair):
                 continue
             elif after is None:
                 follows = by_rule.get(Rule.BASE_REMOVED) if name in ancestry.lost_members else None
@@ -201,7 +201,7 @@ class SurfaceWalk:
             elif _meaning(after) == _meaning(before):
                 alike[id(before)] = after
             elif after.role is Role.DECLARED and before.role is Role.ORDINARY:
-                yield _Found(name, lost_value_fact(name, old, new, self._ground))
+                yield _Found(name, lost_value_fact(name, old, new, self._pair))
             else:
                 facts = (
                     self._constructor_facts(path, old, new)
@@ -216,19 +216,19 @@ class SurfaceWalk:
 
     def _constructor_facts(self, path: str, old: Scope, new: Scope) -> list[Fact]:
         before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
-        if lost := lost_constructor(old, new, self._ground):
+        if lost := lost_constructor(old, new, self._pair):
             return [lost]
-        facts = inherited_breaks(old, new, self._ground)
+        facts = inherited_breaks(old, new, self._pair)
         facts = facts or self._member_facts(path, CONSTRUCTOR, before, after)
-        return [unless_inherited(fact, old, new, self._ground) for fact in facts]
+        return [unless_inherited(fact, old, new, self._pair) for fact in facts]
 
     def _member_facts(self, path: str, name: str, old: Member, new: Member) -> list[Fact]:
         if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:
             holds = self._new.get(f"{path}.{name}") or self._stand_in(f"{path}.{name}")
-            return member_facts(name, old, new, holds, self._ground)
+            return member_facts(name, old, new, holds, self._pair)
         key = (name, id(old), id(new))
         if key not in self._by_members:
-            self._by_members[key] = member_facts(name, old, new, None, self._ground)
+            self._by_members[key] = member_facts(name, old, new, None, self._pair)
         return self._by_members[key]
 
     def _no_longer_public(self, path: str, name: str, old: Scope, new: Scope) -> list[Fact]:
@@ -238,14 +238,14 @@ class SurfaceWalk:
         left_all = old.has_all and new.has_all and before.role is not Role.SERVED
         if name in new.importable and not left_all:
             facts = member_facts(
-                name, before, new.importable[name], self._stand_in(f"{path}.{name}"), self._ground
+                name, before, new.importable[name], self._stand_in(f"{path}.{name}"), self._pair
             )
             if new.has_all and not old.has_all:
                 facts.append(Fact(Rule.MEMBER_UNLISTED, Phrase.UNLISTED()))
             return facts
         if before.kind is Kind.MODULE and f"{path}.{name}" in self._new:
             return []  # Its parent stopped listing it, but it has a golden of its own.
-        fact = removal_fact(name, before, old, new, self._ground)
+        fact = removal_fact(name, before, old, new, self._pair)
         return [fact] if fact else []
 
     def _newly_public(self, path: str, name: str, old: Scope, new: Scope) -> Fact | None:
@@ -255,7 +255,7 @@ class SurfaceWalk:
             return None
         if member.kind is Kind.MODULE and f"{path}.{name}" in self._old:
             return None
-        return addition_fact(name, member, old, self._ground)
+        return addition_fact(name, member, old, self._pair)
 
     def _scope_gone(self, path: str, old: Scope) -> Iterator[Change]:
         parent, _, name = path.rpartition(".")
@@ -266,7 +266,7 @@ class SurfaceWalk:
             yield self._change(_Found(name, fact), parent, self._old.get(parent), self._new[parent])
         elif listed and listed.kind is Kind.UNKNOWN and old.form is not Form.MODULE:
             heir = listed.origin
-            for found in lost_in_handover(old, heir, self._ground) if heir else ():
+            for found in lost_in_handover(old, heir, self._pair) if heir else ():
                 change = self._change(_Found(*found), path, old, None)
                 yield replace(change, location=listed.location or change.location)
         elif self._stands_alone(path, self._old, self._new):

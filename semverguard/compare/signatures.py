@@ -10,8 +10,8 @@ from semverguard.compare.calls import (
     positional_parameters,
     shortest_call,
 )
-from semverguard.compare.ground import Ground
 from semverguard.compare.matching import Matching, as_callers_see
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.successors import are_similar
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.model.api import Parameter, ParameterKind, Signature
@@ -28,7 +28,7 @@ _STARS = (ParameterKind.VAR_POSITIONAL, ParameterKind.VAR_KEYWORD)
 def signature_facts(
     old: Signature | None,
     new: Signature | None,
-    ground: Ground,
+    pair: ApiPair,
     *,
     by_position: bool = False,
     old_shims: tuple[str, ...] = (),
@@ -40,7 +40,7 @@ def signature_facts(
     facts = _visibility_facts(old, new)
     if not facts and old and new:
         seen = as_callers_see(old, by_position), as_callers_see(new, by_position)
-        facts = list(_Pair(*seen, old_shims, new_shims, ground).facts())
+        facts = list(_Pair(*seen, old_shims, new_shims, pair).facts())
     return facts
 
 
@@ -86,9 +86,9 @@ class _Pair:
         new: Signature,
         old_shims: tuple[str, ...],
         shims: tuple[str, ...],
-        ground: Ground,
+        pair: ApiPair,
     ) -> None:
-        self.old, self.new, self.ground = old, new, ground
+        self.old, self.new, self.pair = old, new, pair
         self.old_shims, self.shims = set(old_shims), set(shims)
         self.matching = Matching(old, new)
         self.calls = Calls(old)
@@ -106,7 +106,7 @@ class _Pair:
         yield from self._additions()
         yield from self._variadics()
         yield from annotation_facts(
-            self.old.returns, self.new.returns, Phrase.THE_RESULT(), self.ground
+            self.old.returns, self.new.returns, Phrase.THE_RESULT(), self.pair
         )
         yield from self._lapsed_shims()
 
@@ -183,7 +183,7 @@ class _Pair:
 
     def _annotation(self, old: Parameter, new: Parameter) -> list[Fact]:
         what = Phrase.THE_PARAMETER(name=old.name)
-        return annotation_facts(old.annotation, new.annotation, what, self.ground, old.name)
+        return annotation_facts(old.annotation, new.annotation, what, self.pair, old.name)
 
     def _moves(self) -> Iterator[Fact]:
         """One fact for the whole reordering. A shift that a removal brings is that removal's."""

@@ -4,9 +4,9 @@ None means that it cannot be told.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
-from semverguard.compare.ground import Ground
+from semverguard.compare.class_index import ClassIndex
 from semverguard.model.api import Form, Scope
 from semverguard.model.dunders import OF_EVERY_OBJECT
 from semverguard.model.spelling import Plain, value_of
@@ -53,10 +53,13 @@ def any_of(answers: Iterable[Answer]) -> Answer:
 
 
 class Subtyping:
-    def __init__(self, ground: Ground) -> None:
-        self._ground = ground
+    def __init__(self, classes: ClassIndex) -> None:
+        self._classes = classes
+        # Each overload of a function is held against all of the other side's, and types recur.
+        self.fits = cache(self._fits)
+        self.scope_of = cache(self._scope_of)
 
-    def fits(self, given: Type, wanted: Type, depth: int = 0) -> Answer:
+    def _fits(self, given: Type, wanted: Type, depth: int = 0) -> Answer:
         if given == wanted or given in (ANY, NEVER) or wanted == ANY or _is(wanted, "object"):
             return True
         if depth > _MAX_DEPTH:
@@ -85,23 +88,23 @@ class Subtyping:
             )
         return self._named_fits(given, wanted, depth + 1)
 
-    def scope_of(self, annotation: Type) -> Scope | None:
+    def _scope_of(self, annotation: Type) -> Scope | None:
         """A class of the project is taken as it is now, even if it has moved."""
         if not isinstance(annotation, Named) or annotation == NONE:
             return None
-        ground, origin = self._ground, annotation.origin
-        own = ground.new.definitions.get(origin)
-        if own is None and (not origin or ground.is_own(origin)):
+        classes, origin = self._classes, annotation.origin
+        own = classes.new.definitions.get(origin)
+        if own is None and (not origin or classes.is_own(origin)):
             own = self._by_name.get(annotation.name)
         # A golden's types have lost their modules.
         meanings = [origin] if origin else [annotation.name, f"typing.{annotation.name}"]
-        standard = (ground.standard(name.removeprefix("builtins.")) for name in meanings)
+        standard = (classes.standard(name.removeprefix("builtins.")) for name in meanings)
         return own or next(filter(None, standard), None)
 
     @cached_property
     def _by_name(self) -> dict[str, Scope | None]:
         found: dict[str, Scope | None] = {}
-        for origin, scope in self._ground.new.definitions.items():
+        for origin, scope in self._classes.new.definitions.items():
             name = (scope.origin or origin).rpartition(".")[2]
             found[name] = scope if found.get(name, scope) is scope else None
         return found
@@ -145,7 +148,7 @@ class Subtyping:
         return False if self._is_known(source) and not is_literal_dict else None
 
     def _lineage(self, scope: Scope) -> set[str | None]:
-        standard = (base for _, base in self._ground.foreign_bases(scope))
+        standard = (base for _, base in self._classes.foreign_bases(scope))
         return {name for each in (scope, *standard) for name in (each.origin, *each.bases)}
 
     def _is_known(self, scope: Scope) -> bool:
@@ -153,13 +156,13 @@ class Subtyping:
             name
             for name in scope.bases
             if is_stdlib(name)
-            and not self._ground.standard(name)
+            and not self._classes.standard(name)
             and not name.startswith(("typing.", "abc."))
         ]
-        return scope.bases_complete and not (self._ground.unread_bases(scope) or unread)
+        return scope.bases_complete and not (self._classes.unread_bases(scope) or unread)
 
     def _lacks(self, scope: Scope, names: Iterable[str]) -> bool:
-        holders = [scope, *(base for _, base in self._ground.foreign_bases(scope))]
+        holders = [scope, *(base for _, base in self._classes.foreign_bases(scope))]
         is_closed = self._is_known(scope) and not scope.open_because
         return is_closed and any(
             all(name not in each.members for each in holders)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from semverguard.compare.ground import Ground
+from semverguard.compare.pair import ApiPair
 from semverguard.model.api import (
     CONSTRUCTOR,
     PATCHES,
@@ -20,25 +20,25 @@ from semverguard.model.doubts import Doubt, MayBeServed, MayBeSet, MayInherit, N
 from semverguard.model.stdlib import is_stdlib
 
 
-def doubts_about(name: str, member: Member, old: Scope, new: Scope, ground: Ground) -> list[Doubt]:
+def doubts_about(name: str, member: Member, old: Scope, new: Scope, pair: ApiPair) -> list[Doubt]:
     """Each reason why the name may exist, although `new` does not show it."""
-    listers = (each.get(member.presumed_in or "") for each in ground.new.surfaces.values())
+    listers = (each.get(member.presumed_in or "") for each in pair.new.surfaces.values())
     if any(lister and lister.has_all for lister in listers):  # The list is now written out.
         return [NeverCertain()]
     why = new.open_because
     if old.has_all and new.has_all and member.role is not Role.SERVED and name != "__version__":
         # An old name leaves `__all__` as it moves into a table of deprecated ones. Only the
         # source can show that.
-        if why and why.how is Opening.MODULE_GETATTR and ground.new.source == "python":
+        if why and why.how is Opening.MODULE_GETATTR and pair.new.source == "python":
             return [MayBeServed(replace(why, through=(), is_inward=True), is_old=True)]
         return []
     if member.kind is Kind.MODULE and member.role is Role.ORDINARY:
         return []  # `import` asks no `__getattr__`.
     if member.role is Role.DECLARED:
-        return [NeverCertain(), *map(MayInherit, ground.unread_bases(new))]
+        return [NeverCertain(), *map(MayInherit, pair.unread_bases(new))]
     if member.role is Role.ENUM_VALUE and new.form is Form.ENUM:
         return own_openings(name, old, new)  # An enum that has values can be no base.
-    doubts = [*_from_bases(name, member, old, new, ground), *own_openings(name, old, new)]
+    doubts = [*_from_bases(name, member, old, new, pair), *own_openings(name, old, new)]
     is_value = member.kind in (Kind.ATTRIBUTE, Kind.UNKNOWN)
     if is_value and new.sets_attributes and not old.sets_attributes:
         doubts.append(MayBeSet(by_setattr=True))
@@ -46,13 +46,11 @@ def doubts_about(name: str, member: Member, old: Scope, new: Scope, ground: Grou
 
 
 def _from_bases(
-    name: str, member: Member, old: Scope, new: Scope, ground: Ground
+    name: str, member: Member, old: Scope, new: Scope, pair: ApiPair
 ) -> Iterator[Doubt]:
     if new.open_because:
-        yield from (
-            MayInherit(base) for base in ground.unread_bases(new) if not ground.foreign(base)
-        )
-    for base, scope in ground.foreign_bases(new):
+        yield from (MayInherit(base) for base in pair.unread_bases(new) if not pair.foreign(base))
+    for base, scope in pair.foreign_bases(new):
         if doubt := served_by_base(name, member, old, base, scope):
             yield doubt
 

@@ -5,7 +5,7 @@ from itertools import count as counting
 from xml.etree.ElementTree import Element
 
 from semverguard.history.markup import element
-from semverguard.history.result import Release
+from semverguard.history.result import JudgedRelease
 from semverguard.history.sheet import GRADES, NOT_JUDGED, tally, verdict
 from semverguard.wording import count
 
@@ -14,7 +14,7 @@ _MARKS = {"FAIL": ("fail", "\N{MULTIPLICATION SIGN}"), NOT_JUDGED: ("unjudged", 
 _MEANINGS = {"FAIL": "broke its promise", "PASS": "kept its promise", NOT_JUDGED: NOT_JUDGED}
 
 
-def chart(releases: Sequence[Release]) -> Element:
+def chart(releases: Sequence[JudgedRelease]) -> Element:
     sizes = _ticks(max(release.symbols or 0 for release in releases))
     changes = _ticks(max(tally(release).total() for release in releases))
     axes = element(
@@ -54,7 +54,7 @@ def _axis(title: str, ticks: range) -> Element:
     return element("div.axis", element("b", title), element("div.ticks", labels))
 
 
-def _column(release: Release, top_size: int, top_changes: int) -> Element:
+def _column(release: JudgedRelease, top_size: int, top_changes: int) -> Element:
     def bar(style: str, value: int | None, top: int) -> Element | None:
         return element(f"span.{style}", style=f"height:{value / top:.2%}") if value else None
 
@@ -72,7 +72,7 @@ def _column(release: Release, top_size: int, top_changes: int) -> Element:
     )
 
 
-def _description(release: Release) -> str:
+def _description(release: JudgedRelease) -> str:
     counts = tally(release)
     parts = [_MEANINGS.get(verdict(release), "the first")]
     if release.report:
@@ -83,7 +83,7 @@ def _description(release: Release) -> str:
     return f"{release.tag}: {'; '.join(parts)}"
 
 
-def _legend(releases: Sequence[Release]) -> Iterator[Element]:
+def _legend(releases: Sequence[JudgedRelease]) -> Iterator[Element]:
     grades = {grade for release in releases for grade in tally(release)}
     yield from (element("li", element(f"span.swatch.bar.{g}"), g) for g in GRADES if g in grades)
     outcomes = set(map(verdict, releases))

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from semverguard.history.chart import chart, mark
 from semverguard.history.markup import element
-from semverguard.history.result import History, Life, Release
+from semverguard.history.result import History, JudgedRelease, Life
 from semverguard.history.sheet import GRADES, NUMERIC, Row, Sheet, grade, sheet_of
 from semverguard.policy.report import Finding
 from semverguard.render import phrases
@@ -90,7 +90,7 @@ def _section(name: str, title: str, *children: Element | None) -> Element:
     return element("section", element("h2", title), children, id=name)
 
 
-def _table(sheet: Sheet, releases: Sequence[Release]) -> Element:
+def _table(sheet: Sheet, releases: Sequence[JudgedRelease]) -> Element:
     warnings = {each.tag: each.report.warnings for each in releases if each.report}
 
     def cell(row: Row, name: str) -> Element:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from semverguard.history.result import History, Life, Release
+from semverguard.history.result import History, JudgedRelease, Life
 from semverguard.render.json import SCHEMA, as_json, dumped
 
 
@@ -26,5 +26,5 @@ def render_json(result: History | Life) -> str:
     return dumped(document)
 
 
-def _tag(release: Release) -> dict[str, Any]:
+def _tag(release: JudgedRelease) -> dict[str, Any]:
     return {key: getattr(release, key) for key in ("tag", "version", "date", "symbols", "problem")}

@@ -12,7 +12,7 @@ Happening = Literal["present", "added", "changed", "deprecated", "removed"]
 Status = Literal["present", "deprecated", "absent", "unknown"]
 
 
-class Release(Struct, frozen=True):
+class JudgedRelease(Struct, frozen=True):
     """One release tag. With neither a report nor a problem, it had no baseline."""
 
     tag: str
@@ -28,7 +28,7 @@ class Release(Struct, frozen=True):
 class History(Struct, frozen=True):
     project: str
     policy: str
-    releases: tuple[Release, ...]
+    releases: tuple[JudgedRelease, ...]
     left_out: tuple[str, ...]  # The tags that stand for no release.
     warnings: tuple[str, ...]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from semverguard.history.result import Event, History, Life, Release
+from semverguard.history.result import Event, History, JudgedRelease, Life
 from semverguard.policy.report import Finding, Report
 from semverguard.render.phrases import WAIVED
 from semverguard.versions import BUMPS, rank
@@ -55,17 +55,17 @@ def grade(finding: Finding) -> str:
     return WAIVED if finding.waiver else finding.level
 
 
-def tally(release: Release) -> Counter[str]:
+def tally(release: JudgedRelease) -> Counter[str]:
     return Counter(map(grade, release.report.changes if release.report else ()))
 
 
-def verdict(release: Release) -> str:
+def verdict(release: JudgedRelease) -> str:
     if release.report:
         return release.report.verdict.upper()
     return NOT_JUDGED if release.problem else "first"
 
 
-def _release_row(release: Release, previous: Release | None) -> Row:
+def _release_row(release: JudgedRelease, previous: JudgedRelease | None) -> Row:
     report, counts = release.report, tally(release)
     return {
         "release": release.tag,
@@ -79,7 +79,7 @@ def _release_row(release: Release, previous: Release | None) -> Row:
     }
 
 
-def _remarks(report: Report, previous: Release | None) -> Iterator[str]:
+def _remarks(report: Report, previous: JudgedRelease | None) -> Iterator[str]:
     """Whatever the row's other cells would leave a reader to wonder about."""
     if previous and report.old.ref != previous.tag:
         yield f"against {report.old.ref}"

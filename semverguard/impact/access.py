@@ -151,7 +151,7 @@ class Access:
         return self.settle(found, node) if found else VAGUE
 
     def install(self, use: Install, node: ast.AST) -> None:
-        for outcome in judge_install(use, self.world.new.ground):
+        for outcome in judge_install(use, self.world.new.pair):
             self.settle(uses.as_issue(outcome, min(self.world.old.packages)), node)
 
     def write(self, holder: Value, name: str, value: Value, node: ast.AST) -> None:

@@ -83,7 +83,7 @@ def define_class(outer: Expressions, node: ast.ClassDef, walk_body: WalkBody) ->
     bases = [outer.value(base, Way.AS_CLASS) for base in node.bases]
     bases = [VAGUE if isinstance(base, Symbol) and not base.is_class else base for base in bases]
     bases = [
-        Foreign(b.name, world.new.ground.standard(b.name)) if isinstance(b, Foreign) else b
+        Foreign(b.name, world.new.pair.standard(b.name)) if isinstance(b, Foreign) else b
         for b in bases
     ]
     for keyword in node.keywords:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from semverguard.compare.apis import compare
 from semverguard.compare.classes import by_brevity
-from semverguard.compare.ground import Ground
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.scopes import way_through
 from semverguard.model.api import Api, Form, Kind, LookUp, Member, Open, Opening, Role, Scope
 from semverguard.model.types import NONE, Named, Type, union_members
@@ -26,11 +26,11 @@ class ReleaseNames:
         api: Api,
         label: str,
         siblings: dict[str, "ReleaseNames"],
-        ground: Ground,
+        pair: ApiPair,
         settlers: Sequence[Settler],
     ) -> None:
         self.api = api
-        self.ground = ground
+        self.pair = pair
         self.settlers = settlers
         self.label = label
         self.surface = api.surfaces[label]
@@ -56,7 +56,7 @@ class ReleaseNames:
         """Where the names that `new` lacks have probably gone."""
         if new not in self._successors:
             before, after = (replace(r.api, surfaces={"": r.surface}) for r in (self, new))
-            changes = compare(before, after, self.ground.foreign).changes
+            changes = compare(before, after, self.pair.foreign).changes
             self._successors[new] = {
                 change.symbol: change.successor for change in changes if change.successor
             }
@@ -162,12 +162,12 @@ def main_releases(
     majors: Sequence[int | None] = (None, None),
 ) -> tuple[ReleaseNames, ReleaseNames]:
     """The surfaces that a plain import gives: those of the major versions, or else the last."""
-    ground = Ground(old, new, look_up)
+    pair = ApiPair(old, new, look_up)
 
     def main(api: Api, major: int | None) -> ReleaseNames:
         releases: dict[str, ReleaseNames] = {}
         for label in api.surfaces:
-            releases[label] = ReleaseNames(api, label, releases, ground, settlers)
+            releases[label] = ReleaseNames(api, label, releases, pair, settlers)
         return releases.get(f"v{major}") or releases[max(releases, key=by_brevity)]
 
     return main(old, majors[0]), main(new, majors[1])

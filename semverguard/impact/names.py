@@ -63,7 +63,7 @@ def unless_unset(found: Symbol, holder: Symbol, name: str) -> Found:
         return found
     if name not in before.members or name not in after.members:
         return found
-    fact = lost_value_fact(name, before, after, release.ground)
+    fact = lost_value_fact(name, before, after, release.pair)
     issue = Issue(Status.BREAK, fact.rule, found.name, str(fact.said), AttributeError)
     return settled_issue(issue, Question(fact, name, before, after), release) or found
 
@@ -152,7 +152,7 @@ def _lost(
         if name not in before.scope.members and not name.endswith("__"):
             issue = issue._replace(message=f"{issue.message}, and was never public here")
     else:
-        fact = removal_fact(name, old.member, before.scope, after.scope, after.release.ground)
+        fact = removal_fact(name, old.member, before.scope, after.scope, after.release.pair)
     if fact is None:
         return None
     return settled_issue(issue, Question(fact, name, before.scope, after.scope), after.release)
@@ -173,7 +173,7 @@ def _is_standard(place: Place, name: str) -> bool:
     bases = place.scope.bases if place.scope else ()
     if place.member.role is Role.ENUM_VALUE or (place.scope and place.scope.form is Form.ENUM):
         return name in ("name", "value")
-    classes = map(place.release.ground.standard, filter(None, (*bases, place.member.type)))
+    classes = map(place.release.pair.standard, filter(None, (*bases, place.member.type)))
     return any(name in cls.members for cls in classes if cls)
 
 

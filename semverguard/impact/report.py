@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from semverguard.policy.report import Side
+from semverguard.policy.report import SideSummary
 
 
 class Use(Struct, frozen=True):
@@ -46,7 +46,7 @@ class Impact(Outcome, frozen=True, kw_only=True):
     verdict: Literal["pass", "fail", "incomplete"]
     client: str
     project: str | None
-    old: Side = field(name="from")
-    new: Side = field(name="to")
+    old: SideSummary = field(name="from")
+    new: SideSummary = field(name="to")
     source: str
     warnings: tuple[str, ...]

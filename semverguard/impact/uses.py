@@ -23,7 +23,7 @@ def issues_of(use: Use, value: Value) -> list[Issue]:
     old, new = symbol.old, symbol.new
     subject = Subject(symbol.name.rpartition(".")[2], old.member, new.member, old.scope, new.scope)
     issues: list[Issue] = []
-    for outcome in judge(use, subject, new.release.ground):
+    for outcome in judge(use, subject, new.release.pair):
         issue = as_issue(outcome, symbol.name)
         if outcome.doubted:
             # Only a class's own facts have doubts that depend on the scopes.

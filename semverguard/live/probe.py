@@ -69,7 +69,7 @@ def _reach(path: str) -> object:
     found: object = importlib.import_module(walked)
     for name in rest:
         walked += f".{name}"
-        found = getattr(found, name, None) or importlib.import_module(walked)
+        found = getattr(found, name) if hasattr(found, name) else importlib.import_module(walked)
     return found
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from semverguard.model.api import Form, Location, Member, Scope
+from semverguard.model.api import Form, Lack, Location, Member, Scope
 from semverguard.model.doubts import Doubt
 from semverguard.model.phrases import Said
 from semverguard.model.rules import Rule
@@ -22,6 +22,7 @@ class Fact(Struct, frozen=True):
     breaks: Use | None = None  # The witness.
     # The deprecation's message, for `deprecated` and `deprecated-member-removed`.
     deprecation: str | None = None
+    lack: Lack | None = None  # For `import-broken`: which module is at fault, and what it lacks.
     doubts: tuple[Doubt, ...] = ()  # With any, the fact is the break as it would be.
     suspected: "Fact | None" = None  # For `unverifiable`: that break, with the doubts left open.
 

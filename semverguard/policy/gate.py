@@ -7,7 +7,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from packaging.version import Version
 
-from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.policy.classify import Classified
 from semverguard.policy.report import Finding, lead_of
@@ -192,12 +191,12 @@ def _by_calendar(policy: Policy, found: Classified) -> Verdict:
     """No number warns users of a break, so a deprecation has to."""
 
     def had_notice(finding: Finding) -> bool:
-        fact = lead_of(finding).fact
+        change = lead_of(finding)
         if finding.notice:
             return not finding.notice.is_short
-        return (
-            fact.rule is Rule.DEPRECATED_MEMBER_REMOVED or fact.said.phrase is Phrase.SHIM_REMOVED
-        )
+        if change.fact.rule is Rule.PARAMETER_REMOVED:  # A decorator kept it, and warned.
+            return change.old is not None and change.fact.parameter in change.old.shims
+        return change.fact.rule is Rule.DEPRECATED_MEMBER_REMOVED
 
     breaks = [f for f in found.standing if f.level == "major" or (f.notice and f.notice.is_short)]
     if sudden := tuple(finding for finding in breaks if not had_notice(finding)):

@@ -11,7 +11,7 @@ from semverguard.policy.schema import Waiver
 from semverguard.versions import Level
 
 
-class Side(Struct, frozen=True):
+class SideSummary(Struct, frozen=True):
     """One side of a comparison. Before a first release there is none, and all is None."""
 
     ref: str | None = None
@@ -64,8 +64,8 @@ class Diff(Struct, frozen=True, kw_only=True):
     """The classified changes between two sides."""
 
     project: str | None
-    old: Side = field(name="from")
-    new: Side = field(name="to")
+    old: SideSummary = field(name="from")
+    new: SideSummary = field(name="to")
     source: str
     symbols_checked: int
     policy: str

@@ -9,7 +9,8 @@ from semverguard.errors import SemverguardError
 from semverguard.model.api import REVISION, Api
 from semverguard.model.facts import Comparison
 from semverguard.project.layout import find_packages
-from semverguard.releases.request import Readers, Request
+from semverguard.releases.readers import Readers
+from semverguard.releases.request import Request
 from semverguard.releases.side import GoldenFile, Side, is_code
 from semverguard.wording import quoted
 

@@ -37,4 +37,5 @@ def without_built_modules(comparison: Comparison, old: Side, new: Side) -> Compa
 
 def _subject(cause: Cause) -> str:
     """For an import that fails, the module that is missing."""
-    return str(cause[0].fact.said.slot("target") or cause[0].symbol)
+    lack = cause[0].fact.lack
+    return lack.target if lack and lack.target else cause[0].symbol

@@ -17,7 +17,7 @@ from semverguard.releases.apis import Reading
 from semverguard.releases.request import Request
 from semverguard.releases.side import Side
 from semverguard.settle.importing import confirmed
-from semverguard.settle.run_time import Release
+from semverguard.settle.run_time import ImportedSide
 from semverguard.source.completion import Source
 from semverguard.trees.folder import walk
 
@@ -48,7 +48,7 @@ def confirm(request: Request, sides: Sequence[Side], reading: Reading) -> Compar
 @contextmanager
 def _imported(
     request: Request, sides: Sequence[Side], sources: Sequence[Source]
-) -> Iterator[list[Release]]:
+) -> Iterator[list[ImportedSide]]:
     """Names can be asked for within the block. Nothing is left behind."""
     public = [
         [path for path, scope in each.listed.as_imported().items() if scope.form is Form.MODULE]
@@ -68,7 +68,9 @@ def _imported(
         with ThreadPoolExecutor() as pool:
             loaded = list(pool.map(load, folders, public))
         yield [
-            Release(side.label, source.against(each.api), each, _is_unbuilt(side, source, each))
+            ImportedSide(
+                side.label, source.against(each.api), each, _is_unbuilt(side, source, each)
+            )
             for side, source, each in zip(sides, sources, loaded, strict=True)
         ]
 

@@ -23,7 +23,7 @@ from semverguard.versions import parse_version
 from semverguard.wording import quoted
 
 if TYPE_CHECKING:
-    from semverguard.releases.request import Readers
+    from semverguard.releases.readers import Readers
 
 _ASSIGNMENT = re.compile(r"""(?im)^[ \t]*_*version_*[ \t]*[=:][ \t]*["']?([^\s"']+)""")
 

@@ -18,7 +18,8 @@ from semverguard.model.rules import Rule
 from semverguard.project.files import Project
 from semverguard.project.layout import find_packages
 from semverguard.project.settings import read_settings
-from semverguard.releases.request import Readers, Request
+from semverguard.releases.readers import Readers
+from semverguard.releases.request import Request
 from semverguard.releases.side import Side
 from semverguard.source.completion import Source
 from semverguard.trees.committed import GitTree

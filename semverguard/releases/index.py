@@ -14,7 +14,7 @@ from packaging.version import Version
 from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.releases.index_client import Client, File
 from semverguard.releases.index_settings import Location, locations_of, pip_options
-from semverguard.releases.request import Readers
+from semverguard.releases.readers import Readers
 from semverguard.trees.archive import ArchiveTree
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree

@@ -2,18 +2,16 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
 from semverguard.files import relative_path
-from semverguard.model.api import Api, Scope
-from semverguard.model.facts import Comparison
 from semverguard.policy.load import PRESETS, load_from
 from semverguard.policy.schema import Policy
 from semverguard.project.environment import interpreter, package_folders
@@ -21,18 +19,12 @@ from semverguard.project.files import POLICY_FILE, Project
 from semverguard.project.settings import Settings, find_root, project_at, read_settings
 from semverguard.project.workspace import find_members, find_monorepo
 from semverguard.releases.declared import declared_version
+from semverguard.releases.readers import Readers
 from semverguard.releases.shared_tags import own_versions, project_tree
 from semverguard.releases.tags import ReleaseTags
 from semverguard.trees.git import Repository
 from semverguard.trees.tree import Tree
 
-if TYPE_CHECKING:
-    from semverguard.goldens.reader import GoldenReader
-    from semverguard.settle.answers import Settler
-    from semverguard.source.completion import Source
-    from semverguard.source.reader import SourceReader
-
-Progress = Callable[[int, int], None]
 StrPath = str | os.PathLike[str]
 _MISNAMED_POLICIES = (POLICY_FILE, "semverguard.yml", ".semverguard.yaml", ".semverguard.yml")
 
@@ -48,54 +40,6 @@ class Options(NamedTuple):
     reads_goldens: bool = True  # Not for a release that is older than the goldens.
     reads_settings: bool = True  # Not where the project at hand only uses the library.
     settings: Settings | None = None  # In place of those on disk.
-
-
-class Readers:
-    """The two readers, made on first use. They remember each blob that they have read."""
-
-    def __init__(self, cache: bool = True, progress: Progress | None = None) -> None:
-        self.has_cache = cache
-        self.progress = progress
-
-    @cached_property
-    def goldens(self) -> "GoldenReader":
-        from semverguard.goldens.reader import GoldenReader
-
-        return GoldenReader()
-
-    @cached_property
-    def source(self) -> "SourceReader":
-        from semverguard.source.reader import SourceReader
-        from semverguard.trees.cache import Cache
-
-        return SourceReader(Cache() if self.has_cache else None, self.progress)
-
-    def compare(
-        self, old: Api, new: Api, settlers: "Sequence[Settler] | None" = None
-    ) -> Comparison:
-        """Compare two APIs, settle the doubts, and group what is left by cause."""
-        from semverguard.compare.apis import compare
-        from semverguard.settle.answers import settle
-
-        found = compare(old, new, self.look_up)
-        settled = settle(found.changes, settlers or self.settlers(old, new))
-        return found._replace(changes=settled).grouped()
-
-    def settlers(
-        self, old: Api, new: Api, sources: "Sequence[Source]" = (), packages: Sequence[Path] = ()
-    ) -> "list[Settler]":
-        """Those that only read. `packages` are the folders of an environment."""
-        from semverguard.settle.dependencies import Dependencies
-
-        settlers: list[Settler] = [Dependencies(old, new, partial(self.look_up, packages=packages))]
-        if len(sources) == 2:
-            from semverguard.settle.edits import Edits
-
-            settlers.append(Edits(*sources))
-        return settlers
-
-    def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:
-        return self.source.foreign.look_up(name, tuple(packages))
 
 
 @dataclass(frozen=True, eq=False)

@@ -153,8 +153,8 @@ class Side:
                 return declared
         return tagged
 
-    def shown(self, version: Version | None) -> report.Side:
-        return report.Side(self.label, self.commit, spell(version) if version else None)
+    def shown(self, version: Version | None) -> report.SideSummary:
+        return report.SideSummary(self.label, self.commit, spell(version) if version else None)
 
 
 def is_code(path: str) -> bool:

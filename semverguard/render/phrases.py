@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from semverguard.model.api import CONSTRUCTOR, Kind
 from semverguard.model.rules import RULES
-from semverguard.policy.report import Diff, Finding, Reports, Side, is_capped, lead_of
+from semverguard.policy.report import Diff, Finding, Reports, SideSummary, is_capped, lead_of
 from semverguard.versions import BUMPS
 from semverguard.wording import count, some
 
@@ -184,6 +184,6 @@ def notice(finding: Finding) -> str | None:
     return f"deprecated since {given.since}: {count(given.releases, 'minor release')}{needed}"
 
 
-def side(side: Side) -> str:
+def side(side: SideSummary) -> str:
     ref = side.ref or ""
     return ref if side.version is None or side.version in ref else f"{ref} ({side.version})"

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from semverguard.compare.classes import brought_bases
 from semverguard.compare.constructors import beside
 from semverguard.compare.functions import function_facts
-from semverguard.compare.ground import Ground
+from semverguard.compare.pair import ApiPair
 from semverguard.compare.presence import removal_fact
 from semverguard.compare.signatures import is_telling
 from semverguard.compare.suppliers import served_by_base
@@ -28,10 +28,10 @@ from semverguard.settle.answers import Answer, Question
 
 class Dependencies:
     def __init__(self, old: Api, new: Api, installed: LookUp) -> None:
-        self._ground = Ground(old, new, installed)
+        self._pair = ApiPair(old, new, installed)
 
     def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt | Fact:
-        read = self._ground.foreign
+        read = self._pair.foreign
         match doubt:
             case MayInherit(base) if question.name == CONSTRUCTOR:
                 return self._constructed_by(read(base), question) or doubt
@@ -67,29 +67,29 @@ class Dependencies:
         if not (before.signature and inherited and is_telling(inherited)):
             return None
         after = replace(before, signature=beside(before.signature, inherited), conduct=None)
-        facts = function_facts(CONSTRUCTOR, replace(before, conduct=None), after, self._ground)
+        facts = function_facts(CONSTRUCTOR, replace(before, conduct=None), after, self._pair)
         return next((fact for fact in facts if fact.breaks), Answer.HOLDS)
 
     def _passed_on(self, doubt: MayBeServed, name: str) -> Answer | Doubt:
         """A `__getattr__` that only asks other projects' modules has what they have."""
-        asked = [self._ground.foreign(target) for target in doubt.opening.through]
+        asked = [self._pair.foreign(target) for target in doubt.opening.through]
         if not all(each and name not in each.members and not each.may_hide(name) for each in asked):
             return replace(doubt, is_old=False)
         return doubt if any(each and each.open_because for each in asked) else Answer.BREAKS
 
     def _has_known_ancestry(self, base: str) -> bool:
-        scope = self._ground.foreign(base)
-        return bool(scope and scope.bases_complete and not self._ground.unread_bases(scope))
+        scope = self._pair.foreign(base)
+        return bool(scope and scope.bases_complete and not self._pair.unread_bases(scope))
 
     def _is_lost_to(self, origin: str, question: Question) -> bool:
         name, old = question.name, question.old
-        heir, member = self._ground.foreign(origin), old.members[name]
+        heir, member = self._pair.foreign(origin), old.members[name]
         if heir is None or heir.form is Form.MODULE or heir.open_because or name in heir.members:
             return False
         # typeshed leaves out some attributes that a standard class's constructor sets.
         if is_stdlib(origin) and CONSTRUCTOR in heir.members and member.kind is not Kind.FUNCTION:
             return False
-        fact = removal_fact(name, member, old, heir, self._ground)
+        fact = removal_fact(name, member, old, heir, self._pair)
         return bool(fact and fact.breaks and not fact.doubts)
 
 

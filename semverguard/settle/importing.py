@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from semverguard.compare.apis import Differences, compare
 from semverguard.compare.distribution import is_required
 from semverguard.live.process import Failure
-from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Location, LookUp, Role
+from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Lack, Location, LookUp, Role
 from semverguard.model.doubts import (
     Doubt,
     MayBeField,
@@ -22,17 +22,19 @@ from semverguard.model.phrases import Phrase
 from semverguard.model.rules import REMOVALS, Rule
 from semverguard.model.uses import Import
 from semverguard.settle.answers import Answer, Question, Settler, settle
-from semverguard.settle.run_time import Release, is_described, unread_changes
+from semverguard.settle.run_time import ImportedSide, is_described, unread_changes
 from semverguard.wording import some
 
 _Identity = tuple[str, Rule, str | None]
-# Reading says that it cannot see what importing now shows.
-_UNSEEN = (Phrase.HIDDEN, Phrase.REVEALED, Phrase.KIND_UNSEEN)
 _WHEELS = "Build it, and give wheels for this Python, as in `--from pypi --to dist/NAME.whl`"
 
 
 def confirmed(
-    found: Differences, old: Release, new: Release, known: LookUp, settlers: Sequence[Settler]
+    found: Differences,
+    old: ImportedSide,
+    new: ImportedSide,
+    known: LookUp,
+    settlers: Sequence[Settler],
 ) -> Differences:
     """The differences, settled by importing and then by `settlers`, with those that it adds."""
     warnings = list(_troubles(old, new))
@@ -61,7 +63,7 @@ def _identity(change: Change) -> _Identity:
 
 class Importing:
     def __init__(
-        self, old: Release, new: Release, live: list[Change], changes: list[Change]
+        self, old: ImportedSide, new: ImportedSide, live: list[Change], changes: list[Change]
     ) -> None:
         """`live` are the changes between the imported APIs, and `changes` those in question."""
         self._old, self._new = old, new
@@ -105,9 +107,15 @@ class Importing:
 
     def may_be_real(self, change: Change) -> bool:
         """Of a change that reading found."""
-        if change.fact.rule in REMOVALS:
+        rule, holder = change.fact.rule, change.scope_path
+        if holder != change.symbol and self._has.get(holder) is False:
+            return False  # It went with its class.
+        if rule in REMOVALS:
             return not self._has.get(change.symbol)
-        if change.fact.said.phrase in _UNSEEN and self._are_alike:
+        is_unseen = rule is Rule.UNVERIFIABLE and change.new and change.new.kind is Kind.UNKNOWN
+        if self._are_alike and (
+            is_unseen or rule in (Rule.SIGNATURE_HIDDEN, Rule.SIGNATURE_REVEALED)
+        ):
             members = (side.member_imported(change.symbol) for side in (self._old, self._new))
             return not all(map(is_described, members))
         return True
@@ -154,31 +162,33 @@ def _way_to(change: Change) -> str | None:
     return "instance" if member.binding is Binding.INSTANCE else "any"
 
 
-def _failure_of(module: str, side: Release) -> Failure | None:
+def _failure_of(module: str, side: ImportedSide) -> Failure | None:
     while module and module not in side.imported.failures:
         module = module.rpartition(".")[0]
     return side.imported.failures.get(module)
 
 
-def _is_for_want_of_a_dependency(failure: Failure, side: Release, other: Release) -> bool:
+def _is_for_want_of_a_dependency(failure: Failure, side: ImportedSide, other: ImportedSide) -> bool:
     missing = (failure.missing or "").partition(".")[0]
     is_foreign = bool(missing) and missing not in side.read.modules | other.read.modules
     return is_foreign and is_required(missing, other.read, side.read)
 
 
-def _broken_imports(old: Release, new: Release) -> Iterator[Change]:
+def _broken_imports(old: ImportedSide, new: ImportedSide) -> Iterator[Change]:
     for module, failure in new.imported.failures.items():
         is_excused = new.is_unbuilt and failure.is_import_error
         if is_excused or _is_for_want_of_a_dependency(failure, new, old):
             continue
         if old.scope_imported(module) and (scope := new.scope_read(module)):
             said = Phrase.IMPORT_FAILS(error=failure.error)
-            fact = Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"))
             location = _located(failure, new) or scope.location
+            at_fault = (failure.file or "").removesuffix(".py").removesuffix("/__init__")
+            lack = Lack(at_fault.replace("/", "."), location) if location else None
+            fact = Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"), lack=lack)
             yield Change(fact, module, form=Form.MODULE, location=location)
 
 
-def _located(failure: Failure, side: Release) -> Location | None:
+def _located(failure: Failure, side: ImportedSide) -> Location | None:
     """The line that raised, by the path that its file has in the project."""
     top = side.scope_read((failure.file or "").partition("/")[0].removesuffix(".py"))
     if not (failure.file and top and top.location):
@@ -188,7 +198,7 @@ def _located(failure: Failure, side: Release) -> Location | None:
     return Location("/".join([*folder, failure.file]), failure.line)
 
 
-def _never_finished(new: Release) -> Change:
+def _never_finished(new: ImportedSide) -> Change:
     """The old side was imported in time, so the new one may well hang for its users too."""
     package, scope = min(new.read.surfaces[""].items(), key=lambda item: len(item[0]))
     said = Phrase.IMPORT_FAILS(error="it does not finish")
@@ -196,7 +206,7 @@ def _never_finished(new: Release) -> Change:
     return Change(fact, package, form=Form.MODULE, location=scope.location, holders=(scope, scope))
 
 
-def _troubles(old: Release, new: Release) -> Iterator[str]:
+def _troubles(old: ImportedSide, new: ImportedSide) -> Iterator[str]:
     """What could not be confirmed, and the step that would let it be."""
     unbuilt = [side.label for side in (old, new) if side.is_unbuilt]
     if unbuilt:

@@ -19,7 +19,7 @@ _NOT_FROM_IMPORTING = {
 }
 
 
-class Release(NamedTuple):
+class ImportedSide(NamedTuple):
     """One side, as it is read and as it is imported."""
 
     label: str
@@ -77,7 +77,7 @@ def is_described(member: Member | None) -> bool:
     )
 
 
-def unread_changes(found: list[Change], old: Release, new: Release) -> Iterator[Change]:
+def unread_changes(found: list[Change], old: ImportedSide, new: ImportedSide) -> Iterator[Change]:
     """Those of the changes between the imported APIs on which reading had no word."""
     for change in found:
         rule, symbol = change.fact.rule, change.symbol

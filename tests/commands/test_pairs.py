@@ -7,7 +7,8 @@ from semverguard.commands.pairs import check_pairs
 from semverguard.errors import SemverguardError
 from semverguard.goldens.reader import GoldenReader
 from semverguard.model.api import Api
-from semverguard.releases.request import Options, Readers, Request
+from semverguard.releases.readers import Readers
+from semverguard.releases.request import Options, Request
 from semverguard.source.resolve.surface import SurfaceBuilder
 from semverguard.trees.committed import GitTree
 from tests.support import golden, pyproject

@@ -3,7 +3,7 @@ import pytest
 from semverguard import SemverguardError
 from semverguard.project.files import Project
 from semverguard.releases.declared import declared_version
-from semverguard.releases.request import Readers
+from semverguard.releases.readers import Readers
 from semverguard.trees.tree import MemoryTree
 
 INIT = "lib/__init__.py"

@@ -1,7 +1,8 @@
 import pytest
 
 from semverguard.commands.check import check_release
-from semverguard.releases.request import Readers, Request
+from semverguard.releases.readers import Readers
+from semverguard.releases.request import Request
 from tests.support import GOLDEN, golden, pyproject, run
 
 BOTH, ONE = golden("load path", "save path"), golden("load path")

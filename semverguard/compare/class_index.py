@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from semverguard.model.api import Api, Form, LookUp, Opening, Scope
 from semverguard.model.namespaces import is_neighbour
 from semverguard.model.stdlib import is_stdlib
 
-if TYPE_CHECKING:
-    from semverguard.compare.subtypes import Subtyping
-
 ENUM_BASE = "enum.Enum"
 
 
-class Ground:
+class ClassIndex:
     def __init__(self, old: Api, new: Api, look_up: LookUp) -> None:
         self.old, self.new, self._look_up = old, new, look_up
 
@@ -26,12 +22,6 @@ class Ground:
         # A package that was bundled, and that classes still derive from, has become a dependency.
         unbundled = set(map(_top, bases)) - self.new.modules if self.new.modules else set()
         return frozenset(map(_top, names)) - unbundled
-
-    @cached_property
-    def subtyping(self) -> "Subtyping":
-        from semverguard.compare.subtypes import Subtyping
-
-        return Subtyping(self)
 
     def is_own(self, name: str) -> bool:
         return _top(name) in self.packages and not self.is_neighbour(name)

@@ -1,0 +1,65 @@
+"""The readers of one run, and the comparison of what they yield."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from semverguard.model.api import Api, Scope
+from semverguard.model.facts import Comparison
+
+if TYPE_CHECKING:
+    from semverguard.goldens.reader import GoldenReader
+    from semverguard.settle.answers import Settler
+    from semverguard.source.completion import Source
+    from semverguard.source.reader import SourceReader
+
+Progress = Callable[[int, int], None]
+
+
+class Readers:
+    """The two readers, made on first use. They remember each blob that they have read."""
+
+    def __init__(self, cache: bool = True, progress: Progress | None = None) -> None:
+        self.has_cache = cache
+        self.progress = progress
+
+    @cached_property
+    def goldens(self) -> "GoldenReader":
+        from semverguard.goldens.reader import GoldenReader
+
+        return GoldenReader()
+
+    @cached_property
+    def source(self) -> "SourceReader":
+        from semverguard.source.reader import SourceReader
+        from semverguard.trees.cache import Cache
+
+        return SourceReader(Cache() if self.has_cache else None, self.progress)
+
+    def compare(
+        self, old: Api, new: Api, settlers: "Sequence[Settler] | None" = None
+    ) -> Comparison:
+        """Compare two APIs, settle the doubts, and group what is left by cause."""
+        from semverguard.compare.apis import compare
+        from semverguard.settle.answers import settle
+
+        found = compare(old, new, self.look_up)
+        settled = settle(found.changes, settlers or self.settlers(old, new))
+        return found._replace(changes=settled).grouped()
+
+    def settlers(
+        self, old: Api, new: Api, sources: "Sequence[Source]" = (), packages: Sequence[Path] = ()
+    ) -> "list[Settler]":
+        """Those that only read. `packages` are the folders of an environment."""
+        from semverguard.settle.dependencies import Dependencies
+
+        settlers: list[Settler] = [Dependencies(old, new, partial(self.look_up, packages=packages))]
+        if len(sources) == 2:
+            from semverguard.settle.edits import Edits
+
+            settlers.append(Edits(*sources))
+        return settlers
+
+    def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:
+        return self.source.foreign.look_up(name, tuple(packages))
