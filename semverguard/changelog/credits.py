@@ -16,7 +16,7 @@ from semverguard.policy.report import Report, lead_of
 from semverguard.releases.apis import from_source
 from semverguard.releases.readers import Progress
 from semverguard.releases.request import Request
-from semverguard.source.completion import Source
+from semverguard.source.importable import Source
 from semverguard.trees.commits import Commits
 from semverguard.trees.git import WORKING_TREE
 from semverguard.trees.shared import SharedTree

@@ -56,7 +56,7 @@ def _result(call: Call, new: Member, fact: Fact) -> list[Outcome]:
     assert isinstance(witness, Call)
     if call.unpacked and call.unpacked == witness.unpacked:
         return [outcome_of(Status.BREAK, fact, ValueError)]
-    had, has = witness.unpacked, new.conduct and new.conduct.tuple_length
+    had, has = witness.unpacked, new.body and new.body.tuple_length
     if call.unpacked and call.unpacked == has:
         return []
     if had and has and call.index is not None and has <= call.index < had:

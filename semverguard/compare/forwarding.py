@@ -10,13 +10,13 @@ from semverguard.model.types import head
 
 def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
     """The two, spelled out as far as that is fair to both."""
-    kept, keeps = (member.conduct and member.conduct.keeps_extra for member in (old, new))
+    kept, keeps = (member.body and member.body.keeps_extra for member in (old, new))
     if old.signature and kept and keeps is False:
         # No field of a model starts with an underscore.
         name = "_extra" if "extra" in _names(old.signature) else "extra"
         rest = Parameter(name, ParameterKind.VAR_KEYWORD)
         return replace(old, signature=Signature((*old.signature.parameters, rest))), new
-    had, has = (member.conduct.forwarded if member.conduct else None for member in (old, new))
+    had, has = (member.body.forwarded if member.body else None for member in (old, new))
     if old.signature is new.signature is None and had and has:
         return _newly_required(old, new, had, has)
     if not (old.signature and new.signature) or (had == has and old.signature == new.signature):

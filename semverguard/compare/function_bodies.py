@@ -21,8 +21,8 @@ _LOOKS_BUILT_IN |= {"__await__"}  # What awaiting it gives may be the old result
 
 def disabled_facts(old: Member, new: Member) -> list[Fact]:
     if (
-        not (old.conduct and new.conduct and new.conduct.always_raises)
-        or old.conduct.always_raises is not False
+        not (old.body and new.body and new.body.always_raises)
+        or old.body.always_raises is not False
     ):
         return []
     witness = shortest_call(old.signature) if old.signature else Read()
@@ -32,7 +32,7 @@ def disabled_facts(old: Member, new: Member) -> list[Fact]:
 
 
 def body_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
-    before, after = old.conduct, new.conduct
+    before, after = old.body, new.body
     if not (before and after and old.signature and new.signature):
         return []
     facts = []

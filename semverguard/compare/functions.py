@@ -72,7 +72,7 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
 
 def _still_takes_message(old: Member, new: Member) -> bool:
     """An exception is given its message, which a first parameter of such a name still gets."""
-    had_no_constructor = old.signature == EXCEPTION_ARGUMENTS and old.conduct is None
+    had_no_constructor = old.signature == EXCEPTION_ARGUMENTS and old.body is None
     parameters = new.signature.parameters if new.signature else ()
     return had_no_constructor and bool(parameters) and parameters[0].name in _MESSAGES
 

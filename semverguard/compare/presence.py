@@ -71,7 +71,7 @@ def lost_value_fact(name: str, old: Scope, new: Scope, pair: ApiPair) -> Fact:
 def lost_constructor(old: Scope, new: Scope, pair: ApiPair) -> Fact | None:
     """A class no longer has one of its own, and a base that cannot be read takes the calls."""
     before, after = old.members[CONSTRUCTOR], new.members[CONSTRUCTOR]
-    is_own = after.signature or after.overloads or after.wrappers or after.conduct
+    is_own = after.signature or after.overloads or after.wrappers or after.body
     if is_own or not is_telling(before.signature) or not new.open_because:
         return None
     doubts = tuple(MayInherit(base) for base in pair.unread_bases(new))

@@ -72,9 +72,9 @@ def _shifts(own: Signature, old: Signature, new: Signature) -> Iterator[Outcome]
 
 def _new_hook_arguments(own: Signature, new: Member, facts: Sequence[Fact]) -> Iterator[Outcome]:
     """Where the base itself is seen to pass what the override does not take."""
-    if new.conduct is None:
+    if new.body is None:
         return
-    passed, count = new.conduct.passed, new.conduct.passed_by_position
+    passed, count = new.body.passed, new.body.passed_by_position
     lacks_place = bind(own, Call(passed[:count], (), True, True)) is None
     for fact in facts:
         if isinstance(fact.breaks, Override) and (name := fact.parameter):

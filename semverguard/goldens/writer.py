@@ -226,7 +226,7 @@ class _Writer:
                 annotation=self._type(member.annotation),
                 gives=self._classes.of(member.gives),
                 doc=Doc.PRIVATE if member.doc is Doc.PRIVATE else Doc.UNKNOWN,
-                conduct=None,
+                body=None,
                 origin=None,
                 location=None,
             )

@@ -13,7 +13,7 @@ from semverguard.impact.values import (
     is_of_library,
     join,
 )
-from semverguard.source.summarise.syntax import last_name, parse
+from semverguard.source.parsing.syntax import last_name, parse
 
 _QUALIFIERS = ("Annotated", "Final", "ClassVar", "Required", "NotRequired")
 

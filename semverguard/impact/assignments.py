@@ -18,7 +18,7 @@ from semverguard.impact.values import (
     item_of,
 )
 from semverguard.model.uses import Call, Unpack, Way
-from semverguard.source.summarise.syntax import FunctionNode
+from semverguard.source.parsing.syntax import FunctionNode
 
 
 def assign_all(expressions: Expressions, statement: ast.Assign) -> None:

@@ -24,7 +24,7 @@ from semverguard.impact.values import (
     is_of_library,
 )
 from semverguard.model.uses import Call, Way
-from semverguard.source.summarise.syntax import FunctionNode, last_name
+from semverguard.source.parsing.syntax import FunctionNode, last_name
 
 WalkBody = Callable[[Expressions, Sequence[ast.stmt]], object]
 _KEEP_THE_RESULT = ("staticmethod", "classmethod", "cache", "lru_cache", "override")

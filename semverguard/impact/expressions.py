@@ -42,7 +42,7 @@ from semverguard.model.uses import (
     Unpack,
     Way,
 )
-from semverguard.source.summarise.syntax import last_name, leaves, text_of
+from semverguard.source.parsing.syntax import last_name, leaves, text_of
 
 CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp

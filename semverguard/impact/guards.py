@@ -11,8 +11,8 @@ from semverguard.impact.access import Access
 from semverguard.impact.ledger import Guard, Issue
 from semverguard.impact.values import Foreign, Probe, Symbol, TypeChecking, Value, is_of_library
 from semverguard.model.api import Role
+from semverguard.source.parsing.syntax import last_name
 from semverguard.source.summarise.branches import tests_type_checking, truth_on
-from semverguard.source.summarise.syntax import last_name
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
 # A result of another shape raises these, but so does much else: their handlers are no fallbacks.

@@ -2,7 +2,7 @@
 
 import ast
 
-from semverguard.source.summarise.syntax import FunctionNode
+from semverguard.source.parsing.syntax import FunctionNode
 
 
 def is_relay(call: ast.AST, method: ast.AST) -> bool:

@@ -9,7 +9,7 @@ from importlib.util import decode_source
 
 from semverguard.impact.report import Unread
 from semverguard.model.spelling import dotted
-from semverguard.source.summarise.syntax import parse, text_of
+from semverguard.source.parsing.syntax import parse, text_of
 
 _LONGEST_CODE = 200
 CURE = "or leave it out with --exclude."

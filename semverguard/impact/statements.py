@@ -20,7 +20,7 @@ from semverguard.impact.values import (
     is_of_library,
 )
 from semverguard.model.uses import Match, Way
-from semverguard.source.summarise.syntax import last_name
+from semverguard.source.parsing.syntax import last_name
 
 _SKIPS = ("skip", "skipTest", "xfail")
 

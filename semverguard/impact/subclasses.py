@@ -11,8 +11,8 @@ from semverguard.impact.values import ClientClass, Instance, Symbol
 from semverguard.model.api import Form, Kind, Signature
 from semverguard.model.spelling import Speller
 from semverguard.model.uses import Override, Subclass
+from semverguard.source.parsing.syntax import FunctionNode, last_name
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.syntax import FunctionNode, last_name
 
 # Whoever makes an instance calls these, so they need not be like the base's.
 _CONSTRUCTORS = ("__init__", "__new__", "__init_subclass__", "__post_init__")

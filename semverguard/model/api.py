@@ -167,7 +167,7 @@ class Doc(StrEnum):
     PRIVATE = "private"  # `:meta private:`
 
 
-class Conduct(Struct, frozen=True, array_like=True, omit_defaults=True):
+class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
     """What a function's body shows plainly. Goldens do not record it."""
 
     always_raises: bool | None = None
@@ -197,7 +197,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     shims: tuple[str, ...] = ()
     # Decorators that may change which calls it accepts, in ways that cannot be followed.
     wrappers: tuple[str, ...] = ()
-    conduct: Conduct | None = None
+    body: BodyFacts | None = None
     is_final: bool = False  # Of a class, too.
     gives: str | None = None  # The origin of the project's class that reading or calling it gives.
 

@@ -17,7 +17,7 @@ from semverguard.wording import quoted
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
     from semverguard.settle.answers import Settler
-    from semverguard.source.completion import Source
+    from semverguard.source.importable import Source
 _NO_API = Api("python", {"": {}})
 
 

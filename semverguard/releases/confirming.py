@@ -18,7 +18,7 @@ from semverguard.releases.request import Request
 from semverguard.releases.side import Side
 from semverguard.settle.importing import confirmed
 from semverguard.settle.run_time import ImportedSide
-from semverguard.source.completion import Source
+from semverguard.source.importable import Source
 from semverguard.trees.folder import walk
 
 _BINARIES = (".so", ".pyd")

@@ -21,7 +21,7 @@ from semverguard.project.settings import read_settings
 from semverguard.releases.readers import Readers
 from semverguard.releases.request import Request
 from semverguard.releases.side import Side
-from semverguard.source.completion import Source
+from semverguard.source.importable import Source
 from semverguard.trees.committed import GitTree
 from semverguard.trees.tree import MemoryTree, Tree
 

@@ -11,7 +11,7 @@ from semverguard.model.facts import Comparison
 if TYPE_CHECKING:
     from semverguard.goldens.reader import GoldenReader
     from semverguard.settle.answers import Settler
-    from semverguard.source.completion import Source
+    from semverguard.source.importable import Source
     from semverguard.source.reader import SourceReader
 
 Progress = Callable[[int, int], None]

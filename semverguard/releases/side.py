@@ -25,7 +25,7 @@ from semverguard.wording import quoted
 if TYPE_CHECKING:
     from semverguard.goldens.reader import Goldens
     from semverguard.project.docs.promises import Promises
-    from semverguard.source.completion import Source
+    from semverguard.source.importable import Source
 NEWEST = "pypi"
 _PINNED = re.compile(r"([A-Za-z0-9][\w.-]*) *== *(\S+)")
 # Besides code, these decide what a build ships.

@@ -66,8 +66,8 @@ class Dependencies:
         before, inherited = question.old.members[CONSTRUCTOR], base.members[CONSTRUCTOR].signature
         if not (before.signature and inherited and is_telling(inherited)):
             return None
-        after = replace(before, signature=beside(before.signature, inherited), conduct=None)
-        facts = function_facts(CONSTRUCTOR, replace(before, conduct=None), after, self._pair)
+        after = replace(before, signature=beside(before.signature, inherited), body=None)
+        facts = function_facts(CONSTRUCTOR, replace(before, body=None), after, self._pair)
         return next((fact for fact in facts if fact.breaks), Answer.HOLDS)
 
     def _passed_on(self, doubt: MayBeServed, name: str) -> Answer | Doubt:

@@ -17,8 +17,8 @@ from semverguard.model.doubts import Doubt, MayBeServed
 from semverguard.model.spelling import dotted
 from semverguard.settle.answers import Answer, Question
 from semverguard.settle.mentions import Mentions
-from semverguard.source.completion import Source
-from semverguard.source.summarise.syntax import last_name, leaves, parse_definitions, text_of
+from semverguard.source.importable import Source
+from semverguard.source.parsing.syntax import last_name, leaves, parse_definitions, text_of
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Assign | ast.AnnAssign
 _PATH = re.compile(r"[\w.:]+")

@@ -15,7 +15,7 @@ from semverguard.errors import SemverguardError
 from semverguard.model.api import CONSTRUCTOR, Member, Scope
 from semverguard.model.spelling import MODERN_NAMES
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source import stored
+from semverguard.source.cache import decode_surface, encode_surface, extractor_id
 from semverguard.source.compiled import unreadable_class
 from semverguard.source.depth import long_chains
 from semverguard.source.libraries import described_base
@@ -62,7 +62,7 @@ class ForeignCode:
 
     def _standard(self, name: str) -> Scope | None:
         if self._store and (found := self._store.get_many(self._namespace, [name])):
-            return stored.decode_surface(found[name]).get("")
+            return decode_surface(found[name]).get("")
         module, _, short = name.rpartition(".")
         paths = [name] if module else [_BUILTINS + name, name]
         if module == "typing":  # Its `List` and `Deque` only stand for classes.
@@ -70,7 +70,7 @@ class ForeignCode:
             paths += (f"{home}.{modern}" for home in ("builtins", "collections"))
         scope = next(filter(None, (self._read(path, ()) for path in paths)), None)
         if self._store:
-            encoded = stored.encode_surface({"": scope} if scope else {})
+            encoded = encode_surface({"": scope} if scope else {})
             self._store.put_many(self._namespace, {name: encoded})
         return scope
 
@@ -102,7 +102,7 @@ class ForeignCode:
     @cached_property
     def _namespace(self) -> str:
         stubs = (self._typeshed.root / "builtins.pyi").stat()
-        return f"{stored.extractor_id()}-typeshed-{stubs.st_size}-{stubs.st_mtime_ns}"
+        return f"{extractor_id()}-typeshed-{stubs.st_size}-{stubs.st_mtime_ns}"
 
     def _completed(self, scope: Scope) -> Scope:
         """With what its built-in and described bases give it, which the resolver leaves out."""

@@ -19,10 +19,17 @@ from semverguard.project.layout import (
     left_out,
     with_submodules,
 )
-from semverguard.source import stored
-from semverguard.source.completion import Source
+from semverguard.source.cache import (
+    ECLIPSED,
+    HIDDEN,
+    UNPARSED,
+    Portable,
+    decode_surface,
+    extractor_id,
+)
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
+from semverguard.source.importable import Source
 from semverguard.source.parsing.errors import newer_python, problem_message
 from semverguard.source.pythons import USUAL, Python, leading_python
 from semverguard.source.resolve.build_facts import BuildFacts
@@ -60,7 +67,7 @@ class SourceReader:
         allows_unparsed: bool = False,
     ) -> list[Source | None]:
         """The API of each tree, or None where it holds no package. `private` matches modules."""
-        sides = [_Side(tree, packages, private, self._summaries) for tree in trees]
+        sides = [_TreeReader(tree, packages, private, self._summaries) for tree in trees]
         sources = self._sources(sides)
         for source in () if allows_unparsed else filter(None, sources):
             source.refuse_unparsed()
@@ -70,17 +77,21 @@ class SourceReader:
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
     ) -> Source | None:
         """Only the modules that hold these dotted names. No file is read until it is needed."""
-        return self._sources([_Side(tree, packages, (), self._summaries)], scopes)[0]
+        return self._sources([_TreeReader(tree, packages, (), self._summaries)], scopes)[0]
 
     def version_in(self, tree: Tree, path: str, names: Sequence[str]) -> tuple[str, str] | None:
         """The version in the first of these names that has one, and the file that spells it."""
         content = tree.read(path)
         # Spares summarising a large module for names that it might have used.
         present = [name for name in names if name.encode() in content]
-        return _Side(tree, (), (), self._summaries).version_in(path, present) if present else None
+        return (
+            _TreeReader(tree, (), (), self._summaries).version_in(path, present)
+            if present
+            else None
+        )
 
     def _sources(
-        self, sides: "list[_Side]", scopes: Collection[str] | None = None
+        self, sides: "list[_TreeReader]", scopes: Collection[str] | None = None
     ) -> list[Source | None]:
         with_code = [side for side in sides if side.roots]
         if scopes is None:
@@ -88,12 +99,12 @@ class SourceReader:
         else:
             surfaces = {side: side.surface(scopes) for side in with_code}
 
-        def read_for(side: _Side, python: Python) -> Source | None:
+        def read_for(side: _TreeReader, python: Python) -> Source | None:
             return self._sources([side.for_python(python)], scopes)[0]
 
         return [side.source(surfaces.get(side), cache(partial(read_for, side))) for side in sides]
 
-    def _whole_surfaces(self, sides: "list[_Side]") -> "Mapping[_Side, Surface | None]":
+    def _whole_surfaces(self, sides: "list[_TreeReader]") -> "Mapping[_TreeReader, Surface | None]":
         members: dict[bytes, Member] = {}
         surfaces = {side: self._recall(side, members) for side in sides}
         unknown = [side for side, surface in surfaces.items() if surface is None]
@@ -103,16 +114,16 @@ class SourceReader:
         resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
         return surfaces | dict(zip(unknown, resolved, strict=True))
 
-    def _recall(self, side: "_Side", members: dict[bytes, Member]) -> Surface | None:
+    def _recall(self, side: "_TreeReader", members: dict[bytes, Member]) -> Surface | None:
         if self._surfaces is None:
             return None
-        found = self._surfaces.get_many(stored.extractor_id(), [side.key])
-        return stored.decode_surface(found[side.key], members) if found else None
+        found = self._surfaces.get_many(extractor_id(), [side.key])
+        return decode_surface(found[side.key], members) if found else None
 
-    def _resolve(self, side: "_Side") -> Surface:
-        surface = stored.Portable(side.surface())
+    def _resolve(self, side: "_TreeReader") -> Surface:
+        surface = Portable(side.surface())
         if self._surfaces and side.files_read.issubset(side.likely_files):
-            self._surfaces.put_many(stored.extractor_id(), {side.key: surface.encoded})
+            self._surfaces.put_many(extractor_id(), {side.key: surface.encoded})
         return surface
 
 
@@ -122,7 +133,7 @@ def _marked(surface: Surface, mark: str) -> dict[str, Scope]:
     }
 
 
-class _Side:
+class _TreeReader:
     def __init__(
         self, tree: Tree, packages: Sequence[str], private: Sequence[str], summaries: Summaries
     ) -> None:
@@ -142,7 +153,7 @@ class _Side:
         self._unparsed_stubs: set[str] = set()
         self._python: Python | None = None  # In place of the one that leads for this project.
 
-    def for_python(self, python: Python) -> "_Side":
+    def for_python(self, python: Python) -> "_TreeReader":
         side = copy(self)
         side._python = python
         return side
@@ -199,7 +210,7 @@ class _Side:
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
         with long_chains(self.tree.label):
             built = self._builder(is_partial=scopes is not None).build(scopes)
-        unparsed = (stored.UNPARSED + path for path in sorted(self._unparsed_stubs))
+        unparsed = (UNPARSED + path for path in sorted(self._unparsed_stubs))
         return built | dict.fromkeys(unparsed, Scope(Form.MODULE, {}))
 
     def source(
@@ -209,7 +220,7 @@ class _Side:
             return None
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
-        marks = (stored.HIDDEN, stored.ECLIPSED, stored.UNPARSED)
+        marks = (HIDDEN, ECLIPSED, UNPARSED)
         public = {path: scope for path, scope in surface.items() if not path.startswith(marks)}
         api = Api(
             "python",
@@ -220,10 +231,10 @@ class _Side:
             self._distribution,
             frozenset(self._files),
             shared=frozenset(name for name, files in self._files.items() if files.is_shared),
-            eclipsed=_marked(surface, stored.ECLIPSED),
+            eclipsed=_marked(surface, ECLIPSED),
         )
         unparsed = self._unparsed(api.as_imported())
-        for stub in _marked(surface, stored.UNPARSED):
+        for stub in _marked(surface, UNPARSED):
             if problem := self._summaries.get(self.tree, stub).problem:
                 unparsed[stub] = self._error(problem, stub)
         return Source(

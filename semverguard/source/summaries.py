@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from semverguard.source import stored
+from semverguard.source.cache import extractor_id
 from semverguard.source.pythons import Python
 from semverguard.source.summarise.summary import Summary
 from semverguard.trees.cache import Cache
@@ -70,7 +70,7 @@ class Summaries:
         """Take from the cache, in one query, those that it has."""
         missing = [content_id for content_id in content_ids if content_id not in self._encoded]
         if self._store and missing:
-            self._encoded.update(self._store.get_many(stored.extractor_id(), missing))
+            self._encoded.update(self._store.get_many(extractor_id(), missing))
 
     def prepare(self, wanted: Wanted) -> None:
         """Summarise many files in one go. The versions of a file go to the same worker."""
@@ -93,7 +93,7 @@ class Summaries:
     def _keep(self, fresh: dict[str, bytes]) -> None:
         self._encoded.update(fresh)
         if self._store:
-            self._store.put_many(stored.extractor_id(), fresh)
+            self._store.put_many(extractor_id(), fresh)
 
     def _summarise(self, files: list[_File], progress: Progress | None) -> dict[str, bytes]:
         from semverguard.source.libraries import all_libraries

@@ -22,8 +22,7 @@ def without_bodies(api):
 
     def bare(scope):
         members = {
-            name: replace(each, conduct=None, presumed_in=None)
-            for name, each in scope.members.items()
+            name: replace(each, body=None, presumed_in=None) for name, each in scope.members.items()
         }
         why = scope.open_because and replace(scope.open_because, through=())
         return replace(scope, members=members, loading=None, open_because=why)

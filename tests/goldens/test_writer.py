@@ -88,7 +88,7 @@ def test_the_format_keeps_up_with_the_model():
         "base_origins",
         "strings",
         "presumed_in",
-        "conduct",
+        "body",
         "loading",
         "supertypes",
     }

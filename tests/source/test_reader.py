@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from semverguard.errors import SemverguardError
-from semverguard.source import reader, stored, summaries
+from semverguard.source import cache, reader, summaries
 from semverguard.source.summarise import module
 from tests.cases import api_of, changes_between, read_cases
 from tests.support import pyproject
@@ -293,7 +293,8 @@ def test_another_python_shares_no_entries(varied, monkeypatch):
     monkeypatch.setattr(module, "summarise", lambda *given: read.append(given) or summarise(*given))
     assert (varied.run("check").code, read) == (1, [])
     monkeypatch.setattr(sys, "version", "another")
-    monkeypatch.setattr(stored, "extractor_id", stored.extractor_id.__wrapped__)
+    for user in (reader, summaries):
+        monkeypatch.setattr(user, "extractor_id", cache.extractor_id.__wrapped__)
     assert varied.run("check").code == 1
     assert read
 

@@ -13,14 +13,12 @@ from semverguard.source.libraries.protocol import Library, Project, matches
 # Where two have an opinion on one name, the earlier is heard.
 _FILES = (
     "attrs",
-    "attrs_defaults",
     "ctypes",
     "dataclasses_json",
     "enum",
     "fastcore",
     "functools",
     "lazy_loader",
-    "make_dataclass",
     "msgspec",
     "named_tuple",
     "protobuf",

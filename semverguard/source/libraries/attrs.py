@@ -1,5 +1,7 @@
 """attrs, under either of its package names, or copied into the project."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from semverguard.model.api import ParameterKind
@@ -16,6 +18,8 @@ from semverguard.source.libraries.protocol import (
     flag,
     matches,
 )
+from semverguard.source.parsing.syntax import FunctionNode
+from semverguard.source.summarise.summary import Call, Class, Function, Reference
 
 _CLASSIC = ("s", "attrs", "attributes", "dataclass")
 _MODERN = ("define", "mutable", "frozen")
@@ -25,6 +29,17 @@ class Attrs(Library):
     origins = frozenset({"attr.*", "attrs.*", "*.attr._make.*", "*.attr._next_gen.*"})
     unset = frozenset({"*.NOTHING"})
     initialisers = ("__attrs_post_init__",)
+    words = (b"default",)
+
+    def note_method(
+        self, name: str, function: Function, cls: Class, parse: Callable[[], FunctionNode]
+    ) -> None:
+        """A method under `@size.default` gives the attrs field `size` its default."""
+        for decorator in function.decorators:
+            owner, _, method = decorator.callee.rpartition(".")
+            field = cls.names[owner][-1].value if owner in cls.names else None
+            if method == "default" and isinstance(field, Call):
+                field.keywords["factory"] = Reference(name)
 
     def record(self, cls: ClassView) -> Record | None:
         for decorator in cls.decorators:

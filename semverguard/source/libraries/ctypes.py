@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping
 
 from semverguard.source.libraries.protocol import Library
-from semverguard.source.summarise.syntax import text_of
+from semverguard.source.parsing.syntax import text_of
 
 
 class CTypes(Library):

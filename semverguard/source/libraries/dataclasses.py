@@ -1,6 +1,7 @@
 """Dataclasses, and the classes whose maker is marked `@dataclass_transform` (PEP 681)."""
 
-from collections.abc import Callable, Iterable
+import ast
+from collections.abc import Callable, Iterable, Iterator
 
 from semverguard.source import conventions
 from semverguard.source.libraries import fields
@@ -15,7 +16,11 @@ from semverguard.source.libraries.protocol import (
     flag,
     matches,
 )
-from semverguard.source.summarise.summary import Constant
+from semverguard.source.parsing.syntax import last_name
+from semverguard.source.summarise.class_calls import declared_field, listed_fields
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.literals import Hole, as_constant
+from semverguard.source.summarise.summary import Call, Class, Constant
 
 _TRANSFORM = frozenset({"*dataclass_transform"})  # Libraries bring their own for older Pythons.
 
@@ -24,6 +29,28 @@ class Dataclasses(Library):
     origins = frozenset({"dataclasses.*", *_TRANSFORM, *conventions.DATACLASS_MAKERS})
     unset = frozenset({"dataclasses.MISSING"})
     initialisers = ("__post_init__",)
+    words = (b"make_dataclass",)
+
+    def class_made_by(
+        self, call: ast.Call, expressions: Expressions, order: Iterator[int]
+    ) -> Class | None:
+        """`make_dataclass`, read as the decorated `class` statement that it stands for."""
+        if last_name(call.func).lstrip("_") != "make_dataclass":
+            return None
+        entries, options = listed_fields(call, expressions), expressions.call(call).keywords
+        if entries is None or "bases" in options:
+            return None
+        made = Class({}, decorators=(Call("dataclass", keywords=options),))
+        for name, (note, *rest) in entries.items():
+            field = declared_field(note, expressions, next(order), call.lineno)
+            field.qualifier = "field"
+            match rest:
+                case [Hole(default)]:
+                    field.value = expressions.value(default)
+                case [default]:
+                    field.value = as_constant(default)
+            made.names[name] = [field]
+        return made
 
     def record(self, cls: ClassView) -> Record | None:
         options = _decorator_options(cls)

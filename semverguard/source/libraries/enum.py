@@ -8,9 +8,10 @@ from semverguard.model.api import Form, Kind, Member, Role
 from semverguard.model.spelling import Plain, dotted, value_of
 from semverguard.source import conventions
 from semverguard.source.libraries.protocol import Attribute, ClassView, Expression, Library, matches
+from semverguard.source.parsing.syntax import FunctionNode, last_name, statements
+from semverguard.source.summarise.class_calls import listed_fields, listed_value
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import as_constant
-from semverguard.source.summarise.records import listed_fields, listed_value
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -19,7 +20,6 @@ from semverguard.source.summarise.summary import (
     Function,
     Reference,
 )
-from semverguard.source.summarise.syntax import FunctionNode, last_name, statements
 
 _NO_MEMBERS = ("property", "nonmember", "staticmethod", "classmethod")
 _MAKERS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Callable
 
 from semverguard.source.libraries.protocol import Library
+from semverguard.source.parsing.syntax import last_name
 from semverguard.source.summarise.literals import Known
-from semverguard.source.summarise.summary import Fallback, Import, Served
-from semverguard.source.summarise.syntax import last_name
+from semverguard.source.summarise.summary import DunderGetattr, Import, Served
 
 
 class LazyLoader(Library):
@@ -14,14 +14,14 @@ class LazyLoader(Library):
 
     def served_by(
         self, call: ast.Call, known: Callable[[ast.expr], Known | None]
-    ) -> Fallback | None:
+    ) -> DunderGetattr | None:
         if last_name(call.func) == "attach_stub":
-            return Fallback(for_stub=True)
+            return DunderGetattr(for_stub=True)
         given = [*(k.value for k in call.keywords if k.arg == "submod_attrs"), *call.args[2:]]
         table = known(given[0]) if given else None
         if not table or not isinstance(table.value, dict):
             return None
-        return Fallback(
+        return DunderGetattr(
             {
                 name: Served(call.lineno, (Import(f".{module}", name),))
                 for module, names in table.value.items()

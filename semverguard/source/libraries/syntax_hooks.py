@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Callable, Iterator, Mapping
 
+from semverguard.source.parsing.syntax import FunctionNode
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Known
-from semverguard.source.summarise.summary import Class, Fallback, Function
-from semverguard.source.summarise.syntax import FunctionNode
+from semverguard.source.summarise.summary import Class, DunderGetattr, Function
 
 
 class SyntaxHooks:
@@ -23,7 +23,7 @@ class SyntaxHooks:
 
     def served_by(
         self, call: ast.Call, known: Callable[[ast.expr], Known | None]
-    ) -> Fallback | None:
+    ) -> DunderGetattr | None:
         """What a module serves after `__getattr__, ... = call`."""
         return None
 

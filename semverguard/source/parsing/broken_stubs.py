@@ -6,7 +6,7 @@ import re
 import tokenize
 from collections.abc import Iterator
 
-from semverguard.source.summarise.syntax import parse
+from semverguard.source.parsing.syntax import parse
 
 _BETWEEN = (tokenize.NL, tokenize.COMMENT, tokenize.INDENT, tokenize.DEDENT, tokenize.ENCODING)
 _CONTINUES = ("elif", "else", "except", "finally", "try")

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from semverguard.source.summarise.syntax import FunctionNode
+from semverguard.source.parsing.syntax import FunctionNode
 
 # What may stand between two tokens. Past 20 such pieces, anything is taken to follow.
 _PIECE = rb"(?>[\s\\)]++|#.*+)"

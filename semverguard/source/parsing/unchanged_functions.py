@@ -13,14 +13,14 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 
 from semverguard.model.spelling import Speller
-from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.syntax import (
+from semverguard.source.parsing.syntax import (
     FunctionNode,
     lines_at,
     parse_definitions,
     statements,
 )
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.functions import Reading
 
 # From `def` to the last line that is further in. The parser confirms that it is one function.
 _FUNCTION = re.compile(

@@ -6,8 +6,8 @@ from semverguard.model.api import (
     CONSTRUCTOR,
     EXCEPTION_ARGUMENTS,
     Binding,
+    BodyFacts,
     CallStyle,
-    Conduct,
     Kind,
     Member,
     Parameter,
@@ -76,7 +76,7 @@ class Constructors:
         if any(each.body.names.keys() & {CONSTRUCTOR, "__new__"} for each in ancestors):
             return None
         made = _from_fields(cls, record)
-        return _constructor(replace(made, conduct=Conduct(forwarded=made.signature)), None)
+        return _constructor(replace(made, body=BodyFacts(forwarded=made.signature)), None)
 
     def _with_fields(self, cls: Entity, member: Member) -> Member:
         """In a model, the keywords that each `__init__` hands to `super()` end up as fields."""
@@ -104,8 +104,8 @@ class Constructors:
                 is_lenient |= function.swallows_errors
         fields = _from_fields(cls, record)
         assert fields.signature
-        conduct = member.conduct or Conduct()
-        inner = conduct.forwarded or Signature()
+        body = member.body or BodyFacts()
+        inner = body.forwarded or Signature()
         known = {each.name: each for each in inner.parameters if not each.is_variadic}
         for each in fields.signature.parameters:
             if each.name not in taken:
@@ -113,8 +113,8 @@ class Constructors:
                 default = "..." if is_excused else each.default
                 known.setdefault(each.name, replace(each, default=default, annotation=None))
         forwarded = Signature((*known.values(), *filter(None, [rest])))
-        conduct = replace(conduct, forwarded=forwarded)
-        return replace(member, conduct=conduct, shims=(*member.shims, *fields.shims))
+        body = replace(body, forwarded=forwarded)
+        return replace(member, body=body, shims=(*member.shims, *fields.shims))
 
     def _first_defined(self, cls: Entity, name: str, start: int = 0) -> Member | None:
         for ancestor in self._names.hierarchy.order(cls)[start:]:
@@ -157,7 +157,7 @@ def _from_fields(cls: Entity, record: Record) -> Member:
         Kind.FUNCTION,
         signature=Signature(tuple(sorted(parameters, key=lambda p: not p.takes_position))),
         shims=(*(alias for field in fields for alias in field.aliases), *record.shims),
-        conduct=None if keeps_extra is None else Conduct(keeps_extra=keeps_extra),
+        body=None if keeps_extra is None else BodyFacts(keeps_extra=keeps_extra),
         origin=f"{cls.origin}.{CONSTRUCTOR}",
         location=cls.location,
     )
@@ -174,7 +174,7 @@ def _constructor(
         style=CallStyle.PLAIN,
         shims=method.shims,
         wrappers=method.wrappers,
-        conduct=method.conduct,
+        body=method.body,
         origin=method.origin,
         location=method.location,
     )

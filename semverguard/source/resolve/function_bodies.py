@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from semverguard.model.api import (
     CONSTRUCTOR,
-    Conduct,
+    BodyFacts,
     Form,
     Member,
     Parameter,
@@ -19,11 +19,11 @@ from semverguard.source.resolve.forms import form_of, is_required_key
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity
 from semverguard.source.resolve.values import Values
-from semverguard.source.summarise.conduct import is_hook
+from semverguard.source.summarise.function_bodies import is_hook
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay, Standing
 
 _MAX_CALLS = 4  # Of helpers that call helpers.
-_PLAIN = Conduct(always_raises=False)
+_PLAIN = BodyFacts(always_raises=False)
 _ON_INSTANCE = ("self.", "cls.", SUPER)
 
 
@@ -33,21 +33,23 @@ class FunctionBodies:
     ) -> None:
         self._names, self._values, self._member_of = names, values, member_of
 
-    def of(self, entity: Entity, function: Function, signature: Signature | None) -> Conduct | None:
+    def of(
+        self, entity: Entity, function: Function, signature: Signature | None
+    ) -> BodyFacts | None:
         if signature is None:
             return None
         forwarded = self._unpacked(signature) or (
             self._relayed(entity, function.relay) if function.relay else None
         )
         if entity.module.is_stub:
-            return Conduct(forwarded=forwarded) if forwarded else None
+            return BodyFacts(forwarded=forwarded) if forwarded else None
         hook = entity.owner is not None and is_hook(function)
         is_exempt = hook or signature.returns == NEVER or _is_placeholder(entity, function)
         raises = None if is_exempt else self._raises(entity, function, _MAX_CALLS)
         count, keywords = function.passed or (0, ())
         places = [p.name for p in signature.parameters[1 : count + 1]]
         length = None if _is_any_length(signature.returns) else function.tuple_length
-        conduct = Conduct(
+        body = BodyFacts(
             raises,
             hook,
             (*places, *keywords),
@@ -56,7 +58,7 @@ class FunctionBodies:
             forwarded,
             passed_by_position=len(places),
         )
-        return _PLAIN if conduct == _PLAIN else conduct
+        return _PLAIN if body == _PLAIN else body
 
     def _raises(self, entity: Entity, function: Function, depth: int) -> bool | None:
         if function.raises is not None:
@@ -81,9 +83,9 @@ class FunctionBodies:
         member = self._member_of(callee, is_bound) if isinstance(callee, Entity) else None
         if not (member and member.signature) or member.wrappers or member.shims:
             return None
-        if relay.callee.startswith(("self.", "cls.")) and member.conduct and member.conduct.is_hook:
+        if relay.callee.startswith(("self.", "cls.")) and member.body and member.body.is_hook:
             return None  # A subclass's method gets the call.
-        whole = member.signature.spelled_out(member.conduct.forwarded if member.conduct else None)
+        whole = member.signature.spelled_out(member.body.forwarded if member.body else None)
         places = [p.name for p in whole.parameters if p.takes_position][: relay.positions]
         taken = {*places, *relay.keywords, *relay.handled}
         left = [p for p in whole.parameters if p.name not in taken or p.is_variadic]

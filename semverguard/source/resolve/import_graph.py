@@ -14,7 +14,7 @@ from semverguard.source.resolve.exports import registered_in
 from semverguard.source.resolve.names import Names
 from semverguard.source.resolve.targets import Entity, Module
 from semverguard.source.summarise.literals import is_version_name
-from semverguard.source.summarise.summary import Import, Need
+from semverguard.source.summarise.summary import Import, ImportStatement
 
 
 class ImportGraph:
@@ -66,33 +66,43 @@ class ImportGraph:
             self._unchecked.append(module.path)
         if summary.raises_at:
             self._causes.append(Lack(module.name, Location(module.path, summary.raises_at)))
-        for need in summary.needs:
-            self._follow(module, need)
+        for statement in summary.imports:
+            self._follow(module, statement)
 
-    def _follow(self, module: Module, need: Need) -> None:
-        modules, source = self._names.modules, module.absolute(need.module)
-        whole = f"{source}.{need.name}" if need.name else source
+    def _follow(self, module: Module, statement: ImportStatement) -> None:
+        modules, source = self._names.modules, module.absolute(statement.module)
+        whole = f"{source}.{statement.name}" if statement.name else source
         top, lack = source.partition(".")[0], None
         if source in modules:
             loaded = whole if whole in modules else source
-            self._link(module.name, loaded, need.is_guarded)
+            self._link(module.name, loaded, statement.is_guarded)
             is_child = whole in modules and whole.rpartition(".")[0] == module.name
-            if is_child and not need.is_guarded and (need.name or need.module[0] != "."):
+            if (
+                is_child
+                and not statement.is_guarded
+                and (statement.name or statement.module[0] != ".")
+            ):
                 self._named[module.name].add(whole.rpartition(".")[2])
-            if need.is_guarded or whole in modules or self._has(modules[source], need.name or ""):
+            if (
+                statement.is_guarded
+                or whole in modules
+                or self._has(modules[source], statement.name or "")
+            ):
                 return
             lack = self._missing(whole) if modules[source].is_package else (whole, True)
-        elif need.is_guarded:
+        elif statement.is_guarded:
             return
         elif top in modules:
             lack = self._missing(source) if self._names.is_within_project(source) else None
         elif top and not is_stdlib(f"{top}."):
-            where = Location(module.path or "", need.line)
+            where = Location(module.path or "", statement.line)
             self._outside.setdefault(top, where)
-            if need.is_demanded:
+            if statement.is_demanded:
                 self._causes.append(Lack(module.name, where, top, False, True))
         if lack:
-            self._causes.append(Lack(module.name, Location(module.path or "", need.line), *lack))
+            self._causes.append(
+                Lack(module.name, Location(module.path or "", statement.line), *lack)
+            )
 
     def _link(self, importer: str, name: str, is_guarded: bool) -> None:
         self._loads[importer].add(name)

@@ -91,7 +91,7 @@ class Members:
             overloads=tuple(resolved(site, form) for form in function.overloads),
             binding=_IMPLICITLY_BOUND.get(entity.name, Binding.INSTANCE),
             style=style_of_result(self._names, entity, function),
-            conduct=self._bodies.of(entity, function, signature),
+            body=self._bodies.of(entity, function, signature),
             is_final=_is_final(function.decorators),
             gives=self._result_class(entity, function, signature),
             doc=entity.definition.doc,
@@ -121,7 +121,7 @@ class Members:
         if any(p.is_variadic for p in parameters) or sum(p.is_required for p in parameters) == 1:
             return None
         shown = replace(member, signature=call.signature, style=call.style, overloads=())
-        return replace(shown, conduct=None, gives=None)
+        return replace(shown, body=None, gives=None)
 
     def _result_class(
         self, entity: Entity, function: Function, signature: Signature | None
@@ -151,11 +151,9 @@ class Members:
         if bool(receiver) != bool(entity.owner):
             return member
         signature = Signature(receiver + inner.signature.parameters, member.signature.returns)
-        conduct = member.conduct and replace(
-            member.conduct, forwarded=inner.conduct and inner.conduct.forwarded
-        )
+        body = member.body and replace(member.body, forwarded=inner.body and inner.body.forwarded)
         return replace(
-            member, signature=signature, shims=inner.shims, wrappers=inner.wrappers, conduct=conduct
+            member, signature=signature, shims=inner.shims, wrappers=inner.wrappers, body=body
         )
 
     def _annotated_by_stub(self, entity: Entity, member: Member) -> Member:

@@ -9,7 +9,7 @@ from semverguard.source import conventions
 from semverguard.source.depth import MAX_LINKS
 from semverguard.source.libraries import described_base
 from semverguard.source.resolve.targets import Entity, External, Site, Target
-from semverguard.source.summarise.records import NAMED_TUPLE_BASE
+from semverguard.source.summarise.class_calls import NAMED_TUPLE_BASE
 from semverguard.source.summarise.summary import Call, Class, Reference, TypeExpression, Value
 
 Ancestor = Entity | External

@@ -26,7 +26,7 @@ from semverguard.source.summarise.summary import (
     Declared,
     Definition,
     Deleted,
-    Fallback,
+    DunderGetattr,
     Function,
     Import,
     Opaque,
@@ -47,7 +47,7 @@ class Names:
         self.stars = StarImports(modules, self.find, self._plainly)
         self.hierarchy = Hierarchy(self._find_base, is_foreign)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
-        self._installed: dict[Module, Fallback | None] = {}
+        self._installed: dict[Module, DunderGetattr | None] = {}
         self._followed: dict[tuple[Module, int], Target | None] = {}
 
     def find(self, site: Site, dotted: str) -> Target | None:
@@ -211,7 +211,7 @@ class Names:
                 case Import(source, str(inner)) if module.absolute(source) in self.modules:
                     module, name = self.modules[module.absolute(source)], inner
 
-    def fallback(self, module: Module) -> Fallback | None:
+    def fallback(self, module: Module) -> DunderGetattr | None:
         """The module's `__getattr__`: its own, or one that a helper which it calls installs."""
         summary = module.summary
         if summary.fallback or not summary.calls:
@@ -222,12 +222,12 @@ class Names:
                 is_local = callee.partition(".")[0] in summary.names
                 helper = self.find_quietly(Site(module), callee) if is_local else None
                 if isinstance(helper, Entity) and getattr(helper.value, "installs_getattr", False):
-                    self._installed[module] = Fallback(
+                    self._installed[module] = DunderGetattr(
                         dict.fromkeys(given, Served(1)), int(not given)
                     )
         return self._installed[module]
 
-    def asked_by(self, module: Module, fallback: Fallback) -> tuple[str, ...]:
+    def asked_by(self, module: Module, fallback: DunderGetattr) -> tuple[str, ...]:
         """The other projects' objects that a `__getattr__` asks, if it asks nothing else."""
         found = [self.find_quietly(Site(module), name) for name in fallback.forwards]
         outside = tuple(each.name for each in found if isinstance(each, External))

@@ -18,6 +18,7 @@ from semverguard.model.api import (
     Scope,
 )
 from semverguard.model.stdlib import is_stdlib
+from semverguard.source.cache import ECLIPSED, HIDDEN
 from semverguard.source.libraries.protocol import Project
 from semverguard.source.resolve.added_members import AddedMembers
 from semverguard.source.resolve.build_facts import BuildFacts
@@ -37,7 +38,6 @@ from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
 from semverguard.source.resolve.views import Views
-from semverguard.source.stored import ECLIPSED, HIDDEN
 from semverguard.source.summarise.summary import Class, Standing, Summary
 
 

@@ -11,14 +11,21 @@ from semverguard.model.types import head
 from semverguard.source.conventions import ANNOTATED_SPECIFIER, DEPRECATES
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.parsing.search import Search
+from semverguard.source.parsing.syntax import (
+    FunctionNode,
+    inner_blocks,
+    leaves,
+    statements,
+)
 from semverguard.source.parsing.unchanged_functions import Memory, ParsedFile
 from semverguard.source.pythons import Python
 from semverguard.source.summarise.branches import Branches, tests_type_checking
+from semverguard.source.summarise.class_calls import class_from_call, qualifier_of, specifier_in
 from semverguard.source.summarise.computed_names import ComputedWrites
-from semverguard.source.summarise.conduct import note_body
 from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
 from semverguard.source.summarise.dunder_getattr import read_fallback, with_tables
 from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.function_bodies import note_body
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.imports import (
     block_for_python_3,
@@ -32,7 +39,6 @@ from semverguard.source.summarise.literals import (
     is_version_name,
     may_be_release,
 )
-from semverguard.source.summarise.records import class_from_call, qualifier_of, specifier_in
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -40,7 +46,7 @@ from semverguard.source.summarise.summary import (
     Declared,
     Definition,
     Deleted,
-    Fallback,
+    DunderGetattr,
     Formula,
     Function,
     Import,
@@ -49,12 +55,6 @@ from semverguard.source.summarise.summary import (
     Standing,
     TypeExpression,
     Value,
-)
-from semverguard.source.summarise.syntax import (
-    FunctionNode,
-    inner_blocks,
-    leaves,
-    statements,
 )
 from semverguard.source.summarise.wrappers import wrapping_of
 
@@ -219,7 +219,7 @@ class Block:
         self.bind(node.name, function, node.lineno).doc = reading.doc
         return reading
 
-    def fallback(self) -> Fallback | None:
+    def fallback(self) -> DunderGetattr | None:
         """What `__getattr__` serves. Ask last, when the tables that it reads are complete."""
         definitions = self.names.get("__getattr__", ())
         if self._getattr and isinstance(self.latest("__getattr__"), Function):
@@ -228,7 +228,7 @@ class Block:
             has_tables = self.is_class and fallback.opaque and self._constants
             return with_tables(fallback, self._getattr, self._constants) if has_tables else fallback
         is_live = any(definition.standing is not Standing.TYPING for definition in definitions)
-        return Fallback(opaque=1) if is_live else None
+        return DunderGetattr(opaque=1) if is_live else None
 
     def change_constant(self, name: str, method: str, arguments: list[ast.expr]) -> None:
         """Follow `table.update(...)` and the like, or else forget what the container holds."""

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from semverguard.model.spelling import dotted
 from semverguard.source import conventions
+from semverguard.source.parsing.syntax import last_name, text_of
 from semverguard.source.pythons import LAST_MINOR, USUAL, Python
 from semverguard.source.summarise.literals import Known
-from semverguard.source.summarise.syntax import last_name, text_of
 
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,

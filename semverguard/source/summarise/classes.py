@@ -6,17 +6,18 @@ from functools import partial
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import METACLASS_HELPER_SUFFIX
 from semverguard.source.parsing.search import Search
+from semverguard.source.parsing.syntax import FunctionNode, last_name, statements, uncast
 from semverguard.source.summarise.blocks import Block
+from semverguard.source.summarise.class_calls import as_table_call
 from semverguard.source.summarise.computed_names import (
     namespace_parameter,
     namespace_writes,
     writes_in,
 )
-from semverguard.source.summarise.conduct import note_hook_calls
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.docstrings import doc_of, docstring_at, mark_attributes
+from semverguard.source.summarise.function_bodies import note_hook_calls
 from semverguard.source.summarise.functions import Reading
-from semverguard.source.summarise.records import as_table_call
 from semverguard.source.summarise.summary import (
     Class,
     Definition,
@@ -26,7 +27,6 @@ from semverguard.source.summarise.summary import (
     Reference,
     Standing,
 )
-from semverguard.source.summarise.syntax import FunctionNode, last_name, statements, uncast
 
 _RECEIVERS = ("self", "cls", "self.__class__")
 

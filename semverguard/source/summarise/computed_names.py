@@ -10,9 +10,7 @@ from semverguard.model.api import Open, Opening
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import EXPORTING_DECORATORS, LAZY_LOADER, NAMESPACE_READERS
 from semverguard.source.parsing.search import Search
-from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.literals import Known
-from semverguard.source.summarise.syntax import (
+from semverguard.source.parsing.syntax import (
     SCOPES,
     FunctionNode,
     inner_blocks,
@@ -21,6 +19,8 @@ from semverguard.source.summarise.syntax import (
     statements,
     text_of,
 )
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.literals import Known
 
 # These set only the names that other code has chosen.
 _COPY_NAMES = ("__setattr__", "__setstate__", "__copy__", "__deepcopy__")

@@ -6,7 +6,7 @@ import re
 from semverguard.model.api import Signature
 from semverguard.model.spelling import dotted
 from semverguard.source import conventions
-from semverguard.source.summarise.syntax import last_name, statements, text_of
+from semverguard.source.parsing.syntax import last_name, statements, text_of
 
 _DIRECTIVE = re.compile(r"^(?:\.\. (?:version-)?deprecated::.*|Deprecated:)(.*(?:\n+ +.*)*)", re.M)
 _MARKED_NAME = re.compile(r"(?:[\d.]+ )?(?:The )?[*`]+(\w+)[*`]")

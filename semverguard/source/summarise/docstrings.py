@@ -4,8 +4,8 @@ import ast
 import re
 
 from semverguard.model.api import Doc
+from semverguard.source.parsing.syntax import FunctionNode, lines_at, text_of
 from semverguard.source.summarise.summary import Class
-from semverguard.source.summarise.syntax import FunctionNode, lines_at, text_of
 
 _COMMENT_OR_STRING = re.compile(rb"""(?s)#[^\n]*|("{3}|'{3}|"|')(?>[^"'\\]+|\\.|(?!\1).)*+\1""")
 _PRIVATE = ":meta private:"

@@ -4,14 +4,14 @@ import ast
 
 from semverguard.model.spelling import dotted
 from semverguard.source.parsing.search import Search
+from semverguard.source.parsing.syntax import FunctionNode, last_name
 from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.summary import Listing
-from semverguard.source.summarise.syntax import FunctionNode, last_name
+from semverguard.source.summarise.summary import DunderAll
 
 _CONVERSIONS = ("list", "tuple", "sorted", "set", "frozenset")
 
 
-def extend(listing: Listing, node: ast.expr, at: int, expressions: Expressions) -> None:
+def extend(listing: DunderAll, node: ast.expr, at: int, expressions: Expressions) -> None:
     """Add the names of an expression that stands for a list of them."""
     match node:
         case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
@@ -47,7 +47,7 @@ def extend(listing: Listing, node: ast.expr, at: int, expressions: Expressions) 
                 listing.complete = False
 
 
-def append(listing: Listing, node: ast.expr, expressions: Expressions) -> None:
+def append(listing: DunderAll, node: ast.expr, expressions: Expressions) -> None:
     name = _name(node, expressions)
     if name is None:
         listing.complete = False
@@ -55,7 +55,7 @@ def append(listing: Listing, node: ast.expr, expressions: Expressions) -> None:
         listing.names.append(name)
 
 
-def call_method(listing: Listing, call: ast.Call, at: int, expressions: Expressions) -> None:
+def call_method(listing: DunderAll, call: ast.Call, at: int, expressions: Expressions) -> None:
     """`__all__.extend(...)` and the like."""
     match last_name(call.func), call.args:
         case "extend" | "update", [names]:

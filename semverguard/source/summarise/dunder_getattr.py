@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import WARNING_SUFFIX
 from semverguard.source.parsing.search import Search
+from semverguard.source.parsing.syntax import FunctionNode, inner_blocks, last_name, text_of
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.literals import Hole, Known, evaluate
-from semverguard.source.summarise.summary import Fallback, Import, Reference, Served
-from semverguard.source.summarise.syntax import FunctionNode, inner_blocks, last_name, text_of
+from semverguard.source.summarise.summary import DunderGetattr, Import, Reference, Served
 
 _LISTED = "__all__"  # Stands for every name in `__all__`.
 _MAX_STEPS = 20_000
@@ -31,10 +31,12 @@ class _Path(NamedTuple):
     deprecation: str | None = None
 
 
-def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bool) -> Fallback:
+def read_fallback(
+    node: FunctionNode, constants: dict[str, Known], is_method: bool
+) -> DunderGetattr:
     parameters = [*node.args.posonlyargs, *node.args.args][is_method:]
     if not parameters:
-        return Fallback(opaque=1)
+        return DunderGetattr(opaque=1)
     reader = _Reader(parameters[0].arg, constants)
     if any(path.names is None for path in reader.follow(node.body, _Path())):
         reader.exits.add(0)  # It runs off the end, and so returns None.
@@ -46,7 +48,9 @@ def read_fallback(node: FunctionNode, constants: dict[str, Known], is_method: bo
     return reader.fallback
 
 
-def with_tables(plain: Fallback, method: FunctionNode, tables: Mapping[str, Known]) -> Fallback:
+def with_tables(
+    plain: DunderGetattr, method: FunctionNode, tables: Mapping[str, Known]
+) -> DunderGetattr:
     """The class's own, as in `self._LAZY`. It stays opaque, since a subclass may have others."""
     constants = {f"{owner}.{name}": known for name, known in tables.items() for owner in _OWNERS}
     read = read_fallback(method, constants, is_method=True)
@@ -73,7 +77,7 @@ def installs_getattr(function: FunctionNode, search: Search) -> bool:
 
 class _Reader:
     def __init__(self, parameter: str, constants: dict[str, Known]) -> None:
-        self.fallback = Fallback()
+        self.fallback = DunderGetattr()
         self._parameter = parameter
         self._constants = constants
         self._imports: dict[str, Import] = {}

@@ -7,6 +7,7 @@ from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import Speller, dotted
 from semverguard.model.types import ANY, NONE, union
 from semverguard.source.conventions import is_generic_name
+from semverguard.source.parsing.syntax import FunctionNode, last_name, uncast
 from semverguard.source.summarise.literals import Known, as_constant, evaluate
 from semverguard.source.summarise.summary import (
     ITEMS,
@@ -19,7 +20,6 @@ from semverguard.source.summarise.summary import (
     TypeExpression,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, last_name, uncast
 
 _MAX_CALL_DEPTH = 3
 _MAX_FORMULA_NODES = 40

@@ -8,12 +8,7 @@ from semverguard.model.api import CallStyle, Doc
 from semverguard.model.spelling import dotted
 from semverguard.model.types import Type, head, mentions
 from semverguard.source.conventions import CALLABLE_MAKERS, FIELD_SPECIFIERS
-from semverguard.source.summarise.computed_names import writes_in
-from semverguard.source.summarise.conduct import callee_of
-from semverguard.source.summarise.deprecation import deprecation_in
-from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.summary import Call, Function, InstanceAttribute
-from semverguard.source.summarise.syntax import (
+from semverguard.source.parsing.syntax import (
     FunctionNode,
     last_name,
     leaves,
@@ -22,6 +17,11 @@ from semverguard.source.summarise.syntax import (
     text_of,
     uncast,
 )
+from semverguard.source.summarise.computed_names import writes_in
+from semverguard.source.summarise.deprecation import deprecation_in
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.function_bodies import callee_of
+from semverguard.source.summarise.summary import Call, Function, InstanceAttribute
 
 _ASSIGN_OR_CALL = {ast.Assign, ast.Expr, ast.AnnAssign, ast.For, ast.With}
 

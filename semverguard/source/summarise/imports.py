@@ -6,9 +6,9 @@ from collections.abc import Container, Iterator
 from semverguard.model.spelling import dotted
 from semverguard.model.stdlib import BUILT_IN, is_stdlib
 from semverguard.source.conventions import EXITS
+from semverguard.source.parsing.syntax import inner_blocks, last_name
 from semverguard.source.summarise.branches import tests_type_checking
-from semverguard.source.summarise.summary import Need
-from semverguard.source.summarise.syntax import inner_blocks, last_name
+from semverguard.source.summarise.summary import ImportStatement
 
 _Try = ast.Try | ast.TryStar
 _PYTHON_2_NAMES = {"basestring", "unicode", "unichr", "long", "xrange", "raw_input", "buffer"}
@@ -17,16 +17,20 @@ _PYTHON_2_NAMES |= {"cmp", "file", "execfile", "intern", "reduce", "reload", "St
 
 def imports_run_by(
     block: list[ast.stmt], is_guarded: bool = False, is_demanded: bool = False
-) -> Iterator[Need]:
+) -> Iterator[ImportStatement]:
     for node in block:
         if isinstance(node, ast.Import):
             yield from (
-                Need(each.name, None, node.lineno, is_guarded, is_demanded) for each in node.names
+                ImportStatement(each.name, None, node.lineno, is_guarded, is_demanded)
+                for each in node.names
             )
         elif isinstance(node, ast.ImportFrom):
             module = "." * node.level + (node.module or "")
             names = (None if each.name == "*" else each.name for each in node.names)
-            yield from (Need(module, name, node.lineno, is_guarded, is_demanded) for name in names)
+            yield from (
+                ImportStatement(module, name, node.lineno, is_guarded, is_demanded)
+                for name in names
+            )
         elif isinstance(node, ast.Try) and node.handlers and all(map(_gives_up, node.handlers)):
             yield from imports_run_by(node.body, is_guarded, True)
         elif isinstance(node, ast.If) and tests_type_checking(node.test):

@@ -11,26 +11,27 @@ from semverguard.model.spelling import dotted
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.parsing.broken_stubs import without_broken_statements
 from semverguard.source.parsing.errors import problem_of
+from semverguard.source.parsing.syntax import FunctionNode, statements, text_of
 from semverguard.source.parsing.unchanged_functions import Memory
 from semverguard.source.pythons import USUAL, Python
 from semverguard.source.summarise import computed_names, dunder_all
 from semverguard.source.summarise.blocks import Block, Context
+from semverguard.source.summarise.class_calls import set_defaults
 from semverguard.source.summarise.classes import define_class, define_product
 from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dunder_getattr import installs_getattr
 from semverguard.source.summarise.functions import Reading, instance_use
 from semverguard.source.summarise.imports import imports_run_by
 from semverguard.source.summarise.literals import Known, evaluate
-from semverguard.source.summarise.records import set_defaults
 from semverguard.source.summarise.summary import (
     Call,
     Class,
     Constant,
     Definition,
-    Fallback,
+    DunderAll,
+    DunderGetattr,
     Import,
     InstanceAttribute,
-    Listing,
     Opaque,
     Problem,
     Reference,
@@ -38,7 +39,6 @@ from semverguard.source.summarise.summary import (
     Summary,
     Value,
 )
-from semverguard.source.summarise.syntax import FunctionNode, statements, text_of
 from semverguard.source.summarise.wrappers import returned_function
 
 _ALL = "__all__"
@@ -111,7 +111,7 @@ def _summarise(context: Context) -> Summary:
         opening if generated is None else None,
         deprecation_in(module.body),
         block.attachments,
-        needs=list(imports_run_by(module.body)),
+        imports=list(imports_run_by(module.body)),
         imports_by_name=computed_names.imports_by_name(module, search),
         raises_at=next((node.lineno for node in module.body if isinstance(node, ast.Raise)), None),
         is_unchecked=any(map(_UNCHECKED.match, heading)),
@@ -125,13 +125,13 @@ def _summarise(context: Context) -> Summary:
 class _ModuleBlock(Block):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.listing: Listing | None = None
+        self.listing: DunderAll | None = None
         self.followed: set[ast.AST] = set()  # Statements whose computed names are known.
         self.calls: dict[str, tuple[str, ...]] = {}
         self.namings: list[Definition] = []
         self.registered: list[str] = []
         self._own_names: dict[str, ast.stmt] = {}  # Each is assigned `sys.modules[__name__]`.
-        self.attached: Fallback | None = None
+        self.attached: DunderGetattr | None = None
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
     def statement(self, node: ast.stmt) -> None:
@@ -174,7 +174,7 @@ class _ModuleBlock(Block):
     def bind(self, name: str, value: Value, line: int, known: Known | None = None) -> Definition:
         definition = super().bind(name, value, line, known)
         if name == _ALL and isinstance(value, Import):
-            self.listing = Listing(borrowed=[(_ALL, definition.at + 1)])
+            self.listing = DunderAll(borrowed=[(_ALL, definition.at + 1)])
         return definition
 
     def assign(self, target: ast.expr, node: ast.expr) -> Definition | None:
@@ -202,7 +202,7 @@ class _ModuleBlock(Block):
             case ast.Tuple(elts=[ast.Name(id="__getattr__"), *_]) if isinstance(node, ast.Call):
                 known = self.expressions.known
                 served = (library.served_by(node, known) for library in self.context.libraries)
-                self.attached = next(filter(None, served), Fallback(opaque=1))
+                self.attached = next(filter(None, served), DunderGetattr(opaque=1))
         return super().assign(target, node)
 
     def _register(self, key: ast.expr, node: ast.expr) -> None:
@@ -241,7 +241,7 @@ class _ModuleBlock(Block):
     def _assign_all(self, node: ast.expr) -> None:
         builds_on_itself = any(dotted(part) == _ALL for part in ast.walk(node))
         if self.listing is None or (self.is_certain and not builds_on_itself):
-            self.listing = Listing()
+            self.listing = DunderAll()
         dunder_all.extend(self.listing, node, next(self.context.order), self.expressions)
 
     def _attach(self, owner: str, name: str, node: ast.expr) -> None:

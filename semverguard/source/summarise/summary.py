@@ -168,7 +168,7 @@ class Served(_Data):
     deprecation: str | None = None
 
 
-class Fallback(_Data):
+class DunderGetattr(_Data):
     """What a `__getattr__` does."""
 
     served: dict[str, Served] = {}
@@ -190,7 +190,7 @@ class Class(_Value, tag=10):
     deprecation: str | None = None
     is_generic: bool = False
     slots: tuple[str, ...] = ()
-    fallback: Fallback | None = None
+    fallback: DunderGetattr | None = None
     sets_attributes: bool = False
     maps_aliases: bool = False  # A validator of the raw input looks at the fields' aliases.
     fills: tuple[str, ...] = ()  # The keys that such a validator puts in, and never reads.
@@ -221,7 +221,7 @@ Value = (
 )
 
 
-class Listing(_Data):
+class DunderAll(_Data):
     """`__all__`."""
 
     names: list[str] = []
@@ -236,7 +236,7 @@ class Problem(_Data):
     needs_python: str | None = None  # The version whose syntax the line appears to use.
 
 
-class Need(_Data):
+class ImportStatement(_Data):
     """One import that runs with the module."""
 
     module: str
@@ -249,14 +249,14 @@ class Need(_Data):
 class Summary(_Data):
     names: dict[str, list[Definition]] = {}
     stars: list[Definition] = []
-    listing: Listing | None = None
-    fallback: Fallback | None = None
+    listing: DunderAll | None = None
+    fallback: DunderGetattr | None = None
     open_because: Open | None = None
     deprecation: str | None = None
     # By name, what it assigns to the attributes of other objects, with each one's dotted name.
     attachments: dict[str, list[tuple[str, Definition]]] = {}
     problem: Problem | None = None
-    needs: list[Need] = []
+    imports: list[ImportStatement] = []
     imports_by_name: bool = False  # It may load modules that no statement names.
     raises_at: int | None = None
     is_unchecked: bool = False  # By a type checker.

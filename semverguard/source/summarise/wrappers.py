@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from semverguard.model.api import CallStyle, ParameterKind, Signature
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import COROUTINE_RUNNERS
-from semverguard.source.summarise.deprecation import deprecation_in
-from semverguard.source.summarise.expressions import Expressions
-from semverguard.source.summarise.functions import style_of
-from semverguard.source.summarise.summary import Wrapping
-from semverguard.source.summarise.syntax import (
+from semverguard.source.parsing.syntax import (
     FunctionNode,
     last_name,
     nodes_in_scope,
     statements,
     uncast,
 )
+from semverguard.source.summarise.deprecation import deprecation_in
+from semverguard.source.summarise.expressions import Expressions
+from semverguard.source.summarise.functions import style_of
+from semverguard.source.summarise.summary import Wrapping
 
 _PASS_THROUGH = ("cast", "update_wrapper", "wraps")
 _RESHAPERS = ("property", "cached_property", "classmethod", "staticmethod", "contextmanager")

@@ -65,18 +65,20 @@ def _implied(summaries: Iterable[Summary]) -> int | None:
 
 
 def _signs_in(summary: Summary) -> Iterator[_Sign]:
-    needs = [need for need in summary.needs if need.module.startswith("pydantic")]
-    for need in needs:
-        top, *rest = need.module.split(".")
+    statements = [
+        statement for statement in summary.imports if statement.module.startswith("pydantic")
+    ]
+    for statement in statements:
+        top, *rest = statement.module.split(".")
         if top not in ("pydantic", *_PACKAGES_OF_2):
             continue
-        if not {"v1", "version", "VERSION", "__version__"}.isdisjoint((*rest, need.name)):
+        if not {"v1", "version", "VERSION", "__version__"}.isdisjoint((*rest, statement.name)):
             yield _Sign.EITHER
-        elif top in _PACKAGES_OF_2 or need.name in _IMPORTS_OF_2:
-            yield _Sign.EITHER if need.is_guarded else _Sign.NEEDS_2
-        elif need.name in _IMPORTS_OF_1:
+        elif top in _PACKAGES_OF_2 or statement.name in _IMPORTS_OF_2:
+            yield _Sign.EITHER if statement.is_guarded else _Sign.NEEDS_2
+        elif statement.name in _IMPORTS_OF_1:
             yield _Sign.NEEDS_1
-    values = (each[-1].value for each in summary.names.values()) if needs else ()
+    values = (each[-1].value for each in summary.names.values()) if statements else ()
     for body in (value.names for value in values if isinstance(value, Class) and value.bases):
         options = getattr(body["Config"][-1].value, "names", ()) if "Config" in body else ()
         if MODEL_OPTIONS in body and body[MODEL_OPTIONS][-1].qualifier != "field":

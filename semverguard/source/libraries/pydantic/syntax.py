@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from semverguard.source.libraries.protocol import Library
+from semverguard.source.parsing.syntax import FunctionNode, last_name, text_of
 from semverguard.source.summarise.summary import Call, Class, Function
-from semverguard.source.summarise.syntax import FunctionNode, last_name, text_of
 
 MODEL_OPTIONS = "model_config"
 

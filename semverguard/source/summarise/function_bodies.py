@@ -6,8 +6,7 @@ import zlib
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import LEFT_TO_SUBCLASSES, MARKS_ABSTRACT, REFUSAL_ERRORS
 from semverguard.source.parsing.search import Search
-from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
-from semverguard.source.summarise.syntax import (
+from semverguard.source.parsing.syntax import (
     FunctionNode,
     last_name,
     leaves,
@@ -15,6 +14,7 @@ from semverguard.source.summarise.syntax import (
     text_of,
     uncast,
 )
+from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 
 _BY_KEY = ("pop", "get", "setdefault")
 _SIMPLE: set[type] = {ast.If, ast.Expr, ast.Assign, ast.AnnAssign, ast.Return}

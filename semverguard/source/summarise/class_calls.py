@@ -6,6 +6,7 @@ from typing import Any
 
 from semverguard.model.spelling import dotted
 from semverguard.source.conventions import ANNOTATED_SPECIFIER, METACLASS_NAME
+from semverguard.source.parsing.syntax import last_name, text_of
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Hole, as_constant
 from semverguard.source.summarise.summary import (
@@ -17,7 +18,6 @@ from semverguard.source.summarise.summary import (
     Reference,
     Value,
 )
-from semverguard.source.summarise.syntax import last_name, text_of
 
 _TUPLES = ("namedtuple", "NamedTuple")
 _QUALIFIERS = ("ClassVar", "InitVar", "KW_ONLY", "Required", "NotRequired", "TypeAlias", "Final")
