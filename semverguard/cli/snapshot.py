@@ -81,7 +81,7 @@ def snapshot(
         _say("", f"The goldens are stale. Run `{taken.command}`, and commit the result.")
         raise typer.Exit(GATE_FAILS)
     else:
-        _say(f"{held}, up to date.")
+        _say(f"{held}, {taken.state}.")
 
 
 def _describe(drift: "Drift", folder: str) -> Iterator[str]:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from semverguard.model.facts import Comparison
+from semverguard.model.facts import Change, Comparison
+from semverguard.model.rules import REMOVALS, Rule
 from semverguard.policy import report
 from semverguard.policy.classify import Classified, classify
 from semverguard.policy.report import Diff
@@ -53,7 +54,9 @@ def compare_sides(request: Request, old: Side | None, new: Side) -> Compared:
         return Compared(old, new, reading, Comparison(()))
     comparison = _compared(request, [old, new], reading)
     if reading.besides:
-        comparison = _with_missed(comparison, _compared(request, [old, new], reading.besides))
+        comparison = _with_missed(
+            comparison, _compared(request, [old, new], reading.besides), reading
+        )
     if request.options.confirm and len((reading.besides or reading).sources) < 2:
         new.warnings.append("--confirm has no effect: it needs Python source on both sides.")
     return Compared(old, new, reading, without_built_modules(comparison, old, new))
@@ -67,9 +70,20 @@ def _compared(request: Request, sides: list[Side], reading: Reading) -> Comparis
     return reading.compared(request.readers, request.environment)
 
 
-def _with_missed(of_goldens: Comparison, of_source: Comparison) -> Comparison:
+def _with_missed(of_goldens: Comparison, of_source: Comparison, reading: Reading) -> Comparison:
     seen = {(each.symbol, each.fact.rule) for cause in of_goldens.causes for each in cause}
-    missed = (c for c in of_source.causes if (c[0].symbol, c[0].fact.rule) not in seen)
+
+    def is_missed(change: Change) -> bool:
+        rule = (change.fact.suspected or change.fact).rule
+        if rule in (*REMOVALS, Rule.MEMBER_ADDED) and not change.confirmed:
+            return change.symbol.partition(".")[0] not in reading.recorded
+        return True
+
+    missed = (
+        (lead, *rest)
+        for lead, *rest in of_source.causes
+        if (lead.symbol, lead.fact.rule) not in seen and is_missed(lead)
+    )
     return Comparison((*of_goldens.causes, *missed), (*of_goldens.warnings, *of_source.warnings))
 
 

@@ -22,6 +22,9 @@ from semverguard.trees.git import WORKING_TREE, GitError
 from semverguard.trees.tree import Tree
 from semverguard.trees.working import working_tree
 
+_SAME_SOURCE = "and their source's API has not changed since"
+_UNCHECKED = "which were not checked"
+
 
 class Inspection(NamedTuple):
     """How to import the packages."""
@@ -38,6 +41,7 @@ class Snapshot(NamedTuple):
     wanted: dict[str, str]
     command: str  # What writes them.
     warnings: tuple[str, ...]
+    state: str = "up to date"  # What can be said of them, where no drift is found.
 
     @property
     def drift(self) -> list[Drift]:
@@ -83,7 +87,8 @@ def take_snapshot(
         past = find_past(request, None, folder, found)
         if not (past and past.is_outgrown_by(source)):
             note = renewal_note(before, folder, is_checked=past is not None)
-            return Snapshot(request.root / folder, found, found, command, (note,))
+            state = _SAME_SOURCE if past else _UNCHECKED
+            return Snapshot(request.root / folder, found, found, command, (note,), state)
     if inspection:
         api = _inspect(request.root, tree, header, inspection, source)
     elif header.method == "inspect":
@@ -109,7 +114,13 @@ def take_snapshot(
             "Delete the goldens there, or choose another folder with --goldens.",
             f"{folder}/{taken[0]}",
         )
-    notes = (f"{folder} also holds {name}. To leave it out, delete its goldens." for name in kept)
+    notes = [f"{folder} also holds {name}. To leave it out, delete its goldens." for name in kept]
+    shipped = find_packages(Project(tree), request.settings.packages) if packages else ()
+    notes += (
+        f"{name} ships too, and has no goldens. `check` reads its source."
+        for name in shipped
+        if file_name(name) not in wanted
+    )
     return Snapshot(request.root / folder, found, wanted, command, (*notes, *api.warnings))
 
 
@@ -147,8 +158,10 @@ def _by_digest(
 ) -> Snapshot:
     """All that can be checked of inspected goldens without importing anything."""
     wanted = {name: text.replace(str(before), str(now), 1) for name, text in found.items()}
-    warning = "Only the source was checked. Add --inspect to import the packages too."
-    return Snapshot(folder, found, wanted, command, (warning,))
+    warning = "These were made by importing. Add --inspect to check them in the same way."
+    if not (before.digest or now.digest):
+        return Snapshot(folder, found, found, command, (warning,), _UNCHECKED)
+    return Snapshot(folder, found, wanted, command, (warning,), _SAME_SOURCE)
 
 
 def _working_tree(request: Request) -> Tree:

@@ -15,6 +15,7 @@ from semverguard.releases.side import GoldenFile, Side, is_code
 from semverguard.wording import quoted
 
 if TYPE_CHECKING:
+    from semverguard.goldens.header import Header
     from semverguard.goldens.reader import Goldens
     from semverguard.settle.answers import Settler
     from semverguard.source.importable import Source
@@ -27,7 +28,8 @@ class Reading(NamedTuple):
     warnings: tuple[str, ...] = ()
     marks_deprecation: bool = True
     sources: "Sequence[Source]" = ()  # What the APIs were read from, unless that is goldens.
-    besides: "Reading | None" = None  # The source too, where the goldens may have missed a change.
+    besides: "Reading | None" = None  # The source too, for what the goldens do not record.
+    recorded: frozenset[str] = frozenset()  # The packages whose names the goldens are sure of.
 
     def settlers(self, readers: Readers, packages: Sequence[Path] = ()) -> "list[Settler]":
         """Those that only read. `packages` are the folders of an environment."""
@@ -168,11 +170,12 @@ def _from_goldens(
     old, new = headers[0], headers[-1]
     marks_deprecation = old is not None and old.dialect != "tensorflow"
     if new is None:
-        return Reading(apis, "goldens", (), marks_deprecation)
-    are_alike = old and old.method == new.method == "source" and old.packages == new.packages
-    # Another revision's goldens may be stale, and show less beside today's.
-    is_unproven = any(header and header.revision != REVISION for header in headers)
-    sources = _sources(request, sides if are_alike or is_unproven else sides[-1:], new.packages)
+        others = _beside_foreign_goldens(request, sides, apis[-1])
+        read = list(filter(None, _sources(request, sides, others))) if others else []
+        besides = from_source(read, whole) if len(read) == len(sides) else None
+        return Reading(apis, "goldens", (), marks_deprecation, besides=besides)
+    are_alike = old and old.method == new.method == "source"
+    sources = _sources(request, sides, _with_all_that_ships(sides, headers))
     is_from_source = bool(are_alike) and all(sources)
     notes = _verify_fresh(goldens[-1], sides[-1], sources[-1], are_compared=not is_from_source)
     read = list(filter(None, sources))
@@ -185,8 +188,31 @@ def _from_goldens(
             "If the package was renamed, run `semverguard snapshot --package NAME`. "
             "If it is gone, delete its goldens."
         )
-    besides = from_source(read, whole) if is_unproven and all(sources) else None
-    return Reading(apis, "goldens", notes, marks_deprecation, besides=besides)
+    besides = from_source(read, whole) if all(sources) else None
+    # Another revision's goldens may be stale, and show less beside today's.
+    are_current = all(header is None or header.revision == REVISION for header in headers)
+    recorded = _tops(apis[0]) & _tops(apis[-1]) if are_current else frozenset()
+    return Reading(apis, "goldens", notes, marks_deprecation, (), besides, recorded)
+
+
+def _tops(api: Api) -> frozenset[str]:
+    return frozenset(path.partition(".")[0] for each in api.surfaces.values() for path in each)
+
+
+def _with_all_that_ships(sides: Sequence[Side], headers: "Sequence[Header | None]") -> list[str]:
+    """Goldens may be of some packages only. An empty list stands for those that ship."""
+    shipped = {name for side in sides for name in find_packages(side.project)}
+    named = {name for header in headers if header for name in header.packages}
+    more = {name for name in named if name.partition(".")[0] not in shipped}
+    return sorted(shipped | more) if more else []
+
+
+def _beside_foreign_goldens(request: Request, sides: Sequence[Side], api: Api) -> list[str]:
+    """The packages that ship on both sides beside the one that another tool's goldens are of."""
+    if request.packages or not all(side.project.name for side in sides):
+        return []
+    shipped = set.intersection(*(set(find_packages(side.project)) for side in sides))
+    return sorted(shipped - _tops(api)) if shipped & _tops(api) else []
 
 
 def _require_packages(request: Request, apis: Sequence[Api]) -> None:

@@ -183,6 +183,35 @@ def test_the_gate_refuses_stale_goldens(repo, options):
     assert check(repo).code == 1
 
 
+@pytest.mark.parametrize("options", [[], ["--inspect"], None], ids=str)
+def test_a_package_without_goldens_is_read_from_its_source(repo, options):
+    repo.write({"src/kit/__init__.py": "def spin(): ...\n", "src/lib/__init__.py": "", INIT: None})
+    if options is None:  # Another tool's.
+        repo.commit(golden(), "v1.0.0")
+    else:
+        release(repo, "--package", "lib", *options)
+    assert check(repo).code == 0
+    repo.write({"src/kit/__init__.py": ""})
+    done = check(repo)
+    assert (done.code, "kit.spin" in done.out) == (1, True)
+
+
+def test_inspected_goldens_hide_no_broken_import(repo):
+    repo.write({"lib/_util.py": "size = 1\n", "lib/tools.py": "from lib._util import size\n"})
+    release(repo, "--inspect")
+    repo.write({"lib/_util.py": None})
+    done = check(repo)
+    assert (done.code, "import-broken" in done.out) == (1, True)
+
+
+def test_check_does_not_call_up_to_date_what_it_did_not_check(repo):
+    release(repo, "--inspect")
+    assert "has not changed since" in repo.run("snapshot", "--check").out
+    assert "up to date" in repo.run("snapshot", "--check", "--inspect").out
+    repo.run("snapshot", "--inspect", "--package", "packaging", "--goldens", "other")
+    assert "were not checked" in repo.run("snapshot", "--check", "--goldens", "other").out
+
+
 def test_later_runs_keep_the_dialect_and_packages(repo):
     repo.write({"second/__init__.py": "x = 1\n"})
     release(repo, "--dialect", "tensorflow", "--package", "second")

@@ -27,7 +27,8 @@ def stored(version, folder):
 )
 def released(repo, request):
     repo.commit(stored(*request.param) | pyproject("1.0.0", "shop"), "v1.0.0")
-    repo.write(pyproject("1.0.1", "shop"))
+    bumped = (repo.path / INIT).read_text().replace("1.0.0", "1.0.1")
+    repo.write(pyproject("1.0.1", "shop") | {INIT: bumped})
     return repo
 
 
