@@ -1,23 +1,38 @@
 """Why a break may not be one. `compare` raises these, and `settle` answers them."""
 
+from enum import StrEnum
+from typing import ClassVar
+
 from msgspec import Struct
 
 from semverguard.model.api import Open
 
 
+class Step(StrEnum):
+    """What a user can do to settle a doubt. The values are words of the JSON report."""
+
+    PYTHON = "python"  # Name an environment that has the dependency.
+    CONFIRM = "confirm"  # Import both sides.
+    WHEELS = "wheels"  # Build both sides, and import those.
+    WAIVER = "waiver"  # Only a person can tell.
+
+
 class _Doubt(Struct, frozen=True):
-    pass
+    """Each kind declares its `step`. A break makes the verdict incomplete if all of its open
+    doubts have one. With None it is a note, since such a change is most often harmless."""
 
 
 class MayInherit(_Doubt, frozen=True):
     """A dependency's class may have the lost name."""
 
+    step: ClassVar[Step] = Step.PYTHON
     base: str
 
 
 class MayBeServed(_Doubt, frozen=True):
     """A `__getattr__`, a computed name or the like may supply the lost name."""
 
+    step: ClassVar[Step] = Step.CONFIRM
     opening: Open
     is_old: bool  # It stood beside the name's own definition, and has not grown.
 
@@ -27,14 +42,21 @@ class MayBeSet(_Doubt, frozen=True):
 
     by_setattr: bool = False
 
+    @property
+    def step(self) -> Step | None:
+        return Step.CONFIRM if self.by_setattr else None
+
 
 class NeverCertain(_Doubt, frozen=True):
     """The lost name may never have existed at run time."""
+
+    step: ClassVar[None] = None
 
 
 class MayBringBase(_Doubt, frozen=True):
     """A dependency's class may itself derive from the lost base."""
 
+    step: ClassVar[Step] = Step.PYTHON
     base: str
     lost: str
 
@@ -42,18 +64,21 @@ class MayBringBase(_Doubt, frozen=True):
 class MayBeField(_Doubt, frozen=True):
     """Another project's base may have the record's field, which the reader would not list."""
 
+    step: ClassVar[Step] = Step.PYTHON
     base: str
 
 
 class MayBeWrapped(_Doubt, frozen=True):
     """A decorator that cannot be followed may keep the old uses working."""
 
+    step: ClassVar[None] = None
     wrapper: str
 
 
 class Unread(_Doubt, frozen=True):
     """A module has changed, and its code cannot be read."""
 
+    step: ClassVar[Step] = Step.WHEELS
     module: str
 
 
@@ -64,16 +89,19 @@ class Unread(_Doubt, frozen=True):
 class HandedOver(_Doubt, frozen=True):
     """The class's name now leads to another project's, which may well have the member."""
 
+    step: ClassVar[None] = None
     heir: str
 
 
 class MayHaveBeenUnhashable(_Doubt, frozen=True):
+    step: ClassVar[None] = None
     base: str
 
 
 class MayBeRespelled(_Doubt, frozen=True):
     """The gained base may be the lost one, under another name."""
 
+    step: ClassVar[None] = None
     base: str
 
 

@@ -145,10 +145,7 @@ class Phrase(StrEnum):
     TUPLE_RESIZED = "returns {new!s} values where it returned {old!s}", _VERB
 
     # What cannot be told
-    MAY_INHERIT = (
-        "the base class {base} may still supply it. To settle that, "
-        "pass {:--python} an environment that has its package"
-    )
+    MAY_INHERIT = "the base class {base} may still supply it"
     HIDDEN = "signature can no longer be seen, so it was not compared"
     REVEALED = "signature could not be seen before, so it was not compared"
     UNRECORDED = "is still listed, but what it holds is no longer recorded"

@@ -144,6 +144,12 @@ def _is_unbuilt(side: Side, source: Source, imported: Imported) -> bool:
         tagged = [name[name.index(".") :] for name in binaries if name.count(".") > 1]
         suffixes = imported.extension_suffixes
         return bool(tagged and suffixes) and not any(each in suffixes for each in tagged)
+    return needs_build(side)
+
+
+def needs_build(side: Side) -> bool:
+    """Whether it is source with code that has to be compiled."""
+    paths = side.tree.paths
     has_native_code = any(path.endswith(_NATIVE_SOURCES) for path in paths)
     return (
         has_native_code
