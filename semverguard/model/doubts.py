@@ -50,7 +50,11 @@ class MayBeSet(_Doubt, frozen=True):
 class NeverCertain(_Doubt, frozen=True):
     """The lost name may never have existed at run time."""
 
-    step: ClassVar[None] = None
+    by_computed_all: bool = False  # Only a computed `__all__` could tell.
+
+    @property
+    def step(self) -> Step | None:
+        return Step.CONFIRM if self.by_computed_all else None
 
 
 class MayBringBase(_Doubt, frozen=True):

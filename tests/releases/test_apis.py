@@ -45,14 +45,15 @@ def test_our_goldens_must_be_fresh_and_lead_to_real_lines(repo):
     assert fresh.json["changes"][0]["location"]["path"] == "lib/__init__.py"
 
 
-def test_our_goldens_say_which_packages_count(repo):
+def test_what_our_goldens_name_counts_beside_what_ships(repo):
     other = {"other/__init__.py": "def run(): ..."}
     repo.write(BOTH | other | pyproject("1.0.0", "other"))
     repo.run("snapshot", "--package", "lib")
     repo.commit({}, "v1.0.0")
     repo.write(ONE | {"other/__init__.py": ""})
     repo.run("snapshot")
-    assert outline(check(repo)) == ("goldens", [("member-removed", "lib.save")])
+    lost = [("member-removed", "lib.save"), ("member-removed", "other.run")]
+    assert outline(check(repo)) == ("goldens", lost)
 
 
 def test_our_goldens_do_not_pass_for_a_package_that_is_gone(repo):

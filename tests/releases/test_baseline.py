@@ -107,6 +107,19 @@ def test_a_frozen_release_is_compared_with_its_last_candidate(released):
     assert sides(released) == ("v2.0.0rc1", "2.0.0", "fail")
 
 
+def test_a_frozen_candidate_is_no_baseline_once_its_release_is_out(released):
+    released.commit({"semverguard.yaml": "versioning: {prerelease: frozen}"})
+    released.commit(pyproject("2.0.0rc1"), "v2.0.0rc1")
+    released.commit(pyproject("2.0.0rc2"), "v2.0.0rc2")
+    released.commit(pyproject("2.0.0"))
+    assert sides(released)[0] == "v2.0.0rc2"
+    released.commit({}, "v2.0.0")
+    released.commit({"README": "More."})
+    assert sides(released)[0] == "v2.0.0"
+    released.commit(pyproject("2.0.0.post1"))
+    assert sides(released)[0] == "v2.0.0"
+
+
 def test_a_first_release_passes_before_and_after_it_is_tagged(repo):
     repo.write(BOTH | pyproject("0.1.0"))
     assert sides(repo) == (None, "0.1.0", "pass")
