@@ -1,5 +1,7 @@
 """The special methods that are API."""
 
+import re
+
 _BINARY = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and xor or"
 ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 # The methods behind syntax and built-ins that a plain object does not support.
@@ -24,6 +26,36 @@ OF_EVERY_OBJECT = frozenset(
     )
     for name in names
 )
+
+
+SUBCLASS_HOOK = "__init_subclass__"
+# What Python, or a record's maker, uses to build and describe a class, or makes up for where it is
+# missing. An object without `__getstate__` is still pickled.
+_MACHINERY = OF_EVERY_OBJECT | {
+    f"__{name}__"
+    for names in (
+        "del getattr set_name length_hint release_buffer getnewargs getnewargs_ex setstate",
+        "prepare mro_entries instancecheck subclasscheck subclasses mro base bases orig_bases",
+        "name qualname module dict weakref slots match_args signature wrapped isabstractmethod",
+        "annotate annotate_func annotations post_init",
+        "attrs_init attrs_pre_init attrs_post_init attrs_init_subclass",
+        # Python 2's, which nothing calls any more.
+        "nonzero unicode metaclass cmp long div rdiv idiv getslice setslice delslice coerce",
+        "oct hex getinitargs",
+    )
+    for name in names.split()
+}
+# Any other double-underscore name is one by which some library knows a class, as numpy does by
+# `__array__`. IPython spells its own with one underscore, as in `_repr_html_`.
+LIBRARY_DUNDER = re.compile(
+    rf"(?!(?:{'|'.join(sorted(_MACHINERY | PROTOCOL_DUNDERS))})$)"
+    r"(?:__[^\W_]\w*__|_(?:repr|ipython)_\w*[^\W_]_)"
+)
+
+
+def is_library_dunder(name: str) -> bool:
+    """It is API where it is a method or a property. Data of such a name is bookkeeping."""
+    return name.endswith("_") and LIBRARY_DUNDER.fullmatch(name) is not None
 
 
 def is_public_member(name: str) -> bool:

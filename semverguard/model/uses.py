@@ -80,6 +80,23 @@ class Hash(Struct, frozen=True):
     pass
 
 
+class Vars(Struct, frozen=True):
+    """A use of an instance's `__dict__`: reading it, or assigning an attribute of one's own."""
+
+    attribute: str | None = None
+
+
+class WeakRef(Struct, frozen=True):
+    pass
+
+
+class Derive(Struct, frozen=True):
+    """A `class` statement with the class for a base, and with these class keywords."""
+
+    keywords: tuple[str, ...] = ()
+    unpacks_keywords: bool = False
+
+
 class Unpack(Struct, frozen=True):
     fields: tuple[str, ...]
 
@@ -125,6 +142,9 @@ Use = (
     | Subclass
     | IsInstance
     | Hash
+    | Vars
+    | WeakRef
+    | Derive
     | Unpack
 )
 CLASS_WAYS = (Way.AS_CLASS, Way.TESTED_FOR)

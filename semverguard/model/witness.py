@@ -74,6 +74,12 @@ def witness_of(change: Change) -> str | None:
             return f"assert issubclass({symbol}, {base})"
         case uses.Hash():
             return f"hash({instance_name(symbol)})"
+        case uses.Vars():
+            return f"vars({instance_name(symbol)})"
+        case uses.WeakRef():
+            return f"weakref.ref({instance_name(symbol)})"
+        case uses.Derive(keywords):
+            return f"class Mine({', '.join((symbol, *(f'{k}=...' for k in keywords)))}): ..."
         case uses.Unpack(fields):
             return f"[{', '.join(fields)}] = {instance_name(symbol)}"
     return None
