@@ -32,6 +32,8 @@ rules:
   submodule-unloaded: major
   member-disabled: major
   hook-changed: major
+  slots-added: major
+  subclassing-broken: major
   result-changed: major
   extra-removed: major
   entry-point-removed: major

@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from semverguard.model.dunders import is_library_dunder
 from semverguard.model.types import Type
 
 CONSTRUCTOR = "__init__"
@@ -18,7 +19,7 @@ MAX_CLASS_NESTING = 4
 
 
 def is_private(name: str) -> bool:
-    return name.startswith("_") and not name.endswith("__")
+    return name.startswith("_") and not (name.endswith("__") or is_library_dunder(name))
 
 
 class Location(Struct, frozen=True, order=True):
@@ -329,6 +330,9 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     sets_attributes: bool = False  # It calls `setattr` with computed names.
     # Of a dependency's class that cannot be read: the strings in its compiled code, if it has any.
     strings: frozenset[str] | None = None
+    # Whether instances have a `__dict__`, and can be weakly referred to. Slots take these away.
+    has_dict: bool | None = None
+    has_weakref: bool | None = None
 
     def may_hide(self, name: str) -> bool:
         return self.strings is not None and (not self.strings or name in self.strings)

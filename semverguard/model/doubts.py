@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from semverguard.model.api import Open
+from semverguard.model.api import Member, Open, Signature
 
 
 class Step(StrEnum):
@@ -109,6 +109,17 @@ class MayBeRespelled(_Doubt, frozen=True):
     base: str
 
 
+class MayBePassed(_Doubt, frozen=True):
+    """Code outside a hook's class may pass its new parameter, which old overrides do not take.
+
+    Its fact is the harmless addition, which stands unless such a call is found.
+    """
+
+    step: ClassVar[None] = None
+    hook: Member
+    was: Signature
+
+
 Doubt = (
     MayInherit
     | MayBeServed
@@ -121,4 +132,5 @@ Doubt = (
     | HandedOver
     | MayHaveBeenUnhashable
     | MayBeRespelled
+    | MayBePassed
 )

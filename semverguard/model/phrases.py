@@ -122,6 +122,12 @@ class Phrase(StrEnum):
     BASE_ADDED = "now derives from {bases}", _VERB
     RESIZED = "has {new!s} fields where it had {old!s}", _VERB
     UNHASHABLE = "instances cannot be hashed"
+    NO_DICT = "instances have no {:__dict__} now, for {:vars()} or for users' own attributes"
+    NO_WEAKREF = "instances cannot be weakly referred to"
+    NO_DICT_OR_WEAKREF = "instances have no {:__dict__} now, and cannot be weakly referred to"
+    NO_ROOM = "instances have slots now, and none for {name}"
+    REFUSES_HEIRS = "can no longer be subclassed, as {:__init_subclass__} raises", _VERB
+    NEEDS_CLASS_KEYWORD = "now needs the class keyword {name} of every subclass", _VERB
     NOT_CHECKABLE = "is no longer runtime-checkable", _VERB
     PYTHON_RAISED = "requires Python {new}, which drops {dropped!s}", _VERB
 

@@ -238,12 +238,28 @@ class Rule(StrEnum):
     HOOK_CHANGED = (
         "hook-changed",
         "Changed",
-        "A class passes a new argument to a method that subclasses must supply.",
+        "The library passes a new argument to a method that subclasses must supply.",
         "The users' overrides do not take it, although it is optional in the base.",
         "class Probe:\n    def check(self): raise NotImplementedError\n"
         "    def run(self): self.check()",
         "class Probe:\n    def check(self, deep=False): raise NotImplementedError\n"
         "    def run(self): self.check(deep=True)",
+    )
+    SLOTS_ADDED = (
+        "slots-added",
+        "Changed",
+        "A class has slots now, so that instances lose their `__dict__` or weak references.",
+        "`vars()`, `weakref.ref()` and assigning an attribute of one's own raise.",
+        "class Node: ...",
+        "class Node:\n    __slots__ = ()",
+    )
+    SUBCLASSING_BROKEN = (
+        "subclassing-broken",
+        "Changed",
+        "`__init_subclass__` now always raises, or needs another class keyword.",
+        "The `class` statements of existing subclasses raise.",
+        "class Plugin: ...",
+        "class Plugin:\n    def __init_subclass__(cls, *, name): ...",
     )
     RESULT_CHANGED = (
         "result-changed",
@@ -474,4 +490,4 @@ OF_DISTRIBUTION = (
     Rule.DISTRIBUTION_EXTENDED,
 )
 # These concern only those who derive from a class.
-FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.MADE_FINAL)
+FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.SUBCLASSING_BROKEN, Rule.MADE_FINAL)

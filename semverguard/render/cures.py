@@ -34,6 +34,8 @@ _CURES = {
     Rule.SUBMODULE_UNLOADED: "import `{name}` in its package again, or serve it by `__getattr__`",
     Rule.MEMBER_DISABLED: "let `{name}` go on working, with a DeprecationWarning",
     Rule.HOOK_CHANGED: "pass `{name}` only to overrides that take it",
+    Rule.SLOTS_ADDED: "give it slots for `__dict__` and `__weakref__` too",
+    Rule.SUBCLASSING_BROKEN: "give `{name}` a default",
     Rule.RESULT_CHANGED: "keep the old result, and give the new one another function",
     Rule.EXTRA_REMOVED: "keep the extra `{name}`, even if it is empty",
     Rule.ENTRY_POINT_REMOVED: "keep the entry point `{name}`, and what it leads to",
@@ -43,6 +45,9 @@ _BY_PHRASE = {
     Phrase.INSERTED: "put `{inserted}` last, or make it keyword-only",
     Phrase.LEFT_ALL: "list `{name}` in `__all__` again",
     Phrase.BASE_SUPERSEDED: "derive from `{old}`, and give the new classes other names",
+    Phrase.NO_DICT: "give it a slot for `__dict__` too",
+    Phrase.NO_WEAKREF: "give it a slot for `__weakref__` too, as a record's `weakref_slot` does",
+    Phrase.REFUSES_HEIRS: "let `__init_subclass__` give a DeprecationWarning, and not raise",
     Phrase.UNHASHABLE: "define `__hash__` too",
 }
 

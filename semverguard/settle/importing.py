@@ -11,6 +11,7 @@ from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Lack, Locati
 from semverguard.model.doubts import (
     Doubt,
     MayBeField,
+    MayBePassed,
     MayBeSet,
     MayBeWrapped,
     MayBringBase,
@@ -91,6 +92,8 @@ class Importing:
                 return Answer.HOLDS if lost.rpartition(".")[2] in names else Answer.BREAKS
             case MayBeWrapped() if fact.parameter:
                 return doubt  # A wrapper's signature is most often the one that it wraps.
+            case MayBePassed():
+                return doubt  # Importing calls no hook.
             case NeverCertain() if self._had.get(symbol) is False:
                 return Answer.HOLDS
         if fact.rule in REMOVALS and question.name != CONSTRUCTOR:

@@ -183,6 +183,13 @@ class Field(Struct, frozen=True):
     is_frozen: bool = False  # Even where the record is not.
 
 
+class Slots(NamedTuple):
+    """What one class adds to its instances, besides its fields. None: it cannot be told."""
+
+    has_dict: bool | None = None
+    has_weakref: bool | None = None
+
+
 class Record(Struct, frozen=True):
     """A class whose constructor is made from its fields."""
 
@@ -202,6 +209,7 @@ class Record(Struct, frozen=True):
     # For the library itself, when it reads the class's heirs.
     options: Options = {}
     style: object = None
+    slots: Slots | None = Slots()  # None: its maker leaves that to the class's own statement.
 
     @property
     def stores_fields(self) -> bool:
@@ -283,6 +291,7 @@ def as_value(function: Member, kind: Kind, writable: bool | None = None) -> Memb
         function.deprecation,
         writable=writable,
         annotation=returns,
+        gives=function.gives if kind is Kind.ATTRIBUTE else None,
         origin=function.origin,
         location=function.location,
     )

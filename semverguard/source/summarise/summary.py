@@ -199,6 +199,7 @@ class Class(_Value, tag=10):
     handed_to: tuple[str, ...] = ()  # Functions that the module calls with the class.
     generics: tuple[Type, ...] = ()  # The bases that have type arguments.
     type_parameters: tuple[tuple[str, bool], ...] = ()  # Of the new syntax, with "has a default".
+    has_known_slots: bool = False  # It has a `__slots__`, and `slots` is all that this holds.
 
     @property
     def reworked_by(self) -> tuple[str, ...]:
