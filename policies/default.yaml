@@ -57,6 +57,7 @@ rules:
 
   # Harmless, or impossible to tell. What cannot be told raises a warning too.
   distribution-extended: patch
+  requirement-changed: patch
   default-deferred: patch
   value-changed: patch
   annotation-changed: patch

@@ -53,7 +53,9 @@ def compare(old: Api, new: Api, known: LookUp) -> Differences:
     warnings += import_warnings(old, new)
     wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
     root = _root(new if any(new.surfaces.values()) else old)
-    return Differences(changes, surfaces, [Change(fact, root) for fact in wholes], warnings)
+    name = new.distribution.name or old.distribution.name or root
+    of_distribution = [Change(fact, name, package=root) for fact in wholes]
+    return Differences(changes, surfaces, of_distribution, warnings)
 
 
 def _is_marked_private(change: Change, old: Surface, new: Surface) -> bool:
@@ -106,6 +108,6 @@ def _python_requirement(old: Api, new: Api) -> Fact | None:
 
 
 def _root(api: Api) -> str:
-    """The name under which a change to the whole distribution stands."""
+    """The first package, which stands for a distribution that has no name."""
     paths = [path for surface in api.surfaces.values() for path in surface]
     return min(paths, key=lambda path: (path.count("."), path), default="python")

@@ -265,6 +265,23 @@ class Open(Struct, frozen=True, array_like=True):
         return Open(first.how, first.subject, through, ways, is_inward)
 
 
+class TooNew(Struct, frozen=True, array_like=True, tag=True):
+    """A module needs a later Python than one that the metadata admits."""
+
+    admitted: str
+    needed: str
+
+
+class Dropped(Struct, frozen=True, array_like=True, tag=True):
+    """A module needs a package that a requirement no longer brings."""
+
+    requirement: str  # The distribution's name.
+    is_its_package: bool  # Else no other requirement accounts for the package, and that is all.
+    others: tuple[str, ...]  # The requirements that are left, and may bring it too...
+    python: str  # ...on a Python...
+    platform: str  # ...and a platform that have lost it.
+
+
 class Lack(Struct, frozen=True, array_like=True):
     """Why importing a module fails, or may."""
 
@@ -273,6 +290,7 @@ class Lack(Struct, frozen=True, array_like=True):
     target: str = ""  # What is not there. Empty where the module itself raises.
     is_certain: bool = True  # Else a build may make it.
     is_foreign: bool = False
+    unmet: TooNew | Dropped | None = None  # It ships whole, but an installation is not enough.
 
 
 class Loading(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -381,6 +399,10 @@ class Distribution(Struct, frozen=True, omit_defaults=True):
     typed: tuple[str, ...] | None = None  # The packages that have `py.typed`.
     requirements: tuple[str, ...] | None = None  # Those of every installation.
     optional: tuple[str, ...] = ()  # Those of the extras.
+    by_extra: Mapping[str, tuple[str, ...]] = {}  # The same, for each extra that can be read.
+    name: str | None = None
+    # For a comparison: those of its extras in question that only the project's developers use.
+    for_developers: tuple[str, ...] = ()
 
 
 class Api(Struct, frozen=True, eq=False):

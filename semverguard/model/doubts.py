@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from semverguard.model.api import Member, Open, Signature
+from semverguard.model.api import Dropped, Member, Open, Signature
 
 
 class Step(StrEnum):
@@ -86,6 +86,13 @@ class Unread(_Doubt, frozen=True):
     module: str
 
 
+class MayBeInstalled(_Doubt, frozen=True):
+    """The module may not be the dropped requirement's, or another requirement may bring it."""
+
+    module: str
+    dropped: Dropped
+
+
 # The rest come with facts that are made up for the asking. Unless the dependency's class can be
 # read and bears them out, they are dropped.
 
@@ -129,6 +136,7 @@ Doubt = (
     | MayBeField
     | MayBeWrapped
     | Unread
+    | MayBeInstalled
     | HandedOver
     | MayHaveBeenUnhashable
     | MayBeRespelled

@@ -47,6 +47,11 @@ class Change(Struct, frozen=True, cache_hash=True):
     demands: tuple[str, ...] = ()
     confirmed: bool = False  # Importing the two sides showed the break.
     holders: tuple[Scope, Scope] | None = None  # Its two scopes, until its doubts are settled.
+    package: str = ""  # Of a change to the distribution: a policy may name it by this one too.
+
+    @property
+    def policy_names(self) -> tuple[str, ...]:
+        return (self.symbol, self.package) if self.package else (self.symbol,)
 
     @property
     def scope_path(self) -> str:

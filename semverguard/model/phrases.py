@@ -135,6 +135,10 @@ class Phrase(StrEnum):
     REPARAMETRISED = "changed its number of type arguments from {old!s} to {new!s}", _VERB
     MATCH_CHANGED = "no longer matches {old} by position", _VERB
     MADE_FINAL = "is now final", _VERB
+    REQUIRES = "now requires {new}", _VERB
+    REQUIRES_NO_LONGER = "no longer requires {old}", _VERB
+    REQUIRES_INSTEAD = "now requires {new} in place of {old}", _VERB
+    REQUIRES_WITH_EXTRA = "now installs {name} only with the extra {extra}", _VERB
     EXTRA = "extra {name} {said}"
     ENTRY_POINT = "entry point {name} of {group} {said}"
     DEAD_TARGET = "leads to {target}, which is gone"
@@ -143,6 +147,15 @@ class Phrase(StrEnum):
     # What importing and calling do
     IMPORTS_MISSING = "cannot be imported: {importer} imports {target}, which does not ship", _VERB
     IMPORTS_FOREIGN = "cannot be imported without {target}, which {importer} now needs", _VERB
+    IMPORTS_DROPPED = (
+        "cannot be imported: {importer} imports {target}, but {requirement} is no longer required",
+        _VERB,
+    )
+    IMPORTS_TOO_NEW = (
+        "cannot be imported on Python {admitted!s}, which the metadata admits: "
+        "{importer} uses {target}, which needs {needed!s}",
+        _VERB,
+    )
     IMPORT_RAISES = "cannot be imported: {importer} raises", _VERB
     IMPORT_FAILS = "cannot be imported: {error}", _VERB
     UNLOADED = "is no longer loaded by importing its package", _VERB
@@ -152,6 +165,11 @@ class Phrase(StrEnum):
 
     # What cannot be told
     MAY_INHERIT = "the base class {base} may still supply it"
+    MAY_BE_INSTALLED = (
+        "{said}, unless {target} comes with another distribution. To settle that, "
+        "pass {:--python} an environment that has the requirements",
+        _VERB,
+    )
     HIDDEN = "signature can no longer be seen, so it was not compared"
     REVEALED = "signature could not be seen before, so it was not compared"
     UNRECORDED = "is still listed, but what it holds is no longer recorded"

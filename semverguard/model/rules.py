@@ -214,7 +214,8 @@ class Rule(StrEnum):
         "import-broken",
         "Changed",
         "A public module that could be imported no longer can.",
-        "It raises, or imports something that does not ship. It is reported once, at the cause.",
+        "It raises, imports something that does not ship or is no longer required, or needs a "
+        "later Python than the metadata admits. It is reported once, at the cause.",
         "import json",
         "import json\nfrom . import codecs",
     )
@@ -272,7 +273,7 @@ class Rule(StrEnum):
     EXTRA_REMOVED = (
         "extra-removed",
         "Removed",
-        "An extra is gone. Those for developing the project do not count.",
+        "An extra is gone. One that neither the docs nor the shipped code ask for does not count.",
         "Installers only warn, so users lose its dependencies and fail at run time.",
         '[project.optional-dependencies]\nyaml = ["pyyaml"]',
         "",
@@ -416,6 +417,14 @@ class Rule(StrEnum):
         "",
         '[project.scripts]\nserve = "lib:main"',
     )
+    REQUIREMENT_CHANGED = (
+        "requirement-changed",
+        "Changed",
+        "A requirement is added, dropped, narrowed or moved to an extra.",
+        "The API is the same, but users get other distributions, which may clash with their own.",
+        'dependencies = ["pyyaml>=5"]',
+        'dependencies = ["pyyaml>=6"]',
+    )
     DEFAULT_DEFERRED = (
         "default-deferred",
         "Changed",
@@ -481,13 +490,15 @@ class Rule(StrEnum):
 
 RULES = {rule.value: rule for rule in Rule}
 REMOVALS = (Rule.MEMBER_REMOVED, Rule.DEPRECATED_MEMBER_REMOVED)
-# These are told under a package's name, but concern nothing in it.
+# These are told under the distribution's name, which may be a package's too, but concern nothing
+# in that package.
 OF_DISTRIBUTION = (
     Rule.PYTHON_REQUIREMENT_RAISED,
     Rule.EXTRA_REMOVED,
     Rule.ENTRY_POINT_REMOVED,
     Rule.TYPING_MARKER_REMOVED,
     Rule.DISTRIBUTION_EXTENDED,
+    Rule.REQUIREMENT_CHANGED,
 )
 # These concern only those who derive from a class.
 FOR_HEIRS = (Rule.ABSTRACT_ADDED, Rule.HOOK_CHANGED, Rule.SUBCLASSING_BROKEN, Rule.MADE_FINAL)

@@ -42,6 +42,8 @@ _CURES = {
     Rule.TYPING_MARKER_REMOVED: "ship `py.typed` again",
 }
 _BY_PHRASE = {
+    Phrase.IMPORTS_DROPPED: "require `{requirement}` again, or guard the import of `{target}`",
+    Phrase.IMPORTS_TOO_NEW: "do without `{target}`, or raise `requires-python` to `>={needed}`",
     Phrase.INSERTED: "put `{inserted}` last, or make it keyword-only",
     Phrase.LEFT_ALL: "list `{name}` in `__all__` again",
     Phrase.BASE_SUPERSEDED: "derive from `{old}`, and give the new classes other names",

@@ -10,6 +10,7 @@ from semverguard.model.api import CONSTRUCTOR, Scope
 from semverguard.model.doubts import (
     Doubt,
     MayBeField,
+    MayBeInstalled,
     MayBeServed,
     MayBeSet,
     MayBeWrapped,
@@ -82,7 +83,7 @@ def settled(question: Question, settlers: Sequence[Settler]) -> Fact | None:
     if not still_open:
         return fact
     said = _told(still_open[0], question)
-    return Fact(Rule.UNVERIFIABLE, said, fact.parameter, suspected=fact)
+    return Fact(Rule.UNVERIFIABLE, said, fact.parameter, lack=fact.lack, suspected=fact)
 
 
 def _told(doubt: Doubt, question: Question) -> Said:
@@ -98,6 +99,8 @@ def _told(doubt: Doubt, question: Question) -> Said:
             return Phrase.MAY_BE_PROPERTY(said=fact.said, wrapper=wrapper)
         case MayBeWrapped(wrapper):
             return Phrase.BRIDGED(said=fact.said, wrapper=wrapper)
+        case MayBeInstalled(module):
+            return Phrase.MAY_BE_INSTALLED(said=fact.said, target=module)
         case Unread():
             return fact.said
         case MayInherit(base):
