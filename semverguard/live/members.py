@@ -88,6 +88,8 @@ class Describer:
         parameters = list(signature.parameters.values())
         if has_receiver and parameters and parameters[0].kind < inspect.Parameter.VAR_POSITIONAL:
             del parameters[0]
+        if has_receiver and parameters and _hides_defaults(function, parameters):
+            return None
         described = [
             [
                 each.name,
@@ -145,6 +147,13 @@ def peek(value: object, name: str) -> Any:
 
 def is_class(value: object) -> bool:
     return issubclass(type(value), type)
+
+
+def _hides_defaults(function: object, parameters: list[inspect.Parameter]) -> bool:
+    """Before version 3, Cython shows every parameter of an extension type's method as required."""
+    kind = type(function)
+    is_early = (kind.__module__, kind.__name__) == ("builtins", "cython_function_or_method")
+    return is_early and all(each.default is each.empty for each in parameters)
 
 
 def _documented_signature(function: object, has_receiver: bool) -> list[Any] | None:

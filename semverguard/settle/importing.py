@@ -23,7 +23,7 @@ from semverguard.model.phrases import Phrase
 from semverguard.model.rules import REMOVALS, Rule
 from semverguard.model.uses import Import
 from semverguard.settle.answers import Answer, Question, Settler, settle
-from semverguard.settle.run_time import ImportedSide, is_described, unread_changes
+from semverguard.settle.run_time import ImportedSide, is_described, unread_changes, with_read_origins
 from semverguard.wording import some
 
 _Identity = tuple[str, Rule, str | None]
@@ -45,6 +45,7 @@ def confirmed(
     live = [each for each in live if new.scope_imported(each.scope_path)]
     told = set(map(_identity, found.changes))
     added = [each for each in unread_changes(live, old, new) if _identity(each) not in told]
+    added = with_read_origins(added, found.changes)
     importing = Importing(old, new, live, [*found.changes, *added])
     kept = [*filter(importing.may_be_real, found.changes), *importing.borne_out(added)]
     kept += (each for each in _broken_imports(old, new) if _identity(each) not in told)

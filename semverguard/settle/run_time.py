@@ -1,6 +1,6 @@
 """The changes that importing two releases shows, and reading them could not."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -102,3 +102,19 @@ def unread_changes(found: list[Change], old: ImportedSide, new: ImportedSide) ->
             while path and not (scope := new.scope_read(path)):
                 path = path.rpartition(".")[0]
             yield replace(change, location=scope and scope.locate(change.name), follows=None)
+
+
+def with_read_origins(added: list[Change], read: list[Change]) -> list[Change]:
+    """So that a change which reading found under another name stands together with it."""
+
+    def likeness(change: Change) -> Hashable:
+        holder = "" if change.form is Form.MODULE else change.scope_path.rpartition(".")[2]
+        return holder, change.name, change.fact.said
+
+    origins = {likeness(each): member.origin for each in read if (member := each.old or each.new)}
+    marked = []
+    for change in added:
+        origin = origins.get(likeness(change))
+        old, new = (each and replace(each, origin=origin) for each in (change.old, change.new))
+        marked.append(replace(change, old=old, new=new) if origin else change)
+    return marked
