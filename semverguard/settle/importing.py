@@ -23,7 +23,12 @@ from semverguard.model.phrases import Phrase
 from semverguard.model.rules import REMOVALS, Rule
 from semverguard.model.uses import Import
 from semverguard.settle.answers import Answer, Question, Settler, settle
-from semverguard.settle.run_time import ImportedSide, is_described, unread_changes, with_read_origins
+from semverguard.settle.run_time import (
+    ImportedSide,
+    is_described,
+    unread_changes,
+    with_read_origins,
+)
 from semverguard.wording import some
 
 _Identity = tuple[str, Rule, str | None]
