@@ -282,6 +282,15 @@ class Dropped(Struct, frozen=True, array_like=True, tag=True):
     platform: str  # ...and a platform that have lost it.
 
 
+class NameFilter(Struct, frozen=True, array_like=True):
+    """What an opaque `__getattr__` shows of the names that it serves. Goldens do not record it."""
+
+    admitted: frozenset[str] = frozenset()  # The names, prefixes and patterns that it looks for.
+    refused: frozenset[str] = frozenset()  # Those for which it raises.
+    takes_any: bool = False  # A name needs none of `admitted` to be served.
+    ways: int = 0  # How many places it looks in, whose names cannot be read.
+
+
 class Lack(Struct, frozen=True, array_like=True):
     """Why importing a module fails, or may."""
 
@@ -351,6 +360,7 @@ class Scope(Struct, frozen=True, eq=False, omit_defaults=True):
     # Whether instances have a `__dict__`, and can be weakly referred to. Slots take these away.
     has_dict: bool | None = None
     has_weakref: bool | None = None
+    name_filter: NameFilter | None = None
 
     def may_hide(self, name: str) -> bool:
         return self.strings is not None and (not self.strings or name in self.strings)

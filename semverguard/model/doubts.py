@@ -37,6 +37,20 @@ class MayBeServed(_Doubt, frozen=True):
     is_old: bool  # It stood beside the name's own definition, and has not grown.
 
 
+class MayHaveServed(_Doubt, frozen=True):
+    """A `__getattr__` is gone or takes fewer names, and which it served cannot be read."""
+
+    step: ClassVar[Step] = Step.CONFIRM
+    candidates: tuple[str, ...]  # Names that its code suggests. Most may never have existed.
+
+
+class MayBeAwaited(_Doubt, frozen=True):
+    """A decorator that cannot be followed may run the coroutine, and give its result."""
+
+    step: ClassVar[Step] = Step.WAIVER
+    wrapper: str
+
+
 class MayBeSet(_Doubt, frozen=True):
     """Code that runs later may assign the attribute."""
 
@@ -130,6 +144,8 @@ class MayBePassed(_Doubt, frozen=True):
 Doubt = (
     MayInherit
     | MayBeServed
+    | MayHaveServed
+    | MayBeAwaited
     | MayBeSet
     | NeverCertain
     | MayBringBase

@@ -184,6 +184,14 @@ class Phrase(StrEnum):
     INVISIBLE = "is no longer visible, but {doubt}", _VERB
     UNSET = "is no longer set from the start, but {doubt}", _VERB
     MAY_SUPPLY = "{supplier!s} may still supply it"
+    GETATTR_GONE = (
+        "is gone or has a fixed list, and what it served before cannot be read",
+        _VERB,
+    )
+    GETATTR_NARROWED = "serves names in fewer ways, and which are lost cannot be read", _VERB
+    NO_LONGER_ADMITS = "no longer looks for {words!s}, so names that it served may be gone", _VERB
+    NOW_REFUSES = "now refuses {words!s}, which it may have served", _VERB
+    MAY_BE_AWAITED = "{said}, unless @{wrapper} runs the coroutine"
     MAY_SET = "a method may still set it"
     NEVER_CERTAIN = "it was never certain to be set"
 

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from semverguard.model.api import CONSTRUCTOR, Scope
 from semverguard.model.doubts import (
     Doubt,
+    MayBeAwaited,
     MayBeField,
     MayBeInstalled,
     MayBeServed,
     MayBeSet,
     MayBeWrapped,
     MayBringBase,
+    MayHaveServed,
     MayInherit,
     Unread,
 )
@@ -102,6 +104,9 @@ def _told(doubt: Doubt, question: Question) -> Said:
         case MayBeInstalled(module):
             return Phrase.MAY_BE_INSTALLED(said=fact.said, target=module)
         case Unread():
+        case MayBeAwaited(wrapper):
+            return Phrase.MAY_BE_AWAITED(said=fact.said, wrapper=wrapper)
+        case Unread() | MayHaveServed():
             return fact.said
         case MayInherit(base):
             why = Phrase.MAY_INHERIT(base=base)

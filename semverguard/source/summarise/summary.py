@@ -168,6 +168,24 @@ class Served(_Data):
     deprecation: str | None = None
 
 
+class FarTable(_Data):
+    """What may be another module's table, whose names a `__getattr__` serves."""
+
+    source: Import | Reference
+    served: Served
+    excluded: tuple[str, ...] = ()
+
+
+class NameTests(_Data):
+    """What a `__getattr__` holds a name against: words, and the objects that may spell more."""
+
+    admitted: list[str | Import | Reference] = []
+    refused: list[str | Import | Reference] = []
+    helpers: list[Import | Reference] = []  # What it calls with the name.
+    takes_any: bool = True  # A name needs none of the admitted words to be served.
+    ways: int = 1  # How many places it looks in, whose names cannot be read.
+
+
 class DunderGetattr(_Data):
     """What a `__getattr__` does."""
 
@@ -177,6 +195,9 @@ class DunderGetattr(_Data):
     for_stub: bool = False  # It serves whatever the module's stub imports.
     forwards: tuple[str, ...] = ()  # If it is opaque only by asking these objects.
     is_inward: bool = False  # It asks only its own instance, or a table.
+    far_tables: list[FarTable] = []
+    needs_only_tables: bool = False  # It is opaque only until `far_tables` are read.
+    tests: NameTests | None = None  # Of an opaque one whose code is at hand.
 
 
 class Class(_Value, tag=10):
@@ -266,3 +287,4 @@ class Summary(_Data):
     namings: list[Definition] = []  # Calls in the shape of `setattr(Table, "plot", plot)`.
     registered: tuple[str, ...] = ()  # In `sys.modules`. A leading dot stands for its own name.
     tests_version: bool = False  # It may read otherwise for another Python.
+    tables: dict[str, tuple[str, ...]] = {}  # The names in each constant that is a table of names.
