@@ -6,22 +6,35 @@ from msgspec.structs import replace
 
 from semverguard.compare.apis import Differences, compare
 from semverguard.compare.distribution import is_required
+from semverguard.compare.presence import removed
 from semverguard.live.process import Failure
-from semverguard.model.api import CONSTRUCTOR, Binding, Form, Kind, Lack, Location, LookUp, Role
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Binding,
+    Form,
+    Kind,
+    Lack,
+    Location,
+    LookUp,
+    Member,
+    Role,
+)
 from semverguard.model.doubts import (
     Doubt,
+    MayBeAwaited,
     MayBeField,
     MayBePassed,
     MayBeSet,
     MayBeWrapped,
     MayBringBase,
+    MayHaveServed,
     NeverCertain,
     Unread,
 )
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import REMOVALS, Rule
-from semverguard.model.uses import Import
+from semverguard.model.uses import Import, Read
 from semverguard.settle.answers import Answer, Question, Settler, settle
 from semverguard.settle.run_time import (
     ImportedSide,
@@ -51,8 +64,11 @@ def confirmed(
     told = set(map(_identity, found.changes))
     added = [each for each in unread_changes(live, old, new) if _identity(each) not in told]
     added = with_read_origins(added, found.changes)
+    told.update(map(_identity, added))
     importing = Importing(old, new, live, [*found.changes, *added])
     kept = [*filter(importing.may_be_real, found.changes), *importing.borne_out(added)]
+    served = (each for change in found.changes for each in _maybe_served(change))
+    kept += (each for each in served if importing.shows(each) and _identity(each) not in told)
     kept += (each for each in _broken_imports(old, new) if _identity(each) not in told)
     if new.imported.trouble and not (old.imported.trouble or new.imported.failures):
         kept.append(_never_finished(new))
@@ -77,6 +93,7 @@ class Importing:
         self._live = set(map(_identity, live))
         self._are_alike = old.is_unbuilt == new.is_unbuilt
         ways = {each.symbol: way for each in changes if (way := _way_to(each))}
+        ways |= {each.symbol: "any" for change in changes for each in _maybe_served(change)}
         self._had, self._has = (side.imported.has(ways) for side in (old, new))
         if new.is_unbuilt:  # What it lacks, a build may bring.
             self._has = {
@@ -98,8 +115,13 @@ class Importing:
                 return Answer.HOLDS if lost.rpartition(".")[2] in names else Answer.BREAKS
             case MayBeWrapped() if fact.parameter:
                 return doubt  # A wrapper's signature is most often the one that it wraps.
-            case MayBePassed():
-                return doubt  # Importing calls no hook.
+            case MayBePassed() | MayBeAwaited():
+                return doubt  # Importing calls nothing.
+            case MayHaveServed(names):  # Each that is lost has become a change of its own.
+                path = symbol.rpartition(".")[0]
+                served = [f"{path}.{name}" for name in names if self._had.get(f"{path}.{name}")]
+                is_known = served and all(self._has.get(each) is not None for each in served)
+                return Answer.HOLDS if is_known else doubt
             case NeverCertain() if self._had.get(symbol) is False:
                 return Answer.HOLDS
         if fact.rule in REMOVALS and question.name != CONSTRUCTOR:
@@ -156,10 +178,23 @@ class Importing:
         return fact.breaks is not None and _identity(change) in self._live
 
 
+def _maybe_served(change: Change) -> Iterator[Change]:
+    """The removal of each name that a lost `__getattr__` may have served."""
+    witness = Import() if change.form is Form.MODULE else Read()
+    for doubt in change.fact.doubts:
+        for name in doubt.candidates if isinstance(doubt, MayHaveServed) else ():
+            fact = removed(Member(Kind.UNKNOWN), witness)
+            symbol = f"{change.scope_path}.{name}"
+            yield replace(change, fact=fact, symbol=symbol, name=name, holders=None)
+
+
 def _way_to(change: Change) -> str | None:
     """How users get a name that has come or gone, as `live.probe.is_there` takes it."""
     member = change.old or change.new
-    if change.fact.rule not in (*REMOVALS, Rule.MEMBER_ADDED) or change.name == CONSTRUCTOR:
+    if change.fact.rule not in (*REMOVALS, Rule.MEMBER_ADDED) or change.name in (
+        CONSTRUCTOR,
+        "__getattr__",
+    ):
         return None
     is_dotted = all(map(str.isidentifier, change.symbol.split(".")))
     if not is_dotted or change.form in (Form.TYPED_DICT, Form.PROTO):
