@@ -68,7 +68,7 @@ def ask_child(
 
 def wheel_tags(python: Path) -> set[Tag]:
     """Those of the wheels that an interpreter on this machine can import."""
-    command = [str(python), "-I", "-c", "import sys; print(*sys.version_info[:2])"]
+    command = [str(python), "-I", "-S", "-c", "import sys; print(*sys.version_info[:2])"]
     try:
         answer = subprocess.run(command, capture_output=True, check=True, timeout=60)
         version = tuple(map(int, answer.stdout.split()))

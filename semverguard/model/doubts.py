@@ -103,6 +103,7 @@ class Unread(_Doubt, frozen=True):
 class MayBeInstalled(_Doubt, frozen=True):
     """The module may not be the dropped requirement's, or another requirement may bring it."""
 
+    step: ClassVar[Step] = Step.PYTHON
     module: str
     dropped: Dropped
 

@@ -103,7 +103,6 @@ def _told(doubt: Doubt, question: Question) -> Said:
             return Phrase.BRIDGED(said=fact.said, wrapper=wrapper)
         case MayBeInstalled(module):
             return Phrase.MAY_BE_INSTALLED(said=fact.said, target=module)
-        case Unread():
         case MayBeAwaited(wrapper):
             return Phrase.MAY_BE_AWAITED(said=fact.said, wrapper=wrapper)
         case Unread() | MayHaveServed():
