@@ -8,6 +8,7 @@ from semverguard.compare.pair import ApiPair
 from semverguard.compare.revisions import across_revisions
 from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.successors import with_successors
+from semverguard.compare.unread import with_unread
 from semverguard.model.api import Api, Doc, LookUp, Surface, members_along
 from semverguard.model.facts import Change, Comparison, Fact
 from semverguard.model.phrases import Phrase
@@ -44,7 +45,7 @@ def compare(old: Api, new: Api, known: LookUp) -> Differences:
         found = with_successors(found, before, after)
         changes += (each for each in found if not _is_marked_private(each, before, after))
         surfaces[""] = {**before, **old.surfaces[""]}, {**after, **new.surfaces[""]}
-    changes, warnings = across_revisions(changes, old, new)
+    changes, warnings = across_revisions(with_unread(changes, old, new), old, new)
     warnings += (
         f"Only the {'old' if before else 'new'} side has the surface {label}."
         for label, (before, after) in surfaces.items()

@@ -415,6 +415,22 @@ class Distribution(Struct, frozen=True, omit_defaults=True):
     for_developers: tuple[str, ...] = ()
 
 
+class Code(StrEnum):
+    """What stands for a module that cannot be read."""
+
+    SOURCE = "source"  # In Cython, C, C++ or Rust.
+    BINARY = "binary"
+    SUBMODULE = "submodule"  # The commit of a git submodule.
+
+
+class UnreadModule(Struct, frozen=True):
+    """Its names cannot be seen, but whether it has changed can."""
+
+    code: Code
+    digests: Mapping[str, str]  # Of what it is made from, by path. Comments do not count.
+    shown_in: str  # Itself, or the public module through which users meet it.
+
+
 class Api(Struct, frozen=True, eq=False):
     source: str  # "goldens" or "python"
     surfaces: Mapping[str, Surface]  # By folder name. A lone set, like source, is called "".
@@ -429,6 +445,8 @@ class Api(Struct, frozen=True, eq=False):
     # Of source: the modules whose names lead to classes, as after `from .Parser import Parser`,
     # and the classes in them. Only `import` finds these.
     eclipsed: Surface = {}
+    # Of source: the compiled modules that have no stub, and the submodules that are not at hand.
+    unread: Mapping[str, UnreadModule] = {}
 
     def as_imported(self, label: str = "") -> Surface:
         return {**self.surfaces[label], **self.eclipsed} if self.eclipsed else self.surfaces[label]

@@ -108,6 +108,13 @@ class MayBeInstalled(_Doubt, frozen=True):
     dropped: Dropped
 
 
+class UnreadSubmodule(_Doubt, frozen=True):
+    """A git submodule's commit has changed, and one of the two is not at hand."""
+
+    step: ClassVar[Step] = Step.WAIVER
+    module: str
+
+
 # The rest come with facts that are made up for the asking. Unless the dependency's class can be
 # read and bears them out, they are dropped.
 
@@ -154,6 +161,7 @@ Doubt = (
     | MayBeWrapped
     | Unread
     | MayBeInstalled
+    | UnreadSubmodule
     | HandedOver
     | MayHaveBeenUnhashable
     | MayBeRespelled

@@ -170,6 +170,13 @@ class Phrase(StrEnum):
         "pass {:--python} an environment that has the requirements",
         _VERB,
     )
+    SOURCE_UNREAD = "may have lost names: {path} changed, and is compiled with no stub", _VERB
+    BINARY_UNREAD = "may have lost names: the binary {path} differs, and has no stub", _VERB
+    CODE_UNLIKE = "may have lost names: the other side has nothing to compare {path} with", _VERB
+    SUBMODULE_UNREAD = (
+        "may have lost names: the git submodule {path} changed, and cannot be read on both sides",
+        _VERB,
+    )
     HIDDEN = "signature can no longer be seen, so it was not compared"
     REVEALED = "signature could not be seen before, so it was not compared"
     UNRECORDED = "is still listed, but what it holds is no longer recorded"

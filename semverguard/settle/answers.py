@@ -19,6 +19,7 @@ from semverguard.model.doubts import (
     MayHaveServed,
     MayInherit,
     Unread,
+    UnreadSubmodule,
 )
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase, Said
@@ -105,7 +106,7 @@ def _told(doubt: Doubt, question: Question) -> Said:
             return Phrase.MAY_BE_INSTALLED(said=fact.said, target=module)
         case MayBeAwaited(wrapper):
             return Phrase.MAY_BE_AWAITED(said=fact.said, wrapper=wrapper)
-        case Unread() | MayHaveServed():
+        case Unread() | UnreadSubmodule() | MayHaveServed():
             return fact.said
         case MayInherit(base):
             why = Phrase.MAY_INHERIT(base=base)

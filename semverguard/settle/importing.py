@@ -30,6 +30,7 @@ from semverguard.model.doubts import (
     MayHaveServed,
     NeverCertain,
     Unread,
+    UnreadSubmodule,
 )
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
@@ -110,6 +111,8 @@ class Importing:
                 sides = (self._old, self._new)
                 is_seen = all(s.scope_imported(module) and not s.is_unbuilt for s in sides)
                 return Answer.HOLDS if is_seen else doubt
+            case UnreadSubmodule():
+                return doubt
             case MayBringBase(lost=lost) if scope := self._new.scope_imported(symbol):
                 names = {base.rpartition(".")[2] for base in scope.bases}
                 return Answer.HOLDS if lost.rpartition(".")[2] in names else Answer.BREAKS
@@ -139,6 +142,8 @@ class Importing:
     def may_be_real(self, change: Change) -> bool:
         """Of a change that reading found."""
         rule, holder = change.fact.rule, change.scope_path
+        if any(isinstance(doubt, Unread | UnreadSubmodule) for doubt in change.fact.doubts):
+            return True  # It is about what the module holds, and not the module itself.
         if holder != change.symbol and self._has.get(holder) is False:
             return False  # It went with its class.
         if rule in REMOVALS:
