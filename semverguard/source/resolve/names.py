@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Open, Opening
 from semverguard.model.stdlib import BUILT_IN
 from semverguard.source.resolve.class_factories import PRODUCT, as_product
 from semverguard.source.resolve.mro import Hierarchy
-from semverguard.source.resolve.star_imports import StarImports
+from semverguard.source.resolve.star_imports import StarImports, table_of
 from semverguard.source.resolve.targets import (
     END,
     UNKNOWN,
@@ -47,7 +49,7 @@ class Names:
         self.stars = StarImports(modules, self.find, self._plainly)
         self.hierarchy = Hierarchy(self._find_base, is_foreign)
         self._attributes: dict[tuple[Module, str], Target | None] = {}
-        self._installed: dict[Module, DunderGetattr | None] = {}
+        self._fallbacks: dict[Module | Entity, DunderGetattr | None] = {}
         self._followed: dict[tuple[Module, int], Target | None] = {}
 
     def find(self, site: Site, dotted: str) -> Target | None:
@@ -211,21 +213,47 @@ class Names:
                 case Import(source, str(inner)) if module.absolute(source) in self.modules:
                     module, name = self.modules[module.absolute(source)], inner
 
-    def fallback(self, module: Module) -> DunderGetattr | None:
-        """The module's `__getattr__`: its own, or one that a helper which it calls installs."""
-        summary = module.summary
-        if summary.fallback or not summary.calls:
-            return summary.fallback
-        if module not in self._installed:
-            self._installed[module] = None
-            for callee, given in summary.calls.items():
-                is_local = callee.partition(".")[0] in summary.names
-                helper = self.find_quietly(Site(module), callee) if is_local else None
-                if isinstance(helper, Entity) and getattr(helper.value, "installs_getattr", False):
-                    self._installed[module] = DunderGetattr(
-                        dict.fromkeys(given, Served(1)), int(not given)
-                    )
-        return self._installed[module]
+    def fallback(self, owner: Module | Entity) -> DunderGetattr | None:
+        """The `__getattr__` of a module or class, with the names in other modules' tables."""
+        module = owner if isinstance(owner, Module) else owner.module
+        own = owner.summary.fallback if isinstance(owner, Module) else owner.body.fallback
+        if owner not in self._fallbacks:
+            self._fallbacks[owner] = own  # Finding a table or a helper may ask meanwhile.
+            if own and own.far_tables:
+                self._fallbacks[owner] = self._with_far_tables(module, own)
+            elif own is None and owner is module:
+                self._fallbacks[owner] = self._installed(module)
+        return self._fallbacks[owner]
+
+    def _installed(self, module: Module) -> DunderGetattr | None:
+        """The `__getattr__` that the module gets from a helper which it calls."""
+        for callee, given in reversed(module.summary.calls.items()):
+            is_local = callee.partition(".")[0] in module.summary.names
+            helper = self.find_quietly(Site(module), callee) if is_local else None
+            if isinstance(helper, Entity) and getattr(helper.value, "installs_getattr", False):
+                return DunderGetattr(dict.fromkeys(given, Served(1)), int(not given))
+        return None
+
+    def _with_far_tables(self, module: Module, own: DunderGetattr) -> DunderGetattr:
+        served, is_closed = dict(own.served), own.needs_only_tables
+        for far in own.far_tables:
+            table = table_of(self.meant_by(module, far.source))
+            is_closed &= bool(table)  # An empty one is filled as the program runs.
+            for name in table or ():
+                if name.isidentifier() and name not in far.excluded:
+                    note = far.served.deprecation
+                    note = note and note.replace("{name}", name)
+                    served.setdefault(name, replace(far.served, deprecation=note))
+        return replace(own, served=served, opaque=0 if is_closed else own.opaque)
+
+    def meant_by(self, module: Module, reference: Import | Reference) -> Target | None:
+        """What a function of the module refers to, perhaps by an import of its own."""
+        if isinstance(reference, Reference):
+            return self.find_quietly(Site(module), reference.name)
+        try:
+            return self._imported(Site(module), reference)
+        except SemverguardError:
+            return None
 
     def asked_by(self, module: Module, fallback: DunderGetattr) -> tuple[str, ...]:
         """The other projects' objects that a `__getattr__` asks, if it asks nothing else."""

@@ -179,11 +179,8 @@ class StarImports:
                 case Import(module=imported, name="__all__") if definition.at < site.at:
                     lender = self._modules.get(site.module.absolute(imported))
                     return self.listed(lender) if lender else None
-        target = self._find(site, name)
-        match target.value if isinstance(target, Entity) else None:
-            case Constant(type="list" | "tuple" | "set" | "dict", text=str(text)) if text[0] != "<":
-                return DunderAll(dict.fromkeys(map(str, literal_items(text))), True)
-        return None
+        table = table_of(self._find(site, name))
+        return None if table is None else DunderAll(dict.fromkeys(table), True)
 
 
 def _gives_way(later: Module, name: str, earlier: Module) -> bool:
@@ -210,11 +207,20 @@ def _not_taken_from(importer: Module, source: Module) -> Iterable[str]:
         yield name
 
 
-def literal_items(text: str) -> list[object]:
+def table_of(target: Target | None) -> tuple[str, ...] | None:
+    """The items of a list, tuple or set of names, or the keys of such a dict."""
+    if not (isinstance(target, Entity) and isinstance(target.value, Constant)):
+        return None
+    summary = target.module.summary
+    # `tables` has what the module ends with, and so does not speak for an earlier definition.
+    if target.name in summary.tables and target.definition is summary.names[target.name][-1]:
+        return summary.tables[target.name]
+    if target.value.type not in ("list", "tuple", "set", "dict"):
+        return None
     try:
-        return sorted(ast.literal_eval(text), key=str)
+        return tuple(sorted(map(str, ast.literal_eval(target.value.text or ""))))
     except (ValueError, TypeError, SyntaxError):
-        return []
+        return None
 
 
 def _by_precedence(stars: list[Definition]) -> list[Definition]:

@@ -34,6 +34,7 @@ from semverguard.source.resolve.exports import (
 from semverguard.source.resolve.forms import form_of
 from semverguard.source.resolve.import_graph import ImportGraph
 from semverguard.source.resolve.members import Members
+from semverguard.source.resolve.name_filter import name_filter
 from semverguard.source.resolve.names import Names, leading
 from semverguard.source.resolve.targets import Entity, Module, Target
 from semverguard.source.resolve.values import Values
@@ -217,6 +218,7 @@ class SurfaceBuilder:
             has_all=bool(listed and listed.complete),
             loading=self._imports.of(module) if self._imports else None,
             origin=module.name,
+            name_filter=name_filter(self._names, [module]),
         )
         return scope
 

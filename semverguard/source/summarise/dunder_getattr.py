@@ -11,14 +11,23 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from semverguard.model.spelling import dotted
-from semverguard.source.conventions import WARNING_SUFFIX
+from semverguard.model.stdlib import BUILT_IN
 from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.syntax import FunctionNode, inner_blocks, last_name, text_of
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.literals import Hole, Known, evaluate
-from semverguard.source.summarise.summary import DunderGetattr, Import, Reference, Served
+from semverguard.source.summarise.name_tests import imports_in, name_tests, reference_to
+from semverguard.source.summarise.summary import (
+    DunderGetattr,
+    FarTable,
+    Import,
+    NameTests,
+    Reference,
+    Served,
+)
 
-_LISTED = "__all__"  # Stands for every name in `__all__`.
+# In the place of a name, "*TABLE" stands for every name in a table that cannot be read here.
+_LISTED = "*__all__"
 _MAX_STEPS = 20_000
 _OWNERS = ("self", "self.__class__")
 _OF_THE_MODULE = ("", "spec", "name", "package")  # As in `__spec__.parent`.
@@ -37,7 +46,16 @@ def read_fallback(
     parameters = [*node.args.posonlyargs, *node.args.args][is_method:]
     if not parameters:
         return DunderGetattr(opaque=1)
-    reader = _Reader(parameters[0].arg, constants)
+    parameter = parameters[0].arg
+    fallback = _read(node, _Reader(parameter, dict(constants)), is_method)
+    if fallback.opaque:
+        fallback.tests = name_tests(node, parameter, constants)
+        hoped = _read(node, _Reader(parameter, dict(constants), takes_far_tables=True), is_method)
+        fallback.far_tables, fallback.needs_only_tables = hoped.far_tables, not hoped.opaque
+    return fallback
+
+
+def _read(node: FunctionNode, reader: "_Reader", is_method: bool) -> DunderGetattr:
     if any(path.names is None for path in reader.follow(node.body, _Path())):
         reader.exits.add(0)  # It runs off the end, and so returns None.
     asked = tuple(dict.fromkeys(reader.asked))
@@ -55,7 +73,12 @@ def with_tables(
     constants = {f"{owner}.{name}": known for name, known in tables.items() for owner in _OWNERS}
     read = read_fallback(method, constants, is_method=True)
     is_inward = plain.is_inward or not read.opaque
-    return replace(plain, served=read.served | plain.served, is_inward=is_inward)
+    return replace(
+        plain,
+        served=read.served | plain.served,
+        is_inward=is_inward,
+        tests=read.tests or NameTests(takes_any=False, ways=0),
+    )
 
 
 def installs_getattr(function: FunctionNode, search: Search) -> bool:
@@ -76,8 +99,11 @@ def installs_getattr(function: FunctionNode, search: Search) -> bool:
 
 
 class _Reader:
-    def __init__(self, parameter: str, constants: dict[str, Known]) -> None:
+    def __init__(
+        self, parameter: str, constants: dict[str, Known], takes_far_tables: bool = False
+    ) -> None:
         self.fallback = DunderGetattr()
+        self._takes_far_tables = takes_far_tables
         self._parameter = parameter
         self._constants = constants
         self._imports: dict[str, Import] = {}
@@ -145,15 +171,8 @@ class _Reader:
         return [*onward, path]
 
     def _note(self, statement: ast.stmt) -> None:
+        self._imports.update(imports_in(statement))
         match statement:
-            case ast.ImportFrom(module=module, names=aliases, level=level):
-                for alias in aliases:
-                    source = Import("." * level + (module or ""), alias.name)
-                    self._imports[alias.asname or alias.name] = source
-            case ast.Import(names=aliases):
-                for alias in aliases:
-                    top = alias.name.partition(".")[0]
-                    self._imports[alias.asname or top] = Import(alias.name if alias.asname else top)
             case ast.Assign(targets=[ast.Name(id=name), *_], value=value):
                 self._assigned[name] = value
                 if known := evaluate(value, self._constants.get):
@@ -211,9 +230,10 @@ class _Reader:
         return path
 
     def _table(self, node: ast.expr) -> _Names | None:
-        if dotted(node) == _LISTED:
-            return {_LISTED: None}
-        known = evaluate(node, self._constants.get)
+        known, path = evaluate(node, self._constants.get), dotted(node)
+        is_local = path.partition(".")[0] in ("", "self", self._parameter, *self._assigned)
+        if path == "__all__" or (self._takes_far_tables and not (known or is_local)):
+            return {f"*{path}": None}
         table = known.value if known else None
         if isinstance(table, str):
             return {table: None}
@@ -235,19 +255,24 @@ class _Reader:
         for name, entry in path.names.items():
             if name in path.excluded:
                 continue
-            key = "" if name == _LISTED else name
+            key = "" if name.startswith("*") else name
             paths, words = _parts(None if holds_loaders else entry)
             objects = list(_objects_in(paths, () if is_direct else (*words, key)))
             guesses = (*self._guesses(returned, key), *objects, *_named_in(words, key))
             note = path.deprecation
-            served = Served(line, guesses, note and note.replace(f"{{{self._parameter}}}", name))
+            note = note and note.replace(f"{{{self._parameter}}}", key or "{name}")
+            served = Served(line, guesses, note)
             if name == _LISTED:
                 self.fallback.for_all = served
+            elif name.startswith("*"):
+                source = reference_to(name[1:], self._imports)
+                excluded = tuple(sorted(path.excluded))
+                self.fallback.far_tables.append(FarTable(source, served, excluded))
             else:
                 self.fallback.served.setdefault(name, served)
 
     def _guesses(self, value: ast.expr | None, name: str) -> Iterator[Import | Reference]:
-        """An empty `name` is filled in later, with each name of `__all__`."""
+        """An empty `name` is filled in later, with each name of `__all__` or of a far table."""
         path = dotted(value)
         if isinstance(value, ast.Call) and last_name(value.func) == "getattr" and value.args:
             holder = self._assigned.get(dotted(value.args[0]), value.args[0])
@@ -257,16 +282,8 @@ class _Reader:
             path = f"{dotted(holder)}.{name}" if dotted(holder) else ""
         elif isinstance(value, ast.Subscript) and name in self._imports:
             path = name  # It was imported, and put into a cache.
-        head, dot, rest = path.partition(".")
-        source = self._imports.get(head)
-        if source and dot:
-            separator = "" if source.module.endswith(".") or not source.name else "."
-            module, _, last = f"{source.module}{separator}{source.name or ''}.{rest}".rpartition(
-                "."
-            )
-            yield Import(module, last)
-        elif path:
-            yield source or Reference(path)
+        if path:
+            yield reference_to(path, self._imports)
 
 
 def _is_inward(value: ast.expr | None) -> bool:
@@ -282,9 +299,9 @@ def _is_inward(value: ast.expr | None) -> bool:
 
 
 def _narrowed(path: _Path, names: _Names) -> _Path:
-    if path.names is None or _LISTED in path.names:
+    if path.names is None or any(name.startswith("*") for name in path.names):
         return path._replace(names=names)
-    if _LISTED in names:
+    if any(name.startswith("*") for name in names):
         return path
     kept = {name: names[name] or entry for name, entry in path.names.items() if name in names}
     return path._replace(names=kept)
@@ -302,9 +319,9 @@ def _parts(entry: Any) -> tuple[list[str], list[str]]:
 
 
 def _objects_in(paths: list[str], attributes: tuple[str, ...]) -> Iterator[Reference]:
-    """An entry's object may only hold one of `attributes`, and may have a warning beside it."""
+    """An entry's object may only hold one of `attributes`, and may stand by `FutureWarning`."""
     if len(paths) > 1:
-        paths = [path for path in paths if not path.endswith(WARNING_SUFFIX)]
+        paths = [path for path in paths if path not in BUILT_IN]
     if len(paths) == 1:
         yield from (Reference(f"{paths[0]}.{attribute}") for attribute in attributes)
         yield Reference(paths[0])

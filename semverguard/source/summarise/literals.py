@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sized
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from semverguard.source.summarise.summary import Constant
 _MAX_COST = 500_000  # Items made or visited for one value.
 _MAX_BITS = 4096
 _MAX_TEXT = 400
+_NAME = re.compile(r"[^\W\d][\w.:]*")
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -78,6 +80,16 @@ def as_constant(value: object, follows_version: bool = False) -> Constant:
         text = f"<long {type(value).__name__} {zlib.crc32(text.encode()):08x}>"
     kind = None if value is None else type(value).__name__
     return Constant(kind, for_now=text) if follows_version else Constant(kind, text)
+
+
+def tables_of_names(constants: Mapping[str, Known]) -> dict[str, tuple[str, ...]]:
+    """The containers that hold only names, such as "plot" or "pkg.io:load", however many."""
+    return {
+        name: tuple(sorted(table))
+        for name, (table, *_) in constants.items()
+        if isinstance(table, list | tuple | set | frozenset | dict) and table and name != "__all__"
+        if all(isinstance(item, str) and _NAME.fullmatch(item) for item in table)
+    }
 
 
 def _spelled(value: object) -> str:

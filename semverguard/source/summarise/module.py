@@ -22,7 +22,8 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dunder_getattr import installs_getattr
 from semverguard.source.summarise.functions import Reading, instance_use
 from semverguard.source.summarise.imports import imports_run_by
-from semverguard.source.summarise.literals import Known, evaluate
+from semverguard.source.summarise.literals import Known, evaluate, tables_of_names
+from semverguard.source.summarise.name_tests import factory_tests
 from semverguard.source.summarise.summary import (
     Call,
     Class,
@@ -93,6 +94,8 @@ def _summarise(context: Context) -> Summary:
             block.bind(name, Opaque(), line)
     block.standing = Standing.INCIDENTAL
     fallback = block.attached or block.fallback()
+    if fallback and fallback.opaque and not fallback.tests and block.factory:
+        fallback.tests = factory_tests(block.factory, context.constants)
     for name in computed_names.declared_global(module, search):
         if fallback and name in fallback.served and name not in block.names:
             continue  # `__getattr__` only keeps what it has served.
@@ -119,6 +122,7 @@ def _summarise(context: Context) -> Summary:
         namings=block.namings,
         registered=tuple(block.registered),
         tests_version=context.branches.tests_version,
+        tables=tables_of_names(context.constants),
     )
 
 
@@ -132,6 +136,7 @@ class _ModuleBlock(Block):
         self.registered: list[str] = []
         self._own_names: dict[str, ast.stmt] = {}  # Each is assigned `sys.modules[__name__]`.
         self.attached: DunderGetattr | None = None
+        self.factory: ast.Call | None = None  # The call that makes `__getattr__`.
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
     def statement(self, node: ast.stmt) -> None:
@@ -181,6 +186,8 @@ class _ModuleBlock(Block):
         match target:
             case ast.Name(id="__all__"):
                 self._assign_all(node)
+            case ast.Name(id="__getattr__") if isinstance(node, ast.Call):
+                self.factory = node
             case ast.Attribute(ast.Attribute(ast.Name(name), "__new__"), "__defaults__"):
                 if isinstance(cls := self.latest(name), Class):
                     set_defaults(cls, node, self.expressions)
@@ -200,7 +207,7 @@ class _ModuleBlock(Block):
             case ast.Subscript(value=ast.Name(id=table), slice=key):
                 self.change_constant(table, "__setitem__", [key, node])
             case ast.Tuple(elts=[ast.Name(id="__getattr__"), *_]) if isinstance(node, ast.Call):
-                known = self.expressions.known
+                self.factory, known = node, self.expressions.known
                 served = (library.served_by(node, known) for library in self.context.libraries)
                 self.attached = next(filter(None, served), DunderGetattr(opaque=1))
         return super().assign(target, node)
