@@ -24,7 +24,7 @@ def doubts_about(name: str, member: Member, old: Scope, new: Scope, pair: ApiPai
     """Each reason why the name may exist, although `new` does not show it."""
     listers = (each.get(member.presumed_in or "") for each in pair.new.surfaces.values())
     if any(lister and lister.has_all for lister in listers):  # The list is now written out.
-        return [NeverCertain()]
+        return [NeverCertain(by_computed_all=True)]
     why = new.open_because
     if old.has_all and new.has_all and member.role is not Role.SERVED and name != "__version__":
         # An old name leaves `__all__` as it moves into a table of deprecated ones. Only the
@@ -75,9 +75,6 @@ def own_openings(name: str, old: Scope, new: Scope) -> list[Doubt]:
     """Why the scope's own code may supply the name."""
     was, why = old.open_because, new.open_because
     if why is None or why.how is Opening.FOREIGN_BASE:
-        return []
-    # A `setattr` that was there before is there for other names: those in a table are followed.
-    if why.how in PATCHES and was and why.how is was.how:
         return []
     # The interpreter looks for operators on the class, and so never through `__getattr__`.
     if why.how is Opening.GETATTR and name.endswith("__"):

@@ -75,7 +75,6 @@ CALL_STYLES = {
     "contextmanager": CallStyle.CONTEXT_MANAGER,
     "asynccontextmanager": CallStyle.ASYNC_CONTEXT_MANAGER,
 }
-MAY_AWAIT = re.compile(r"(?:^|_)(?:un)?sync(?:ify)?(?:_|$)")
 # Called with a function, these give back something that is called, or read, in its place.
 WRAPS_ITS_ARGUMENT = {"staticmethod", "classmethod", "property", "abstractmethod", *CALL_STYLES}
 WRAPS_ITS_ARGUMENT |= {"cached_property", "lru_cache", "cache", "singledispatch"}
@@ -112,7 +111,6 @@ FAILURES = re.compile(r"Error|Exception$|Warning|Removed|Deprecat|(Not|Un)(supp|
 NEVER_RETURNS = re.compile(r"(?:^|[._])(?:re)?(?:raise|exit|quit|abort|fail|throw)(?:_\w*)?$")
 LEFT_TO_SUBCLASSES = "NotImplemented"  # How the name of what a hook raises begins.
 EXITS = ("exit",)  # In the handler of an import that failed.
-WARNING_SUFFIX = "Warning"  # Beside an object in a table of old names.
 GIVES_AN_AWAITABLE = re.compile(r"asyncio\.(?!run$)")
 GIVES_A_MANAGER = re.compile(r"contextlib\.|tempfile\.|open")
 

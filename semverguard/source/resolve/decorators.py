@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from semverguard.model.api import (
     Binding,
-    CallStyle,
     Kind,
     Member,
     Parameter,
@@ -49,7 +48,7 @@ class Decorators:
             result = _converted(name, result)
             if name in conventions.MAKES_AN_OBJECT and not (wrapping and wrapping.becomes):
                 result = as_value(result, Kind.UNKNOWN)
-        is_known = result is not member or (isinstance(target, External) and is_stdlib(target.name))
+        is_known = result != member or (isinstance(target, External) and is_stdlib(target.name))
         if wrapping:
             result = _wrapped(result, wrapping)
             is_known = is_known or not wrapping.meddles
@@ -58,8 +57,6 @@ class Decorators:
                 result = self._described(cls, result)
         elif isinstance(target, Entity) and isinstance(target.value, Class):
             result = self._described(target, result)
-        if result.style is CallStyle.ASYNC and conventions.MAY_AWAIT.search(name):
-            result = replace(result, style=None)
         if is_known or result.kind is not Kind.FUNCTION:
             return result
         return replace(result, wrappers=(*result.wrappers, name))
@@ -83,19 +80,20 @@ class Decorators:
         return made if isinstance(made, Entity) and isinstance(made.value, Class) else None
 
     def _described(self, descriptor: Entity, member: Member) -> Member:
-        """A class as a decorator: a descriptor that cannot be called stands for a value."""
+        """A class as a decorator: a descriptor may stand for a value, unless it shows a method."""
         if member.kind is not Kind.FUNCTION:
             return member
         ancestors = [a.name.rpartition(".")[2] for a in self._names.hierarchy.order(descriptor)]
         for name in ancestors:
             if name in _BINDINGS or conventions.PROPERTIES.fullmatch(name):
                 return _converted(name, _marked(name, Call(name), member))
-        has = {
-            name: self._names.class_attribute(descriptor, name) for name in ("__get__", "__call__")
-        }
-        if has["__call__"] or any("method" in name.lower() for name in ancestors):
+        getter = self._names.class_attribute(descriptor, "__get__")
+        if not getter or self._names.class_attribute(descriptor, "__call__"):
             return member
-        return as_value(member, Kind.UNKNOWN) if has["__get__"] else member
+        gives = getattr(getattr(getter, "value", None), "result_of", None) or ""
+        binds = gives.rpartition(".")[2] in ("__get__", *conventions.CALLABLE_MAKERS)
+        takes_arguments = member.signature and member.signature.parameters[1:]
+        return member if binds or takes_arguments else as_value(member, Kind.UNKNOWN)
 
 
 def _last_name(target: Target | None, written: str) -> str:
@@ -138,7 +136,7 @@ def _converted(name: str, member: Member) -> Member:
 
 def _is_misnamed(name: str, member: Member) -> bool:
     """Whether the name says property, though the function needs more than its receiver."""
-    if not (member.signature and "propert" in name.lower()):
+    if member.signature is None or name == "setter":
         return False
     return any(parameter.is_required for parameter in member.signature.parameters[1:])
 
