@@ -29,8 +29,13 @@ inputs:
     description: Keep a comment for each project on the pull request.
     default: "true"
   fail:
-    description: Fail the job when the gate fails. It always fails when it could not check.
+    description: Fail the job when the verdict is fail or incomplete. An error always fails it.
     default: "true"
+  confirm:
+    description: >-
+      Also import both sides, with the job's own Python and packages. This runs their code, so it
+      is refused under pull_request_target.
+    default: "false"
   token:
     description: For fetching tags, for the comment, and for the labels in a merge queue.
     default: ${{ github.token }}
@@ -41,14 +46,17 @@ inputs:
 
 outputs:
   verdict:
-    description: pass or fail, or error if it could not check.
+    description: pass, fail or incomplete, or error if there is no report.
     value: ${{ steps.check.outputs.verdict }}
   required:
     description: The highest level of change since the release, one of none, patch, minor and major.
     value: ${{ steps.check.outputs.required }}
   next-version:
-    description: The lowest version that would pass. Empty if there is none, and for a monorepo.
+    description: The lowest version that covers the certain changes. Empty if there is none, and for a monorepo.
     value: ${{ steps.check.outputs.next-version }}
+  safe-version:
+    description: The same, if every open doubt were a break. It differs only where there is one.
+    value: ${{ steps.check.outputs.safe-version }}
   changelog:
     description: The API changes as a Markdown section.
     value: ${{ steps.check.outputs.changelog }}
@@ -110,10 +118,13 @@ runs:
         SEMVERGUARD_INPUT_FIRST_RELEASE: ${{ inputs.first-release }}
         SEMVERGUARD_INPUT_COMMENT: ${{ inputs.comment }}
         SEMVERGUARD_INPUT_FAIL: ${{ inputs.fail }}
+        SEMVERGUARD_INPUT_CONFIRM: ${{ inputs.confirm }}
+        SEMVERGUARD_INPUT_PYTHON: ${{ inputs.python }}
         SEMVERGUARD_INPUT_TOKEN: ${{ inputs.token }}
         RESTORED_CACHE_KEY: ${{ steps.restore.outputs.cache-matched-key }}
       run: |
         if [ -n "$BASE_PYTHON" ]; then
+          export JOB_LIBRARY_PATH="${LD_LIBRARY_PATH:-}"
           export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         fi
         "$PYTHON" -I -X utf8 -m semverguard.action

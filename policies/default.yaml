@@ -63,8 +63,11 @@ rules:
   annotation-changed: patch
   signature-hidden: patch
   signature-revealed: patch
-  unverifiable: patch
   coverage-lost: patch
+
+  # A break that may or may not be one. incomplete: where it would fail the gate, say so, and exit
+  # with 2. With a level in its place, it counts at that level.
+  unverifiable: incomplete
 
 # The highest level of a change to a name that the project's docs do not have.
 undocumented: major

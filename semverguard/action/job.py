@@ -22,6 +22,8 @@ class Inputs(NamedTuple):
     comment: bool
     fail: bool
     token: str | None
+    confirm: bool
+    python: str | None  # What runs the Action itself, if the job names it.
 
 
 def read_inputs(environment: Environment) -> Inputs:
@@ -47,4 +49,6 @@ def read_inputs(environment: Environment) -> Inputs:
         comment=switch("comment", True),
         fail=switch("fail", True),
         token=text("token"),
+        confirm=switch("confirm", False),
+        python=text("python"),
     )

@@ -33,6 +33,7 @@ def outputs_of(outcomes: Sequence[Outcome], is_monorepo: bool, temporary: Path) 
         "verdict": overall.verdict,
         "required": max((report.required for report in overall.projects), key=rank),
         "next-version": "" if is_monorepo else outcomes[0].report.next_version or "",
+        "safe-version": "" if is_monorepo else outcomes[0].report.safe_version or "",
         "changelog": _within_limit(changelog),
         "report": str(file),
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from semverguard.action import events, outputs, pages
 from semverguard.action.comments import Comment, Thread
+from semverguard.action.doubts import refuse_to_run_strangers, with_jobs_python, with_step_advice
 from semverguard.action.events import Description, EventTag, PullRequest
 from semverguard.action.job import Environment, Inputs, read_inputs
 from semverguard.action.rest import Api, ApiError
@@ -25,8 +26,8 @@ from semverguard.trees.cache import cache_folder
 from semverguard.trees.clone import Clone
 from semverguard.trees.commits import Commits
 
-_GATE_FAILS = 1
 _COULD_NOT_CHECK = 2
+_EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": _COULD_NOT_CHECK}
 _NOT_THE_PULL_REQUEST = (
     "What is checked does not hold this pull request, so it is judged as a release, and gets no "
     "comment. To judge the pull request, leave out `ref` in actions/checkout."
@@ -62,18 +63,18 @@ class _Step:
         pull = events.pull_request_of(name, event)
         tag = events.tag_of(name, event, self._environment.get("GITHUB_REF", ""))
         self._thread = self._open_thread(inputs, pull)
+        if inputs.confirm:
+            refuse_to_run_strangers(name, event, self._environment["GITHUB_REPOSITORY"])
         clone = Clone(inputs.folder, self._environment["GITHUB_SERVER_URL"], inputs.token)
         inputs, base = self._fetch(clone, inputs, pull, tag)
-        request = Request.at(inputs.folder, Options(inputs.policy, inputs.goldens, inputs.packages))
-        # setup-python leaves this, and the job's pip installs there.
-        if not request.environment and (python := self._environment.get("pythonLocation")):
-            request = request.with_options(python=python)
+        options = Options(inputs.policy, inputs.goldens, inputs.packages, confirm=inputs.confirm)
+        request = with_jobs_python(Request.at(inputs.folder, options), inputs, self._environment)
         asked = Asked(inputs.old, inputs.new, inputs.proposed, inputs.first_release)
         if not (base or asked.new) and is_release_checked_out(request):
             asked = asked._replace(new="HEAD")
         judged = self._pull(request, clone, inputs, pull, base) if pull and base else None
         outcomes = judge_projects(request, asked, judged, changelog_section)
-        outcomes = list(map(with_tag_advice, outcomes))
+        outcomes = [with_tag_advice(with_step_advice(outcome)) for outcome in outcomes]
         with _verbatim():
             print(*map(pages.log_page, outcomes), sep="\n")
         temporary = Path(self._environment["RUNNER_TEMP"])
@@ -87,7 +88,7 @@ class _Step:
         if self._thread:
             self._warnings.append(self._thread.publish(list(map(self._comment, outcomes))))
         self._annotate(annotations_for(outcome.judged for outcome in outcomes))
-        return _GATE_FAILS if inputs.fail and values["verdict"] == "fail" else 0
+        return _EXIT_CODES[values["verdict"]] if inputs.fail else 0
 
     def give_up(self, message: str) -> None:
         page = pages.error_page(message)

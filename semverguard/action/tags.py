@@ -27,7 +27,7 @@ def is_release_checked_out(request: Request) -> bool:
 def with_tag_advice(outcome: Outcome) -> Outcome:
     """A refused tag that stays would be the next baseline, and hide the break."""
     report = outcome.report
-    if report.verdict != "fail" or not outcome.is_release or report.new.commit is None:
+    if report.verdict == "pass" or not outcome.is_release or report.new.commit is None:
         return outcome
     tag = outcome.project.tags.find(report.new.ref, report.new.commit)
     if tag is None:

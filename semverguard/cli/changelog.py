@@ -49,6 +49,8 @@ def changelog(
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
     output: options.Output = None,
+    python: options.Python = None,
+    confirm: options.Confirm = False,
     no_cache: options.NoCache = False,
 ) -> None:
     """Print the API changes as a Keep a Changelog section, or write them into the changelog.
@@ -58,7 +60,7 @@ def changelog(
     """
     from semverguard.changelog.file import ChangelogFile, refuse_to_replace
     from semverguard.changelog.formats import render_notes
-    from semverguard.commands.changelog import all_notes, release_notes
+    from semverguard.commands.changelog import all_notes, release_notes, warnings_on
     from semverguard.commands.check import check_release
     from semverguard.commands.monorepo import naming, open_projects
     from semverguard.releases.readers import Readers
@@ -82,13 +84,13 @@ def changelog(
                     yield notes
             return
         report = check_release(project, old, new, proposed, first_release)
-        if report.verdict == "fail" and report.new.version not in (None, report.old.version):
-            warnings.append(f"This release would not pass the gate. {report.reason}")
+        warnings.extend(warnings_on(report))
         yield release_notes(project, report, not no_commits, advance)
 
     with progress("Reading the history") as advance:
         readers = Readers(not no_cache, None if everything else advance)
-        request = Request.at(".", Options(policy, goldens, packages or ()), readers)
+        given = Options(policy, goldens, packages or (), python, confirm)
+        request = Request.at(".", given, readers)
         projects = open_projects(request, old, new)
         are_several = len(projects) > 1
         if file and are_several:

@@ -6,7 +6,7 @@ import typer
 
 from semverguard.cli import options
 from semverguard.cli.formats import emit_as
-from semverguard.cli.output import GATE_FAILS, complain
+from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain
 from semverguard.cli.project import open_project
 from semverguard.errors import SemverguardError
 
@@ -49,7 +49,8 @@ def check(
     """Check that the version bump covers the API changes.
 
     With no options, it compares the working tree with the last release tag, and judges the
-    version that the project declares. It exits with 1 if the bump is too small.
+    version that the project declares. It exits with 1 if the bump is too small, and with 2 if
+    that hangs on a change that it could not check.
     """
     from semverguard.commands.outcome import Asked
     from semverguard.commands.pull_request import check_branch
@@ -78,5 +79,5 @@ def check(
     with open_project(policy, goldens, packages, no_cache, python, confirm) as request:
         report = check_branch(request, asked, base)
     emit_as("report", report, form, output, everything)
-    if report.verdict == "fail":
-        raise typer.Exit(GATE_FAILS)
+    if report.verdict != "pass":
+        raise typer.Exit(GATE_FAILS if report.verdict == "fail" else COULD_NOT_CHECK)

@@ -3,7 +3,7 @@
 import typer
 
 from semverguard.cli import options
-from semverguard.cli.output import GATE_FAILS, complain, emit
+from semverguard.cli.output import COULD_NOT_CHECK, GATE_FAILS, complain, emit
 from semverguard.cli.project import open_project
 from semverguard.errors import SemverguardError
 
@@ -16,18 +16,22 @@ def next_version(
     goldens: options.GoldensFolder = None,
     packages: options.Packages = None,
     output: options.Output = None,
+    python: options.Python = None,
+    confirm: options.Confirm = False,
     no_cache: options.NoCache = False,
 ) -> None:
     """Print the lowest version that would pass the gate.
 
-    If none would, because a name was removed without due notice, it exits with 1. In a monorepo's
-    root it prints a line for each project: its name and that version.
+    If none would, because a name was removed without due notice, it exits with 1. If the answer
+    hangs on a change that it could not check, it prints no version, and exits with 2. In a
+    monorepo's root it prints a line for each project: its name and that version.
     """
     from semverguard.commands.monorepo import check_projects
     from semverguard.policy.report import each_project
     from semverguard.render.plain import one_line
+    from semverguard.render.text import undecided_version
 
-    with open_project(policy, goldens, packages, no_cache) as request:
+    with open_project(policy, goldens, packages, no_cache, python, confirm) as request:
         result = check_projects(request, old, new, first_release=first_release)
     lines = []
     for report in each_project(result):
@@ -42,4 +46,10 @@ def next_version(
         else:
             complain(" ".join((report.reason, *report.advice)))
             raise typer.Exit(GATE_FAILS)
+    undecided = [each for each in each_project(result) if each.safe_version != each.next_version]
+    for report in undecided:
+        for line in undecided_version(report):
+            complain(line)
+    if undecided:
+        raise typer.Exit(COULD_NOT_CHECK)
     emit("".join(lines), output)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from semverguard.commands.pairs import map_pairs, release_tags
 from semverguard.model.api import Form
 from semverguard.policy.load import load_policy
-from semverguard.policy.report import Finding, lead_of
+from semverguard.policy.report import Finding, is_undecided, lead_of
 from semverguard.releases.apis import read_apis
 from semverguard.releases.documented import promises_of
 from semverguard.releases.readers import Progress
@@ -27,6 +27,7 @@ class Calibration(NamedTuple):
     replayed: int
     refused: int
     refused_with_cap: int
+    incomplete: int
     # How many releases each module had refused, by whether the names were documented.
     documented: Counter[str]
     undocumented: Counter[str]
@@ -53,7 +54,8 @@ def calibrate(request: Request, progress: Progress | None = None) -> Calibration
     modules: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     refused = freed = 0
     for report in (report for report in reports if report.verdict == "fail"):
-        places = {(f.documented is not False, _module_of(f)) for f in report.changes if f.blocking}
+        breaks = (f for f in report.changes if f.blocking and not is_undecided(f))
+        places = {(f.documented is not False, _module_of(f)) for f in breaks}
         for is_documented, module in places:
             modules[is_documented][module] += 1
         refused += 1
@@ -67,6 +69,7 @@ def calibrate(request: Request, progress: Progress | None = None) -> Calibration
         len(reports),
         refused,
         refused - freed,
+        sum(report.verdict == "incomplete" for report in reports),
         modules[True],
         modules[False],
     )

@@ -10,7 +10,7 @@ from semverguard.changelog.notes import FIRST_RELEASE, Notes, notes_on
 from semverguard.commands.check import check_release
 from semverguard.commands.pairs import Checked, map_pairs, release_tags
 from semverguard.errors import SemverguardError
-from semverguard.policy.report import Report
+from semverguard.policy.report import Report, is_undecided
 from semverguard.releases.readers import Progress
 from semverguard.releases.request import Request
 from semverguard.releases.side import FETCH_ALL, resolve
@@ -30,6 +30,17 @@ def release_notes(
 ) -> Notes:
     credits = find_credits(request, report, progress) if commits else None
     return notes_on(report, release_date(request, report), credits)
+
+
+def warnings_on(report: Report) -> Iterator[str]:
+    """What whoever writes this release's section should know, and will not find in it."""
+    if report.verdict != "pass" and report.new.version not in (None, report.old.version):
+        yield f"This release would not pass the gate. {report.reason}"
+    if names := list(dict.fromkeys(f.symbol for f in report.changes if is_undecided(f))):
+        yield (
+            f"Left out, as they could not be checked: {some(names, _LEFT_OUT_NAMED)}. "
+            "`semverguard check` says what would settle that."
+        )
 
 
 def all_notes(

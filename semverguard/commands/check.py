@@ -15,7 +15,7 @@ from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.model.rules import RULES
 from semverguard.policy.classify import Classified, NoticeOf, classify
 from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
-from semverguard.policy.report import Report
+from semverguard.policy.report import Report, worst
 from semverguard.policy.schema import Policy, is_pattern
 from semverguard.policy.waivers import without_lapsed
 from semverguard.project.files import POLICY_FILE
@@ -79,10 +79,11 @@ def check_release(
     after.warnings.extend(parted_versions(before, after))
     taken = taken_versions(request, before, after)
     report = check_sides(request, before, after, proposal, taken, adapt)
-    if old is None and report.verdict == "pass" and (untagged := untagged_release(before, after)):
+    if old is None and report.verdict != "fail" and (untagged := untagged_release(before, after)):
         # Nothing tells whether it was released, so the release has to be right after either.
         second = check_sides(request, untagged, after, proposal, taken, adapt)
-        if second.verdict != "pass" or second.bump != report.bump:
+        is_no_better = second.verdict == worst((report.verdict, second.verdict))
+        if is_no_better and (second.verdict != "pass" or second.bump != report.bump):
             report = replace(second, warnings=tuple(w for w in second.warnings if w not in doubts))
     if isinstance(proposal, Version) and (
         rival := rival_of(request, after, proposal, bool(proposed))
@@ -281,7 +282,8 @@ def _with_cap_advised(request: Request, compared: Compared, judgement: Judgement
 def _first_release(proposal: Proposal) -> Judgement:
     version = proposal if isinstance(proposal, Version) else None
     verdict = Verdict(True, "This is the first release, so there is nothing to compare it with.")
-    return Judgement(verdict, "none", version, version or _FIRST_VERSION, Classified((), ()))
+    lowest = version or _FIRST_VERSION
+    return Judgement(verdict, "none", version, lowest, Classified((), ()), lowest)
 
 
 def _report(
@@ -295,9 +297,10 @@ def _report(
     diff = describe(request, compared, judgement.classified, old_version, judgement.version)
     return Report(
         **asdict(replace(diff, warnings=(*verdict.warnings, *warnings, *diff.warnings))),
-        verdict="pass" if verdict.passed else "fail",
+        verdict=verdict.word,
         bump=judgement.bump,
         next_version=spell(judgement.next_version) if judgement.next_version else None,
         reason=verdict.reason,
         advice=verdict.advice,
+        safe_version=spell(judgement.safe_version) if judgement.safe_version else None,
     )

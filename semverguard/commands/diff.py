@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
+from semverguard.commands.steps import with_fitting_steps
 from semverguard.model.facts import Change, Comparison
 from semverguard.model.rules import REMOVALS, Rule
 from semverguard.policy import report
@@ -95,8 +96,9 @@ def describe(
     new_version: Version | None,
 ) -> Diff:
     old, new, reading, comparison = compared
+    sides = [old, new] if old else [new]
     warnings = [
-        *(warning for side in (old, new) if side for warning in side.warnings),
+        *(warning for side in sides for warning in side.warnings),
         *reading.warnings,
         *classified.warnings,
         *comparison.warnings,
@@ -111,5 +113,5 @@ def describe(
         policy=request.policy.name,
         required=classified.required,
         warnings=tuple(dict.fromkeys(warnings)),
-        changes=classified.findings,
+        changes=tuple(with_fitting_steps(classified.findings, request, sides, reading)),
     )

@@ -11,6 +11,13 @@ from semverguard.errors import SemverguardError
 from semverguard.render.plain import one_line
 from semverguard.wording import count, some
 
+_CONFIRM = (
+    "To check the compiled code, build a wheel before each upload, and import both releases:",
+    "  semverguard check --confirm --from pypi --to dist/NAME.whl",
+    "That runs their code. In the Action, it is the inputs `confirm: true`, `from` and `to`.",
+    "",
+)
+
 
 class Survey(NamedTuple):
     project: str
@@ -25,6 +32,7 @@ class Survey(NamedTuple):
     spelling: str | None  # Of the last release tag. With none, of the tags that were not read.
     is_shallow: bool
     calibration: Calibration
+    has_compiled_code: bool
 
 
 class Setup(NamedTuple):
@@ -52,6 +60,8 @@ def _found(survey: Survey) -> Iterator[str]:
         yield "  goldens   found: they are compared where both sides have them"
     yield f"  version   {_version(survey)}"
     yield f"  tags      {_tags(survey)}"
+    if survey.has_compiled_code:
+        yield "  compiled  yes: reading cannot see into that code, but importing can"
     yield from _replay(survey.calibration)
     yield ""
 
@@ -100,6 +110,8 @@ def _replay(fit: Calibration) -> Iterator[str]:
             ranked = sorted(modules, key=lambda module: (-modules[module], module))
             places = some([f"{module} ({modules[module]})" for module in ranked], 4)
             yield f"            for {names} names in {places}"
+    if fit.incomplete:
+        yield f"            {fit.incomplete} could not be checked in full, as `history` shows"
 
 
 def _done(setup: Setup) -> Iterator[str]:
@@ -113,6 +125,8 @@ def _done(setup: Setup) -> Iterator[str]:
     yield from _publishing(setup)
     if setup.blanks and (setup.is_workflow_new or any(place.steps for _, place in setup.places)):
         yield _fill_in(setup)
+    if any(survey.has_compiled_code for survey in setup.projects):
+        yield from _CONFIRM
     is_unnumbered = any(survey.version is None for survey in setup.projects)
     yield "Next: semverguard check" + (" --proposed minor" if is_unnumbered else "")
 

@@ -22,12 +22,15 @@ def check(
     goldens: StrPath | None = None,
     packages: Sequence[str] = (),
     cache: bool = True,
+    python: StrPath | None = None,
+    confirm: bool = False,
 ) -> Report:
     """Do what `semverguard check` does in `folder`. `old` is its --from, and `new` its --to.
 
-    A gate that fails is a report with that verdict. Raises SemverguardError if it cannot check.
+    The verdict is "pass", "fail" or "incomplete". Raises SemverguardError if there is no report.
+    With `confirm`, both sides are imported under `python`, which runs their code.
     """
-    request = _request(folder, policy, goldens, packages, cache)
+    request = _request(folder, policy, goldens, packages, cache, python, confirm)
     before, after = (None if side is None else os.fspath(side) for side in (old, new))
     return check_release(request, before, after, proposed, first_release)
 
@@ -41,9 +44,11 @@ def diff(
     goldens: StrPath | None = None,
     packages: Sequence[str] = (),
     cache: bool = True,
+    python: StrPath | None = None,
+    confirm: bool = False,
 ) -> Diff:
     """Do what `semverguard diff` does in `folder`. Raises SemverguardError if it cannot."""
-    request = _request(folder, policy, goldens, packages, cache)
+    request = _request(folder, policy, goldens, packages, cache, python, confirm)
     return diff_sides(request, os.fspath(old), os.fspath(new))
 
 
@@ -53,6 +58,9 @@ def _request(
     goldens: StrPath | None,
     packages: Sequence[str],
     cache: bool,
+    python: StrPath | None,
+    confirm: bool,
 ) -> Request:
     names = [packages] if isinstance(packages, str) else packages
-    return Request.at(folder, Options(policy, goldens, names), Readers(cache))
+    environment = None if python is None else os.fspath(python)
+    return Request.at(folder, Options(policy, goldens, names, environment, confirm), Readers(cache))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from semverguard.commands.check import check_release
 from semverguard.errors import SemverguardError
 from semverguard.files import relative_path
-from semverguard.policy.report import Report, Reports
+from semverguard.policy.report import Report, Reports, worst
 from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.project.layout import find_packages
 from semverguard.project.workspace import (
@@ -145,8 +145,7 @@ def _with_absentees(request: Request, report: Report, left_out: Iterable[str]) -
 
 
 def together(reports: list[Report]) -> Reports:
-    passed = all(report.verdict == "pass" for report in reports)
-    return Reports("pass" if passed else "fail", tuple(reports))
+    return Reports(worst(report.verdict for report in reports), tuple(reports))
 
 
 def naming(member: Request) -> AbstractContextManager[None]:

@@ -9,7 +9,7 @@ from semverguard.commands.branch import Merged, Pull
 from semverguard.commands.check import check_release
 from semverguard.commands.outcome import Asked, Outcome
 from semverguard.policy.gate import breaking_release
-from semverguard.policy.report import Finding, Report, changes_behind
+from semverguard.policy.report import Finding, Report, at_worst, changes_behind, is_undecided
 from semverguard.policy.schema import Policy
 from semverguard.policy.waivers import Waivers
 from semverguard.project.files import POLICY_FILE
@@ -41,7 +41,9 @@ def report_at_level(project: Request, asked: Asked, report: Report) -> tuple[Rep
     # Doubts about the choice of the baseline are for whoever releases, so it is named here.
     baseline = asked.old or report.old.ref
     judged = check_release(project, baseline, asked.new, level, asked.first_release, literal)
-    judged = replace(judged, new=report.new, next_version=report.next_version)
+    judged = replace(
+        judged, new=report.new, next_version=report.next_version, safe_version=report.safe_version
+    )
     return judged, f"a {judged.bump} release"
 
 
@@ -59,7 +61,8 @@ def ordinary_verdict(
             declared_by = f"declared by a waiver for {breaking} in {project.policy.name}"
     # No release lets a name go without its notice, so no declaration does.
     declarable = [finding for finding in _blocking(outcome) if not _lacks_notice(finding)]
-    if (breaking or not (asked.proposed or report.old.version)) and _breaks(declarable):
+    can_declare = breaking or not (asked.proposed or report.old.version)
+    if can_declare and _breaks(map(at_worst, declarable)):
         from semverguard.commands.declarations import find_declaration, way_to_declare
 
         if found := find_declaration(project, pull, merged):
@@ -68,9 +71,11 @@ def ordinary_verdict(
             outcome, declared_by = _let_in(outcome, declarable), "taken as declared in the queue"
         else:
             way = way_to_declare(project, pull, merged)
-    at_fault = _blocking(outcome)
+    at_fault, doubts = _at_fault(outcome)
     advice = list(_cures(project, report, at_fault, way, asked)) if at_fault else []
-    is_declared = declared_by and not at_fault
+    if doubts:
+        advice.append(_cure_for_doubts(doubts, way, is_all=not at_fault))
+    is_declared = declared_by and not (at_fault or doubts)
     if is_declared:
         advice.append(_debt(report))
     if piled := _breaks(outcome.earlier):
@@ -79,7 +84,7 @@ def ordinary_verdict(
         advice.append(f"The base branch has {piled} since {report.old.ref}{then}.")
     reworded = replace(
         outcome.report,
-        verdict="fail" if at_fault else "pass",
+        verdict="fail" if at_fault else "incomplete" if doubts else "pass",
         reason=f"This pull request adds {_what_it_adds(outcome, release, declared_by)}.",
         advice=tuple(advice),
     )
@@ -90,8 +95,15 @@ def _blocking(outcome: Outcome) -> list[Finding]:
     return [finding for finding in outcome.added or () if finding.blocking]
 
 
+def _at_fault(outcome: Outcome) -> tuple[list[Finding], list[Finding]]:
+    """What blocks for certain, and the open doubts that may."""
+    blocking = _blocking(outcome)
+    return [f for f in blocking if not is_undecided(f)], list(filter(is_undecided, blocking))
+
+
 def _lacks_notice(finding: Finding) -> bool:
-    return finding.notice is not None and finding.notice.is_short
+    notice = at_worst(finding).notice
+    return notice is not None and notice.is_short
 
 
 def _waived_for(release: Version, policy: Policy, findings: Iterable[Finding]) -> list[Finding]:
@@ -111,15 +123,19 @@ def _let_in(outcome: Outcome, findings: Iterable[Finding]) -> Outcome:
 
 
 def _what_it_adds(outcome: Outcome, release: str, declared_by: str | None) -> str:
-    added, at_fault = outcome.added or (), _blocking(outcome)
+    added, (at_fault, doubts) = outcome.added or (), _at_fault(outcome)
     if at_fault and all(finding.level == "major" for finding in at_fault):
         return _breaks(at_fault)
     if at_fault:
         return f"{count(len(at_fault), 'change')} that {release} does not allow"
+    if doubts:
+        return f"{count(len(doubts), 'change')} that could not be checked, and may break users"
     if declared_by:
         return f"{_breaks(added) or count(len(added), 'change')}, {declared_by}"
     if breaks := _breaks(added):
         return f"{breaks}, which {release} allows"
+    if possible := _breaks(map(at_worst, added)):
+        return f"up to {possible}, which {release} allows"
     waived = sum(finding.waiver is not None for finding in added)
     return "no breaking change" + (f" ({waived:,} waived)" if waived else "")
 
@@ -130,6 +146,8 @@ def _breaks(findings: Iterable[Finding]) -> str:
 
 
 def _debt(report: Report) -> str:
+    if report.safe_version and report.safe_version != report.next_version:
+        return f"The next release must be {report.safe_version}, unless the doubt is settled."
     if report.next_version is None:
         return "The next release owes a major bump."
     if report.required != "major":
@@ -137,6 +155,14 @@ def _debt(report: Report) -> str:
     if Version(report.next_version).major == 0:
         return f"The next release owes a major bump, which below 1.0 is {report.next_version}."
     return f"The next release owes a major bump: it must be {report.next_version}."
+
+
+def _cure_for_doubts(doubts: Sequence[Finding], way: str | None, is_all: bool) -> str:
+    them = "it" if len(doubts) == 1 else "them"
+    if not is_all:
+        return f"Besides, {count(len(doubts), 'change')} that could not be checked may break users."
+    declare = f" If a break is meant, declare it: {way}." if way else ""
+    return f'Settle {them}, or look and waive {them}: semverguard check --waive "REASON".{declare}'
 
 
 def _cures(

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from semverguard.commands.calibrate import calibrate
 from semverguard.commands.init_text import Survey
 from semverguard.errors import SemverguardError
-from semverguard.project.layout import find_packages
+from semverguard.project.layout import find_modules, find_packages
 from semverguard.project.settings import VERSION_FIELD
 from semverguard.project.version import is_derived_from_tags
+from semverguard.releases.confirming import needs_build
 from semverguard.releases.readers import Progress
 from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
@@ -42,6 +43,8 @@ def survey(request: Request, progress: Progress | None = None) -> Survey:
         spelling=_spelling([finals[-1].name] if finals else _unexplained_tags(request)),
         is_shallow=request.repository.is_shallow,
         calibration=calibrate(request, progress),
+        has_compiled_code=needs_build(side)
+        or any(files.is_compiled for files in find_modules(side.project).values()),
     )
 
 

@@ -17,7 +17,7 @@ from semverguard.errors import SemverguardError
 from semverguard.files import relative_path, write_atomically
 from semverguard.model.rules import RULES
 from semverguard.policy.edit import Entry, with_waivers
-from semverguard.policy.report import Finding, Report, lead_of
+from semverguard.policy.report import Finding, Report, is_undecided, lead_of
 from semverguard.policy.schema import at_or_beneath
 from semverguard.policy.waivers import result_of
 from semverguard.project.files import POLICY_FILE
@@ -54,13 +54,19 @@ def waive_blocking(
         if not blocking:
             continue
         release = _release(report, asked.proposed) if outcome.is_release else None
-        is_unnamed = target and not (release or asked.proposed)
+        # Who waives a doubt says that it is no break, so no breaking release is owed for it.
+        doubts = [
+            _entry(f, reason, release, report.old.version) for f in blocking if is_undecided(f)
+        ]
+        breaks = [finding for finding in blocking if not is_undecided(finding)]
+        is_unnamed = breaks and target and not (release or asked.proposed)
         if is_unnamed and (breaking := next_breaking_release(project.policy, report)):
             # The branch may then be merged, and no smaller release can ship the break.
             release = str(breaking)
             owed.add(release)
         file, starts[file] = _policy_file(project)
-        added[file] += (_entry(f, reason, release, report.old.version) for f in blocking)
+        added[file] += (_entry(f, reason, release, report.old.version) for f in breaks)
+        added[file] += doubts
     edits = {}
     counts = {}
     for file, entries in added.items():

@@ -10,8 +10,17 @@ from semverguard.history.sheet import GRADES, NOT_JUDGED, tally, verdict
 from semverguard.wording import count
 
 _MOST_STEPS = 6
-_MARKS = {"FAIL": ("fail", "\N{MULTIPLICATION SIGN}"), NOT_JUDGED: ("unjudged", "?")}
-_MEANINGS = {"FAIL": "broke its promise", "PASS": "kept its promise", NOT_JUDGED: NOT_JUDGED}
+_MARKS = {
+    "FAIL": ("fail", "\N{MULTIPLICATION SIGN}"),
+    "INCOMPLETE": ("incomplete", "!"),
+    NOT_JUDGED: ("unjudged", "?"),
+}
+_MEANINGS = {
+    "FAIL": "broke its promise",
+    "PASS": "kept its promise",
+    "INCOMPLETE": "could not be checked in full",
+    NOT_JUDGED: NOT_JUDGED,
+}
 
 
 def chart(releases: Sequence[JudgedRelease]) -> Element:

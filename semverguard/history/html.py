@@ -210,6 +210,8 @@ def _change(finding: Finding, reach: phrases.Reach) -> dict[str, object]:
         "Before": finding.before,
         "After": finding.after,
         "Notice": phrases.notice(finding),
+        "At worst": phrases.suspicion(finding),
+        "To settle": phrases.plain(phrases.step(finding)),
         "Waived": finding.waiver and finding.waiver.reason,
     }
     return {

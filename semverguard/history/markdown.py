@@ -24,8 +24,8 @@ def render_markdown(result: History | Life) -> str:
 
 
 def _cell(name: str, text: str) -> str:
-    if (name, text) == ("verdict", "FAIL"):
-        return "**FAIL**"
+    if name == "verdict" and text in ("FAIL", "INCOMPLETE"):
+        return f"**{text}**"
     # Each piece apart, since a `|` ends the cell even in a code span that `prose` makes.
     return " \\| ".join(map(prose, text.split("|")))
 

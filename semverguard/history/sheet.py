@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from semverguard.history.result import Event, History, JudgedRelease, Life
-from semverguard.policy.report import Finding, Report
+from semverguard.policy.report import Finding, Report, is_undecided
 from semverguard.render.phrases import WAIVED
 from semverguard.versions import BUMPS, rank
 from semverguard.wording import count, some
@@ -88,6 +88,9 @@ def _remarks(report: Report, previous: JudgedRelease | None) -> Iterator[str]:
         yield "allowed below 1.0"
     elif report.verdict == "fail" and is_enough:
         yield report.reason
+    elif report.verdict == "incomplete":
+        names = dict.fromkeys(f.symbol for f in report.changes if f.blocking and is_undecided(f))
+        yield f"could not check {some(list(names))}"
 
 
 def _event_row(event: Event, symbol: str) -> Row:
@@ -107,8 +110,10 @@ def _event_row(event: Event, symbol: str) -> Row:
 
 def _conclusion(history: History) -> str:
     verdicts = Counter(map(verdict, history.releases))
-    judged, unjudged = verdicts["PASS"] + verdicts["FAIL"], verdicts[NOT_JUDGED]
-    rest = f" {unjudged:,} could not be judged." if unjudged else ""
+    incomplete, unjudged = verdicts["INCOMPLETE"], verdicts[NOT_JUDGED]
+    judged = verdicts["PASS"] + verdicts["FAIL"] + incomplete
+    rest = f" {incomplete:,} could not be checked in full." if incomplete else ""
+    rest += f" {unjudged:,} could not be judged." if unjudged else ""
     if not judged:
         return f"There are no two releases to compare.{rest}"
     kept = f"{verdicts['PASS']:,} of {count(judged, 'release')} kept the version's promise"

@@ -5,7 +5,9 @@ from semverguard.history.sheet import NOT_JUDGED, NUMERIC, Sheet, sheet_of
 from semverguard.render.plain import one_line
 from semverguard.render.text import painted
 
-_STYLES = {word: word for word in ("major", "minor", "patch", "waived", "PASS", "FAIL")}
+_STYLES = {
+    word: word for word in ("major", "minor", "patch", "waived", "PASS", "FAIL", "INCOMPLETE")
+}
 _STYLES[NOT_JUDGED] = "warn"
 _COLOURED = ("needed", "verdict", "level")
 
@@ -34,7 +36,7 @@ def _table(sheet: Sheet, colour: bool) -> list[str]:
 
 def _hint(result: History | Life) -> list[str]:
     releases = result.releases if isinstance(result, History) else ()
-    failed = [r.report for r in releases if r.report and r.report.verdict == "fail"]
+    failed = [r.report for r in releases if r.report and r.report.verdict != "pass"]
     if not failed:
         return []
     old, new = failed[-1].old.ref, failed[-1].new.ref

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.model.facts import Cause, Change, Fact
 from semverguard.model.rules import REMOVALS, RULES, Rule
 from semverguard.model.witness import witness_of
-from semverguard.policy.report import Finding, Notice
+from semverguard.policy.report import Finding, Notice, Suspected, at_worst
 from semverguard.policy.schema import Override, Policy, Waiver, at_or_beneath
 from semverguard.policy.waivers import Waivers, describe
 from semverguard.versions import Level, rank
@@ -33,11 +34,17 @@ class Classified(NamedTuple):
     def required(self) -> Level:
         return max((finding.level for finding in self.standing), key=rank, default="none")
 
+    @property
+    def at_worst(self) -> "Classified":
+        """As if every open doubt came true. The findings keep their order."""
+        return self._replace(findings=tuple(map(at_worst, self.findings)))
+
 
 class _Treatment(NamedTuple):
     level: Level
     notice: Notice | None
     waiver: Waiver | None
+    suspected: Suspected | None
     documented: bool | None = None
     is_capped: bool = False
 
@@ -60,7 +67,8 @@ def classify(
         documented = is_documented(cause) if parts else None
         for graded, changes in parts.items():
             treatment = _capped(graded._replace(documented=documented), policy)
-            if documented is None and rank(treatment.level) > rank(policy.undocumented):
+            level = (treatment.suspected or treatment).level
+            if documented is None and rank(level) > rank(policy.undocumented):
                 warnings.append(_NO_DOCS)
             groups[changes[0].symbol, changes[0].fact, treatment] += changes
     findings = sorted(
@@ -77,6 +85,7 @@ class _Grader:
         self._overrides = policy.overrides[::-1]
         self._ignored = at_or_beneath(policy.ignore) if policy.ignore else None
         self._notice_of = notice_of
+        self._stops_at_doubts = policy.stops_at_doubts
 
     def grade(self, change: Change) -> tuple[Level, Notice | None]:
         if self._ignored and self._ignored.match(change.symbol):
@@ -92,6 +101,17 @@ class _Grader:
         rule = Rule.MEMBER_REMOVED if notice.is_short else Rule.DEPRECATED_MEMBER_REMOVED
         return self._level(rule, change)[0], notice
 
+    def suspect(self, change: Change) -> Suspected | None:
+        """None for what is certain, and for a doubt that is only a note."""
+        fact = change.fact.suspected
+        steps = [doubt.step for doubt in fact.doubts] if fact else []
+        if not (fact and steps[0] and all(steps)):
+            return None
+        level, override = self._level(Rule.UNVERIFIABLE, change)
+        if not self._stops_at_doubts or (override and Rule.UNVERIFIABLE in override.levels):
+            return Suspected(fact.rule.value, level, None, steps[0])  # The policy has decided.
+        return Suspected(fact.rule.value, *self.grade(replace(change, fact=fact)), steps[0])
+
     def _level(self, rule: Rule, change: Change) -> tuple[Level, Override | None]:
         for override in self._overrides:
             if override.applies(rule, change.symbol, change.fact.parameter):
@@ -105,16 +125,18 @@ def _split(cause: Cause, grader: _Grader, waivers: Waivers) -> dict[_Treatment, 
     for change, waiver in zip(cause, waivers.cover(cause), strict=True):
         level, notice = grader.grade(change)
         if level != "none":
-            parts[level, notice, waiver].append(change)
+            parts[level, notice, waiver, grader.suspect(change)].append(change)
     return {_Treatment(*treatment): changes for treatment, changes in parts.items()}
 
 
 def _capped(treatment: _Treatment, policy: Policy) -> _Treatment:
     if treatment.documented is not False or policy.undocumented == "major":
         return treatment
-    return treatment._replace(
-        level=min(treatment.level, policy.undocumented, key=rank), notice=None, is_capped=True
-    )
+    if suspected := treatment.suspected:
+        level = min(suspected.level, policy.undocumented, key=rank)
+        suspected = replace(suspected, level=level, notice=None)
+    level = min(treatment.level, policy.undocumented, key=rank)
+    return treatment._replace(level=level, notice=None, suspected=suspected, is_capped=True)
 
 
 def _finding(changes: list[Change], treatment: _Treatment) -> Finding:
@@ -134,6 +156,8 @@ def _finding(changes: list[Change], treatment: _Treatment) -> Finding:
         waiver=treatment.waiver,
         notice=treatment.notice,
         documented=treatment.documented,
+        confirmed=any(change.confirmed for change in changes) or None,
+        suspected=treatment.suspected,
         _changes=tuple(changes),
         _is_capped=treatment.is_capped,
     )
@@ -157,9 +181,10 @@ def _partly_waived(parts: dict[_Treatment, list[Change]]) -> Iterator[str]:
 
 
 def _doubts(findings: Sequence[Finding]) -> Iterator[str]:
+    """Of the notes. A suspected break has a place of its own in every report."""
     by_rule = defaultdict(list)
     for finding in findings:
-        if RULES[finding.rule].doubtful:
+        if RULES[finding.rule].doubtful and not finding.suspected:
             by_rule[finding.rule].append(finding)
     for rule, found in sorted(by_rule.items()):
         if len(found) <= _DOUBTS_TOLD_SINGLY:

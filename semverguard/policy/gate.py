@@ -9,7 +9,7 @@ from packaging.version import Version
 
 from semverguard.model.rules import Rule
 from semverguard.policy.classify import Classified
-from semverguard.policy.report import Finding, lead_of
+from semverguard.policy.report import Finding, VerdictWord, is_undecided, lead_of
 from semverguard.policy.schema import Policy, Versioning
 from semverguard.project.files import POLICY_FILE
 from semverguard.versions import (
@@ -36,6 +36,11 @@ class Verdict(NamedTuple):
     advice: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     blocking: tuple[Finding, ...] = ()
+    is_incomplete: bool = False  # It has not passed, though nothing certain fails it.
+
+    @property
+    def word(self) -> VerdictWord:
+        return "pass" if self.passed else "incomplete" if self.is_incomplete else "fail"
 
 
 class Judgement(NamedTuple):
@@ -44,6 +49,7 @@ class Judgement(NamedTuple):
     version: Version | None  # The proposal as a version.
     next_version: Version | None
     classified: Classified
+    safe_version: Version | None  # `next_version`, if every open doubt came true.
 
 
 class _Claim(NamedTuple):
@@ -67,17 +73,66 @@ def judge(
     claim = _claim(old, proposal, policy.versioning)
     classified = classify_for(claim.version)
     lowest = _lowest_passing(old, policy, classify_for, taken) if old else None
+    safe = _lowest_passing(old, policy, lambda v: classify_for(v).at_worst, taken) if old else None
     if old and claim.version and claim.version < old:
         reason = f"{spell(claim.version)} is below {spell(old)}: the version goes down."
         cure = f"Release {lowest or 'a higher version'}, or name an earlier baseline with --from."
         verdict = Verdict(False, reason, (cure,))
-    elif policy.versioning.scheme == "calendar" and not claim.frozen:
-        verdict = _by_calendar(policy, classified)
     else:
-        verdict = _weigh(old, claim, lowest, policy, classified)
+        # A bump that an open doubt may call for is not too large.
+        verdict = _verdict(old, claim, lowest, safe or lowest, policy, classified)
+        if doubts := _doubts_in_the_way(old, claim, policy, classified):
+            verdict = _with_doubts(verdict, doubts, claim, safe, policy)
     classified = _marked(classified, verdict.blocking)
     shown = claim.version if isinstance(proposal, str) else proposal
-    return Judgement(verdict, claim.bump, shown, lowest, classified)
+    return Judgement(verdict, claim.bump, shown, lowest, classified, safe)
+
+
+def _verdict(
+    old: Version | None,
+    claim: _Claim,
+    lowest: Version | None,
+    enough: Version | None,
+    policy: Policy,
+    found: Classified,
+) -> Verdict:
+    """On what `found` takes as certain."""
+    if policy.versioning.scheme == "calendar" and not claim.frozen:
+        return _by_calendar(policy, found)
+    return _weigh(old, claim, lowest, enough, policy, found)
+
+
+def _doubts_in_the_way(
+    old: Version | None, claim: _Claim, policy: Policy, found: Classified
+) -> list[Finding]:
+    """The open doubts that would fail the gate if they came true."""
+    doubts = tuple(filter(is_undecided, found.findings))
+    breaks = Classified(doubts, ()).at_worst
+    failing = set(map(id, _verdict(old, claim, None, None, policy, breaks).blocking))
+    return [each for each, true in zip(doubts, breaks.findings, strict=True) if id(true) in failing]
+
+
+def _with_doubts(
+    verdict: Verdict, doubts: list[Finding], claim: _Claim, safe: Version | None, policy: Policy
+) -> Verdict:
+    """They block beside a certain break too, so that one `--waive` covers all."""
+    verdict = verdict._replace(blocking=(*verdict.blocking, *doubts))
+    unchecked = f"{count(len(doubts), 'change')} that could not be checked"
+    them = "it" if len(doubts) == 1 else "them"
+    if not verdict.passed:
+        either_way = f" {safe} would pass either way." if safe else ""
+        besides = f"Besides, {unchecked} may break users.{either_way}"
+        return verdict._replace(advice=(*verdict.advice, besides))
+    is_calendar = policy.versioning.scheme == "calendar"
+    premise = "Versions follow the calendar" if is_calendar and not claim.frozen else claim.words
+    release = f", release {safe}," if safe else ","
+    cure = f'Settle {them}{release} or look and waive {them}: semverguard check --waive "REASON"'
+    return verdict._replace(
+        passed=False,
+        is_incomplete=True,
+        reason=f"{premise}. Nothing certain fails it, but {unchecked} may.",
+        advice=(cure, *verdict.advice),
+    )
 
 
 def is_frozen(old: Version, versioning: Versioning) -> bool:
@@ -158,8 +213,14 @@ def _lowest_passing(
 
 
 def _weigh(
-    old: Version | None, claim: _Claim, lowest: Version | None, policy: Policy, found: Classified
+    old: Version | None,
+    claim: _Claim,
+    lowest: Version | None,
+    enough: Version | None,
+    policy: Policy,
+    found: Classified,
 ) -> Verdict:
+    """A release larger than `enough` is an overbump."""
     policy_file = policy.name if policy.files else POLICY_FILE
     allowed = _allowed(old, claim, policy.versioning)
     at_fault = [f for f in found.standing if rank(f.level) > rank(allowed)]
@@ -178,10 +239,10 @@ def _weigh(
         reason = f"{claim.words}, but {_need(at_fault, claim, allowed)}."
         cure = f"{release}, undo {them} in {policy_file}."
         return Verdict(False, reason, (cure, *how), blocking=tuple(at_fault))
-    if policy.versioning.overbump != "allow" and _is_overbump(old, claim.version, lowest):
-        reason = f"{claim.words}, but {lowest} would be enough."
+    if policy.versioning.overbump != "allow" and _is_overbump(old, claim.version, enough):
+        reason = f"{claim.words}, but {enough} would be enough."
         if policy.versioning.overbump == "fail":
-            cure = f"Release {lowest}, or change versioning.overbump in {policy_file}."
+            cure = f"Release {enough}, or change versioning.overbump in {policy_file}."
             return Verdict(False, reason, (cure,))
         return Verdict(True, _enough(claim, found), how, (reason,))
     return Verdict(True, _enough(claim, found), how)

@@ -10,10 +10,10 @@ from packaging.version import Version
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Location
-from semverguard.model.rules import RULES
+from semverguard.model.rules import RULES, Rule
 from semverguard.policy import schema
 from semverguard.policy.document import Node, parse
-from semverguard.policy.schema import LEVEL_WORDS, Override, Policy, Waiver
+from semverguard.policy.schema import INCOMPLETE, LEVEL_WORDS, Override, Policy, Waiver
 from semverguard.versions import BUMPS, Level, parse_version, release_of
 from semverguard.wording import quoted, unknown
 
@@ -117,9 +117,16 @@ def _extended(base: Policy, entries: dict[str, Node]) -> Policy:
         for key, node in section("versioning").mapping(VERSIONING).items()
     }
     notice = section("deprecation").mapping(["notice"]).get("notice")
+    rules = section("rules").mapping(RULES, "rule")
+    stops_at_doubts = base.stops_at_doubts
+    if doubts := rules.get(Rule.UNVERIFIABLE):
+        stops_at_doubts = doubts.choice([*LEVEL_WORDS, INCOMPLETE], "level") == INCOMPLETE
+        if stops_at_doubts:
+            rules[Rule.UNVERIFIABLE] = doubts._replace(value="patch")
     return replace(
         base,
-        levels={**base.levels, **_levels(section("rules"))},
+        levels={**base.levels, **{rule: _level(level) for rule, level in rules.items()}},
+        stops_at_doubts=stops_at_doubts,
         overrides=(*base.overrides, *map(_override, section("overrides").sequence())),
         ignore=(*base.ignore, *map(_pattern, section("ignore").sequence())),
         undocumented=cap.choice(BUMPS, "level")
@@ -132,6 +139,10 @@ def _extended(base: Policy, entries: dict[str, Node]) -> Policy:
 
 
 def _level(node: Node) -> Level:
+    if node.text().lower() == INCOMPLETE:
+        raise node.error(
+            f'"{INCOMPLETE}" is only for {Rule.UNVERIFIABLE}, in the top-level rules. Give a level.'
+        )
     return LEVEL_WORDS[node.choice(LEVEL_WORDS, "level")]
 
 

@@ -23,6 +23,9 @@ LEVEL_WORDS: Mapping[str, Level] = {
     "patch": "patch",
     "ignore": "none",
 }
+# In place of a level for `unverifiable`: an open doubt counts as a patch, and stops the release if
+# the break that it stands for would.
+INCOMPLETE = "incomplete"
 
 
 def is_pattern(text: str) -> bool:
@@ -91,3 +94,4 @@ class Policy(Struct, frozen=True):
     waivers: tuple[Waiver, ...] = ()
     files: tuple[Path, ...] = ()  # The user's own files that it was read from.
     undocumented: Level = "major"  # The highest level of a change to a name that no docs have.
+    stops_at_doubts: bool = False  # It says `unverifiable: incomplete`.

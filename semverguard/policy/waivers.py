@@ -96,6 +96,13 @@ class Waivers:
             yield f"{describe(waiver)} is unused: it matches no {waiver.rule}. {cure}"
 
     def _matching(self, change: Change) -> list[Waiver]:
+        """Whoever accepts a break has accepted the suspicion of it too."""
+        found = self._for_its_rule(change)
+        if change.fact.suspected:
+            found += self._for_its_rule(replace(change, fact=change.fact.suspected))
+        return found
+
+    def _for_its_rule(self, change: Change) -> list[Waiver]:
         rule, symbol = change.fact.rule, change.symbol
         named = self._by_name.get((rule, symbol), [])
         matched = [w for pattern, w in self._by_pattern.get(rule, ()) if pattern.match(symbol)]

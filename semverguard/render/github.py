@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from semverguard.model.api import Location
-from semverguard.policy.report import Diff, Finding, Report, Reports, each_project
+from semverguard.policy.report import Diff, Finding, Report, Reports, each_project, is_undecided
 from semverguard.render import phrases
 from semverguard.render.plain import one_line
+from semverguard.wording import some
 
 Severity = Literal["error", "warning", "notice"]
 
@@ -49,12 +50,12 @@ def render_annotations(notes: Iterable[Annotation]) -> str:
         by_severity[note.severity].append(note)
     shown = []
     for severity in ("error", "warning", "notice"):
-        some = by_severity[severity]
-        if len(some) > _PER_SEVERITY:
-            rest = len(some) - _PER_SEVERITY + 1
+        alike = by_severity[severity]
+        if len(alike) > _PER_SEVERITY:
+            rest = len(alike) - _PER_SEVERITY + 1
             cut = f"And {rest:,} more: GitHub shows {_PER_SEVERITY} {severity}s for a step."
-            some = [*some[: _PER_SEVERITY - 1], Annotation(severity, cut, "semverguard")]
-        shown += some
+            alike = [*alike[: _PER_SEVERITY - 1], Annotation(severity, cut, "semverguard")]
+        shown += alike
     return "".join(f"{annotation(note)}\n" for note in shown)
 
 
@@ -70,9 +71,11 @@ def annotations_for(reports: Iterable[Diff]) -> list[Annotation]:
 
 
 def severity_of(finding: Finding) -> Severity:
-    """An error fails the gate, and a warning is a break that does not."""
+    """An error keeps the gate shut, and a warning is a break that does not, or may be one."""
     if finding.blocking:
         return "error"
+    if is_undecided(finding):
+        return "warning"
     return "warning" if finding.level == "major" and not finding.waiver else "notice"
 
 
@@ -87,6 +90,10 @@ def sentences(finding: Finding, reach: phrases.Reach) -> list[str]:
         lines.append(f"Probably now: {successor}")
     if notice := phrases.notice(finding):
         lines.append(notice.capitalize())
+    if suspicion := phrases.suspicion(finding):
+        lines.append(f"At worst: {suspicion}")
+    if step := phrases.step(finding):
+        lines.append(f"To settle: {phrases.plain(step)}")
     return list(map(one_line, lines))
 
 
@@ -94,13 +101,26 @@ def _stages(report: Diff) -> Iterator[list[Annotation]]:
     title = f"semverguard: {phrases.sides(report)}"
     if isinstance(report, Report):
         verdict = one_line(" ".join((f"{report.verdict.upper()}:", report.reason, *report.advice)))
-        yield [Annotation("error" if report.verdict == "fail" else "notice", verdict, title)]
+        yield [Annotation("notice" if report.verdict == "pass" else "error", verdict, title)]
     else:
         yield [Annotation("notice", f"Found {phrases.tally(report)}.", title)]
     groups = {group.title: group.findings for group in phrases.groups(report)}
     yield _notes(report, groups.pop("major", []))
+    yield _doubts(report, groups.pop(phrases.DOUBT, []))
     yield [Annotation("warning", one_line(warning), title) for warning in report.warnings]
     yield from (_notes(report, findings) for findings in groups.values())
+
+
+def _doubts(report: Diff, findings: list[Finding]) -> list[Annotation]:
+    reach = phrases.Reach(report)
+    notes = []
+    for finding, siblings in phrases.entries(findings, None)[0]:
+        lines = sentences(finding, reach)
+        if siblings:
+            lines.append(f"Likewise: {one_line(some(siblings, _PER_SEVERITY))}")
+        title = f"Could not be checked: {finding.rule}"
+        notes.append(Annotation(severity_of(finding), "\n".join(lines), title, finding.location))
+    return notes
 
 
 def _notes(report: Diff, findings: list[Finding]) -> list[Annotation]:

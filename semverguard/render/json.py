@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from semverguard.policy.report import Diff, Reports
 
 SCHEMA = 1
-_FIRST_KEYS = ("verdict", "required", "next_version", "bump", "reason", "advice")
+_FIRST_KEYS = ("verdict", "required", "next_version", "safe_version", "bump", "reason", "advice")
 
 
 def as_json(report: Diff | Reports) -> dict[str, Any]:

@@ -47,7 +47,8 @@ def changes(report: Diff, limit: int | None, origin: str = "") -> Iterator[str]:
             items.append(f"- and {len(rest):,} more: {phrases.by_rule(rest)}")
         is_long = title in ("minor", "patch") and len(findings) > _OPEN_UP_TO
         is_long |= title == phrases.UNDOCUMENTED
-        yield _section(f"{title.capitalize()} ({len(findings):,}){origin}", items, is_long)
+        heading = "Could not be checked" if title == phrases.DOUBT else title.capitalize()
+        yield _section(f"{heading} ({len(findings):,}){origin}", items, is_long)
 
 
 def warnings(report: Diff, limit: int | None) -> Iterator[str]:
@@ -73,7 +74,9 @@ def _item(entry: phrases.Entry, reach: phrases.Reach, whole: bool) -> str:
     message = prose(_clipped(finding.message, whole) + reach.of(finding))
     lines = [f"- {code(_clipped(finding.symbol, whole))}: {message} ({code(finding.rule)})"]
     if siblings:
-        lines.append(f"Also in: {some([code(_clipped(name)) for name in siblings], _OPEN_UP_TO)}")
+        names = [code(_clipped(name)) for name in siblings]
+        listed = some(names, len(names) if whole else _OPEN_UP_TO)
+        lines.append(f"{'Likewise' if finding.suspected else 'Also in'}: {listed}")
     if (finding.blocking or finding.level == "major") and (place := phrases.place(finding)):
         lines.append(f"At: {code(_clipped(place))}")
     if finding.waiver:
@@ -86,9 +89,17 @@ def _item(entry: phrases.Entry, reach: phrases.Reach, whole: bool) -> str:
     if notice := phrases.notice(finding):
         lines.append(prose(notice.capitalize()))
     if finding.blocking and (cure := cure_for(finding)):
-        words = (code(_clipped(text)) if is_code else prose(text) for text, is_code in cure)
-        lines.append("Cure: " + " ".join(words).replace("` ,", "`,"))
+        lines.append(f"Cure: {_sentence(cure)}")
+    if suspicion := phrases.suspicion(finding):
+        lines.append(f"At worst: {prose(suspicion)}")
+    if step := phrases.step(finding):
+        lines.append(f"To settle: {_sentence(step)}")
     return "\n  - ".join(lines)
+
+
+def _sentence(pieces: Sequence[tuple[str, bool]]) -> str:
+    words = (code(_clipped(text)) if is_code else prose(text) for text, is_code in pieces)
+    return " ".join(words).replace("` ,", "`,")
 
 
 def _clipped(text: str, whole: bool = False) -> str:

@@ -8,17 +8,34 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from semverguard.model.api import CONSTRUCTOR, Kind
+from semverguard.model.doubts import MayBeField, MayBringBase, MayInherit, Step
 from semverguard.model.rules import RULES
-from semverguard.policy.report import Diff, Finding, Reports, SideSummary, is_capped, lead_of
-from semverguard.versions import BUMPS
+from semverguard.policy.report import (
+    Diff,
+    Finding,
+    Reports,
+    SideSummary,
+    is_capped,
+    is_undecided,
+    lead_of,
+    open_doubts,
+)
 from semverguard.wording import count, some
 
 WAIVED = "waived"
 UNDOCUMENTED = "undocumented"
+DOUBT = "doubt"
+CONFIRMED = "confirmed by importing"
+_STEPS = {
+    Step.PYTHON: "pass `--python` an environment that has {packages}",
+    Step.CONFIRM: "pass `--confirm`, which imports both sides",
+    Step.WHEELS: "build a wheel, and pass `--confirm --from pypi --to dist/NAME.whl`",
+    Step.WAIVER: 'look for yourself, and if all is well pass `--waive "REASON"`',
+}
 
 
 class Group(NamedTuple):
-    title: str  # A level, UNDOCUMENTED or WAIVED.
+    title: str  # A level, DOUBT, UNDOCUMENTED or WAIVED.
     findings: list[Finding]
 
 
@@ -35,27 +52,38 @@ def basis(report: Diff) -> str:
 def overall(reports: Reports) -> str:
     """The verdict on a monorepo, in a sentence."""
     total = len(reports.projects)
-    failed = [report.project or "" for report in reports.projects if report.verdict == "fail"]
-    if not failed:
-        return "The 1 project passes." if total == 1 else f"All {total:,} projects pass."
-    verb = "fails" if len(failed) == 1 else "fail"
-    return f"{len(failed):,} of {count(total, 'project')} {verb}: {some(failed, 10)}."
+    sentences = []
+    for verdict, one, many in (
+        ("fail", "fails", "fail"),
+        ("incomplete", "is in doubt", "are in doubt"),
+    ):
+        if names := [each.project or "" for each in reports.projects if each.verdict == verdict]:
+            verb = one if len(names) == 1 else many
+            sentences.append(
+                f"{len(names):,} of {count(total, 'project')} {verb}: {some(names, 10)}."
+            )
+    if sentences:
+        return " ".join(sentences)
+    return "The 1 project passes." if total == 1 else f"All {total:,} projects pass."
 
 
 def groups(report: Diff) -> Iterator[Group]:
     """The findings by level, highest first, then the capped and the waived ones."""
 
     def title_of(finding: Finding) -> str:
-        is_aside = is_capped(finding) and not finding.blocking
-        return WAIVED if finding.waiver else UNDOCUMENTED if is_aside else finding.level
+        if finding.waiver:
+            return WAIVED
+        if is_capped(finding) and not finding.blocking:
+            return UNDOCUMENTED
+        return DOUBT if finding.suspected and finding.level == "patch" else finding.level
 
-    for title in (*reversed(BUMPS), UNDOCUMENTED, WAIVED):
+    for title in ("major", DOUBT, "minor", "patch", UNDOCUMENTED, WAIVED):
         if found := [finding for finding in report.changes if title_of(finding) == title]:
             yield Group(title, found)
 
 
 class Entry(NamedTuple):
-    """One line of a report. `siblings` had the same edit."""
+    """One line of a report. `siblings` had the same edit, or are behind the same doubt."""
 
     finding: Finding
     siblings: tuple[str, ...] = ()
@@ -63,6 +91,8 @@ class Entry(NamedTuple):
 
 def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], list[Finding]]:
     """What to show, and the rest. With a limit, a function's changes are shown all or none."""
+    if all(finding.suspected for finding in findings):
+        return _by_doubt(findings, limit)
     if limit is None:
         return list(map(Entry, findings)), []
     of_symbol: dict[str, list[Finding]] = defaultdict(list)
@@ -80,6 +110,46 @@ def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], li
     ]
     told = {symbol for lead in leads for symbol in (lead.symbol, *siblings[lead.symbol])}
     return list(_condensed(shown)), [finding for finding in findings if finding.symbol not in told]
+
+
+def _by_doubt(findings: list[Finding], limit: int | None) -> tuple[list[Entry], list[Finding]]:
+    """One entry for all the names behind a doubt. Those that stand in the way come first."""
+    alike: dict[object, list[Finding]] = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: not finding.blocking):
+        key = finding.message, open_doubts(finding), finding.suspected, finding.waiver
+        alike[key].append(finding)
+    runs = list(alike.values())
+    shown = [Entry(first, tuple(f.symbol for f in rest)) for first, *rest in runs[:limit]]
+    return shown, [finding for run in runs[len(shown) :] for finding in run]
+
+
+def suspicion(finding: Finding) -> str | None:
+    """What an undecided doubt would be if it came true."""
+    suspected = finding.suspected
+    if not (suspected and is_undecided(finding)):
+        return None
+    is_early = suspected.notice is not None and suspected.notice.is_short
+    return f"{suspected.rule}, a {suspected.level} change" + (
+        " without due notice" if is_early else ""
+    )
+
+
+def step(finding: Finding) -> list[tuple[str, bool]]:
+    """What would settle a doubt: each piece of the sentence, and whether it is code."""
+    if finding.suspected is None or finding.waiver:
+        return []
+    packages = {
+        doubt.base.partition(".")[0]
+        for doubt in open_doubts(finding)
+        if isinstance(doubt, MayInherit | MayBringBase | MayBeField)
+    }
+    pieces = enumerate(_STEPS[finding.suspected.step].split("`"))
+    named = some(sorted(packages)) if packages else "the dependencies"
+    return [(text.format(packages=named), at % 2 == 1) for at, text in pieces if text]
+
+
+def plain(pieces: Iterable[tuple[str, bool]]) -> str:
+    return "".join(f"`{text}`" if is_code else text for text, is_code in pieces)
 
 
 def place(finding: Finding) -> str | None:
@@ -145,7 +215,10 @@ def _kin(finding: Finding) -> list[tuple[str, ...]]:
 
 
 def tally(report: Diff) -> str:
-    counts = [f"{len(group.findings):,} {group.title}" for group in groups(report)]
+    counts = [
+        f"{len(findings):,} {'in doubt' if title == DOUBT else title}"
+        for title, findings in groups(report)
+    ]
     return ", ".join(counts) or "no API changes"
 
 
@@ -155,7 +228,7 @@ def by_rule(findings: Sequence[Finding]) -> str:
 
 
 class Reach:
-    """Says where else a change shows: " (and 312 more names, v1 only)"."""
+    """Says where else a change shows, and if it was seen: " (and 312 more names, v1 only)"."""
 
     def __init__(self, report: Diff) -> None:
         self._has_surfaces = len({name for f in report.changes for name in f.surfaces}) > 1
@@ -166,6 +239,8 @@ class Reach:
             notes.append(f"and {count(len(finding.also), 'more name')}")
         if self._has_surfaces and len(finding.surfaces) == 1:
             notes.append(f"{finding.surfaces[0]} only")
+        if finding.confirmed:
+            notes.append(CONFIRMED)
         return f" ({', '.join(notes)})" if notes else ""
 
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from semverguard.about import __version__
 from semverguard.model.api import Location
 from semverguard.model.rules import RULES
-from semverguard.policy.report import Diff, Report, Reports, each_project
+from semverguard.policy.report import Diff, Report, Reports, each_project, is_undecided
 from semverguard.render import phrases
 from semverguard.render.github import sentences, severity_of
 from semverguard.render.json import dumped
@@ -39,7 +39,12 @@ class Result(NamedTuple):
 def render_sarif(report: Diff | Reports) -> str:
     reports = each_project(report)
     results = [result for one in reports for result in _results(one)]
-    return render_results(results, [warning for one in reports for warning in one.warnings])
+    verdicts = [
+        f"INCOMPLETE: {phrases.sides(one)}: {one.reason}"
+        for one in reports
+        if isinstance(one, Report) and one.verdict == "incomplete"
+    ]
+    return render_results(results, [*verdicts, *(text for one in reports for text in one.warnings)])
 
 
 def render_results(results: Iterable[Result], warnings: Sequence[str] = ()) -> str:
@@ -74,7 +79,7 @@ def _results(report: Diff) -> list[Result]:
                 finding.waiver.reason if finding.waiver else None,
             )
         )
-    is_explained = any(result.level == "error" for result in results)
+    is_explained = any(f.blocking and not is_undecided(f) for f in report.changes)
     if isinstance(report, Report) and report.verdict == "fail" and not is_explained:
         message = " ".join((f"{phrases.sides(report)}:", report.reason, *report.advice))
         results.append(Result(_VERSION_RULE, "error", message, None, (project,)))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from semverguard.policy.report import Diff, Finding, Report, Reports
+from semverguard.policy.report import Diff, Finding, Report, Reports, is_undecided
 from semverguard.render import phrases
 from semverguard.render.cures import cure_for
 from semverguard.render.plain import one_line
 from semverguard.wording import some
 
 _SHOWN = {"major": 15, "minor": 8, "patch": 4, phrases.UNDOCUMENTED: 5, phrases.WAIVED: 20}
+_SHOWN[phrases.DOUBT] = 10
 _WARNINGS_SHOWN = 8
 _SIBLINGS_SHOWN = 12
 _LONGEST_TEXT = 240
@@ -19,9 +20,11 @@ _COLOURS = {
     "minor": "33",
     "patch": "36",
     phrases.WAIVED: "35",
+    phrases.DOUBT: "1;33",
     "warn": "33",
     "undoc": "2",
     "FAIL": "1;31",
+    "INCOMPLETE": "1;33",
     "PASS": "1;32",
     "bold": "1",
     "faint": "2",
@@ -37,6 +40,17 @@ def render_text(report: Diff | Reports, *, colour: bool = False, everything: boo
     header = f"{page.paint('bold', phrases.sides(report))}   {one_line(phrases.basis(report))}"
     blocks = [[header], *map(page.group, phrases.groups(report)), page.warnings(), page.ending()]
     return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
+
+
+def undecided_version(report: Report) -> Iterator[str]:
+    """The lines that say why `next` has no answer."""
+    doubts = phrases.Group(phrases.DOUBT, list(filter(is_undecided, report.changes)))
+    yield from _Page(report, colour=False, everything=False).group(doubts)
+    otherwise = f"{report.safe_version} if not" if report.safe_version else "none passes if not"
+    yield (
+        f"Cannot tell the next version of {report.project}: it is {report.next_version} if "
+        f"nothing in doubt breaks, and {otherwise}. Settle that, or waive it with `check --waive`."
+    )
 
 
 def painted(style: str, text: str) -> str:
@@ -88,7 +102,8 @@ class _Page:
         message = self._clipped(finding.message) + one_line(self._reach.of(finding))
         yield f"{self.label(title)}{symbol}   {message}   {rule}"
         if siblings:
-            yield f"{_INDENT}also in: {one_line(some(siblings, _SIBLINGS_SHOWN))}"
+            names = some(siblings, len(siblings) if self._everything else _SIBLINGS_SHOWN)
+            yield f"{_INDENT}{'likewise' if finding.suspected else 'also in'}: {one_line(names)}"
         if (finding.blocking or title == "major") and (place := phrases.place(finding)):
             yield f"{_INDENT}at: {one_line(place)}"
         if finding.waiver:
@@ -100,11 +115,14 @@ class _Page:
         if notice := phrases.notice(finding):
             yield _INDENT + notice
         if finding.blocking and (cure := cure_for(finding)):
-            sentence = "".join(f"`{text}`" if is_code else text for text, is_code in cure)
-            yield f"{_INDENT}cure: {self._clipped(sentence)}"
+            yield f"{_INDENT}cure: {self._clipped(phrases.plain(cure))}"
+        if suspicion := phrases.suspicion(finding):
+            yield f"{_INDENT}at worst: {suspicion}"
+        if step := phrases.step(finding):
+            yield f"{_INDENT}to settle: {self._clipped(phrases.plain(step))}"
 
     def label(self, word: str) -> str:
-        return self.paint(word, word) + _INDENT[len(word) :]
+        return self.paint(word, word) + (_INDENT[len(word) :] or " ")
 
     def _clipped(self, text: str) -> str:
         fits = self._everything or len(text) <= _LONGEST_TEXT
