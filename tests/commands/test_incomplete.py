@@ -10,6 +10,7 @@ from tests.support import pyproject, write
 HEAD = "import wire\ndef load(): ...\nclass Widget(wire.Base):\n    def stop(self): ...\n"
 SPIN = "    def spin(self): ...\n"
 TURN = "    def turn(self): ...\n"
+UNREADABLE = "exec('class Base: ...')\n"  # As a dependency, only importing shows its class.
 
 
 def release(version, source=HEAD):
@@ -149,7 +150,7 @@ def steps(repo, *options):
 
 
 def test_a_step_that_has_been_taken_is_not_advised(doubted, tmp_path):
-    write(tmp_path, {"env/wire.py": "Base = type('Base', (), {})\n"})
+    write(tmp_path, {"env/wire.py": UNREADABLE})
     assert steps(doubted, "--python", tmp_path / "env") == {"confirm"}
     assert steps(doubted, "--confirm") == {"python"}  # It cannot be imported without `wire`.
     report = check(doubted, "--python", tmp_path / "env", "--confirm")
@@ -178,7 +179,7 @@ def test_next_names_no_version_until_the_doubt_is_settled(doubted, tmp_path):
     result = doubted.run("next")
     assert (result.code, result.out) == (2, "")
     assert all(words in result.err for words in ("Widget.spin", "--python", "1.0.1", "2.0.0"))
-    write(tmp_path, {"env/wire.py": "Base = type('Base', (), {})\n"})
+    write(tmp_path, {"env/wire.py": UNREADABLE})
     assert doubted.run("next", "--python", tmp_path / "env", "--confirm")[:2] == (0, "2.0.0\n")
 
 
@@ -192,7 +193,7 @@ def test_the_changelog_says_what_it_leaves_out(doubted, tmp_path):
     assert result.code == 0
     assert "would not pass the gate" in result.err
     assert "could not be checked: lib.Widget.spin" in result.err
-    write(tmp_path, {"env/wire.py": "Base = type('Base', (), {})\n"})
+    write(tmp_path, {"env/wire.py": UNREADABLE})
     assert "spin" in doubted.run("changelog", "--python", tmp_path / "env", "--confirm").out
 
 
@@ -213,7 +214,7 @@ def test_history_and_init_count_it_apart(doubted):
 
 def test_the_python_api(doubted, tmp_path):
     assert semverguard.check(doubted.path).verdict == "incomplete"
-    write(tmp_path, {"env/wire.py": "Base = type('Base', (), {})\n"})
+    write(tmp_path, {"env/wire.py": UNREADABLE})
     assert semverguard.check(doubted.path, python=tmp_path / "env", confirm=True).verdict == "fail"
     doubted.commit()
     options = {"folder": doubted.path, "python": tmp_path / "env", "confirm": True}

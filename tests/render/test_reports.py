@@ -17,7 +17,7 @@ from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.uses import Call
 from semverguard.policy.classify import classify
-from semverguard.policy.report import Side
+from semverguard.policy.report import SideSummary
 from semverguard.render.escape import code, prose
 from semverguard.render.json import render_json
 from semverguard.render.markdown import render_markdown
@@ -33,8 +33,8 @@ def report(causes, rules=None):
     found = classify(causes, rules or load_policy())
     return Report(
         project="lib",
-        old=Side("v1.0.0", None, "1.0.0"),
-        new=Side("HEAD", None, "1.1.0"),
+        old=SideSummary("v1.0.0", None, "1.0.0"),
+        new=SideSummary("HEAD", None, "1.1.0"),
         source="python",
         symbols_checked=1412,
         policy="default",
