@@ -28,6 +28,7 @@ def test_the_json_report(broken):
         "verdict": "fail",
         "required": "major",
         "next_version": "2.0.0",
+        "safe_version": "2.0.0",
         "bump": "minor",
         "reason": "1.1.0 is a minor release, but 1 change needs a major one.",
         "advice": ["Release 2.0.0, undo the change, or waive it in semverguard.yaml."],
@@ -48,7 +49,7 @@ def test_the_json_report(broken):
     assert " ".join(addition) == (
         "rule level symbol parameter also surfaces message before after witness location "
         "waiver notice blocking"
-        " documented"
+        " documented confirmed suspected"
     )
 
 
@@ -122,7 +123,7 @@ def test_a_crash_is_never_taken_for_a_verdict(broken, monkeypatch, error):
     def crash(*_):
         raise error
 
-    monkeypatch.setattr("semverguard.commands.monorepo.check_release", crash)
+    monkeypatch.setattr("semverguard.commands.pull_request.check_release", crash)
     result = broken.run("check")
     assert (result.code, result.err.count("\n"), "crashed" in result.err) == (2, 1, True)
     monkeypatch.setenv("SEMVERGUARD_DEBUG", "1")
