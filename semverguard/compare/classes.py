@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from semverguard.compare.class_index import conforms
 from semverguard.compare.pair import ApiPair
+from semverguard.compare.slots import slots_fact
+from semverguard.compare.special_methods import is_promised
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Scope, Surface, is_private
 from semverguard.model.doubts import MayBeRespelled, MayBringBase, MayHaveBeenUnhashable
 from semverguard.model.facts import Fact
@@ -155,7 +157,7 @@ def class_facts(old: Scope, new: Scope, pair: ApiPair) -> list[Fact]:
     was_dictionary = old.form is Form.TYPED_DICT and new.form is Form.CLASS
     if was_dictionary and "dict" not in new.bases and new.bases_complete:
         facts.append(_dictionary_fact(new, pair))
-    facts += filter(None, (_match_fact(old, new), _subscript_fact(old, new)))
+    facts += filter(None, (_match_fact(old, new), _subscript_fact(old, new), slots_fact(old, new)))
     if new.hashable is False and (unhashable := _hash_fact(old, pair)):
         facts.append(unhashable)
     elif old.runtime_checkable and new.form is Form.PROTOCOL and not new.runtime_checkable:
@@ -246,9 +248,9 @@ class _Classes:
             testable = list(filter(other_side.has_class, names))
             has_moved = _short(origin) in newcomers
             # A base that is gone altogether matters only for the members that went with it.
-            if testable or (
-                origin not in other_bases and not has_moved and base.members.keys() - other.members
-            ):
+            went = base.members.keys() - other.members
+            is_missed = any(is_promised(name, base.members[name]) for name in went)
+            if testable or (origin not in other_bases and not has_moved and is_missed):
                 members.update(base.members)
                 if origin not in implied:
                     missing.append(min(testable or names, key=by_brevity))

@@ -12,10 +12,12 @@ from semverguard.compare.classes import Lineages, class_facts
 from semverguard.compare.constructors import with_inherited
 from semverguard.compare.distribution import distribution_facts, new_lacks
 from semverguard.compare.functions import function_facts, settled
+from semverguard.compare.hooks import derivation_outcomes
 from semverguard.compare.members import member_facts, required_key_fact
 from semverguard.compare.outcomes import Outcome, Status, outcome_of, unresolved
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.presence import unless_inherited
+from semverguard.compare.slots import slots_outcomes
 from semverguard.compare.subclasses import override_outcomes, subclass_outcomes
 from semverguard.compare.values import Verdict, compare_values
 from semverguard.model.api import (
@@ -33,6 +35,7 @@ from semverguard.model.uses import (
     CLASS_WAYS,
     Build,
     Call,
+    Derive,
     Hash,
     Import,
     Install,
@@ -44,7 +47,9 @@ from semverguard.model.uses import (
     Subscript,
     Unpack,
     Use,
+    Vars,
     Way,
+    WeakRef,
     Write,
 )
 
@@ -92,6 +97,10 @@ def judge(use: Use, subject: Subject, pair: ApiPair) -> list[Outcome]:
             return [outcome_of(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
         case Subclass():
             return subclass_outcomes(use, after)
+        case Derive():
+            return derivation_outcomes(use, before, after)
+        case Vars() | WeakRef():
+            return slots_outcomes(use, before, after)
         case Build(str(value)):
             return list(_enum_look_up(value, before, after, pair))
         case IsInstance(base) if _has_lost(base, before, after, pair):

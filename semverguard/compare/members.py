@@ -8,7 +8,7 @@ from semverguard.compare.functions import became_class_facts, example_call, func
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
-from semverguard.model.api import Binding, Kind, Member, Role, Scope
+from semverguard.model.api import Binding, Kind, Member, Role, Scope, is_private
 from semverguard.model.doubts import MayBeWrapped
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -23,7 +23,7 @@ def member_facts(
 ) -> list[Fact]:
     """`new_class` is what the new member holds, where it is a class."""
     facts = _role_facts(old, new)
-    if Role.ABSTRACT in (old.role, new.role) and name.startswith("_") and name[-2:] != "__":
+    if Role.ABSTRACT in (old.role, new.role) and is_private(name):
         return facts  # A private method is listed only because it is abstract.
     if disabled := disabled_facts(old, new):
         return disabled

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
 from semverguard.compare.constructors import inherited_breaks
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
+from semverguard.compare.hooks import subclassing_facts
 from semverguard.compare.members import member_facts
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.presence import (
@@ -22,7 +23,17 @@ from semverguard.compare.presence import (
     removed,
     unless_inherited,
 )
-from semverguard.model.api import CONSTRUCTOR, Form, Kind, Member, Role, Scope, Surface
+from semverguard.compare.special_methods import is_offer, is_promised
+from semverguard.model.api import (
+    CONSTRUCTOR,
+    Form,
+    Kind,
+    Member,
+    Role,
+    Scope,
+    Surface,
+    members_along,
+)
 from semverguard.model.facts import Change, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import FOR_HEIRS, Rule
@@ -177,9 +188,10 @@ class SurfaceWalk:
         ancestry = Ancestry()
         if old.form is not Form.MODULE:
             ancestry = self._lineages.compare(old, new)
-            yield from (
-                _Found("", fact) for fact in (*ancestry.facts, *class_facts(old, new, self._pair))
-            )
+            wholes = [*ancestry.facts, *class_facts(old, new, self._pair)]
+            if not _is_final(self._old, path):  # Else users were told not to derive from it.
+                wholes += subclassing_facts(old, new)
+            yield from (_Found("", fact) for fact in wholes)
         yield from (_Found(*found) for found in unloaded(old, new))
         if old.members == new.members:
             return
@@ -187,7 +199,7 @@ class SurfaceWalk:
         by_rule = {fact.rule: fact for fact in ancestry.facts}
         for name, before in old.members.items():
             after = new.members.get(name)
-            if alike.get(id(before)) is after is not None:
+            if alike.get(id(before)) is after is not None or not is_promised(name, before):
                 continue
             is_optional = after is not None and after.role is Role.CONDITIONAL is not before.role
             if name in ancestry.lost_options and (after is None or is_optional):
@@ -250,6 +262,8 @@ class SurfaceWalk:
 
     def _newly_public(self, path: str, name: str, old: Scope, new: Scope) -> Fact | None:
         member = new.members[name]
+        if not is_offer(name, member):
+            return None
         # Respelling an import, or dropping `__all__`, promises nothing new. Listing a name does.
         if not new.has_all and name in old.importable:
             return None
@@ -295,6 +309,11 @@ def _concerns_instances(change: Change) -> bool:
     if change.name in ("", CONSTRUCTOR) or (isinstance(witness, Call) and witness.on_class):
         return False
     return change.fact.rule not in (*FOR_HEIRS, Rule.RECORD_CHANGED)
+
+
+def _is_final(surface: Surface, path: str) -> bool:
+    member = members_along(surface, path).get(path)
+    return member is not None and member.is_final
 
 
 def _as_member(scope: Scope) -> Member:

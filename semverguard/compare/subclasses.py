@@ -37,7 +37,7 @@ def override_outcomes(
         *_refusals(own, before, after),
         *(() if use.relays else _shifts(own, before, after)),
         *_new_hook_arguments(own, new, facts),
-        *_new_options(own, before, after),
+        *_new_options(own, before, after, facts),
     ]
     return sorted(misfits, key=lambda outcome: outcome.status is not Status.BREAK)[:1]
 
@@ -83,7 +83,11 @@ def _new_hook_arguments(own: Signature, new: Member, facts: Sequence[Fact]) -> I
                 yield _misfit(fact.rule, name, Phrase.OVERRIDE_LACKS(name=name))
 
 
-def _new_options(own: Signature, old: Signature, new: Signature) -> Iterator[Outcome]:
+def _new_options(
+    own: Signature, old: Signature, new: Signature, facts: Sequence[Fact]
+) -> Iterator[Outcome]:
+    # A hook's may prove to be passed.
+    doubted = {f.parameter: f for f in facts if f.doubts and not f.breaks}
     has_every_place = len(positional_parameters(own)) >= len(positional_parameters(new))
     gained = _names(new) - _names(old)
     for parameter in new.parameters:
@@ -91,7 +95,8 @@ def _new_options(own: Signature, old: Signature, new: Signature) -> Iterator[Out
         is_taken = parameter.takes_position and has_every_place
         if name in gained and not (is_taken or name.startswith("_") or takes_keyword(own, name)):
             said = Phrase.OVERRIDE_MAY_LACK(name=name)
-            yield _misfit(Rule.PARAMETER_ADDED_OPTIONAL, name, said, is_certain=False)
+            misfit = _misfit(Rule.PARAMETER_ADDED_OPTIONAL, name, said, is_certain=False)
+            yield misfit._replace(doubted=doubted.get(name))
 
 
 def _names(signature: Signature) -> set[str]:

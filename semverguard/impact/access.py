@@ -31,7 +31,7 @@ from semverguard.impact.values import (
 from semverguard.impact.world import World
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Role
 from semverguard.model.spelling import dotted
-from semverguard.model.uses import Call, Install, Match, Read, Subscript, Use, Way, Write
+from semverguard.model.uses import Call, Install, Match, Read, Subscript, Use, Vars, Way, Write
 
 RESULT = "return"  # The name under which a function's result is remembered.
 _VERSION = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
@@ -77,6 +77,8 @@ class Access:
             self.judge(
                 Match((holder.old.scope and holder.old.scope.match_args) or ()), holder, node
             )
+        if name == "__dict__" and isinstance(holder, Instance):
+            self.judge(Vars(name), holder, node)
         if holder is VAGUE:
             return self.report(unresolved(dotted(node) or name, _UNKNOWN_CLASS), node)
         found = self.find(holder, name)
@@ -164,6 +166,8 @@ class Access:
             self.world.memory.note(owner.new.scope, name, OTHER)
         else:
             return
+        if isinstance(holder, Instance) and not isinstance(found, Symbol):
+            self.judge(Vars(name), holder, node)
         if isinstance(found, Symbol) and isinstance(holder, Instance):
             self.judge(Write(), found, node)
         elif isinstance(found, Issue) and found.status is Status.BREAK:

@@ -10,7 +10,7 @@ from semverguard.impact.frames import Frame
 from semverguard.impact.guards import within
 from semverguard.impact.ledger import Guard
 from semverguard.impact.lineage import ancestors_of
-from semverguard.impact.subclasses import abstract_issues, override_issues
+from semverguard.impact.subclasses import abstract_issues, derivation_issues, override_issues
 from semverguard.impact.values import (
     OTHER,
     VAGUE,
@@ -104,6 +104,8 @@ def define_class(outer: Expressions, node: ast.ClassDef, walk_body: WalkBody) ->
 
 def _judge_subclass(outer: Expressions, cls: ClientClass) -> None:
     access = outer.access
+    for issue in derivation_issues(cls):
+        access.report(issue, cls.node)
     # The heirs of a class answer for what it lacks, as do the lines that instantiate it.
     for issue in () if cls.heirs else abstract_issues(cls):
         access.report(issue._replace(raises=None), cls.node)

@@ -40,7 +40,9 @@ from semverguard.model.uses import (
     IsInstance,
     Read,
     Unpack,
+    Vars,
     Way,
+    WeakRef,
 )
 from semverguard.source.parsing.syntax import last_name, leaves, text_of
 
@@ -48,6 +50,7 @@ CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # What the code around an expression takes its value for. A number is an index into it.
 _Expected = Unpack | IsInstance | int | None
+_REFER_WEAKLY = ("weakref.ref", "weakref.proxy", "weakref.finalize")
 _METHODS_BEHIND = {"len": "__len__", "next": "__next__", "iter": "__iter__"}
 
 
@@ -226,6 +229,12 @@ class Expressions:
                 self.access.judge(IsInstance(base.name), subject, node)
             case "hash", [Instance() as value]:
                 self.access.judge(Hash(), value, node)
+            case "vars", [Instance() as value]:
+                self.access.judge(Vars(), value, node)
+            case "setattr", [holder, _, value] if texts[1]:
+                self.access.write(holder, texts[1], value, node)
+            case _, [Instance() as value, *_] if name in _REFER_WEAKLY:
+                self.access.judge(WeakRef(), value, node)
             case "hasattr", [holder, _]:
                 return guards.presence(self.access, holder, texts[1])
             case "getattr", [holder, _] if texts[1]:

@@ -9,8 +9,9 @@ from semverguard.impact.relays import is_relay
 from semverguard.impact.uses import issues_of
 from semverguard.impact.values import ClientClass, Instance, Symbol
 from semverguard.model.api import Form, Kind, Signature
+from semverguard.model.dunders import SUBCLASS_HOOK
 from semverguard.model.spelling import Speller
-from semverguard.model.uses import Override, Subclass
+from semverguard.model.uses import Derive, Override, Subclass
 from semverguard.source.parsing.syntax import FunctionNode, last_name
 from semverguard.source.summarise.expressions import Expressions
 
@@ -42,6 +43,18 @@ def abstract_issues(cls: ClientClass | Symbol) -> list[Issue]:
         elif is_opaque(ancestor):
             break
     return issues
+
+
+def derivation_issues(cls: ClientClass) -> list[Issue]:
+    """Why its `class` statement now raises. Python calls the first `__init_subclass__` it finds."""
+    given = [each.arg for each in cls.node.keywords]
+    use = Derive(tuple(filter(None, given)), None in given)
+    for ancestor in cls.ancestors:
+        if isinstance(ancestor, ClientClass) and SUBCLASS_HOOK in ancestor.members:
+            break
+        if isinstance(ancestor, Symbol) and ancestor.new.child(SUBCLASS_HOOK):
+            return issues_of(use, ancestor)
+    return []
 
 
 def override_issues(cls: ClientClass, name: str, node: ast.AST | None) -> list[Issue]:

@@ -6,6 +6,7 @@ from semverguard.impact.ledger import Issue
 from semverguard.impact.library import ReleaseNames
 from semverguard.impact.values import OTHER, VAGUE, ClientClass, Instance, Super, Symbol, Value
 from semverguard.model.api import Form, Member, Role, Scope
+from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE, Named, Type, head, union_members
@@ -38,7 +39,10 @@ def issues_of(use: Use, value: Value) -> list[Issue]:
 def settled_issue(issue: Issue, question: Question, release: ReleaseNames) -> Issue | None:
     """What is left of an issue once its fact's doubts are answered, as they are for `diff`."""
     fact = settled(question, release.settlers)
-    if fact and not fact.breaks:
+    if fact and fact.rule is Rule.HOOK_CHANGED:
+        message = str(Phrase.OVERRIDE_LACKS(name=fact.parameter or ""))
+        return issue._replace(status=Status.BREAK, rule=fact.rule, message=message)
+    if fact and not fact.breaks and question.fact.breaks:
         return issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=str(fact.said))
     return issue if fact else None
 

@@ -74,7 +74,7 @@ def imports_of(change, reading):
     while "." in path and not _is_module(path, reading.apis[0]):
         path = path.rpartition(".")[0]
     base = getattr(change.fact.breaks, "base", "").rpartition(".")[0]
-    return f"import importlib.metadata, inspect, {path}, {base or path}\n"
+    return f"import importlib.metadata, inspect, weakref, {path}, {base or path}\n"
 
 
 def _is_module(path, api):

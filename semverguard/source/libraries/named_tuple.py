@@ -2,7 +2,7 @@
 
 from semverguard.model.api import Parameter
 from semverguard.source.libraries import fields
-from semverguard.source.libraries.protocol import ClassView, Field, Library, Record
+from semverguard.source.libraries.protocol import ClassView, Field, Library, Record, Slots
 
 
 class NamedTuples(Library):
@@ -20,7 +20,8 @@ class NamedTuples(Library):
         # The body is copied into a finished tuple class, so an `__eq__` there costs no hash.
         hashable = None if "__hash__" in cls.attributes else True
         match_args = fields.match_args(cls, own, {})
-        return Record(own, own, frozen=True, hashable=hashable, match_args=match_args)
+        slots = Slots(has_dict=False, has_weakref=False)
+        return Record(own, own, frozen=True, hashable=hashable, match_args=match_args, slots=slots)
 
 
 LIBRARY = NamedTuples()

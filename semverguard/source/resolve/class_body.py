@@ -11,7 +11,7 @@ from semverguard.model.api import (
     Member,
     Role,
 )
-from semverguard.model.dunders import ORDERING, is_public_member
+from semverguard.model.dunders import ORDERING, SUBCLASS_HOOK, is_library_dunder, is_public_member
 from semverguard.model.types import mentions
 from semverguard.source import conventions
 from semverguard.source.libraries.protocol import Attribute, made_method
@@ -26,7 +26,7 @@ from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.names import leading
 from semverguard.source.resolve.targets import UNKNOWN, Entity
 from semverguard.source.resolve.views import Views
-from semverguard.source.summarise.summary import Declared, Definition, Standing
+from semverguard.source.summarise.summary import Constant, Declared, Definition, Function, Standing
 
 
 class ClassBody(NamedTuple):
@@ -77,9 +77,12 @@ class ClassBodies:
                 continue  # Its value is only a default. One that is not stored makes no member.
             definition = leading(definitions)
             is_key = form is Form.TYPED_DICT and not name.startswith("__")
-            if not definition or not (is_key or is_public_member(name) or _is_abstract(definition)):
+            if not definition:
                 continue
-            member = self.member(cls, name, definition)
+            if is_key or is_public_member(name) or _is_abstract(definition):
+                member = self.member(cls, name, definition)
+            else:
+                member = self._special_method(cls, name, definition)
             if member is None:
                 continue
             is_hint = isinstance(definition.value, Declared) and not cls.module.is_stub
@@ -106,6 +109,21 @@ class ClassBodies:
             if field.is_stored and is_public_member(name):
                 defined[name] = self._field(field.attribute)
         return ClassBody(declared, assigned, defined, tuple(abstract))
+
+    def _special_method(self, cls: Entity, name: str, definition: Definition) -> Member | None:
+        """One that is no operator. What cannot be told from a method is listed by name alone."""
+        if not (name == SUBCLASS_HOOK or is_library_dunder(name)):
+            return None
+        if isinstance(definition.value, Declared) or definition.standing >= Standing.TYPING:
+            return None
+        member = self.member(cls, name, definition)
+        if member is None or member.kind is Kind.FUNCTION or member.writable is False:
+            return member
+        if isinstance(definition.value, Function) or member.value == "None":
+            return member
+        if isinstance(definition.value, Constant) or member.kind is Kind.CLASS:
+            return None
+        return Member(Kind.UNKNOWN, origin=member.origin, location=member.location)
 
     def _models(self, cls: Entity) -> bool:
         """Whether another project's base class may turn bare annotations into attributes."""

@@ -17,10 +17,11 @@ from semverguard.model.api import (
     Scope,
     is_private,
 )
+from semverguard.model.dunders import SUBCLASS_HOOK, is_library_dunder
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import NONE
 from semverguard.source import conventions, libraries
-from semverguard.source.libraries.protocol import Record
+from semverguard.source.libraries.protocol import Record, Slots
 from semverguard.source.resolve import forms
 from semverguard.source.resolve.added_members import AddedMembers
 from semverguard.source.resolve.class_body import ClassBodies
@@ -29,6 +30,7 @@ from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.mro import COMPUTED, NAMED_TUPLE
 from semverguard.source.resolve.names import leading
+from semverguard.source.resolve.slots import InstanceLayouts
 from semverguard.source.resolve.targets import Entity, External
 from semverguard.source.resolve.views import Views
 from semverguard.source.summarise.summary import (
@@ -49,6 +51,7 @@ class Classes:
         self._additions = additions
         self._bodies = ClassBodies(views, members)
         self._constructors = Constructors(views, self._bodies)
+        self._layouts = InstanceLayouts(views)
         self._scopes: dict[Entity, Scope] = {}
 
     def scope(self, cls: Entity) -> Scope:
@@ -71,6 +74,7 @@ class Classes:
         made = scope.members[CONSTRUCTOR]
         if made.origin == f"{base.origin}.{CONSTRUCTOR}":  # Nothing defines one.
             made = replace(made, origin=f"{cls.origin}.{CONSTRUCTOR}", location=cls.location)
+        layout = self._layouts.of(cls)
         return replace(
             scope,
             members={**scope.members, CONSTRUCTOR: made},
@@ -80,6 +84,8 @@ class Classes:
             type_parameters=None,
             supertypes=(),
             runtime_checkable=False,
+            has_dict=layout.has_dict,
+            has_weakref=layout.has_weakref,
         )
 
     def _build(self, cls: Entity) -> Scope:
@@ -93,6 +99,7 @@ class Classes:
         elif form not in (Form.ENUM, Form.TYPED_DICT):
             members[CONSTRUCTOR] = self._constructors.of(cls)
         tuple_record = self._nearest_record(ancestors) if form is Form.NAMED_TUPLE else None
+        layout = Slots() if form in (Form.ENUM, Form.TYPED_DICT) else self._layouts.of(cls)
         return Scope(
             form,
             members,
@@ -117,6 +124,8 @@ class Classes:
             hashable=self._hashable(cls) if form is not Form.PROTOCOL else None,
             runtime_checkable=self._checks_instances(cls),
             sets_attributes=any(ancestor.body.sets_attributes for ancestor in ancestors),
+            has_dict=layout.has_dict,
+            has_weakref=layout.has_weakref,
         )
 
     def inherited(self, cls: Entity) -> dict[str, Member]:
@@ -258,7 +267,10 @@ def _as_fields(record: Record, members: dict[str, Member]) -> Iterator[tuple[str
 
 
 def _demanded(name: str, member: Member) -> Member:
-    return member if name == "__class_getitem__" else replace(member, role=Role.ABSTRACT)
+    is_data = member.kind is Kind.UNKNOWN and is_library_dunder(name)
+    if is_data or name in ("__class_getitem__", SUBCLASS_HOOK):
+        return member
+    return replace(member, role=Role.ABSTRACT)
 
 
 def _adds_metaclass(cls: Entity) -> bool:

@@ -6,6 +6,7 @@ from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Si
 from semverguard.model.types import Named, Type, head
 from semverguard.source import conventions
 from semverguard.source.libraries import partial_binding
+from semverguard.source.libraries.protocol import as_value
 from semverguard.source.resolve.call_styles import style_of_result
 from semverguard.source.resolve.decorators import Decorators
 from semverguard.source.resolve.function_bodies import FunctionBodies
@@ -228,6 +229,11 @@ class Members:
         if name == "property":
             setter = call.keywords.get("fset") or next(iter(call.arguments[1:]), None)
             constant = self._values.constant(site, setter) if setter else None
+            getter = next(iter(call.arguments), call.keywords.get("fget"))
+            read = self._argument(site, getter) if getter else None
+            if read and read.kind is Kind.FUNCTION and not plain.annotation:
+                value = as_value(read, Kind.ATTRIBUTE)
+                plain = replace(plain, annotation=value.annotation, gives=value.gives)
             return replace(plain, writable=setter is not None and constant is None)
         binding = call.arguments and partial_binding(self._views.expression(site, call).origin)
         if binding:

@@ -58,9 +58,10 @@ def define_class(node: ast.ClassDef, outer: Block, name: str = "") -> None:
     for constructor in map(body.latest, ("__init__", "__new__")):
         if isinstance(constructor, Function) and summary.deprecation is None:
             summary.deprecation = constructor.deprecation
-    if slots := body.own_constant("__slots__"):
+    if (slots := body.own_constant("__slots__")) is not None:
         names = [slots] if isinstance(slots, str) else slots
         summary.slots = tuple(sorted(name for name in names if isinstance(name, str)))
+        summary.has_known_slots = len(summary.slots) == len(names)
     summary.fallback = body.fallback()
     written = _computed_writes(node, outer)
     summary.sets_attributes |= not written.isdisjoint(_RECEIVERS) or bool(
