@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
 from semverguard.compare.constructors import inherited_breaks
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
+from semverguard.compare.dunder_getattr import unlisted_losses
 from semverguard.compare.hooks import subclassing_facts
 from semverguard.compare.members import member_facts
 from semverguard.compare.pair import ApiPair
@@ -193,6 +194,8 @@ class SurfaceWalk:
                 wholes += subclassing_facts(old, new)
             yield from (_Found("", fact) for fact in wholes)
         yield from (_Found(*found) for found in unloaded(old, new))
+        if lost := unlisted_losses(old, new, self._pair):
+            yield _Found("__getattr__", lost)
         if old.members == new.members:
             return
         alike = self._alike

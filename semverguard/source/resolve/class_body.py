@@ -72,6 +72,7 @@ class ClassBodies:
         record = self._views.record(cls)
         fields = record.own if record and record.stores_fields else {}
         abstract = []
+        fallback = self._names.fallback(cls)
         for name, definitions in summary.names.items():
             if name in fields:
                 continue  # Its value is only a default. One that is not stored makes no member.
@@ -91,7 +92,7 @@ class ClassBodies:
                 defined[name] = replace(
                     member, role=Role.REQUIRED_KEY if is_required else Role.OPTIONAL_KEY
                 )
-            elif is_hint and summary.fallback and name in summary.fallback.served:
+            elif is_hint and fallback and name in fallback.served:
                 defined[name] = replace(member, deprecation=defined[name].deprecation)
             elif definition.standing >= Standing.TYPING or (is_hint and not self._models(cls)):
                 may_be_set = name in declared or not is_hint or self._is_reworked(cls)
@@ -159,9 +160,10 @@ class ClassBodies:
         if record and record.order:
             names += ORDERING
         made = {name: made_method(self._views.of(cls), name) for name in names}
-        if summary.fallback is None:
+        fallback = self._names.fallback(cls)
+        if fallback is None:
             return made
-        for name, served in summary.fallback.served.items():
+        for name, served in fallback.served.items():
             if is_public_member(name):
                 member = self._members.of(
                     UNKNOWN, True, Location(cls.module.path or "", served.line)

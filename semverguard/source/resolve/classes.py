@@ -29,6 +29,7 @@ from semverguard.source.resolve.constructors import Constructors
 from semverguard.source.resolve.generics import type_parameters
 from semverguard.source.resolve.members import Members
 from semverguard.source.resolve.mro import COMPUTED, NAMED_TUPLE
+from semverguard.source.resolve.name_filter import name_filter
 from semverguard.source.resolve.names import leading
 from semverguard.source.resolve.slots import InstanceLayouts
 from semverguard.source.resolve.targets import Entity, External
@@ -126,6 +127,7 @@ class Classes:
             sets_attributes=any(ancestor.body.sets_attributes for ancestor in ancestors),
             has_dict=layout.has_dict,
             has_weakref=layout.has_weakref,
+            name_filter=name_filter(self._names, ancestors),
         )
 
     def inherited(self, cls: Entity) -> dict[str, Member]:
@@ -234,7 +236,7 @@ class Classes:
 
     def _dynamic(self, ancestors: list[Entity]) -> Iterator[Open]:
         for ancestor in ancestors:
-            if (fallback := ancestor.body.fallback) and fallback.opaque:
+            if (fallback := self._names.fallback(ancestor)) and fallback.opaque:
                 asked = self._names.asked_by(ancestor.module, fallback)
                 yield Open(
                     Opening.GETATTR, ancestor.name, asked, fallback.opaque, fallback.is_inward
