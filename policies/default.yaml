@@ -49,6 +49,7 @@ rules:
   call-style-widened: minor
   overload-added: minor
   deprecated: minor
+  exception-changed: minor
   member-unlisted: minor
   annotation-incompatible: minor
   python-requirement-raised: minor

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from semverguard.changelog.markup import Code, Line, listed
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Parameter, Role, Signature
-from semverguard.model.facts import Change
+from semverguard.model.facts import Change, loses_deprecated_parameter
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.policy.report import Finding, changes_behind, lead_of
@@ -107,7 +107,8 @@ def remarks(finding: Finding, added: Container[str]) -> list[Line]:
     said = [_other_names(finding), _successor(change, added)]
     message = _deprecation(change.fact.deprecation or "")
     since = finding.notice and finding.notice.since
-    if since or finding.rule == Rule.DEPRECATED_MEMBER_REMOVED:
+    was_warned = loses_deprecated_parameter(change.fact)
+    if since or was_warned or finding.rule == Rule.DEPRECATED_MEMBER_REMOVED:
         when = f"It had been deprecated{f' since {since}' if since else ''}"
         said.append([when, ': "', *message, '"'] if message else [when, "."])
     else:

@@ -105,7 +105,9 @@ class _Tracer:
             message += f": its class {lead.follows.said}"
         elif lead.successor:
             message += f"; probably now {lead.successor}"
-        if lead.fact.deprecation and happening == "deprecated":
+        if lead.fact.parameter:
+            happening = "changed"  # A deprecated parameter leaves its function as it was.
+        if lead.fact.deprecation and lead.fact.rule is Rule.DEPRECATED:
             message += "" if lead.fact.deprecation in message else f": {lead.fact.deprecation}"
         if has_surfaces and len({change.surface for change in changes}) == 1:
             message += f" ({lead.surface} only)"

@@ -6,10 +6,13 @@ from msgspec.structs import replace
 
 from semverguard.compare.binding import Rebinding, takes_keyword
 from semverguard.compare.calls import bind
-from semverguard.compare.forwarding import spelled_out
-from semverguard.compare.function_bodies import disabled_facts
+from semverguard.compare.exceptions import exception_outcomes
+from semverguard.compare.function_bodies import disabled_facts, with_none_default
+from semverguard.compare.old_parameters import as_called
 from semverguard.compare.outcomes import Outcome, Status, outcome_of, unresolved
-from semverguard.compare.signatures import is_bare
+from semverguard.compare.pair import ApiPair
+from semverguard.compare.results import result_lacks, result_length
+from semverguard.compare.signatures import is_bare, signature_facts
 from semverguard.model.api import (
     Binding,
     Member,
@@ -24,7 +27,9 @@ from semverguard.model.uses import (
 )
 
 
-def call_outcomes(call: Call, old: Member, new: Member, facts: dict[Rule, Fact]) -> list[Outcome]:
+def call_outcomes(
+    call: Call, old: Member, new: Member, facts: dict[Rule, Fact], pair: ApiPair
+) -> list[Outcome]:
     if call.on_class:  # There an instance method takes its receiver as the first argument.
         had, has = (member.binding is Binding.INSTANCE for member in (old, new))
         call = replace(call, positional=call.positional[had:])
@@ -35,12 +40,32 @@ def call_outcomes(call: Call, old: Member, new: Member, facts: dict[Rule, Fact])
             return [Outcome(Status.BREAK, Rule.CALL_STYLE_CHANGED, said, TypeError)]
     if old != new and (disabled := disabled_facts(old, new)):
         return [outcome_of(Status.BREAK, disabled[0])]
-    outcomes = _arguments(call, *spelled_out(old, new))
+    outcomes = _arguments(call, *as_called(old, new))
+    if not any(outcome.status is Status.BREAK for outcome in outcomes):
+        outcomes += _none_defaults(call, old, new, pair)
     if not outcomes and (lost := facts.get(Rule.OVERLOAD_REMOVED)):
         outcomes = _lost_form(call, old, lost)
     if changed := facts.get(Rule.RESULT_CHANGED):
-        outcomes += _result(call, new, changed)
+        outcomes += _result(call, old, new, changed, pair)
+    if call.caught:
+        outcomes += exception_outcomes(call, old, new, pair)
     return [*_style(call, old, new, facts), *outcomes]
+
+
+def _none_defaults(call: Call, old: Member, new: Member, pair: ApiPair) -> list[Outcome]:
+    """The defaults that became None, among those that the call relies on."""
+    bound = bind(old.signature, call) if old.signature else None
+    if bound is None or old.signature == new.signature:
+        return []
+    passed = {parameter.name for parameter in bound.values()}
+    facts = signature_facts(old.signature, new.signature, pair)
+    return [
+        outcome_of(Status.DOUBT, fact)._replace(
+            parameter=fact.parameter, replacement=f"{fact.parameter}={fact.said.slot('old')}"
+        )
+        for fact in (with_none_default(each, old, new) for each in facts)
+        if fact.doubts and fact.parameter not in passed
+    ]
 
 
 def _lost_form(call: Call, old: Member, fact: Fact) -> list[Outcome]:
@@ -50,13 +75,15 @@ def _lost_form(call: Call, old: Member, fact: Fact) -> list[Outcome]:
     return [outcome_of(Status.DOUBT, fact)] if is_reached else []
 
 
-def _result(call: Call, new: Member, fact: Fact) -> list[Outcome]:
+def _result(call: Call, old: Member, new: Member, fact: Fact, pair: ApiPair) -> list[Outcome]:
     """A result that is only kept, or handed on, may still do."""
     witness = fact.breaks
     assert isinstance(witness, Call)
     if call.unpacked and call.unpacked == witness.unpacked:
         return [outcome_of(Status.BREAK, fact, ValueError)]
-    had, has = witness.unpacked, new.body and new.body.tuple_length
+    if call.member and result_lacks(call.member, old, new, pair):
+        return [outcome_of(Status.BREAK, fact, AttributeError)]
+    had, has = witness.unpacked, result_length(new)
     if call.unpacked and call.unpacked == has:
         return []
     if had and has and call.index is not None and has <= call.index < had:

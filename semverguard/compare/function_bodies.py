@@ -2,21 +2,18 @@
 
 from msgspec.structs import replace
 
-from semverguard.compare.calls import shortest_call
+from semverguard.compare.binding import takes_keyword
+from semverguard.compare.calls import Calls, positional_parameters, shortest_call
 from semverguard.compare.pair import ApiPair
-from semverguard.model.api import Form, Member, Signature
+from semverguard.compare.results import result_facts
+from semverguard.compare.signatures import is_bare
+from semverguard.model.api import Member, Parameter, Signature, is_private
+from semverguard.model.doubts import MayMeanTheSame
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
-from semverguard.model.stdlib import is_stdlib
-from semverguard.model.types import NONE, Named, Type, union_members
-from semverguard.model.uses import Override, Read
-
-# Built-in types, by the group whose members can stand in for each other.
-_FAMILIES = {"bool": "number", "int": "number", "float": "number", "list": "row", "tuple": "row"}
-_FAMILIES |= {"set": "set", "frozenset": "set", "bytes": "bytes", "str": "str", "dict": "dict"}
-_LOOKS_BUILT_IN = {"__getitem__", "__iter__", "__len__", "__getattr__", "__int__", "__bool__"}
-_LOOKS_BUILT_IN |= {"__await__"}  # What awaiting it gives may be the old result.
+from semverguard.model.spelling import EnumMember, Plain, value_of
+from semverguard.model.uses import Call, Override, Read
 
 
 def disabled_facts(old: Member, new: Member) -> list[Fact]:
@@ -38,26 +35,7 @@ def body_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     facts = []
     if before.is_hook and after.is_hook:
         facts += _hook_facts(old.signature, new.signature, after.passed)
-    call = replace(shortest_call(old.signature), style=old.style)
-    was, now = old.signature.returns, new.signature.returns
-    if before.tuple_length and after.tuple_length and before.tuple_length != after.tuple_length:
-        said = Phrase.TUPLE_RESIZED(old=before.tuple_length, new=after.tuple_length)
-        facts.append(
-            Fact(Rule.RESULT_CHANGED, said, breaks=replace(call, unpacked=before.tuple_length))
-        )
-    elif (
-        was
-        and now
-        and before.returned
-        and after.returned not in (None, before.returned)
-        and _are_disjoint(was, now, pair)
-    ):
-        said = Phrase.RETYPED(what=Phrase.THE_RESULT(), old=str(was), new=str(now))
-        cls = next(each for each in union_members(was) if each != NONE)
-        assert isinstance(cls, Named)
-        name = cls.name if cls.name in _FAMILIES else cls.origin
-        facts.append(Fact(Rule.RESULT_CHANGED, said, breaks=replace(call, as_type=name)))
-    return facts
+    return facts + result_facts(old, new, pair)
 
 
 def _hook_facts(old: Signature, new: Signature, passed: tuple[str, ...]) -> list[Fact]:
@@ -73,25 +51,43 @@ def _hook_facts(old: Signature, new: Signature, passed: tuple[str, ...]) -> list
     ]
 
 
-def _are_disjoint(old: Type, new: Type, pair: ApiPair) -> bool:
-    """Two classes of the project may well stand in for each other, so they are one family."""
+def lost_star_facts(old: Member, new: Member) -> list[Fact]:
+    """A bare `*args, **kwargs` that the body itself took apart was the real signature."""
+    reads = old.body and old.body.reads
+    if not (reads and old.signature and new.signature and is_bare(old.signature)):
+        return []
+    rest, options = old.signature.parameters
+    places, needed = len(positional_parameters(new.signature)), len(positional_parameters(reads))
+    facts = []
+    if not new.signature.variadic(rest.kind) and (reads.variadic(rest.kind) or needed > places):
+        call = Call(tuple(f"item{at}" for at in range(max(needed, places + 1))))
+        facts.append(_lost_star(rest, call))
+    keywords = [p.name for p in reads.parameters if p.takes_keyword and not is_private(p.name)]
+    if reads.variadic(options.kind):
+        keywords.append("extra_keyword")
+    refused = [k for k in keywords if k.isidentifier() and not takes_keyword(new.signature, k)]
+    if refused and refused[0] not in new.shims:
+        call = Call(tuple(f"item{at}" for at in range(needed)), (refused[0],))
+        facts.append(_lost_star(options, call))
+    return facts
 
-    def family(annotation: Type) -> str | None:
-        if not isinstance(annotation, Named):
-            return None
-        if annotation.name in _FAMILIES:
-            return _FAMILIES[annotation.name]
-        scope = pair.new.definitions.get(annotation.origin) or pair.old.definitions.get(
-            annotation.origin
-        )
-        if scope is None or scope.form is not Form.CLASS or _LOOKS_BUILT_IN & scope.members.keys():
-            return None
-        is_built_on_standard = any(
-            is_stdlib(base) and base not in ("abc.ABC", "typing.Generic") for base in scope.bases
-        )
-        return None if is_built_on_standard or not scope.bases_complete else "own"
 
-    before, after = (
-        {family(each) for each in union_members(side) if each != NONE} for side in (old, new)
+def _lost_star(star: Parameter, witness: Call) -> Fact:
+    name = f"{star.kind}{star.name}"
+    return Fact(Rule.VARIADIC_REMOVED, Phrase.VARIADIC_REMOVED(name=name), name, breaks=witness)
+
+
+def with_none_default(fact: Fact, old: Member, new: Member) -> Fact:
+    """A plain default that became None is a break, unless the body takes None to mean it."""
+    default = str(fact.said.slot("old"))
+    if fact.rule is not Rule.DEFAULT_DEFERRED or fact.said.slot("new") != "None":
+        return fact
+    value = value_of(default)
+    is_known = isinstance(value, EnumMember) or (
+        isinstance(value, Plain) and value.value is not ...
     )
-    return bool(before and after) and None not in before | after and before.isdisjoint(after)
+    if not (is_known and old.body and old.signature and old.location and new.location):
+        return fact
+    doubt = MayMeanTheSame(default, old.location, new.location)
+    witness = Calls(old.signature).shortest()
+    return replace(fact, rule=Rule.DEFAULT_CHANGED, breaks=witness, doubts=(doubt,))

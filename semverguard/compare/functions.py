@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from semverguard.compare.calls import bind, shortest_call
-from semverguard.compare.forwarding import spelled_out
-from semverguard.compare.function_bodies import body_facts
+from semverguard.compare.exceptions import exception_facts
+from semverguard.compare.function_bodies import body_facts, lost_star_facts, with_none_default
+from semverguard.compare.old_parameters import as_called, with_deprecations
 from semverguard.compare.overloads import overload_facts
 from semverguard.compare.pair import ApiPair
-from semverguard.compare.signatures import excerpts, signature_facts
+from semverguard.compare.signatures import REVEALED, excerpts, signature_facts
 from semverguard.model.api import (
     CONSTRUCTOR,
     EXCEPTION_ARGUMENTS,
@@ -17,7 +18,7 @@ from semverguard.model.api import (
     Scope,
     Signature,
 )
-from semverguard.model.doubts import MayBeWrapped
+from semverguard.model.doubts import MayBeAwaited, MayBeWrapped
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -40,7 +41,7 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     written = old.signature, new.signature
     by_body = body_facts(old, new, pair)
-    old, new = spelled_out(old, new)
+    old, new = as_called(old, new)
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
     if not only_overloads and not _both_serve_with(name, old, new):
         is_operator = name[:2] == name[-2:] == "__" and name not in _CALLED_WITH_KEYWORDS
@@ -52,6 +53,9 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
             old_shims=old.shims,
             new_shims=new.shims,
         )
+        if REVEALED in found:
+            found = lost_star_facts(old, new) or found
+        found = [with_none_default(fact, old, new) for fact in found]
         texts = zip(found, excerpts(written[0], found), excerpts(written[1], found), strict=True)
         facts += (replace(fact, before=before, after=after) for fact, before, after in texts)
     if name == CONSTRUCTOR and _still_takes_message(old, new):
@@ -67,7 +71,7 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
     if not any(fact.breaks and not fact.doubts for fact in facts):
         rules = {fact.rule for fact in facts}
         facts += [fact for fact in overload_facts(old, new, pair) if fact.breaks or not rules]
-    return facts
+    return with_deprecations(facts, old, new) + exception_facts(old, new, pair)
 
 
 def _still_takes_message(old: Member, new: Member) -> bool:
@@ -146,7 +150,16 @@ def _style_facts(old: Member, new: Member) -> list[Fact]:
     witness = replace(
         example_call(old), style=old.style, way=WAY_FOR_STYLE.get(old.style, Way.KEPT)
     )
-    return [Fact(Rule.CALL_STYLE_CHANGED, Phrase.BECAME(old=before, new=after), breaks=witness)]
+    said = Phrase.BECAME(old=before, new=after)
+    return [Fact(Rule.CALL_STYLE_CHANGED, said, breaks=witness, doubts=_may_be_awaited(old, new))]
+
+
+def _may_be_awaited(old: Member, new: Member) -> tuple[MayBeAwaited, ...]:
+    """`def f` is called as `@run_sync async def f` is, if that decorator does what it says."""
+    plain, coroutine = (new, old) if old.style is CallStyle.ASYNC else (old, new)
+    if coroutine.style is not CallStyle.ASYNC:
+        return ()
+    return tuple(MayBeAwaited(name) for name in coroutine.wrappers if name not in plain.wrappers)
 
 
 def _described(style: CallStyle) -> str:

@@ -206,7 +206,7 @@ def _call(call: Call, subject: Subject, pair: ApiPair) -> list[Outcome]:
         name = member or subject.name
         old, new = settled(name, old, new), settled(name, new, old)
         facts = {fact.rule: fact for fact in subject.facts(pair)}
-        outcomes = call_outcomes(call, old, new, facts)
+        outcomes = call_outcomes(call, old, new, facts, pair)
         if any(outcome.parameter for outcome in outcomes):
             found = function_facts(name, old, new, pair)
             if member and before and after:
@@ -218,7 +218,8 @@ def _call(call: Call, subject: Subject, pair: ApiPair) -> list[Outcome]:
 def _with_doubts(outcome: Outcome, facts: list[Fact]) -> Outcome:
     """An argument that no longer binds is as doubtful as the change to its parameter."""
     breaking = [fact for fact in facts if fact.breaks and fact.parameter]
-    causes = [fact for fact in breaking if fact.parameter == outcome.parameter] or breaking
+    unbinding = [fact for fact in breaking if fact.rule is not Rule.DEFAULT_CHANGED]
+    causes = [fact for fact in breaking if fact.parameter == outcome.parameter] or unbinding
     if outcome.parameter and causes and all(fact.doubts for fact in causes):
         return outcome._replace(doubted=causes[0])
     return outcome

@@ -49,7 +49,7 @@ from semverguard.source.parsing.syntax import last_name, leaves, text_of
 CLASS_CELL = "__class__"
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # What the code around an expression takes its value for. A number is an index into it.
-_Expected = Unpack | IsInstance | int | None
+_Expected = Unpack | IsInstance | int | str | None  # An index, or an attribute's name.
 _REFER_WEAKLY = ("weakref.ref", "weakref.proxy", "weakref.finalize")
 _METHODS_BEHIND = {"len": "__len__", "next": "__next__", "iter": "__iter__"}
 
@@ -72,13 +72,16 @@ class Expressions:
             case ast.Name():
                 return access.read(self._name(node), node, Read(way, as_type))
             case ast.Attribute():
-                found = access.attribute(self.value(node.value), node.attr, node)
+                holder = self.value(node.value, taken_for=node.attr)
+                found = access.attribute(holder, node.attr, node)
                 return access.read(found, node, Read(way, as_type))
             case ast.Call():
                 count = len(taken_for.fields) if isinstance(taken_for, Unpack) else None
                 index = taken_for if isinstance(taken_for, int) else None
                 call = replace(_as_use(node, way), unpacked=count, index=index, as_type=as_type)
-                return self._call(node, call)
+                member = taken_for if isinstance(taken_for, str) else None
+                caught = self._world.ledger.guard.handled
+                return self._call(node, replace(call, member=member, caught=caught))
             case ast.Await():
                 return self.value(node.value, Way.AWAITED, taken_for)
             case ast.Subscript():

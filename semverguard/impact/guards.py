@@ -11,7 +11,7 @@ from semverguard.impact.access import Access
 from semverguard.impact.ledger import Guard, Issue
 from semverguard.impact.values import Foreign, Probe, Symbol, TypeChecking, Value, is_of_library
 from semverguard.model.api import Role
-from semverguard.source.parsing.syntax import last_name
+from semverguard.source.parsing.syntax import last_name, leaves
 from semverguard.source.summarise.branches import tests_type_checking, truth_on
 
 _COMPATIBILITY_ERRORS = (ImportError, AttributeError, TypeError, NameError)
@@ -104,7 +104,13 @@ def is_fallback(handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
 
 
 def caught_by_manager(item: ast.withitem, body: Sequence[ast.stmt]) -> list[type[BaseException]]:
+    return [error for types in manager_types(item) for error in caught_by(types, body)]
+
+
+def manager_types(item: ast.withitem) -> list[ast.expr]:
     call = item.context_expr
-    if not isinstance(call, ast.Call) or last_name(call.func) not in _CATCHERS:
-        return []
-    return [error for types in call.args for error in caught_by(types, body)]
+    return call.args if isinstance(call, ast.Call) and last_name(call.func) in _CATCHERS else []
+
+
+def exception_names(types: Iterable[ast.expr | None]) -> tuple[str, ...]:
+    return tuple(last_name(leaf) for each in types if each for leaf in leaves(each))

@@ -45,6 +45,7 @@ class Guard(NamedTuple):
     catches: tuple[Catch, ...] = ()
     is_avoided: bool = False  # The new release may never come here.
     is_for_typing: bool = False
+    handled: tuple[str, ...] = ()  # The exceptions that handlers name, whatever they then do.
 
     @property
     def may_be_unreached(self) -> bool:

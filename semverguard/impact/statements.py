@@ -135,8 +135,9 @@ class _Statements:
         survivors = [handler for handler in node.handlers if not _fails(handler.body)]
         catch = Catch(tuple(e for h in survivors for e in guards.caught_by(h.type, node.body)))
         checked, uncertain = ledger.checked, ledger.uncertain
+        handled = outer.handled + guards.exception_names(each.type for each in node.handlers)
         with self._frame.branch() as tried:
-            self.block(node.body, outer._replace(catches=(*outer.catches, catch)))
+            self.block(node.body, outer._replace(catches=(*outer.catches, catch), handled=handled))
         differs = ledger.uncertain > uncertain
         # Where the new release gets through the body, it never reaches a fallback.
         gets_through = (differs or ledger.checked > checked) and not catch.has_failed
@@ -170,6 +171,8 @@ class _Statements:
         guard = self._ledger.guard
         for item in node.items:
             assignments.enter(self._expressions, item, isinstance(node, ast.AsyncWith))
+            named = guards.exception_names(guards.manager_types(item))
+            guard = guard._replace(handled=guard.handled + named)
             if caught := guards.caught_by_manager(item, node.body):
                 guard = guard._replace(catches=(*guard.catches, Catch(tuple(caught))))
         self.block(node.body, guard)

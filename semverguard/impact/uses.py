@@ -39,6 +39,8 @@ def issues_of(use: Use, value: Value) -> list[Issue]:
 def settled_issue(issue: Issue, question: Question, release: ReleaseNames) -> Issue | None:
     """What is left of an issue once its fact's doubts are answered, as they are for `diff`."""
     fact = settled(question, release.settlers)
+    if fact and fact.rule is Rule.DEFAULT_DEFERRED:
+        return None  # The function most often works the old value out.
     if fact and fact.rule is Rule.HOOK_CHANGED:
         message = str(Phrase.OVERRIDE_LACKS(name=fact.parameter or ""))
         return issue._replace(status=Status.BREAK, rule=fact.rule, message=message)

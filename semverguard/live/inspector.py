@@ -115,6 +115,7 @@ def _enriched(live: Member, written: Member) -> Member:
         signature=live.signature or written.signature,
         overloads=written.overloads,
         shims=written.shims,
+        deprecated_parameters=written.deprecated_parameters,
         wrappers=written.wrappers,
         value=live.value or written.value,
         annotation=written.annotation,

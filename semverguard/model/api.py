@@ -168,6 +168,22 @@ class Doc(StrEnum):
     PRIVATE = "private"  # `:meta private:`
 
 
+class Result(StrEnum):
+    """What a body plainly gives, whatever its annotation says."""
+
+    VALUE = "value"  # Something that is not None.
+    NOTHING = "nothing"
+    GENERATOR = "generator"
+    MANAGER = "manager"  # What `contextlib` makes of a generator.
+
+
+class Raised(Struct, frozen=True, array_like=True):
+    """One `raise` statement."""
+
+    key: int  # A checksum of its message, or else of its guard. It tells which one it is.
+    classes: tuple[str, ...]  # The origin of the exception's class, and those of its bases.
+
+
 class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
     """What a function's body shows plainly. Goldens do not record it."""
 
@@ -181,6 +197,11 @@ class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
     forwarded: Signature | None = None
     keeps_extra: bool | None = None  # Of a model: it keeps unknown keywords, or else refuses them.
     passed_by_position: int = 0  # How many of `passed`, from the first. The rest go by keyword.
+    result: Result | None = None  # Only of a function with a return annotation.
+    raised: tuple[Raised, ...] = ()
+    # What it takes out of a bare `*args, **kwargs` itself: places, keys, or all that a star holds.
+    reads: Signature | None = None
+    renamed: tuple[tuple[str, str], ...] = ()  # Each keyword that it copies into another parameter.
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
@@ -212,6 +233,8 @@ class Member(Struct, frozen=True, omit_defaults=True):
     # Where it is defined. Neither is API: they serve grouping and reports.
     origin: str | None = None
     location: Location | None = None
+    # The parameters and keywords that it warns of, each with the message. Stars are in the name.
+    deprecated_parameters: tuple[tuple[str, str], ...] = ()
 
 
 class Form(StrEnum):

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from semverguard.model.api import Dropped, Member, Open, Signature
+from semverguard.model.api import Dropped, Location, Member, Open, Signature
 
 
 class Step(StrEnum):
@@ -93,6 +93,15 @@ class MayBeWrapped(_Doubt, frozen=True):
     wrapper: str
 
 
+class MayMeanTheSame(_Doubt, frozen=True):
+    """The function may take its new default, None, to mean the old one."""
+
+    step: ClassVar[None] = None
+    default: str
+    old: Location  # Of the two definitions.
+    new: Location
+
+
 class Unread(_Doubt, frozen=True):
     """A module has changed, and its code cannot be read."""
 
@@ -159,6 +168,7 @@ Doubt = (
     | MayBringBase
     | MayBeField
     | MayBeWrapped
+    | MayMeanTheSame
     | Unread
     | MayBeInstalled
     | UnreadSubmodule

@@ -20,11 +20,15 @@ class Fact(Struct, frozen=True):
     before: str | None = None
     after: str | None = None
     breaks: Use | None = None  # The witness.
-    # The deprecation's message, for `deprecated` and `deprecated-member-removed`.
+    # The deprecation's message, where a name or a parameter is deprecated, or was and is gone.
     deprecation: str | None = None
     lack: Lack | None = None  # For `import-broken`: which module is at fault, and what it lacks.
     doubts: tuple[Doubt, ...] = ()  # With any, the fact is the break as it would be.
     suspected: "Fact | None" = None  # For `unverifiable`: that break, with the doubts left open.
+
+
+def loses_deprecated_parameter(fact: Fact) -> bool:
+    return bool(fact.breaks and fact.parameter) and fact.deprecation is not None
 
 
 class Change(Struct, frozen=True, cache_hash=True):

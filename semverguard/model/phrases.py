@@ -161,6 +161,7 @@ class Phrase(StrEnum):
     UNLOADED = "is no longer loaded by importing its package", _VERB
     DISABLED = "now raises whenever it is used", _VERB
     HOOK_CHANGED = "is now called with {name}, which overrides do not take", _VERB
+    RAISES_ANOTHER = "raises {new} where it raised {old}", _VERB
     TUPLE_RESIZED = "returns {new!s} values where it returned {old!s}", _VERB
 
     # What cannot be told

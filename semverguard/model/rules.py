@@ -130,7 +130,7 @@ class Rule(StrEnum):
     DEFAULT_CHANGED = (
         "default-changed",
         "Changed",
-        "A default went from one plain value to another.",
+        "A default went from one plain value to another, or to None over an unchanged body.",
         "Calls that rely on it still run, and do something else.",
         "def connect(timeout=30): ...",
         "def connect(timeout=5): ...",
@@ -265,7 +265,7 @@ class Rule(StrEnum):
     RESULT_CHANGED = (
         "result-changed",
         "Changed",
-        "A function returns a tuple of another length, or a value of an unrelated type.",
+        "A function returns a tuple of another length, or a value of another shape.",
         "Code that unpacks or uses the result fails. A corrected annotation alone does not count.",
         "def split(text): return text[0], text[1:]",
         "def split(text): return text[0], text[1:], len(text)",
@@ -364,10 +364,18 @@ class Rule(StrEnum):
     DEPRECATED = (
         "deprecated",
         "Deprecated",
-        "A name is newly marked as deprecated.",
+        "A name or a parameter is newly marked as deprecated.",
         "It still works. Semantic Versioning asks for a minor release, so that users take note.",
         "def save(): ...",
         "from warnings import deprecated\n@deprecated('Use dump.')\ndef save(): ...",
+    )
+    EXCEPTION_CHANGED = (
+        "exception-changed",
+        "Changed",
+        "The same `raise` has another class, which a handler for the old one does not catch.",
+        "Callers who handle the error now meet it. Most such errors mark a caller's own mistake.",
+        "def load(path):\n    if not path: raise TypeError('No path.')",
+        "def load(path):\n    if not path: raise ValueError('No path.')",
     )
     MEMBER_UNLISTED = (
         "member-unlisted",

@@ -50,6 +50,8 @@ class Call(Struct, frozen=True):
     unpacked: int | None = None  # How many names the result is unpacked into.
     index: int | None = None  # The literal that the result is subscripted with.
     as_type: str | None = None  # The type that the code asserts the result to have.
+    member: str | None = None  # The attribute that is read from the result.
+    caught: tuple[str, ...] = ()  # The exceptions that the code around it handles.
 
     def may_hold(self, parameter: Parameter) -> bool:
         """Whether `*` or `**` may supply it."""

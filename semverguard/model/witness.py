@@ -101,6 +101,10 @@ def _call(change: Change, call: uses.Call) -> str:
     result = f"await {code}" if call.style is CallStyle.ASYNC else code
     if call.unpacked:
         return f"[{', '.join(f'item{at}' for at in range(call.unpacked))}] = {result}"
+    if call.member:
+        return f"({result}).{call.member}" if result != code else f"{code}.{call.member}"
+    if call.caught:
+        return f"with contextlib.suppress({', '.join(call.caught)}): {result}"
     if call.as_type:
         return f"assert isinstance({result}, {call.as_type})"
     if call.way is Way.KEPT and change.new and change.new.style is CallStyle.ASYNC:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from packaging.version import Version
 
-from semverguard.model.facts import Cause, Change, Fact
+from semverguard.model.facts import Cause, Change, Fact, loses_deprecated_parameter
 from semverguard.model.rules import REMOVALS, RULES, Rule
 from semverguard.model.witness import witness_of
 from semverguard.policy.report import Finding, Notice, Suspected, at_worst
@@ -19,7 +19,7 @@ from semverguard.wording import count, some
 _DOUBTS_TOLD_SINGLY = 3
 _NO_DOCS = "found no docs that name this API, so every name counts as documented."
 
-NoticeOf = Callable[[str], Notice]
+NoticeOf = Callable[[str, str | None], Notice]  # Of a name, or of one of its parameters.
 
 
 class Classified(NamedTuple):
@@ -92,12 +92,14 @@ class _Grader:
             return "none", None
         rule = change.fact.rule
         level, override = self._level(rule, change)
+        if loses_deprecated_parameter(change.fact) and level != "none":
+            return self._after_warning(change, level)
         if not self._notice_of or rule not in REMOVALS:
             return level, None
         if level == "none" or (override and level != "major"):
             return level, None  # The policy makes no promise about this name.
         # Notice given through the name's class or module counts, and too little counts as none.
-        notice = self._notice_of(change.symbol)
+        notice = self._notice_of(change.symbol, None)
         rule = Rule.MEMBER_REMOVED if notice.is_short else Rule.DEPRECATED_MEMBER_REMOVED
         return self._level(rule, change)[0], notice
 
@@ -111,6 +113,13 @@ class _Grader:
         if not self._stops_at_doubts or (override and Rule.UNVERIFIABLE in override.levels):
             return Suspected(fact.rule.value, level, None, steps[0])  # The policy has decided.
         return Suspected(fact.rule.value, *self.grade(replace(change, fact=fact)), steps[0])
+
+    def _after_warning(self, change: Change, level: Level) -> tuple[Level, Notice | None]:
+        """A parameter that had its notice may go as a deprecated name may. It needs none."""
+        notice = self._notice_of(change.symbol, change.fact.parameter) if self._notice_of else None
+        if notice and notice.is_short:
+            return level, None
+        return min(level, self._level(Rule.DEPRECATED_MEMBER_REMOVED, change)[0], key=rank), notice
 
     def _level(self, rule: Rule, change: Change) -> tuple[Level, Override | None]:
         for override in self._overrides:

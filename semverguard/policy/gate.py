@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from packaging.version import Version
 
+from semverguard.model.facts import loses_deprecated_parameter
 from semverguard.model.rules import Rule
 from semverguard.policy.classify import Classified
 from semverguard.policy.report import Finding, VerdictWord, is_undecided, lead_of
@@ -255,6 +256,8 @@ def _by_calendar(policy: Policy, found: Classified) -> Verdict:
         change = lead_of(finding)
         if finding.notice:
             return not finding.notice.is_short
+        if loses_deprecated_parameter(change.fact):
+            return not policy.notice  # With enough of what the policy asks for, it has a notice.
         if change.fact.rule is Rule.PARAMETER_REMOVED:  # A decorator kept it, and warned.
             return change.old is not None and change.fact.parameter in change.old.shims
         return change.fact.rule is Rule.DEPRECATED_MEMBER_REMOVED

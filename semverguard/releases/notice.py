@@ -1,11 +1,13 @@
-"""How long a removed name had been deprecated, from the APIs at earlier release tags."""
+"""How long a removed name or parameter had been deprecated, by the earlier release tags."""
 
 from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
 
 from packaging.version import Version
 
 from semverguard.errors import SemverguardError
-from semverguard.model.api import Api
+from semverguard.model.api import Api, members_along
 from semverguard.policy.report import Notice
 from semverguard.releases.apis import read_like
 from semverguard.releases.request import Request
@@ -34,14 +36,15 @@ class DeprecationHistory:
         self._is_untagged = series_of(version) not in firsts and not version.is_prerelease
         self._apis: dict[Tag, Api | None] = {}
 
-    def notice(self, symbol: str) -> Notice:
-        if not is_deprecated(self._old, symbol):
+    def notice(self, symbol: str, parameter: str | None = None) -> Notice:
+        has_it = partial(is_deprecated, symbol=symbol, parameter=parameter)
+        if not has_it(self._old):
             return Notice(None, 0, self._needed)
         since, releases = self._version, int(self._is_untagged)
         for tag in self._tags:
             api = self._api(tag, needed=releases < self._needed)
-            if api is None or not is_deprecated(api, symbol):
-                since = self._first_patch(tag, symbol, since) if api else since
+            if api is None or not has_it(api):
+                since = self._first_patch(tag, has_it, since) if api else since
                 break
             since, releases = tag.version, releases + 1
         else:
@@ -51,12 +54,12 @@ class DeprecationHistory:
                 )
         return Notice(spell(since), releases, self._needed)
 
-    def _first_patch(self, first: Tag, symbol: str, later: Version) -> Version:
+    def _first_patch(self, first: Tag, is_marked: Callable[[Api], bool], later: Version) -> Version:
         """The patch release after `first` that deprecated the name, if any did before `later`."""
 
         def has_it(tag: Tag) -> bool:
             api = self._api(tag, needed=False)
-            return api is not None and is_deprecated(api, symbol)
+            return api is not None and is_marked(api)
 
         patches = [
             tag
@@ -79,8 +82,14 @@ class DeprecationHistory:
         return self._apis[tag]
 
 
-def is_deprecated(api: Api, symbol: str) -> bool:
-    """Whether the name, or a class or module that holds it, is marked on any surface."""
+def is_deprecated(api: Api, symbol: str, parameter: str | None = None) -> bool:
+    """Whether the name, or a class or module that holds it, is marked on any surface.
+
+    With a parameter, only that parameter's own warning counts.
+    """
+    if parameter:
+        members = (members_along(each, symbol).get(symbol) for each in api.surfaces.values())
+        return any(parameter in dict(each.deprecated_parameters) for each in members if each)
     holder, _, name = symbol.rpartition(".")
     while holder:
         for surface in (*api.surfaces.values(), api.eclipsed):

@@ -56,9 +56,10 @@ class Readers:
 
         settlers: list[Settler] = [Dependencies(old, new, partial(self.look_up, packages=packages))]
         if len(sources) == 2:
+            from semverguard.settle.defaults import Defaults
             from semverguard.settle.edits import Edits
 
-            settlers.append(Edits(*sources))
+            settlers += Edits(*sources), Defaults(*sources)
         return settlers
 
     def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:

@@ -37,6 +37,7 @@ _CURES = {
     Rule.SLOTS_ADDED: "give it slots for `__dict__` and `__weakref__` too",
     Rule.SUBCLASSING_BROKEN: "give `{name}` a default",
     Rule.RESULT_CHANGED: "keep the old result, and give the new one another function",
+    Rule.EXCEPTION_CHANGED: "raise a class that derives from both `{old}` and `{new}`",
     Rule.EXTRA_REMOVED: "keep the extra `{name}`, even if it is empty",
     Rule.ENTRY_POINT_REMOVED: "keep the entry point `{name}`, and what it leads to",
     Rule.TYPING_MARKER_REMOVED: "ship `py.typed` again",

@@ -18,6 +18,7 @@ from semverguard.model.doubts import (
     MayBringBase,
     MayHaveServed,
     MayInherit,
+    MayMeanTheSame,
     Unread,
     UnreadSubmodule,
 )
@@ -85,6 +86,8 @@ def settled(question: Question, settlers: Sequence[Settler]) -> Fact | None:
     fact = replace(fact, doubts=tuple(still_open))
     if not still_open:
         return fact
+    if isinstance(still_open[0], MayMeanTheSame):
+        return Fact(Rule.DEFAULT_DEFERRED, fact.said, fact.parameter, fact.before, fact.after)
     said = _told(still_open[0], question)
     return Fact(Rule.UNVERIFIABLE, said, fact.parameter, lack=fact.lack, suspected=fact)
 

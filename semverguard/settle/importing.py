@@ -28,6 +28,7 @@ from semverguard.model.doubts import (
     MayBeWrapped,
     MayBringBase,
     MayHaveServed,
+    MayMeanTheSame,
     NeverCertain,
     Unread,
     UnreadSubmodule,
@@ -118,7 +119,7 @@ class Importing:
                 return Answer.HOLDS if lost.rpartition(".")[2] in names else Answer.BREAKS
             case MayBeWrapped() if fact.parameter:
                 return doubt  # A wrapper's signature is most often the one that it wraps.
-            case MayBePassed() | MayBeAwaited():
+            case MayBePassed() | MayBeAwaited() | MayMeanTheSame():
                 return doubt  # Importing calls nothing.
             case MayHaveServed(names):  # Each that is lost has become a change of its own.
                 path = symbol.rpartition(".")[0]

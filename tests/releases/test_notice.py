@@ -96,3 +96,41 @@ def test_since_names_the_patch_release_that_deprecated_it(repo):
     repo.commit({"lib.py": ""})
     [change] = repo.run("check", "--policy", "scientific", "--format", "json").json["changes"]
     assert change["notice"] == {"since": "1.0.2", "releases": 1, "needed": 2}
+
+
+WARNS = "    if mode is not None:\n        warnings.warn('It has no effect.', DeprecationWarning)\n"
+
+
+def parameter_history(repo, deprecated_in, policy="extends: scientific"):
+    for version in ("1.1.0", "1.2.0", "1.3.0"):
+        warning = WARNS if deprecated_in and version >= deprecated_in else ""
+        text = f"import warnings\ndef load(path, mode=None):\n{warning}    return path\n"
+        repo.commit(
+            library(text) | pyproject(version) | {"semverguard.yaml": policy}, f"v{version}"
+        )
+    repo.commit(library("def load(path):\n    return path\n") | pyproject("1.4.0"))
+    return repo.run("check", "--format", "json").json
+
+
+@pytest.mark.parametrize(
+    ("since", "verdict", "next_version"),
+    [("1.2.0", "pass", "1.4.0"), ("1.3.0", "fail", "2.0.0"), (None, "fail", "2.0.0")],
+)
+def test_a_parameter_may_go_after_two_minor_releases(repo, since, verdict, next_version):
+    report = parameter_history(repo, since)
+    assert (report["verdict"], report["next_version"]) == (verdict, next_version)
+
+
+@pytest.mark.parametrize(
+    ("since", "notice", "verdict"), [("1.3.0", 0, "pass"), (None, 0, "fail"), ("1.3.0", 2, "fail")]
+)
+def test_a_parameters_warning_is_notice_under_the_calendar(repo, since, notice, verdict):
+    policy = f"versioning: {{scheme: calendar}}\ndeprecation: {{notice: {notice}}}"
+    assert parameter_history(repo, since, policy)["verdict"] == verdict
+
+
+def test_the_changelog_and_the_history_tell_of_a_parameters_warning(repo):
+    parameter_history(repo, "1.2.0")
+    assert 'had been deprecated since 1.2.0: "It has no effect."' in repo.run("changelog").out
+    life = repo.run("history", "--symbol", "lib.load").out
+    assert "parameter mode deprecated: It has no effect." in life

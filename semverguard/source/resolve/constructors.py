@@ -175,6 +175,7 @@ def _constructor(
         shims=method.shims,
         wrappers=method.wrappers,
         body=method.body,
+        deprecated_parameters=method.deprecated_parameters,
         origin=method.origin,
         location=method.location,
     )

@@ -1,9 +1,11 @@
 """What a function's body shows, with the functions that it calls looked up."""
 
 from collections.abc import Callable
+from functools import cache
 
 from msgspec.structs import replace
 
+from semverguard.errors import SemverguardError
 from semverguard.model.api import (
     CONSTRUCTOR,
     BodyFacts,
@@ -11,13 +13,15 @@ from semverguard.model.api import (
     Member,
     Parameter,
     ParameterKind,
+    Raised,
+    Result,
     Signature,
 )
 from semverguard.model.types import ELLIPSIS, NEVER, Named, Type, head
 from semverguard.source import conventions
 from semverguard.source.resolve.forms import form_of, is_required_key
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Entity
+from semverguard.source.resolve.targets import Bound, Entity, External, Module, Site, bare_name
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.function_bodies import is_hook
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay, Standing
@@ -32,6 +36,7 @@ class FunctionBodies:
         self, names: Names, values: Values, member_of: Callable[[Entity, bool], Member]
     ) -> None:
         self._names, self._values, self._member_of = names, values, member_of
+        self._classes_of = cache(self._exception_classes)
 
     def of(
         self, entity: Entity, function: Function, signature: Signature | None
@@ -57,8 +62,39 @@ class FunctionBodies:
             function.returned,
             forwarded,
             passed_by_position=len(places),
+            result=self._result(entity, function),
+            raised=self._raised(entity.module, function) if function.raised else (),
+            reads=function.reads,
+            renamed=function.renamed,
         )
         return _PLAIN if body == _PLAIN else body
+
+    def _result(self, entity: Entity, function: Function) -> Result | None:
+        name = function.result_of
+        if name and function.signature and "ContextManager" in head(function.signature.returns):
+            callee = self._names.callee_in(entity, name)
+            callee = callee.method if isinstance(callee, Bound) else callee
+            if isinstance(callee, Entity) and isinstance(callee.value, Function):
+                decorators = (bare_name(each.callee) for each in callee.value.decorators)
+                if any(each in conventions.CALL_STYLES for each in decorators):
+                    return Result.MANAGER
+        return function.result
+
+    def _raised(self, module: Module, function: Function) -> tuple[Raised, ...]:
+        return tuple(Raised(key, self._classes_of(module, name)) for key, name in function.raised)
+
+    def _exception_classes(self, module: Module, name: str) -> tuple[str, ...]:
+        """Empty for a name that is no class, such as a variable's or a helper's."""
+        cls = self._names.find_quietly(Site(module), name)
+        if isinstance(cls, External):
+            return (cls.name,)
+        if not (isinstance(cls, Entity) and isinstance(cls.value, Class)):
+            return ()
+        try:
+            order = self._names.hierarchy.order(cls)
+        except SemverguardError:  # A base is in a broken file, which holds no API.
+            return ()
+        return tuple(each.origin if isinstance(each, Entity) else each.name for each in order)
 
     def _raises(self, entity: Entity, function: Function, depth: int) -> bool | None:
         if function.raises is not None:

@@ -98,6 +98,7 @@ class Members:
             doc=entity.definition.doc,
             origin=entity.origin,
             location=entity.location,
+            deprecated_parameters=function.deprecated_parameters,
         )
         if function.forwards_to:
             member = self._forwarding(entity, function.forwards_to, member)
@@ -153,6 +154,7 @@ class Members:
             return member
         signature = Signature(receiver + inner.signature.parameters, member.signature.returns)
         body = member.body and replace(member.body, forwarded=inner.body and inner.body.forwarded)
+        member = replace(member, deprecated_parameters=inner.deprecated_parameters)
         return replace(
             member, signature=signature, shims=inner.shims, wrappers=inner.wrappers, body=body
         )

@@ -41,23 +41,23 @@ def warned(node: ast.expr) -> str | None:
         map(conventions.DEPRECATION_CATEGORY.search, categories)
     ):
         return None
-    return tidied(max(map(_wording, arguments), key=len, default=""))
+    return tidied(max(map(wording_of, arguments), key=len, default=""))
 
 
 def tidied(message: str) -> str:
     return " ".join(message.split())[:_MAX_MESSAGE]
 
 
-def _wording(node: ast.expr) -> str:
+def wording_of(node: ast.expr) -> str:
     match node:
         case ast.JoinedStr(values=parts):
             return "".join(text_of(part) or _gap(part) for part in parts)
         case ast.BinOp(left=left, op=ast.Add(), right=right):
-            return _wording(left) + _wording(right)
+            return wording_of(left) + wording_of(right)
         case ast.BinOp(left=text) | ast.Call(func=ast.Attribute(value=text, attr="format")):
-            return _wording(text)
+            return wording_of(text)
         case ast.Call(args=[text, *_]):
-            return _wording(text)
+            return wording_of(text)
     return text_of(node) or ""
 
 

@@ -2,8 +2,12 @@
 
 import ast
 import zlib
+from collections import defaultdict
+from typing import Any
 
+from semverguard.model.api import Result
 from semverguard.model.spelling import dotted
+from semverguard.model.types import head
 from semverguard.source.conventions import LEFT_TO_SUBCLASSES, MARKS_ABSTRACT, REFUSAL_ERRORS
 from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.syntax import (
@@ -14,6 +18,8 @@ from semverguard.source.parsing.syntax import (
     text_of,
     uncast,
 )
+from semverguard.source.summarise.deprecation import wording_of
+from semverguard.source.summarise.parameter_uses import note_old_parameters, stars_read
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 
 _BY_KEY = ("pop", "get", "setdefault")
@@ -31,18 +37,81 @@ def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], sear
             function.opens_with = function.opens_with or callee_of(value) or None
         if type(statement) not in _STRAIGHT:
             break
-    returns = [each for each in body if type(each) is ast.Return]
-    function.may_return = bool(returns) or not any(map(_fails, body))
-    if returns and type(returns[0].value) is ast.Tuple:
-        lengths = {_length(each.value) for each in returns}
+    of_kind: dict[type, list[Any]] = defaultdict(list)
+    for statement in body:
+        of_kind[type(statement)].append(statement)
+    returns = [each.value for each in of_kind[ast.Return]]
+    function.may_return = bool(returns) or not (
+        of_kind[ast.Raise] or any(map(_fails, of_kind[ast.Assert]))
+    )
+    if returns and type(returns[0]) is ast.Tuple:
+        lengths = set(map(_length, returns))
         function.tuple_length = lengths.pop() if len(lengths) == 1 else None
-    if returns and node.returns:
-        gists = sorted({_gist(each.value) for each in returns})
-        function.returned = zlib.crc32(ascii(gists).encode())
+    if node.returns:
+        _note_result(function, returns, of_kind)
+    if of_kind[ast.Raise]:
+        function.raised = _raised(of_kind[ast.Raise], of_kind[ast.If], of_kind[ast.Try])
+    given = node.args
+    if given.defaults or given.kwonlyargs or given.kwarg or given.vararg:
+        note_old_parameters(function, node)
+    names_none = len(given.posonlyargs) + len(given.args) < 2 and not given.kwonlyargs
+    if given.vararg and given.kwarg and names_none and not function.forwards_to:
+        function.reads = stars_read(node)
     if node.args.kwarg and node.name == "__init__":
         function.swallows_errors = any(map(_swallows_errors, body))
     if node.args.kwarg and not function.forwards_to:
         function.relay = _relay(node, node.args.kwarg.arg, body, search)
+
+
+def _note_result(
+    function: Function, returns: list[ast.expr | None], of_kind: dict[type, list[Any]]
+) -> None:
+    gists = set(map(_gist, returns))
+    if any(type(each.value) in (ast.Yield, ast.YieldFrom) for each in of_kind[ast.Expr]):
+        gists, function.result = {"yield"}, Result.GENERATOR
+    elif gists <= {"None"}:
+        if not returns and (function.is_empty or not function.may_return):
+            return  # It only declares the function.
+        gists, function.result = {"None"}, Result.NOTHING
+    elif any(_is_value(each, function) for each in returns):
+        function.result = Result.VALUE
+    # `return found` is another result once `found` is made in another way.
+    for statement in (*of_kind[ast.Assign], *of_kind[ast.AnnAssign]):
+        target = statement.targets[0] if type(statement) is ast.Assign else statement.target
+        if type(target) is ast.Name and target.id in gists:
+            value = uncast(statement.value)
+            gists.add(f"={last_name(getattr(value, 'func', None))}{type(value).__name__}")
+    function.returned = _checksum(sorted(gists))
+
+
+def _is_value(node: ast.expr | None, function: Function) -> bool:
+    """Another function may give None whatever this one's annotation says, but a class does not."""
+    if isinstance(node, ast.Call):
+        return bool(function.signature and last_name(node.func) == head(function.signature.returns))
+    return not isinstance(node, ast.Await) and _gist(node) != "None"
+
+
+def _raised(
+    raises: list[ast.Raise], branches: list[ast.If], tries: list[ast.Try]
+) -> tuple[tuple[int, str], ...]:
+    """A `raise` is known again by its message or, where it has none, by what leads to it."""
+    guards: dict[ast.stmt, ast.expr | None] = {each.body[-1]: each.test for each in branches}
+    guards.update((each.body[-1], each.type) for tried in tries for each in tried.handlers)
+    handled = {each for tried in tries if tried.handlers for each in statements(tried.body)}
+    found = []
+    for statement in raises:
+        error = statement.exc
+        arguments = error.args if isinstance(error, ast.Call) else []
+        cls = dotted(error.func if isinstance(error, ast.Call) else error)
+        if cls and statement not in handled:
+            message = "".join(map(wording_of, arguments))
+            key = message or [_gist(each) for each in (guards.get(statement), *arguments)]
+            found.append((_checksum(key), cls))
+    return tuple(found)
+
+
+def _checksum(value: object) -> int:
+    return zlib.crc32(ascii(value).encode())
 
 
 def callee_of(call: ast.Call) -> str:

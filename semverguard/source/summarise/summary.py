@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from semverguard.model.api import CallStyle, Doc, Open, Parameter, Signature
+from semverguard.model.api import CallStyle, Doc, Open, Parameter, Result, Signature
 from semverguard.model.types import Type
 
 SUPER = "super()"
@@ -130,6 +130,11 @@ class Function(_Value, tag=9):
     base_parameters: tuple[str, ...] = ()  # Those that this class derives from.
     literal: str | None = None  # What a lambda with no parameters gives, if that is a constant.
     specifier: Call | None = None  # The call of a field specifier that it only returns.
+    result: Result | None = None
+    raised: tuple[tuple[int, str], ...] = ()  # For each `raise`, its key and its class as written.
+    reads: Signature | None = None  # What it takes out of a bare `*args, **kwargs` itself.
+    renamed: tuple[tuple[str, str], ...] = ()
+    deprecated_parameters: tuple[tuple[str, str], ...] = ()
 
 
 class Standing(IntEnum):
