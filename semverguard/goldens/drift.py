@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semverguard.goldens.header import Header
 from semverguard.goldens.writer import write_goldens
-from semverguard.model.api import REVISION, Api
+from semverguard.model.api import REVISION, Api, Code
 
 _IMPORTABLE = re.compile(r"\n  importable(?:: .*|_\w++ \{(?>\n    .*)*+\n  \})")
 
@@ -35,8 +35,11 @@ def find_drift(
 
 
 def digest(api: Api) -> str:
-    """Changes whenever the API's goldens would drift."""
+    """Changes whenever the API's goldens would drift, or code that cannot be read does."""
     total = hashlib.sha256()
     for text in write_goldens(api, Header(revision=REVISION), with_importable=False).values():
         total.update(text.encode())
+    for module in api.unread.values():
+        if module.code is not Code.BINARY:  # Each build makes another.
+            total.update(ascii(sorted(module.digests.values())).encode())
     return total.hexdigest()[:32]

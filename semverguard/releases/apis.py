@@ -190,7 +190,7 @@ def _from_goldens(
         )
     besides = from_source(read, whole) if all(sources) else None
     # Another revision's goldens may be stale, and show less beside today's.
-    are_current = all(header is None or header.revision == REVISION for header in headers)
+    are_current = all(h and (h.method, h.revision) == ("inspect", REVISION) for h in headers)
     recorded = _tops(apis[0]) & _tops(apis[-1]) if are_current else frozenset()
     return Reading(apis, "goldens", notes, marks_deprecation, (), besides, recorded)
 
