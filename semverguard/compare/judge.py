@@ -27,6 +27,7 @@ from semverguard.model.api import (
     Member,
     Role,
     Scope,
+    TooNew,
 )
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -93,8 +94,13 @@ def judge(use: Use, subject: Subject, pair: ApiPair) -> list[Outcome]:
         return []
     match use:
         case Import():
-            lacks = new_lacks(before, after, pair)
-            return [outcome_of(Status.BREAK, fact, ImportError) for _, fact in lacks][:1]
+            return [
+                # The client may never run on so early a Python.
+                outcome_of(Status.DOUBT, fact)
+                if isinstance(lack.unmet, TooNew)
+                else outcome_of(Status.BREAK, fact, ImportError)
+                for lack, fact in new_lacks(before, after, pair)
+            ][:1]
         case Subclass():
             return subclass_outcomes(use, after)
         case Derive():

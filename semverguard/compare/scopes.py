@@ -80,10 +80,11 @@ class SurfaceWalk:
             if new and self._holds_options(path):
                 continue
             if lacks := list(new_lacks(old, new, self._pair)) if new else []:
-                yield from (
-                    Change(fact, path, self._label, form=Form.MODULE, location=lack.location)
-                    for lack, fact in lacks
-                )
+                for lack, fact in lacks:
+                    change = Change(
+                        fact, path, self._label, form=Form.MODULE, location=lack.location
+                    )
+                    yield replace(change, holders=(old, new)) if new and fact.doubts else change
                 if any(
                     lack.importer == path and (lack.is_foreign or not lack.target)
                     for lack, _ in lacks
