@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from semverguard.compare.annotations import annotation_facts
 from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
+from semverguard.compare.hooks import unless_passed
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
@@ -32,7 +33,7 @@ def member_facts(
     if new.deprecation is not None and old.deprecation is None:
         facts.append(Fact(Rule.DEPRECATED, Phrase.DEPRECATED(), deprecation=new.deprecation))
     if old.kind is new.kind is Kind.FUNCTION:
-        return facts + function_facts(name, old, new, pair)
+        return facts + unless_passed(function_facts(name, old, new, pair), old, new)
     if old.kind is new.kind is Kind.PROTO_FIELD:
         return facts + _field_facts(old, new)
     if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:

@@ -39,7 +39,7 @@ class Walker:
         self._private: list[str] = request.get("private", [])
         self._only: set[str] | None = set(request["modules"]) if "modules" in request else None
         self._describer = Describer(self._packages)
-        self._classes = Classes(self._describer, request["dunders"])
+        self._classes = Classes(self._describer, request["dunders"], request["library_dunder"])
         self._progress = progress
 
     def walk(self) -> None:

@@ -7,6 +7,7 @@ import builtins
 import enum
 import importlib
 import inspect
+import re
 import sys
 import types
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from typing import Any
 from .members import Describer, Json, is_class, literal, peek
 
 _MAX_NESTING = 4  # Classes may refer to each other without end.
+_SUBCLASS_HOOK = "__init_subclass__"
 _PROTO_TYPES = (
     "_ double float int64 uint64 int32 fixed64 fixed32 bool string group message bytes uint32 enum "
     "sfixed32 sfixed64 sint32 sint64"
@@ -22,7 +24,8 @@ _PROTO_TYPES = (
 
 
 class Classes:
-    def __init__(self, describer: Describer, dunders: list[str]) -> None:
+    def __init__(self, describer: Describer, dunders: list[str], library_dunder: str) -> None:
+        self._library_dunder = re.compile(library_dunder)
         self._dunders = set(dunders)
         self._describer = describer
         # By id, since a metaclass may make its classes unhashable. The entry keeps the id taken.
@@ -62,6 +65,8 @@ class Classes:
             "origin": _dotted(cls),
             "bases": [name for name in dict.fromkeys(map(_dotted, bases)) if name != _dotted(cls)],
             "hashable": cls.__hash__ is not None,
+            "has_dict": cls.__dictoffset__ != 0,
+            "has_weakref": cls.__weakrefoffset__ != 0,
             "open_because": ["the base class {}", _dotted(foreign[0])] if foreign else None,
         }
         _add_form(cls, scope)
@@ -85,7 +90,15 @@ class Classes:
     def _is_public(self, name: object, raw: object) -> bool:
         if name in self._dunders:
             return raw is not None  # `__iter__ = None` withdraws a protocol.
-        return isinstance(name, str) and not name.startswith("_")
+        if not isinstance(name, str):
+            return False
+        if name == _SUBCLASS_HOOK or self._library_dunder.fullmatch(name):
+            method = raw.fget if isinstance(raw, property) else peek(raw, "__func__") or raw
+            # What a record's maker adds comes and goes with the Python that inspects.
+            if inspect.isfunction(method):
+                return self._describer.is_ours(method.__module__)
+            return inspect.isroutine(method)
+        return not name.startswith("_")
 
     def _is_kin(self, base: type, cls: type) -> bool:
         """Whether the base comes from the packages, or from the same library as the class."""
@@ -126,7 +139,8 @@ def _add_form(cls: Any, scope: Json) -> None:
             members[key] = {"kind": "attribute", "role": role}
     elif vars(cls).get("_is_protocol"):
         scope |= {"form": "protocol", "runtime_checkable": bool(peek(cls, "_is_runtime_protocol"))}
-        members |= {name: member | {"role": "abstract"} for name, member in members.items()}
+        owed = members.keys() - {_SUBCLASS_HOOK}
+        members |= {name: members[name] | {"role": "abstract"} for name in owed}
 
 
 def _enum_value(value: object) -> Json:

@@ -53,6 +53,7 @@ class Readers:
     ) -> "list[Settler]":
         """Those that only read. `packages` are the folders of an environment."""
         from semverguard.settle.dependencies import Dependencies
+        from semverguard.settle.hook_calls import HookCalls
 
         settlers: list[Settler] = [Dependencies(old, new, partial(self.look_up, packages=packages))]
         if len(sources) == 2:
@@ -60,7 +61,7 @@ class Readers:
             from semverguard.settle.edits import Edits
 
             settlers += Edits(*sources), Defaults(*sources)
-        return settlers
+        return [*settlers, HookCalls(sources)]
 
     def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:
         return self.source.foreign.look_up(name, tuple(packages))
