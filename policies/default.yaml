@@ -37,6 +37,10 @@ rules:
   result-changed: major
   extra-removed: major
   entry-point-removed: major
+  command-removed: major
+  option-removed: major
+  option-made-required: major
+  option-value-refused: major
 
   # Old code still runs, and users have something to take note of.
   member-added: minor
@@ -55,6 +59,7 @@ rules:
   python-requirement-raised: minor
   typing-marker-removed: minor
   made-final: minor
+  command-line-extended: minor
 
   # Harmless, or impossible to tell. What cannot be told raises a warning too.
   distribution-extended: patch

@@ -7,6 +7,7 @@ from semverguard.compare.grouping import Surfaces, group
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.revisions import across_revisions
 from semverguard.compare.scopes import SurfaceWalk
+from semverguard.compare.scripts import script_changes
 from semverguard.compare.successors import with_successors
 from semverguard.compare.unread import with_unread
 from semverguard.model.api import Api, Doc, LookUp, Surface, members_along
@@ -56,6 +57,7 @@ def compare(old: Api, new: Api, known: LookUp) -> Differences:
     root = _root(new if any(new.surfaces.values()) else old)
     name = new.distribution.name or old.distribution.name or root
     of_distribution = [Change(fact, name, package=root) for fact in wholes]
+    of_distribution += script_changes(old, new, name, root)
     return Differences(changes, surfaces, of_distribution, warnings)
 
 

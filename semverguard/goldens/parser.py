@@ -16,6 +16,7 @@ from semverguard.goldens.layout import UnusualLayoutError
 from semverguard.goldens.linking import INHERITED_TRAITS, LEADS_TO, Written
 from semverguard.goldens.members import ANSWERS, read_member
 from semverguard.goldens.schema import MalformedError, Record
+from semverguard.goldens.scripts import read_commands
 from semverguard.model.api import (
     Distribution,
     Form,
@@ -26,6 +27,7 @@ from semverguard.model.api import (
     TypeParameter,
     Variance,
 )
+from semverguard.model.scripts import Command
 
 _BODIES = ("tf_module", "tf_class", "tf_proto")
 _GROUPS = ("member", "member_method")
@@ -47,6 +49,7 @@ class Golden(NamedTuple):
     pasted: bool
     written: Mapping[str, Written] = {}  # In format 2, its scopes are still to be linked.
     distribution: Distribution | None = None
+    scripts: Mapping[str, Command] = {}
 
 
 class _Members(dict[str, Entry]):
@@ -110,7 +113,9 @@ class Parser:
             if (home := f"{path}.{inner['name']}") in unlisted:
                 written[home] = _written(unlisted[home], inner["tf_class"], True)
         return golden._replace(
-            written=written, distribution=_distribution(record.get("distribution"))
+            written=written,
+            distribution=_distribution(record.get("distribution")),
+            scripts=read_commands(record.get("script", [])),
         )
 
     def _importable(self, path: str, body: Record) -> tuple[dict[str, Member], dict[str, Scope]]:

@@ -93,8 +93,16 @@ class GoldenReader:
         header = fullest(sorted(headers, key=str)) if headers else None
         warnings = (*found.warnings, *pasted)
         revision = header.revision if header else None
+        scripts = {name: s for each in files.values() for name, s in each.scripts.items()}
         api = Api(
-            "goldens", surfaces, requires_python, warnings, classes, distribution, revision=revision
+            "goldens",
+            surfaces,
+            requires_python,
+            warnings,
+            classes,
+            distribution,
+            revision=revision,
+            scripts=scripts,
         )
         return Goldens(api, found.folder, header, files)
 

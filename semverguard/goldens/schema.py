@@ -56,6 +56,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
         # Ours, down to the body
         "requires_python": _TEXT,
         "distribution": Field("Distribution"),
+        "script": Field("Command", repeated=True),
         "unlisted": _FLAG,  # The class has no public name. Its path is made up.
         "tf_module": Field("Scope"),
         "tf_class": Field("Scope"),
@@ -66,6 +67,26 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "entry_point": _TEXTS,
         "typed": _TEXTS,
         "unknown": _TEXTS,  # Those of the above that only running the build would tell.
+    },
+    "Command": {
+        "word": _TEXT,
+        "other_word": _TEXT,
+        "hidden": _FLAG,
+        "abbreviates": _FLAG,
+        "unread_options": _FLAG,
+        "unread_commands": _FLAG,
+        "needs_command": Field("Answer"),
+        "option": Field("Option", repeated=True),
+        "argument": Field("Option", repeated=True),
+        "command": Field("Command", repeated=True),
+    },
+    "Option": {
+        "word": _TEXTS,
+        "takes": _TEXT,
+        "required": Field("Answer"),
+        "choice": _TEXTS,
+        "ignores_case": _FLAG,
+        "hidden": _FLAG,
     },
     "Scope": {
         "is_instance": _TEXTS,

@@ -15,6 +15,7 @@ from semverguard.goldens.importable import Homes
 from semverguard.goldens.linking import INHERITED_TRAITS, LEADS_TO, inherited
 from semverguard.goldens.members import ANSWERS, token_for, write_member
 from semverguard.goldens.schema import Record
+from semverguard.goldens.scripts import write_command
 from semverguard.model.api import (
     Api,
     Distribution,
@@ -73,6 +74,7 @@ def _whole(api: Api) -> Record:
     record = {
         "requires_python": api.requires_python,
         "distribution": offers != Distribution() and listed,
+        "script": [write_command(*each) for each in sorted(api.scripts.items())],
     }
     return {key: value for key, value in record.items() if value}
 

@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from semverguard.model.dunders import is_library_dunder
+from semverguard.model.scripts import Command
 from semverguard.model.types import Type
 
 CONSTRUCTOR = "__init__"
@@ -470,6 +471,7 @@ class Api(Struct, frozen=True, eq=False):
     eclipsed: Surface = {}
     # Of source: the compiled modules that have no stub, and the submodules that are not at hand.
     unread: Mapping[str, UnreadModule] = {}
+    scripts: Mapping[str, Command] = {}  # By name. Of one that is not here, nothing is known.
 
     def as_imported(self, label: str = "") -> Surface:
         return {**self.surfaces[label], **self.eclipsed} if self.eclipsed else self.surfaces[label]

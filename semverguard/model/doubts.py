@@ -124,6 +124,13 @@ class UnreadSubmodule(_Doubt, frozen=True):
     module: str
 
 
+class MayBeTaken(_Doubt, frozen=True):
+    """Code that cannot be followed helps to build the command, which may still take the word."""
+
+    step: ClassVar[Step] = Step.WAIVER
+    command: str
+
+
 # The rest come with facts that are made up for the asking. Unless the dependency's class can be
 # read and bears them out, they are dropped.
 
@@ -172,6 +179,7 @@ Doubt = (
     | Unread
     | MayBeInstalled
     | UnreadSubmodule
+    | MayBeTaken
     | HandedOver
     | MayHaveBeenUnhashable
     | MayBeRespelled

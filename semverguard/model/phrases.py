@@ -144,6 +144,18 @@ class Phrase(StrEnum):
     DEAD_TARGET = "leads to {target}, which is gone"
     MARKER = "{:py.typed} {said}"
 
+    # Command lines
+    OF_COMMAND = "{kind!s} {word} of {command} {said}"
+    NEEDS_COMMAND = "{command} now needs a subcommand"
+    ADDED_AS_REQUIRED = "added, and required"
+    NOW_REQUIRED = "is now required"
+    NOW_OPTIONAL = "is now optional"
+    TAKES_FEWER = "takes fewer values"
+    COUNT_REFUSED = "can no longer be given with {count!s}"
+    CHOICE_LOST = "no longer takes {choice}"
+    CHOICE_GAINED = "now also takes {choice}"
+    COMMAND_UNREAD = "{command} no longer shows {names}, but not all of its parser can be read"
+
     # What importing and calling do
     IMPORTS_MISSING = "cannot be imported: {importer} imports {target}, which does not ship", _VERB
     IMPORTS_FOREIGN = "cannot be imported without {target}, which {importer} now needs", _VERB

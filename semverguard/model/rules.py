@@ -286,6 +286,46 @@ class Rule(StrEnum):
         '[project.scripts]\nserve = "lib:main"',
         "",
     )
+    COMMAND_REMOVED = (
+        "command-removed",
+        "Removed",
+        "A subcommand of a console script is gone, or has another name.",
+        "Shell scripts and CI jobs that run it fail.",
+        "@cli.command()\ndef prune(): ...",
+        "@cli.command()\ndef tidy(): ...",
+    )
+    OPTION_REMOVED = (
+        "option-removed",
+        "Removed",
+        "A console script lost an option, one spelling of an option, or a positional argument.",
+        "A command line that has it is refused.",
+        'parser.add_argument("-q", "--quiet")',
+        'parser.add_argument("--quiet")',
+    )
+    OPTION_MADE_REQUIRED = (
+        "option-made-required",
+        "Changed",
+        "A console script now requires an option, a positional argument or a subcommand.",
+        "A command line that lacks it is refused.",
+        'parser.add_argument("--out")',
+        'parser.add_argument("--out", required=True)',
+    )
+    OPTION_VALUE_REFUSED = (
+        "option-value-refused",
+        "Changed",
+        "A console script lost a choice, or an option takes another number of values.",
+        "A command line that gives the old values is refused.",
+        'parser.add_argument("--format", choices=["json", "xml"])',
+        'parser.add_argument("--format", choices=["json"])',
+    )
+    COMMAND_LINE_EXTENDED = (
+        "command-line-extended",
+        "Added",
+        "A console script has a new subcommand, option, argument or choice, or requires less.",
+        "A command line that uses it does not run on the previous release.",
+        'parser.add_argument("--quiet")',
+        'parser.add_argument("-q", "--quiet")',
+    )
     MEMBER_ADDED = (
         "member-added",
         "Added",
@@ -498,9 +538,18 @@ class Rule(StrEnum):
 
 RULES = {rule.value: rule for rule in Rule}
 REMOVALS = (Rule.MEMBER_REMOVED, Rule.DEPRECATED_MEMBER_REMOVED)
+# Their witness is a command line, and not Python.
+OF_SCRIPTS = (
+    Rule.COMMAND_REMOVED,
+    Rule.OPTION_REMOVED,
+    Rule.OPTION_MADE_REQUIRED,
+    Rule.OPTION_VALUE_REFUSED,
+    Rule.COMMAND_LINE_EXTENDED,
+)
 # These are told under the distribution's name, which may be a package's too, but concern nothing
 # in that package.
 OF_DISTRIBUTION = (
+    *OF_SCRIPTS,
     Rule.PYTHON_REQUIREMENT_RAISED,
     Rule.EXTRA_REMOVED,
     Rule.ENTRY_POINT_REMOVED,

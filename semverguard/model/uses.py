@@ -131,11 +131,19 @@ class Install(Struct, frozen=True):
     group: str | None = None
 
 
+class Run(Struct, frozen=True):
+    """A console script's command line."""
+
+    words: tuple[str, ...]
+    is_hidden: bool = False  # The script's help leaves out what it turns on.
+
+
 Use = (
     Subscript
     | Match
     | Override
     | Install
+    | Run
     | Import
     | Read
     | Write

@@ -1,8 +1,9 @@
-"""A change's witness, as one line of Python."""
+"""A change's witness, as one line of Python or as a command line."""
 
 import builtins
 import keyword
 import re
+import shlex
 
 from semverguard.model import uses
 from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Form, Kind, Role
@@ -26,6 +27,8 @@ def witness_of(change: Change) -> str | None:
     symbol = change.symbol
     owner, _, name = symbol.rpartition(".")
     match change.fact.breaks:
+        case uses.Run(words):
+            return shlex.join(words)
         case uses.Import("star"):
             return f"from {owner} import *; {name}"
         case uses.Import("parent"):

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from semverguard.model.api import Api
 from semverguard.model.facts import Cause
+from semverguard.model.rules import OF_SCRIPTS
+from semverguard.model.uses import Run
 from semverguard.releases.side import Side
 from semverguard.trees.working import working_tree
 
@@ -18,6 +20,9 @@ class Documentation:
 
     def covers(self, cause: Cause) -> bool | None:
         """None where there are no docs. The old side promises, but the new one offers additions."""
+        fact = cause[0].fact.suspected or cause[0].fact
+        if fact.rule in OF_SCRIPTS:  # A script's help is its documentation.
+            return not (isinstance(fact.breaks, Run) and fact.breaks.is_hidden)
         promises = self.at(-1 if cause[0].fact.rule.section == "Added" else 0)
         return any(map(promises.covers, cause)) if promises else None
 

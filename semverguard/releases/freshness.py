@@ -95,6 +95,8 @@ class Past(NamedTuple):
 
     def _as_recorded(self, api: Api) -> Api:
         header = Header(dialect=self.header.dialect, revision=REVISION)
+        scripts = {name: each for name, each in api.scripts.items() if name in self.goldens.scripts}
+        api = replace(api, scripts=scripts)
         return read_texts(self.readers, write_goldens(api, header, with_importable=False))
 
     def _changes(self, old: Api, new: Api) -> list[Change]:

@@ -40,6 +40,10 @@ _CURES = {
     Rule.EXCEPTION_CHANGED: "raise a class that derives from both `{old}` and `{new}`",
     Rule.EXTRA_REMOVED: "keep the extra `{name}`, even if it is empty",
     Rule.ENTRY_POINT_REMOVED: "keep the entry point `{name}`, and what it leads to",
+    Rule.COMMAND_REMOVED: "keep `{word}` as a hidden command that warns",
+    Rule.OPTION_REMOVED: "go on taking `{word}`, with a warning",
+    Rule.OPTION_MADE_REQUIRED: "keep a default, and warn where `{command}` falls back on it",
+    Rule.OPTION_VALUE_REFUSED: "let `{word}` go on taking the old values, with a warning",
     Rule.TYPING_MARKER_REMOVED: "ship `py.typed` again",
 }
 _BY_PHRASE = {

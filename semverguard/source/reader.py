@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Api, Distribution, Form, Member, Open, Opening, Scope, Surface
+from semverguard.model.scripts import Command
 from semverguard.project.distribution import distribution_of, has_build_step
 from semverguard.project.files import Project
 from semverguard.project.layout import (
@@ -35,6 +36,7 @@ from semverguard.source.pythons import USUAL, Python, leading_python
 from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.exports import is_named_like_a_test, test_packages
 from semverguard.source.resolve.targets import Module
+from semverguard.source.scripts.stored import scripts_of
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Problem, Summary
 from semverguard.trees.cache import Cache
@@ -102,7 +104,11 @@ class SourceReader:
         def read_for(side: _TreeReader, python: Python) -> Source | None:
             return self._sources([side.for_python(python)], scopes)[0]
 
-        return [side.source(surfaces.get(side), cache(partial(read_for, side))) for side in sides]
+        scripts = {side: side.scripts(self._surfaces) for side in with_code if scopes is None}
+        return [
+            side.source(surfaces.get(side), scripts.get(side, {}), cache(partial(read_for, side)))
+            for side in sides
+        ]
 
     def _whole_surfaces(self, sides: "list[_TreeReader]") -> "Mapping[_TreeReader, Surface | None]":
         members: dict[bytes, Member] = {}
@@ -213,8 +219,15 @@ class _TreeReader:
         unparsed = (UNPARSED + path for path in sorted(self._unparsed_stubs))
         return built | dict.fromkeys(unparsed, Scope(Form.MODULE, {}))
 
+    def scripts(self, cache: Cache | None) -> Mapping[str, Command]:
+        files = {name: each for name, each in self._files.items() if not self._is_in_tests(name)}
+        return scripts_of(self.tree, files, self._distribution.entry_points or {}, cache)
+
     def source(
-        self, surface: Surface | None, read_for: Callable[[Python], Source | None]
+        self,
+        surface: Surface | None,
+        scripts: Mapping[str, Command],
+        read_for: Callable[[Python], Source | None],
     ) -> Source | None:
         if surface is None:
             return None
@@ -232,6 +245,7 @@ class _TreeReader:
             frozenset(self._files),
             shared=frozenset(name for name, files in self._files.items() if files.is_shared),
             eclipsed=_marked(surface, ECLIPSED),
+            scripts=scripts,
         )
         unparsed = self._unparsed(api.as_imported())
         for stub in _marked(surface, UNPARSED):

@@ -16,13 +16,14 @@ from semverguard import load_policy
 from semverguard.impact.analysis import analyse
 from semverguard.impact.library import main_releases
 from semverguard.impact.sources import read_source
-from semverguard.model.rules import Rule
+from semverguard.model.rules import OF_SCRIPTS, Rule
 from semverguard.model.witness import instance_name, witness_of
 from tests.cases import READERS, read_cases, reading_of
 
 CASES = Path(__file__).parents[1] / "rules/cases"
 MORE_CASES = Path(__file__).with_name("witnesses.txt")
 MAJOR = [rule for rule in Rule if load_policy("default").levels[rule] == "major"]
+MAJOR = [rule for rule in MAJOR if rule not in OF_SCRIPTS]  # `tests/scripts` runs those.
 
 
 # Their witnesses may well survive, so `impact` only doubts them, unless they really raise.

@@ -7,7 +7,7 @@ import pytest
 
 from semverguard import load_policy
 from semverguard.model.phrases import Phrase
-from semverguard.model.rules import RULES
+from semverguard.model.rules import OF_SCRIPTS, RULES
 from semverguard.model.witness import witness_of
 from tests.cases import api_of, changes_in, compare, parameters, read_cases
 
@@ -26,7 +26,7 @@ def test_case(case):
 def test_a_major_change_has_a_witness_that_compiles(case):
     levels = load_policy("default").levels
     for lead, *_ in compare(api_of(case.old), api_of(case.new)).causes:
-        if levels[lead.fact.rule] == "major":
+        if levels[lead.fact.rule] == "major" and lead.fact.rule not in OF_SCRIPTS:
             frame = "{}" if " import *" in witness_of(lead) else "async def caller():\n    {}"
             assert compile(frame.format(witness_of(lead)), "witness", "exec")
 
