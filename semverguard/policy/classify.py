@@ -88,7 +88,7 @@ class _Grader:
         self._stops_at_doubts = policy.stops_at_doubts
 
     def grade(self, change: Change) -> tuple[Level, Notice | None]:
-        if self._ignored and self._ignored.match(change.symbol):
+        if self._ignored and any(map(self._ignored.match, change.policy_names)):
             return "none", None
         rule = change.fact.rule
         level, override = self._level(rule, change)
@@ -123,7 +123,9 @@ class _Grader:
 
     def _level(self, rule: Rule, change: Change) -> tuple[Level, Override | None]:
         for override in self._overrides:
-            if override.applies(rule, change.symbol, change.fact.parameter):
+            if any(
+                override.applies(rule, name, change.fact.parameter) for name in change.policy_names
+            ):
                 return override.level(rule, self._levels[rule]), override
         return self._levels[rule], None
 

@@ -29,6 +29,8 @@ _RESULTS = {
     Phrase.NO_DICTIONARY: "no dictionary",
     Phrase.IMPORTS_MISSING: "needs {target}",
     Phrase.IMPORTS_FOREIGN: "needs {target}",
+    Phrase.IMPORTS_DROPPED: "needs {target}",
+    Phrase.IMPORTS_TOO_NEW: "needs Python {needed}",
     Phrase.IMPORT_RAISES: "raises",
     Phrase.ENTRY_POINT: "not in {group}",
 }
@@ -103,9 +105,10 @@ class Waivers:
         return found
 
     def _for_its_rule(self, change: Change) -> list[Waiver]:
-        rule, symbol = change.fact.rule, change.symbol
-        named = self._by_name.get((rule, symbol), [])
-        matched = [w for pattern, w in self._by_pattern.get(rule, ()) if pattern.match(symbol)]
+        rule, names = change.fact.rule, change.policy_names
+        named = [w for name in names for w in self._by_name.get((rule, name), ())]
+        patterns = self._by_pattern.get(rule, ())
+        matched = [w for pattern, w in patterns if any(map(pattern.match, names))]
         return [
             waiver
             for waiver in named + matched
