@@ -58,7 +58,7 @@ def _semverguard(
             f"{change['message']} [{change['before']} -> {change['after']}]",
             change["level"],
         )
-        for change in json.loads(_output(command, repository, 0, 1))["changes"]
+        for change in json.loads(_output(command, repository, 0, 1, 2))["changes"]
     ]
 
 
