@@ -17,3 +17,7 @@ class SemverguardError(Exception):
 
 class NotPublishedError(SemverguardError):
     """The index answered, and has no release of the project."""
+
+
+class BrokenFileError(SemverguardError):
+    """No Python that the project admits can parse the file."""

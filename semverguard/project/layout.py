@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from pathlib import PurePosixPath
+from posixpath import dirname
 
 from msgspec import Struct
 
 from semverguard.project.backends import backend_of
 from semverguard.project.convention import SOURCE_ROOTS, by_convention
+from semverguard.project.extensions import extensions_of
 from semverguard.project.files import COMPILED, SUFFIXES, Project
 from semverguard.project.selection import (
     Shipped,
@@ -19,9 +22,10 @@ from semverguard.project.selection import (
     top_name,
     without_accessories,
 )
-from semverguard.trees.tree import Tree
+from semverguard.trees.tree import BINARIES, Tree
 
 _TEST_SUITES = {"tests", "test"}
+_UNREAD = "/<unread>"  # Stands for the `__init__.py` of a submodule that is not at hand.
 _PROSE = re.compile(rb"(?s)#[^\n]*|\"{3}.*?\"{3}|'{3}.*?'{3}")
 _SHARING = {b"extend_path", b"declare_namespace"}
 _AROUND_SHARING = {b"pkgutil", b"pkg_resources", b"__path__", b"__name__", b"__import__", b"from"}
@@ -36,6 +40,8 @@ class ModuleFiles(Struct):
     is_package: bool = False
     is_compiled: bool = False
     is_shared: bool = False  # A namespace package, into which other distributions install too.
+    compiled_from: str | None = None  # Its binary or, failing that, its `.pyx` file.
+    submodule: str | None = None  # The path of the git submodule that it is, if that is not read.
 
 
 def find_packages(project: Project, names: Sequence[str] = ()) -> dict[str, str]:
@@ -65,13 +71,13 @@ def _modules(tree: Tree, names: tuple[str, ...]) -> dict[str, ModuleFiles]:
     modules: dict[str, ModuleFiles] = {}
     for wheel_path, path in _code(Project(tree), names).items():
         if wheel_path.endswith(SUFFIXES):
-            _add_module(modules, _parts(wheel_path), path)
+            _add_module(modules, wheel_path, path)
     data = _stub_collections(modules)
     modules = {name: modules[name] for name in sorted(modules) if not f"{name}.".startswith(data)}
     for name, files in modules.items():
         parent = modules.get(name.rpartition(".")[0])
         if files.is_package and (parent is None or parent.is_shared):
-            files.is_shared = not (files.stub or files.is_compiled) and (
+            files.is_shared = not (files.stub or files.is_compiled or files.submodule) and (
                 files.source is None or _only_shares(tree.read(files.source))
             )
     return modules
@@ -90,7 +96,7 @@ def _stub_collections(modules: Mapping[str, ModuleFiles]) -> tuple[str, ...]:
     with_code = {
         ".".join(name.split(".")[:depth])
         for name, files in modules.items()
-        if files.source or files.is_compiled
+        if files.source or files.is_compiled or files.submodule
         for depth in range(1, name.count(".") + 2)
     }
     return tuple(
@@ -125,8 +131,29 @@ def shipped_from(tree: Tree) -> Shipped:
         for name in texts(project.setting("project", "import-names")):
             shipped |= by_name(project, name.partition(";")[0].strip(), (*SOURCE_ROOTS, ""))
         shipped = shipped or by_convention(project)
+    if not shipped:  # It may be all compiled code, which then stands in for the binary.
+        made = (each for each in extensions_of(tree) if "." not in each.name)
+        shipped = {f"{each.name}.so": each.declared_in for each in made}
+    shipped |= _in_submodules(project, shipped)
     offered = {name: path for name, path in shipped.items() if top_name(name) not in _TEST_SUITES}
     return offered or shipped
+
+
+def _in_submodules(project: Project, shipped: Shipped) -> Shipped:
+    """The packages that submodules would give, if they were at hand."""
+    tree = project.tree
+    submodules = [path for path, commit in tree.unread.items() if commit]
+    homes = {dirname(path): dirname(name) for name, path in shipped.items()} if submodules else {}
+    found = {}
+    for path in submodules:
+        holders = [str(each) for each in PurePosixPath(path).parents if homes.get(str(each))]
+        folder, _, name = path.rpartition("/")
+        if holders:
+            name = homes[holders[0]] + path.removeprefix(holders[0])
+        elif name.lower() != project.import_name and not (folder == "src" and not shipped):
+            continue
+        found[f"{name.removesuffix('.py')}/__init__.py"] = path + _UNREAD
+    return found
 
 
 def _code(project: Project, names: Sequence[str]) -> Shipped:
@@ -151,7 +178,8 @@ def _parts(wheel_path: str) -> list[str]:
     return [top.removesuffix("-stubs"), *rest]
 
 
-def _add_module(modules: dict[str, ModuleFiles], parts: list[str], path: str) -> None:
+def _add_module(modules: dict[str, ModuleFiles], wheel_path: str, path: str) -> None:
+    parts = _parts(wheel_path)
     if not all(part.isidentifier() for part in parts):
         return
     is_init = parts[-1] == "__init__"
@@ -159,13 +187,17 @@ def _add_module(modules: dict[str, ModuleFiles], parts: list[str], path: str) ->
     for depth in range(1, len(parts)):
         modules.setdefault(".".join(parts[:depth]), ModuleFiles()).is_package = True
     files = modules.setdefault(name, ModuleFiles())
+    if path.endswith(_UNREAD):
+        files.submodule = path.removesuffix(_UNREAD)
     # A package hides a module of the same name.
-    if path.endswith(".py") and (is_init or files.source is None):
+    elif path.endswith(".py") and (is_init or files.source is None):
         files.source = path
     elif path.endswith(".pyi") and (is_init or files.stub is None):
         files.stub = path
-    elif path.endswith(COMPILED):
+    elif wheel_path.endswith(COMPILED):
         files.is_compiled = True
+        if files.compiled_from is None or path.endswith(BINARIES):
+            files.compiled_from = path
 
 
 def left_out(project: Project, names: Sequence[str]) -> Iterator[str]:
@@ -177,9 +209,12 @@ def left_out(project: Project, names: Sequence[str]) -> Iterator[str]:
         is_inside = any(f"{path}/".startswith(f"{place}/") for place in places)
         is_beside = folder == "src" or name.lower() == project.import_name
         if (is_inside or is_beside) and stem(name).isidentifier():
-            yield (
-                f"{tree.prefix}{path} was not checked: it is a submodule, or a link to nothing in "
-                "the project. To cover it, compare two wheels."
+            why = (
+                "its git submodule is not at hand. Run `git submodule update --init`, "
+                "and fetch that submodule's history."
+                if tree.unread[path]
+                else "it is a link to nothing in the project. To cover it, compare two wheels."
             )
+            yield f"{tree.prefix}{path} was not checked: {why}"
     for name in unshipped(project, names) if names else ():
         yield f"{name} is checked since it is named, but the wheel of {tree.label} leaves it out."

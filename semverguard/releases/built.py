@@ -1,5 +1,6 @@
 """Modules that a build makes: an archive has them and a repository never does."""
 
+from semverguard.model.doubts import Unread
 from semverguard.model.facts import Cause, Comparison
 from semverguard.project.layout import find_modules, find_packages
 from semverguard.releases.side import Side
@@ -31,8 +32,15 @@ def without_built_modules(comparison: Comparison, old: Side, new: Side) -> Compa
         f"did not compare {some(sorted(built))}, which a build makes and {checkout.label} lacks. "
         "To cover such modules, compare two wheels."
     )
-    causes = tuple(cause for cause in comparison.causes if _subject(cause) not in built)
+    causes = tuple(
+        cause for cause in comparison.causes if _subject(cause) not in built or _is_unread(cause)
+    )
     return Comparison(causes, (*comparison.warnings, warning))
+
+
+def _is_unread(cause: Cause) -> bool:
+    suspected = cause[0].fact.suspected
+    return bool(suspected and any(isinstance(doubt, Unread) for doubt in suspected.doubts))
 
 
 def _subject(cause: Cause) -> str:

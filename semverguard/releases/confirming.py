@@ -11,7 +11,6 @@ from semverguard.errors import SemverguardError
 from semverguard.live.imported import Imported
 from semverguard.model.api import Form
 from semverguard.model.facts import Comparison
-from semverguard.project.distribution import has_build_step
 from semverguard.project.layout import find_packages
 from semverguard.releases.apis import Reading
 from semverguard.releases.request import Request
@@ -19,10 +18,10 @@ from semverguard.releases.side import Side
 from semverguard.settle.importing import confirmed
 from semverguard.settle.run_time import ImportedSide
 from semverguard.source.importable import Source
+from semverguard.source.unread import has_uncompiled_module
 from semverguard.trees.folder import walk
+from semverguard.trees.tree import BINARIES
 
-_BINARIES = (".so", ".pyd")
-_NATIVE_SOURCES = (".pyx", ".c", ".cc", ".cpp", ".cxx", ".rs", ".f", ".f90")
 # Where the tools that take the version from git are told to write it.
 _VERSION_FILES = (
     "setuptools_scm.version_file",
@@ -139,7 +138,7 @@ def _write(folder: Path, path: str, content: bytes) -> None:
 
 def _is_unbuilt(side: Side, source: Source, imported: Imported) -> bool:
     paths = side.tree.paths
-    binaries = [path.rpartition("/")[2] for path in paths if path.endswith(_BINARIES)]
+    binaries = [path.rpartition("/")[2] for path in paths if path.endswith(BINARIES)]
     if binaries:  # They may be for another Python. Shared libraries beside them have no tag.
         tagged = [name[name.index(".") :] for name in binaries if name.count(".") > 1]
         suffixes = imported.extension_suffixes
@@ -148,14 +147,4 @@ def _is_unbuilt(side: Side, source: Source, imported: Imported) -> bool:
 
 
 def needs_build(side: Side) -> bool:
-    """Whether it is source with code that has to be compiled."""
-    paths = side.tree.paths
-    has_native_code = any(path.endswith(_NATIVE_SOURCES) for path in paths)
-    return (
-        has_native_code
-        and not side.project.is_wheel
-        and (
-            has_build_step(side.project)
-            or any(name in paths for name in ("Cargo.toml", "CMakeLists.txt"))
-        )
-    )
+    return has_uncompiled_module(side.project)

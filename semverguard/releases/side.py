@@ -17,7 +17,7 @@ from semverguard.releases.request import Request
 from semverguard.releases.tags import Tag, is_within
 from semverguard.trees.folder import FolderTree
 from semverguard.trees.git import WORKING_TREE
-from semverguard.trees.tree import MemoryTree, Tree
+from semverguard.trees.tree import NATIVE_SOURCES, MemoryTree, Tree
 from semverguard.trees.working import working_tree
 from semverguard.versions import parse_version, spell
 from semverguard.wording import quoted
@@ -162,6 +162,10 @@ def is_code(path: str) -> bool:
     return path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd", ".pbtxt"))
 
 
+def _is_built_from(path: str) -> bool:
+    return is_code(path) or path.endswith(NATIVE_SOURCES) or path.rpartition("/")[2] in _BUILD_FILES
+
+
 def at_commit(request: Request, commit: str, label: str) -> Side:
     return Side(request, Commit(commit), request.tree(commit, label))
 
@@ -253,6 +257,8 @@ def edited_paths(request: Request, committed: Tree) -> list[str]:
             edited.append(path.removeprefix(prefix))
         for real in (path, *map(str, PurePosixPath(path).parents)):
             edited += (shown + path.removeprefix(real) for shown in links.get(real, ()))
+        if (request.repository.root / path).is_dir():  # A submodule, into which links may lead.
+            edited += (shown for shown, real in committed.needs if real.startswith(f"{path}/"))
     return edited
 
 
@@ -272,7 +278,13 @@ def _working_tree(request: Request) -> Side:
     edited = Side(request, WorkingTree(None), tree)
     if {link for link, _ in committed.needs}.intersection(paths):
         return edited
-    if any(is_code(p) or p.rpartition("/")[2] in _BUILD_FILES for p in changed):
+    inside = tuple(f"{path}/" for path in committed.submodules if path in paths)
+    held = (p for p in committed.paths if p.startswith(inside) and _is_built_from(p))
+    changed |= {
+        p for p in held if p in tree.paths and tree.content_id(p) != committed.content_id(p)
+    }
+    moved = [commit for _, commit in tree.unread.items() ^ committed.unread.items()]
+    if any(moved) or any(map(_is_built_from, changed)):
         return edited
     with suppress(SemverguardError):
         if edited.declared == Side(request, Commit(head), committed).declared:

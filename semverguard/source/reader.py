@@ -8,10 +8,24 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
-from semverguard.errors import SemverguardError
-from semverguard.model.api import Api, Distribution, Form, Member, Open, Opening, Scope, Surface
+from msgspec.structs import replace
+
+from semverguard.errors import BrokenFileError, SemverguardError
+from semverguard.model.api import (
+    Api,
+    Distribution,
+    Form,
+    Lack,
+    Member,
+    Open,
+    Opening,
+    Scope,
+    Surface,
+    UnreadModule,
+)
 from semverguard.model.scripts import Command
 from semverguard.project.distribution import distribution_of, has_build_step
+from semverguard.project.extensions import cythonized, is_cythonized
 from semverguard.project.files import Project
 from semverguard.project.layout import (
     ModuleFiles,
@@ -31,7 +45,10 @@ from semverguard.source.cache import (
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
 from semverguard.source.importable import Source
+from semverguard.source.lacks import explained, lacks_in, with_lacks
+from semverguard.source.native import NativeFiles
 from semverguard.source.parsing.errors import newer_python, problem_message
+from semverguard.source.parsing.limits import TOO_DEEP
 from semverguard.source.pythons import USUAL, Python, leading_python
 from semverguard.source.resolve.build_facts import BuildFacts
 from semverguard.source.resolve.exports import is_named_like_a_test, test_packages
@@ -39,8 +56,9 @@ from semverguard.source.resolve.targets import Module
 from semverguard.source.scripts.stored import scripts_of
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Problem, Summary
+from semverguard.source.unread import UnreadModules
 from semverguard.trees.cache import Cache
-from semverguard.trees.tree import Tree
+from semverguard.trees.tree import BINARIES, Tree
 from semverguard.workers import at_once, free_cores
 
 if TYPE_CHECKING:
@@ -48,6 +66,8 @@ if TYPE_CHECKING:
 
 _FILES_WORTH_A_WORKER = 50
 _COMPILED = Open(Opening.OTHER, "its compiled code")
+_SUBMODULE = Open(Opening.OTHER, "a git submodule that is not at hand")
+_SHOWN = "<compiled, and shown in its origin> "  # Marks an entry of a surface, as `UNPARSED` does.
 _BUILT_FROM = (".c", ".cc", ".cpp", ".rs", ".f90", ".proto", ".py.in", ".pyx.in", ".ui", ".qrc")
 
 
@@ -58,6 +78,7 @@ class SourceReader:
         self, cache: Cache | None = None, progress: Callable[[int, int], None] | None = None
     ) -> None:
         self._summaries = Summaries(cache, progress)
+        self._native = NativeFiles(cache)
         self._surfaces = cache and cache.sibling("surfaces")
         self.foreign = ForeignCode(self._summaries, self._surfaces)
 
@@ -69,7 +90,7 @@ class SourceReader:
         allows_unparsed: bool = False,
     ) -> list[Source | None]:
         """The API of each tree, or None where it holds no package. `private` matches modules."""
-        sides = [_TreeReader(tree, packages, private, self._summaries) for tree in trees]
+        sides = [self._reader(tree, packages, private) for tree in trees]
         sources = self._sources(sides)
         for source in () if allows_unparsed else filter(None, sources):
             source.refuse_unparsed()
@@ -79,18 +100,19 @@ class SourceReader:
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
     ) -> Source | None:
         """Only the modules that hold these dotted names. No file is read until it is needed."""
-        return self._sources([_TreeReader(tree, packages, (), self._summaries)], scopes)[0]
+        return self._sources([self._reader(tree, packages)], scopes)[0]
 
     def version_in(self, tree: Tree, path: str, names: Sequence[str]) -> tuple[str, str] | None:
         """The version in the first of these names that has one, and the file that spells it."""
         content = tree.read(path)
         # Spares summarising a large module for names that it might have used.
         present = [name for name in names if name.encode() in content]
-        return (
-            _TreeReader(tree, (), (), self._summaries).version_in(path, present)
-            if present
-            else None
-        )
+        return self._reader(tree).version_in(path, present) if present else None
+
+    def _reader(
+        self, tree: Tree, packages: Sequence[str] = (), private: Sequence[str] = ()
+    ) -> "_TreeReader":
+        return _TreeReader(tree, packages, private, self._summaries, self._native)
 
     def _sources(
         self, sides: "list[_TreeReader]", scopes: Collection[str] | None = None
@@ -106,7 +128,12 @@ class SourceReader:
 
         scripts = {side: side.scripts(self._surfaces) for side in with_code if scopes is None}
         return [
-            side.source(surfaces.get(side), scripts.get(side, {}), cache(partial(read_for, side)))
+            side.source(
+                surfaces.get(side),
+                scripts.get(side, {}),
+                cache(partial(read_for, side)),
+                scopes is None,
+            )
             for side in sides
         ]
 
@@ -141,7 +168,12 @@ def _marked(surface: Surface, mark: str) -> dict[str, Scope]:
 
 class _TreeReader:
     def __init__(
-        self, tree: Tree, packages: Sequence[str], private: Sequence[str], summaries: Summaries
+        self,
+        tree: Tree,
+        packages: Sequence[str],
+        private: Sequence[str],
+        summaries: Summaries,
+        native: NativeFiles,
     ) -> None:
         self.tree = tree
         self._private = with_submodules(private)
@@ -153,6 +185,8 @@ class _TreeReader:
         self.roots = list((offered or found) if named is None else named)
         # The other packages are not checked, but the public ones may take their names from them.
         self._files = find_modules(self._project, packages)
+        self._is_all = not packages
+        self._unread = UnreadModules(self._project, self._files, self.roots, native)
         self._warnings = tuple(left_out(self._project, packages))
         self._tests = test_packages(set(self._files)) - set(self.roots)
         self.files_read: set[str] = set()
@@ -191,6 +225,8 @@ class _TreeReader:
                 contents,
                 self._python or self._project.requires_python,
                 self._build_facts,
+                self._private_compiled,
+                cythonized(self.tree),
             )
         )
         return hashlib.sha256(inputs.encode()).hexdigest()
@@ -215,7 +251,14 @@ class _TreeReader:
 
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
         with long_chains(self.tree.label):
-            built = self._builder(is_partial=scopes is not None).build(scopes)
+            modules = self._modules(is_whole=scopes is None)
+            built = self._builder(modules, is_partial=scopes is not None).build(scopes)
+        if scopes is None and self._private_compiled:
+            from semverguard.source.resolve.compiled_names import shown_in
+
+            listed = {path.removeprefix(ECLIPSED): scope for path, scope in built.items()}
+            for name, path in shown_in(self._private_compiled, listed, modules).items():
+                built[_SHOWN + name] = Scope(Form.MODULE, {}, origin=path)
         unparsed = (UNPARSED + path for path in sorted(self._unparsed_stubs))
         return built | dict.fromkeys(unparsed, Scope(Form.MODULE, {}))
 
@@ -228,12 +271,16 @@ class _TreeReader:
         surface: Surface | None,
         scripts: Mapping[str, Command],
         read_for: Callable[[Python], Source | None],
+        is_whole: bool,
     ) -> Source | None:
         if surface is None:
             return None
+        # Such a module holds no API, so the rest is still compared.
+        broken = {lack: None for lack in lacks_in(surface) if not (lack.target or lack.is_certain)}
+        surface = with_lacks(surface, explained(surface, self._project, self._files) | broken)
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
-        marks = (HIDDEN, ECLIPSED, UNPARSED)
+        marks = (HIDDEN, ECLIPSED, UNPARSED, _SHOWN)
         public = {path: scope for path, scope in surface.items() if not path.startswith(marks)}
         api = Api(
             "python",
@@ -246,8 +293,10 @@ class _TreeReader:
             shared=frozenset(name for name, files in self._files.items() if files.is_shared),
             eclipsed=_marked(surface, ECLIPSED),
             scripts=scripts,
+            unread=self._unread_modules(surface) if is_whole else {},
         )
         unparsed = self._unparsed(api.as_imported())
+        unparsed |= {lack.importer: self._unimportable(lack) for lack in broken}
         for stub in _marked(surface, UNPARSED):
             if problem := self._summaries.get(self.tree, stub).problem:
                 unparsed[stub] = self._error(problem, stub)
@@ -260,6 +309,33 @@ class _TreeReader:
             unparsed,
             read_for,
         )
+
+    @cached_property
+    def _private_compiled(self) -> list[str]:
+        return [name for name in self._unread.without_stubs if not self._is_offered(name)]
+
+    def _is_offered(self, compiled: str) -> bool:
+        """One that stands beside the packages is in no root, as it has no file in the tree."""
+        is_beside = self._is_all and "." not in compiled and not compiled.startswith("_")
+        return is_beside or self._may_be_public(compiled)
+
+    def _unread_modules(self, surface: Surface) -> dict[str, UnreadModule]:
+        shown = {name: name for name in self._unread.without_stubs if self._is_offered(name)}
+        shown |= {name: scope.origin or "" for name, scope in _marked(surface, _SHOWN).items()}
+        found = {name: self._unread.describe(name, path) for name, path in shown.items()}
+        for name in self._likely_modules:
+            if path := self._files[name].submodule:
+                # A private one may still keep its package from being imported.
+                holder = name if self._may_be_public(name) else self._root_of(name) or self.roots[0]
+                found[name] = self._unread.describe_submodule(path, holder)
+        return found
+
+    def _unimportable(self, lack: Lack) -> SemverguardError:
+        path = lack.location.path.removeprefix(self.tree.prefix)
+        problem = self._summaries.get(self.tree, path).problem
+        assert problem
+        message = f"cannot be parsed: {problem.message}. Mend it, as public modules import it."
+        return self.tree.error(message, path, problem.line)
 
     def _unparsed(self, surface: Surface) -> dict[str, SemverguardError]:
         """The public modules that were read as raising, since no Python 3 can import them."""
@@ -285,20 +361,26 @@ class _TreeReader:
                 return text, where.removeprefix(self.tree.prefix)
         return None
 
-    def _builder(self, is_partial: bool = False) -> "SurfaceBuilder":
-        from semverguard.source.resolve.surface import SurfaceBuilder
+    @cached_property
+    def _public(self) -> dict[str, None]:
+        return dict.fromkeys(filter(self._may_be_public, self._files))
 
-        public = dict.fromkeys(filter(self._may_be_public, self._files))
-        modules = {
-            name: self._module(name, files, is_whole=not is_partial, is_public=name in public)
+    def _modules(self, is_whole: bool) -> dict[str, Module]:
+        return {
+            name: self._module(name, files, is_whole, is_public=name in self._public)
             for name, files in self._files.items()
         }
-        return SurfaceBuilder(modules, public, self._build_facts, self._likely_modules, is_partial)
+
+    def _builder(self, modules: dict[str, Module], is_partial: bool = False) -> "SurfaceBuilder":
+        from semverguard.source.resolve.surface import SurfaceBuilder
+
+        facts = self._build_facts
+        return SurfaceBuilder(modules, self._public, facts, self._likely_modules, is_partial)
 
     def _later_builder(self) -> "SurfaceBuilder":
         """After a cached surface, no summary is at hand, and one lookup can need hundreds."""
         self._summaries.recall(map(self.tree.content_id, self.likely_files))
-        return self._builder()
+        return self._builder(self._modules(is_whole=True))
 
     def _module(
         self, name: str, files: ModuleFiles, is_whole: bool = False, is_public: bool = False
@@ -315,6 +397,8 @@ class _TreeReader:
         return module(files.source or files.stub)
 
     def _summary(self, path: str | None, files: ModuleFiles, may_be_unparsed: bool) -> Summary:
+        if files.submodule:
+            return Summary(open_because=_SUBMODULE)
         if path is None:
             return Summary(open_because=_COMPILED if files.is_compiled else None)
         self.files_read.add(path)
@@ -324,13 +408,28 @@ class _TreeReader:
             if python != USUAL:
                 summary = self._summaries.get_for(python, self.tree, path)
         if not (problem := summary.problem):
-            return summary
-        if not may_be_unparsed or newer_python(problem, self._project.requires_python):
-            raise self._error(problem, path)
+            return self._as_compiled(summary, files) if path == files.source else summary
+        error = self._error(problem, path)
+        if newer_python(problem, self._project.requires_python):
+            raise error
+        if not may_be_unparsed:
+            raise error if problem == TOO_DEEP else BrokenFileError(*error.args)
         if path == files.source:
             return Summary(raises_at=problem.line)
         self._unparsed_stubs.add(path)  # Its module imports all the same.
         return summary if summary.names or files.source else Summary(open_because=_COMPILED)
+
+    def _as_compiled(self, summary: Summary, files: ModuleFiles) -> Summary:
+        """Where a build compiles a `.py` file, Python loads the binary in its place."""
+        has_binary = (files.compiled_from or "").endswith(BINARIES)
+        if has_binary and summary.raises_at:  # The file only holds the binary's place.
+            return Summary(open_because=_COMPILED)
+        # Cython answers these imports as it compiles.
+        kept = [each for each in summary.imports if each.module.partition(".")[0] != "cython"]
+        if len(kept) == len(summary.imports):
+            return summary
+        is_compiled = has_binary or is_cythonized(self._project, files.source or "")
+        return replace(summary, imports=kept) if is_compiled else summary
 
     def _error(self, problem: Problem, path: str) -> SemverguardError:
         message = problem_message(problem, self._project.requires_python)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from semverguard.errors import SemverguardError
 from semverguard.source.cache import extractor_id
 from semverguard.source.pythons import Python
 from semverguard.source.summarise.summary import Summary
@@ -104,10 +105,14 @@ class Summaries:
             # A path that comes up again is likely to go on doing so, as in a history.
             memory = self._memories.get(path, {} if len(versions) > 1 else None)
             self._memories.setdefault(path, {})
-            found |= {
-                i: encoded_summary(source, memory, all_libraries())
-                for i, source in versions.items()
-            }
+            try:
+                for content_id, source in versions.items():
+                    found[content_id] = encoded_summary(source, memory, all_libraries())
+            except MemoryError:
+                cure = "Give semverguard more memory, or split the file."
+                raise SemverguardError(
+                    f"ran out of memory while it was read. {cure}", path
+                ) from None
             if progress:
                 progress(done, len(files))
         return found

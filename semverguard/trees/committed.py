@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import groupby, islice
+from typing import NamedTuple
 
-from semverguard.trees.git import Repository
+from semverguard.trees.git import GitError, Repository
 from semverguard.trees.links import LINK_MODE, follow_links
 from semverguard.trees.tree import Tree
 
@@ -20,21 +22,27 @@ class GitTree(Tree):
         self.prefix = prefix
         self._repository = repository
         self._commit = commit
-        self._ids, links, submodules = self._list(prefix)
-        self.paths = self._ids
-        self.unread = self._unread = submodules
-        self._follow(links)
+        listing, start = _list(repository, commit, prefix), len(prefix)
+        self.paths = self._ids = {path[start:]: blob for path, blob in listing.files.items()}
+        self._holders = {path[start:]: holder for path, holder in listing.holders.items()}
+        self.submodules = [path[start:] for path in listing.submodules]
+        self.unread = {path[start:]: commit for path, commit in listing.unread.items()}
+        if listing.links:
+            self._follow(listing)
 
     def content_id(self, path: str) -> str:
         return self._ids[path]
 
+    def is_ignored_above(self, path: str) -> bool:
+        return bool(self.prefix) and self._repository.ignores(self.prefix + path)
+
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        remaining = iter(paths)
-        batch = list(islice(remaining, _IDS_PER_REQUEST))
-        if not batch:
-            return
-        with self._repository.cat_file() as (requests, answers):
-            while batch:
+        for holder, run in groupby(paths, lambda path: self._holders.get(path, self._repository)):
+            yield from self._read_from(holder, run)
+
+    def _read_from(self, holder: Repository, paths: Iterator[str]) -> Iterator[tuple[str, bytes]]:
+        with holder.cat_file() as (requests, answers):
+            while batch := list(islice(paths, _IDS_PER_REQUEST)):
                 requests.write("".join(f"{self._ids[path]}\n" for path in batch).encode())
                 requests.flush()
                 for path in batch:
@@ -47,30 +55,66 @@ class GitTree(Tree):
                     content = answers.read(size)
                     answers.read(1)
                     yield path, content
-                batch = list(islice(remaining, _IDS_PER_REQUEST))
 
-    def _list(self, folder: str) -> tuple[dict[str, str], dict[str, str], list[str]]:
-        """The ids of the files under `folder`, those of the links, and the submodules."""
-        files: dict[str, str] = {}
-        links: dict[str, str] = {}
-        submodules = []
-        listing = self._repository.run("ls-tree", "-rz", self._commit, "--", folder or ".")
-        for entry in listing.split("\0"):
-            head, _, path = entry.partition("\t")
-            if head[7:11] == "blob":
-                (links if head.startswith(LINK_MODE) else files)[path[len(folder) :]] = head[12:]
-            elif path:
-                submodules.append(path[len(folder) :])
-        return files, links, submodules
-
-    def _follow(self, links: dict[str, str]) -> None:
+    def _follow(self, listing: "_Listing") -> None:
         """Put in each link's place the file or folder that it leads to, as a checkout shows it."""
-        if not links:
-            return
-        files, all_links, _ = self._list("") if self.prefix else (dict(self._ids), links, None)
-        with self._repository.blobs() as read:
-            targets = {link: os.fsdecode(read(blob)) for link, blob in all_links.items()}
-        followed = follow_links(self, links, files, targets)
-        self._ids.update((shown, files[path]) for shown, path in followed.files.items())
-        self._unread += followed.unread
+        links = [path.removeprefix(self.prefix) for path in listing.links]
+        whole = _list(self._repository, self._commit, "") if self.prefix else listing
+        targets: dict[str, str] = {}
+        for holder, run in groupby(whole.links, lambda link: self._holder(whole, link)):
+            with holder.blobs() as read:
+                targets |= {link: os.fsdecode(read(whole.links[link])) for link in run}
+        followed = follow_links(self, links, whole.files, targets, whole.unread)
+        for shown, path in followed.files.items():
+            self._ids[shown] = whole.files[path]
+            self._holders[shown] = self._holder(whole, path)
+        self.unread = {**self.unread, **followed.unread}
         self.needs = followed.needs
+
+    def _holder(self, listing: "_Listing", path: str) -> Repository:
+        return listing.holders.get(path, self._repository)
+
+
+class _Listing(NamedTuple):
+    """Paths start at the repository's root, and go on into the submodules that are at hand."""
+
+    files: dict[str, str]  # With their ids, as are the links.
+    links: dict[str, str]
+    holders: dict[str, Repository]  # Of the files and links that are in submodules.
+    submodules: list[str]
+    unread: dict[str, str]  # The commits of the submodules that are not at hand.
+
+
+def _list(repository: Repository, commit: str, folder: str) -> _Listing:
+    found = _Listing({}, {}, {}, [], {})
+    for entry in repository.run("ls-tree", "-rz", commit, "--", folder or ".").split("\0")[:-1]:
+        head, _, path = entry.partition("\t")
+        if head[7:11] == "blob":
+            (found.links if head.startswith(LINK_MODE) else found.files)[path] = head[12:]
+        else:
+            _add_submodule(found, path, repository.submodule(path), head[14:])
+    return found
+
+
+def _add_submodule(found: _Listing, path: str, holder: Repository | None, commit: str) -> None:
+    found.submodules.append(path)
+    inner = holder and _list_submodule(holder, commit)
+    if not (holder and inner):
+        found.unread[path] = commit
+        return
+    for own, of_inner in zip(
+        (found.files, found.links, found.unread),
+        (inner.files, inner.links, inner.unread),
+        strict=True,
+    ):
+        own.update((f"{path}/{name}", each) for name, each in of_inner.items())
+    for name in (*inner.files, *inner.links):
+        found.holders[f"{path}/{name}"] = inner.holders.get(name, holder)
+
+
+@lru_cache(maxsize=64)  # Most commits leave most submodules where they are.
+def _list_submodule(repository: Repository, commit: str) -> _Listing | None:
+    try:
+        return _list(repository, commit, "")
+    except GitError:
+        return None  # A shallow clone lacks the commit.

@@ -1,10 +1,13 @@
 """Files on disk."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-from semverguard.trees.tree import Tree, blob_id
+from semverguard.trees.tree import BINARIES, Tree, blob_id
 
 
 class FolderTree(Tree):
@@ -24,7 +27,7 @@ class FolderTree(Tree):
         if paths is None:
             found = {path: (root / path).is_file() for path in walk(root)}
             paths = (path for path, is_file in found.items() if is_file)
-            self.unread = [path for path, is_file in found.items() if not is_file]
+            self.unread = {path: "" for path, is_file in found.items() if not is_file}
         self.paths = dict.fromkeys(sorted(paths))
         self.linked: dict[str, Path] = {}  # Where the files that links show really are.
         self._hash_algorithm = hash_algorithm
@@ -34,19 +37,31 @@ class FolderTree(Tree):
         return ((path, self._content(path)) for path in paths)
 
     def content_id(self, path: str) -> str:
-        return blob_id(self._content(path), self._hash_algorithm)
+        if not path.endswith(BINARIES):
+            return blob_id(self._content(path), self._hash_algorithm)
+        with self._opened(path) as file:  # It may be of any size, and no reader needs it.
+            header = b"blob %d\0" % os.fstat(file.fileno()).st_size
+            digest = hashlib.new(self._hash_algorithm, header, usedforsecurity=False)
+            while piece := file.read(2**20):
+                digest.update(piece)
+            return digest.hexdigest()
 
     def _content(self, path: str) -> bytes:
         # Read once, so that an edit in mid-run cannot put new bytes under an old id.
         if path not in self._contents:
-            try:
-                with self.linked.get(path, self.root / path).open("rb") as file:
-                    self.refuse_oversized(path, os.fstat(file.fileno()).st_size)
-                    self._contents[path] = file.read()
-            except OSError as error:
-                cure = "Check that it exists, and its permissions."
-                raise self.error(f"cannot be read ({error.strerror}). {cure}", path) from error
+            with self._opened(path) as file:
+                self.refuse_oversized(path, os.fstat(file.fileno()).st_size)
+                self._contents[path] = file.read()
         return self._contents[path]
+
+    @contextmanager
+    def _opened(self, path: str) -> Iterator[BinaryIO]:
+        try:
+            with self.linked.get(path, self.root / path).open("rb") as file:
+                yield file
+        except OSError as error:
+            cure = "Check that it exists, and its permissions."
+            raise self.error(f"cannot be read ({error.strerror}). {cure}", path) from error
 
 
 def walk(root: Path) -> Iterator[str]:

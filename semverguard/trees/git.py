@@ -6,7 +6,7 @@ Its object layer is avoided because it fails on SHA-256 repositories.
 import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
@@ -34,7 +34,8 @@ class Status(NamedTuple):
 class Repository:
     """The repository that holds `folder`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, location: Mapping[str, str] | None = None) -> None:
+        """`location` has the variables that tell git where it is, in place of those inherited."""
         try:
             import git
         except ImportError as error:
@@ -42,7 +43,7 @@ class Repository:
         if not folder.is_dir():
             raise SemverguardError("no such folder. Check the path.", str(folder))
         self._git = git.Git(folder)
-        environment = {**_ENVIRONMENT, **_own_repository(folder)}
+        environment = {**_ENVIRONMENT, **(location or _own_repository(folder))}
         self._git.update_environment(**environment)
         try:
             facts = self.run(
@@ -61,6 +62,20 @@ class Repository:
         self.is_shallow = shallow == "true"
         self._git = git.Git(self.root)
         self._git.update_environment(**environment)
+        self._submodules: dict[str, Repository | None] = {}
+
+    def submodule(self, path: str) -> "Repository | None":
+        """None unless it is checked out."""
+        if path not in self._submodules:
+            folder = self.root / path
+            home = self._answer("rev-parse", "--resolve-git-dir", str(folder / ".git"))
+            self._submodules[path] = None
+            if home:  # A hook inherits these variables, which name the outer repository.
+                location = {"GIT_DIR": home, "GIT_INDEX_FILE": f"{home}/index"}
+                with suppress(SemverguardError):
+                    inner = Repository(folder, location | {"GIT_WORK_TREE": str(folder)})
+                    self._submodules[path] = inner
+        return self._submodules[path]
 
     def run(
         self,
@@ -196,7 +211,8 @@ class Repository:
     def status(self, prefix: str = "") -> Status:
         """How the working tree under `prefix` differs from HEAD."""
         options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
-        entries = self.run("status", *options, "--", prefix or ".").split("\0")[:-1]
+        listing = self.run("status", *options, "--ignore-submodules=none", "--", prefix or ".")
+        entries = listing.split("\0")[:-1]
         untracked = [entry[3 + len(prefix) :] for entry in entries if entry.startswith("??")]
         modified = [entry[3 + len(prefix) :] for entry in entries if not entry.startswith("??")]
         return Status(modified, untracked)

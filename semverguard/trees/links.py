@@ -15,16 +15,20 @@ class Followed(NamedTuple):
     """Shown paths start at the project's root, and real ones at the repository's."""
 
     files: dict[str, str]  # The real path of each file that a link shows.
-    unread: list[str]  # The links that lead to nothing here.
+    unread: dict[str, str]  # The links that lead to nothing here, as in `Tree.unread`.
     needs: list[tuple[str, str]]  # A shown path, and a real one whose edit would change it.
 
 
 def follow_links(
-    tree: Tree, links: Iterable[str], files: Collection[str], targets: Mapping[str, str]
+    tree: Tree,
+    links: Iterable[str],
+    files: Collection[str],
+    targets: Mapping[str, str],
+    unread: Mapping[str, str],
 ) -> Followed:
-    """What the tree's `links` show. `files` and `targets` cover the whole repository."""
-    found = Followed({}, [], [])
-    ordered = sorted([*files, *targets])
+    """What the tree's `links` show. The other arguments cover the whole repository."""
+    found = Followed({}, {}, [])
+    ordered = sorted([*files, *targets, *unread])
     pending = [(link, tree.prefix + link, frozenset[str]()) for link in links]
     while pending:
         shown, link, passed = pending.pop()
@@ -32,14 +36,16 @@ def follow_links(
         if hops:
             found.needs.extend((shown, path) for path in (*hops, target) if path)
         if target is None:
-            found.unread.append(shown)
+            found.unread[shown] = ""
         elif target in files:
             found.files[shown] = target
+        elif holders := [path for path in unread if f"{target}/".startswith(f"{path}/")]:
+            found.unread[shown] = unread[holders[0]]
         elif link not in passed and not link.startswith(f"{target}/"):
             # "0" is the character after "/", so these bounds hold the folder's paths.
             first, last = (bisect_left(ordered, target + end) for end in "/0")
             if target and first == last:
-                found.unread.append(shown)
+                found.unread[shown] = ""
             pending += ((shown + p[len(target) :], p, passed | {link}) for p in ordered[first:last])
             if len(found.files) + len(pending) > len(ordered) + _MAX_LINKED_FILES:
                 limit = f"the limit of {_MAX_LINKED_FILES:,} linked files"

@@ -13,7 +13,7 @@ class SharedTree(Tree):
 
     def __init__(self, tree: Tree, blobs: dict[str, bytes]) -> None:
         self.label, self.prefix, self.paths = tree.label, tree.prefix, tree.paths
-        self.unread = tree.unread
+        self.unread, self.submodules = tree.unread, tree.submodules
         self._tree = tree
         self._blobs = blobs
         for content_id in blobs.keys() - map(tree.content_id, tree.paths):
@@ -21,6 +21,9 @@ class SharedTree(Tree):
 
     def content_id(self, path: str) -> str:
         return self._tree.content_id(path)
+
+    def is_ignored_above(self, path: str) -> bool:
+        return self._tree.is_ignored_above(path)
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         wanted = [(path, self.content_id(path)) for path in paths]

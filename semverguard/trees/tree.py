@@ -2,12 +2,19 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
 
 from semverguard.errors import SemverguardError
 
 MAX_FILE_BYTES = 32 * 2**20
+BINARIES = (".so", ".pyd")
+CYTHON = (".pyx", ".pxd", ".pxi", ".pyx.in", ".pxd.in", ".pxi.in", ".pyx.tp", ".pxd.tp")
+C_FAMILY = (
+    *(".c", ".cc", ".cpp", ".cxx", ".c.src", ".cu", ".m", ".mm", ".i", ".f", ".f90", ".pyf"),
+    *(".h", ".hh", ".hpp", ".hxx", ".h.src", ".cuh", ".inl", ".ipp"),
+)
+NATIVE_SOURCES = (*CYTHON, *C_FAMILY, ".rs")  # What compiled modules are made from.
 
 
 class Tree(ABC):
@@ -16,8 +23,10 @@ class Tree(ABC):
     label: str  # How messages name it: a ref, "working tree", or a path.
     prefix: str = ""  # The project's folder within its repository: "" or "libs/core/".
     paths: Collection[str]
-    # Submodules, and links that lead to nothing here. What they hold cannot be read.
-    unread: Collection[str] = ()
+    # What cannot be read: each submodule that is not at hand, with its commit, and each link that
+    # leads to nothing here. A link has the commit of the submodule that it leads into, or "".
+    unread: Mapping[str, str] = {}
+    submodules: Collection[str] = ()  # All of them, whether or not they are read.
     # At a commit: each link, with every path in the repository whose edit would change it.
     needs: Collection[tuple[str, str]] = ()
 
@@ -32,6 +41,10 @@ class Tree(ABC):
     def read_whole(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """As `read_many`, in any order, and also what no reader needs, such as binaries."""
         return self.read_many(paths)
+
+    def is_ignored_above(self, path: str) -> bool:
+        """Whether git ignores a path by rules that may stand above the project's folder."""
+        return False
 
     def read(self, path: str) -> bytes:
         [(_, content)] = self.read_many([path])
@@ -67,7 +80,8 @@ class Overlay(Tree):
     def __init__(self, top: Tree, beneath: Tree, lacking: Iterable[str]) -> None:
         self.label = top.label
         self.prefix = top.prefix
-        self.unread = top.unread
+        self.unread, self.submodules = top.unread, top.submodules
+        self._top = top
         holders = {path: beneath for path in lacking if path in beneath.paths}
         holders.update(dict.fromkeys(top.paths, top))
         self.paths = self._holders = dict(sorted(holders.items()))
@@ -78,6 +92,9 @@ class Overlay(Tree):
 
     def content_id(self, path: str) -> str:
         return self._holders[path].content_id(path)
+
+    def is_ignored_above(self, path: str) -> bool:
+        return self._top.is_ignored_above(path)
 
 
 def blob_id(content: bytes, algorithm: str = "sha1") -> str:

@@ -11,6 +11,8 @@ from semverguard.trees.git import WORKING_TREE, Repository
 from semverguard.trees.links import LINK_MODE, follow_links
 from semverguard.trees.tree import Overlay, Tree
 
+_SUBMODULE_MODE = "160000"
+
 
 class _Listing(NamedTuple):
     """Paths start at the repository's root."""
@@ -18,19 +20,29 @@ class _Listing(NamedTuple):
     files: set[str]
     left_out: set[str]  # The files that a sparse checkout keeps off the disk.
     targets: dict[str, str]  # Of the links.
-    unread: list[str]
+    unread: dict[str, str]  # As in `Tree.unread`.
+
+
+class _WorkingTree(FolderTree):
+    def __init__(self, repository: Repository, prefix: str) -> None:
+        algorithm = repository.hash_algorithm
+        super().__init__(repository.root / prefix, WORKING_TREE, (), prefix, algorithm)
+        self._repository = repository
+
+    def is_ignored_above(self, path: str) -> bool:
+        return bool(self.prefix) and self._repository.ignores(self.prefix + path)
 
 
 def working_tree(repository: Repository, prefix: str = "") -> Tree:
     """The files that a commit of everything would hold: tracked or not, but not ignored."""
     listing = _list(repository, prefix)
-    tree = FolderTree(repository.root / prefix, WORKING_TREE, (), prefix, repository.hash_algorithm)
-    tree.unread = [path.removeprefix(prefix) for path in listing.unread]
+    tree = _WorkingTree(repository, prefix)
+    tree.unread = {path.removeprefix(prefix): commit for path, commit in listing.unread.items()}
     real = {path.removeprefix(prefix): path for path in listing.files}
     if links := [link.removeprefix(prefix) for link in listing.targets]:
         listing = _list(repository, "") if prefix else listing
-        followed = follow_links(tree, links, listing.files, listing.targets)
-        tree.unread += followed.unread
+        followed = follow_links(tree, links, listing.files, listing.targets, listing.unread)
+        tree.unread = {**tree.unread, **followed.unread}
         tree.linked = {shown: repository.root / path for shown, path in followed.files.items()}
         real |= followed.files
     lacking = {shown for shown, path in real.items() if path in listing.left_out}
@@ -53,9 +65,12 @@ def _list(repository: Repository, prefix: str) -> _Listing:
     for line in listed("--stage", "-t"):
         entry, _, path = line.partition("\t")
         entries[path] = entry
-    found = _Listing(set(), set(), {}, [])
+    found = _Listing(set(), set(), {}, {})
     for path, entry in entries.items():
         mark, tracked_mode, blob, *_ = entry.split()
+        if tracked_mode == _SUBMODULE_MODE:
+            _add_submodule(found, repository, path, blob)
+            continue
         file = f"{repository.root}/{path}"
         try:
             mode = os.lstat(file).st_mode
@@ -69,12 +84,24 @@ def _list(repository: Repository, prefix: str) -> _Listing:
         if stat.S_ISLNK(mode):
             found.targets[path] = (repository.root / path).readlink().as_posix()
         elif not stat.S_ISREG(mode):
-            found.unread.append(path.rstrip("/"))
+            found.unread[path.rstrip("/")] = ""
         elif tracked_mode == LINK_MODE and _has_links_as_files(repository):
             found.targets[path] = os.fsdecode((repository.root / path).read_bytes())
         else:
             found.files.add(path)
     return found
+
+
+def _add_submodule(found: _Listing, repository: Repository, path: str, commit: str) -> None:
+    holder = repository.submodule(path)
+    if holder is None:
+        found.unread[path] = commit
+        return
+    inner = _list(holder, "")
+    found.files.update(f"{path}/{name}" for name in inner.files)
+    found.left_out.update(f"{path}/{name}" for name in inner.left_out)
+    found.targets.update((f"{path}/{name}", target) for name, target in inner.targets.items())
+    found.unread.update((f"{path}/{name}", each) for name, each in inner.unread.items())
 
 
 @lru_cache(maxsize=1)

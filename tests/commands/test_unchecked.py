@@ -118,12 +118,13 @@ def test_links_through_links(repo, is_committed):
     assert "lib/loop was not checked" in report["warnings"][0]
 
 
-def test_a_submodule_is_named(lib, tmp_path):
+def test_a_submodule_that_is_not_checked_out_is_named(lib, tmp_path):
     inner = Repo(tmp_path / "inner")
     inner.commit({"__init__.py": ""})
     lib.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", inner.path, "lib/core")
-    assert "lib/core was not checked" in warnings(lib)
     lib.commit()
+    assert "lib/core was not checked" not in warnings(lib)
+    lib.git("submodule", "deinit", "-f", "lib/core")
     assert "lib/core was not checked" in warnings(lib)
 
 

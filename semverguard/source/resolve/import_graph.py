@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache
 
-from semverguard.errors import SemverguardError
+from semverguard.errors import BrokenFileError, SemverguardError
 from semverguard.model.api import Lack, Loading, Location
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source import conventions
@@ -39,7 +39,7 @@ class ImportGraph:
         while pending:
             if (name := pending.pop()) not in self._loads:
                 self._loads[name] = set()
-                with suppress(SemverguardError):  # A broken file matters only where it holds API.
+                with suppress(SemverguardError):  # It may only be too new for our own Python.
                     self._read(names.modules[name])
                 pending += sorted(self._loads[name])
         self._lacks: dict[str, list[Lack]] = defaultdict(list)
@@ -61,13 +61,19 @@ class ImportGraph:
             self._link(module.name, parent, is_guarded=False)
         if module.is_stub or not module.path:
             return
-        summary = module.summary
+        try:
+            summary = module.summary
+        except BrokenFileError as error:
+            where = Location(module.path, error.line or 1)
+            self._causes.append(Lack(module.name, where, is_certain=False))
+            return
         if summary.is_unchecked:
             self._unchecked.append(module.path)
         if summary.raises_at:
             self._causes.append(Lack(module.name, Location(module.path, summary.raises_at)))
         for statement in summary.imports:
-            self._follow(module, statement)
+            with suppress(SemverguardError):  # The module at fault is met in its own turn.
+                self._follow(module, statement)
 
     def _follow(self, module: Module, statement: ImportStatement) -> None:
         modules, source = self._names.modules, module.absolute(statement.module)
