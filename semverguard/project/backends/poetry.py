@@ -1,6 +1,5 @@
 """Poetry."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +9,7 @@ from semverguard.project.backends.protocol import (
     VersionSource,
 )
 from semverguard.project.files import Project
+from semverguard.project.poetry_constraints import requirements_in
 from semverguard.project.selection import (
     Shipped,
     by_name,
@@ -51,13 +51,7 @@ def version(project: Project) -> VersionSource | None:
 def offers(project: Project) -> Offers:
     settings = table(project.tool("poetry"))
     scripts = {"console_scripts": settings["scripts"]} if "scripts" in settings else {}
-    needed = table(settings.get("dependencies")).items()
-    required = (
-        name
-        + (f"<{int(cap[1]) + 1},>={cap[1]}" if (cap := re.match(r"[~^](\d+)", str(wanted))) else "")
-        for name, wanted in needed
-        if name != "python" and not table(wanted).get("optional")
-    )
+    required = requirements_in(table(settings.get("dependencies")))
     return Offers(settings.get("extras"), table(settings.get("plugins")) | scripts, list(required))
 
 

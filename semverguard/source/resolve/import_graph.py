@@ -27,6 +27,7 @@ class ImportGraph:
         build_facts: BuildFacts,
     ) -> None:
         self._names, self._build_facts = names, build_facts
+        self.statements: dict[Module, list[ImportStatement]] = {}  # Of those that have source.
         self._loads: dict[str, set[str]] = {}
         self._importers: dict[str, set[str]] = defaultdict(set)
         self._dependants: dict[str, set[str]] = defaultdict(set)  # Those that cannot do without it.
@@ -44,8 +45,15 @@ class ImportGraph:
                 pending += sorted(self._loads[name])
         self._lacks: dict[str, list[Lack]] = defaultdict(list)
         for lack in dict.fromkeys(self._causes):
-            for name in _reached([lack.importer], self._dependants.__getitem__):
+            for name in self.needing(lack.importer):
                 self._lacks[name].append(lack)
+
+    def needing(self, name: str) -> set[str]:
+        """The modules that cannot be imported where this one cannot, itself among them."""
+        return _reached([name], self._dependants.__getitem__)
+
+    def importers(self, name: str) -> set[str]:
+        return self._importers[name]
 
     def of(self, module: Module) -> Loading:
         name, named = module.name, tuple(sorted(self._named.get(module.name, ())))
@@ -67,6 +75,7 @@ class ImportGraph:
             where = Location(module.path, error.line or 1)
             self._causes.append(Lack(module.name, where, is_certain=False))
             return
+        self.statements[module] = summary.imports
         if summary.is_unchecked:
             self._unchecked.append(module.path)
         if summary.raises_at:
