@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from semverguard.goldens.linking import PLAIN_CLASS
 from semverguard.model.api import Api, Form, Kind, Member, Scope
 from semverguard.model.namespaces import is_neighbour
 
@@ -104,7 +107,7 @@ class ClassHomes:
             members = dict(self._defined_by(base, homes)) if len(homes) > 1 else {}
             if members:
                 self._add_unlisted(
-                    homes[0], "base", Scope(Form.CLASS, members, origin=base, hashable=True)
+                    homes[0], "base", replace(PLAIN_CLASS, members=members, origin=base)
                 )
 
     def _defined_by(self, base: str, heirs: list[str]) -> Iterator[tuple[str, Member]]:

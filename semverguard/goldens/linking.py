@@ -12,7 +12,9 @@ _Item = TypeVar("_Item")
 LEADS_TO = " = "
 MAX_ANCESTRY = 1000
 # What an heir has of its first base, unless its golden says otherwise.
-INHERITED_TRAITS = ("open_because", "hashable", "sets_attributes")
+INHERITED_TRAITS = ("open_because", "hashable", "has_dict", "has_weakref", "sets_attributes")
+# The traits of a class that has no base, unless its golden says otherwise.
+PLAIN_CLASS = Scope(Form.CLASS, {}, hashable=True, has_dict=True, has_weakref=True)
 
 
 class Written(NamedTuple):

@@ -84,6 +84,8 @@ def _with_extras(member: Member, record: Record) -> Member:
         extras["overloads"] = tuple(map(_read_signature, record["overload"]))
     extras |= {"shims": tuple(record.get("shim", ())), "wrappers": tuple(record.get("wrapper", ()))}
     extras |= {"gives": record.get("gives"), "is_final": record.get("final", False)}
+    notices = (line.partition(": ") for line in record.get("deprecated_parameter", ()))
+    extras["deprecated_parameters"] = tuple((name, message) for name, _, message in notices)
     extras["doc"] = Doc.PRIVATE if record.get("private") else Doc.UNKNOWN
     return replace(member, origin=record.get("target"), **extras)
 
@@ -129,6 +131,9 @@ def _extras(member: Member, implied: Member) -> Record:
     marks["private"] = member.doc is Doc.PRIVATE
     extras |= {key: value for key, value in marks.items() if value}
     extras["shim"], extras["wrapper"] = member.shims, member.wrappers
+    extras["deprecated_parameter"] = [
+        f"{name}: {message}" if message else name for name, message in member.deprecated_parameters
+    ]
     extras["overload"] = list(map(_write_signature, member.overloads))
     return extras
 

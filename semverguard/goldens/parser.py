@@ -157,7 +157,9 @@ class Parser:
             fields=tuple(extras.get("tuple_field", ())),
             match_args=tuple(extras["match_args"].split()) if "match_args" in extras else None,
             type_parameters=tuple(map(_type_parameter, extras.get("type_parameter", ()))) or None,
-            hashable=ANSWERS[extras.get("hashable", implied_hashable(form, extended))],
+            hashable=ANSWERS[extras.get("hashable", implied_answer(form, extended))],
+            has_dict=ANSWERS[extras.get("has_dict", implied_answer(form, extended))],
+            has_weakref=ANSWERS[extras.get("has_weakref", implied_answer(form, extended))],
             sets_attributes=extras.get("sets_attributes", False),
             runtime_checkable=extras.get("runtime_checkable", False),
         )
@@ -210,7 +212,7 @@ def implied_form(key: str, ancestry: list[str]) -> Form:
     return Form.ENUM if ancestry and mtypes.is_enum(ancestry[0]) else Form.CLASS
 
 
-def implied_hashable(form: Form, extended: bool) -> str:
+def implied_answer(form: Form, extended: bool) -> str:
     return "YES" if extended and form is not Form.MODULE else "UNKNOWN"
 
 

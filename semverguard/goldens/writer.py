@@ -12,7 +12,7 @@ from semverguard.goldens.flat import ancestry, flat_records, group_of, key_of
 from semverguard.goldens.header import Header
 from semverguard.goldens.homes import ClassHomes, by_prominence
 from semverguard.goldens.importable import Homes
-from semverguard.goldens.linking import INHERITED_TRAITS, LEADS_TO, inherited
+from semverguard.goldens.linking import INHERITED_TRAITS, LEADS_TO, PLAIN_CLASS, inherited
 from semverguard.goldens.members import ANSWERS, token_for, write_member
 from semverguard.goldens.schema import Record
 from semverguard.goldens.scripts import write_command
@@ -34,7 +34,6 @@ from semverguard.model.types import Named, Type, Variable, rebuilt
 _MAX_STEM = 200  # File systems allow 255 bytes.
 # A reader finds these without being told their module.
 _WELL_KNOWN = ("typing.", "collections.abc.", "builtins.")
-_NO_TRAITS = Scope(Form.CLASS, {}, hashable=True)
 
 
 def write_goldens(api: Api, header: Header, with_importable: bool = True) -> dict[str, str]:
@@ -139,7 +138,7 @@ class _Writer:
             for name in members
             if given.get(name) != members[name]
         }
-        usual = self._traits(classes.scopes[parents[0]] if parents else _NO_TRAITS)
+        usual = self._traits(classes.scopes[parents[0]] if parents else PLAIN_CLASS)
         body = {key: value for key, value in self._traits(scope).items() if value != usual[key]}
         body |= {
             "is_instance": ancestry(home, scope, bases),
@@ -180,7 +179,8 @@ class _Writer:
             and (why.how is not Opening.STAR_IMPORT or self._classes.is_own(why.subject))
         ):
             why = Open(why.how, "a module" if why.how is Opening.STAR_IMPORT else "its code")
-        values = (str(why or ""), token_for(scope.hashable, ANSWERS), scope.sets_attributes)
+        answers = (scope.hashable, scope.has_dict, scope.has_weakref)
+        values = (str(why or ""), *(token_for(a, ANSWERS) for a in answers), scope.sets_attributes)
         return dict(zip(INHERITED_TRAITS, values, strict=True))
 
     def _listing(self, path: str, members: dict[str, Member], form: Form) -> Record:

@@ -60,6 +60,9 @@ functions = st.builds(
     binding=st.sampled_from(Binding),
     style=st.none() | st.sampled_from(CallStyle),
     wrappers=st.lists(names, max_size=2).map(tuple),
+    deprecated_parameters=st.lists(
+        st.tuples(names, st.sampled_from(["", "Use: b."])), max_size=2
+    ).map(tuple),
     shims=st.lists(names, max_size=2).map(tuple),
 )
 values = st.builds(
@@ -93,6 +96,8 @@ classes = st.builds(
     bases_complete=st.booleans(),
     fields=st.lists(names, max_size=2).map(tuple),
     hashable=answers,
+    has_dict=answers,
+    has_weakref=answers,
     match_args=st.sampled_from([None, (), ("x", "y")]),
     type_parameters=st.sampled_from(
         [None, (TypeParameter("T", "out"), TypeParameter("T", "fixed", True))]
