@@ -1,5 +1,6 @@
 """The command lines of the scripts that two releases both have."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ class _Pair(NamedTuple):
             names = ", ".join(str(fact.said.slot("word")) for fact in unseen)
             said = Phrase.COMMAND_UNREAD(command=self.path, names=names)
             suspected = replace(unseen[0], doubts=(MayBeTaken(self.path),))
-            yield Fact(Rule.UNVERIFIABLE, said, self.path, suspected=suspected), at
+            yield Fact(Rule.UNVERIFIABLE, said, _key(self.path), suspected=suspected), at
         for name, before in old.commands.items():
             if (after := _namesake(name, before, new)) and before != UNREAD:
                 start = (*self.start, *_words(old), name)
@@ -62,7 +63,7 @@ class _Pair(NamedTuple):
         self, rule: Rule, kind: str, word: str, said: Said, run: Run | None = None, detail: str = ""
     ) -> Fact:
         whole = Phrase.OF_COMMAND(kind=kind, word=word, command=self.path, said=said)
-        return Fact(rule, whole, f"{self.path} {word} {detail}".rstrip(), breaks=run)
+        return Fact(rule, whole, _key(f"{self.path} {word}", detail), breaks=run)
 
     def _added(self, kind: str, word: str) -> Fact:
         return self._fact(Rule.COMMAND_LINE_EXTENDED, kind, word, Phrase.ADDED())
@@ -84,7 +85,7 @@ class _Pair(NamedTuple):
                     yield self._added("command", name)
         if new.needs_command and old.needs_command is False:
             said = Phrase.NEEDS_COMMAND(command=self.path)
-            yield Fact(Rule.OPTION_MADE_REQUIRED, said, self.path, breaks=self._run())
+            yield Fact(Rule.OPTION_MADE_REQUIRED, said, _key(self.path), breaks=self._run())
 
     def _options(self) -> Iterator[Fact]:
         old, new = self.old, self.new
@@ -165,6 +166,11 @@ class _Pair(NamedTuple):
         is_aligned = len(old) == len(new) or all(a.names == b.names for a, b in zip(old, new))  # noqa: B905
         for before, after in zip(old, new, strict=False) if is_aligned else ():
             yield from self._choices("argument", before, after, before.names[0], [])
+
+
+def _key(path: str, choice: str = "") -> str:
+    """As in `tool/sync/--format=xml`. A policy's patterns hold neither spaces nor commas."""
+    return re.sub(r"[\s,]", "/", f"{path}={choice}" if choice else path)
 
 
 def _namesake(name: str, command: Command, parent: Command) -> Command | None:

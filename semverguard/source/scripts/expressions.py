@@ -32,8 +32,10 @@ def evaluate(tracer: "Tracer", node: ast.expr | None, frame: Frame) -> Value:
         return evaluate(tracer, inner, frame)
 
     def all_of(nodes: Sequence[ast.expr]) -> list[Value]:
-        parts = (tracer.each(of(n.value)) if isinstance(n, ast.Starred) else [of(n)] for n in nodes)
-        return [item for part in parts for item in part]
+        parts = (items_of(of(n.value)) if isinstance(n, ast.Starred) else [of(n)] for n in nodes)
+        found = [item for part in parts for item in part]
+        tracer.spend(len(found))
+        return found
 
     tracer.spend()
     match node:
@@ -94,6 +96,14 @@ def evaluate(tracer: "Tracer", node: ast.expr | None, frame: Frame) -> Value:
             result = _combined(of(first), operation, of(second))
             tracer.spend(len(items_of(result)))
             return result
+        case ast.Subscript(owner, ast.Slice(lower, upper, step)):
+            whole, ends = of(owner), [each and of(each) for each in (lower, upper, step)]
+            is_known = isinstance(whole, str) or (
+                isinstance(whole, list | tuple) and UNKNOWN not in whole
+            )
+            if is_known and all(isinstance(end, int | None) for end in ends) and ends[2] != 0:
+                return whole[slice(*ends)]
+            return lose(whole)
         case ast.Subscript(owner, index):
             return _item(of(owner), of(index))
         case ast.ListComp(item, loops) | ast.SetComp(item, loops) | ast.GeneratorExp(item, loops):
