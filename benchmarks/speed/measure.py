@@ -61,8 +61,10 @@ def _run(
         stdout.seek(0)
         stderr.seek(0)
         output, errors = stdout.read(), stderr.read()
-    # Exit 1 is a failed gate, unless it came from an uncaught exception.
-    if process.returncode not in (0, 1) or (_TRACEBACK in errors and not command.may_crash):
+    # Exit 1 is a failed gate, unless it came from an uncaught exception. 2 with a report is an
+    # incomplete one.
+    has_verdict = process.returncode in (0, 1) or (process.returncode == 2 and output)
+    if not has_verdict or (_TRACEBACK in errors and not command.may_crash):
         last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise CommandError(f"exit {process.returncode}: {last_line:.200}")
     return result, seconds, output
