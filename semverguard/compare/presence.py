@@ -19,7 +19,7 @@ from semverguard.model.api import (
     is_private,
 )
 from semverguard.model.doubts import HandedOver, MayBeField, MayBeSet, MayInherit
-from semverguard.model.dunders import OF_EVERY_OBJECT, is_public_member
+from semverguard.model.dunders import OF_EVERY_OBJECT, is_library_dunder, is_public_member
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
@@ -32,13 +32,14 @@ _PYTHON_2_HOOKS |= {"__div__", "__rdiv__", "__idiv__", "__getslice__", "__setsli
 _OPERATORS = "add sub mul matmul truediv floordiv mod pow lshift rshift and xor or".split()  # noqa: SIM905
 # Where the first is missing, Python falls back on the second.
 _FALLBACKS = {"__contains__": "__iter__", "__bool__": "__len__", "__int__": "__index__"}
+_FALLBACKS |= {"__float__": "__index__", "__complex__": "__float__"}
 _FALLBACKS |= {f"__i{operator}__": f"__{operator}__" for operator in _OPERATORS}
 
 
 def removal_fact(name: str, member: Member, old: Scope, new: Scope, pair: ApiPair) -> Fact | None:
     if _is_no_api(name, new, pair):
         return None
-    if member.role is Role.ABSTRACT and not is_public_member(name):
+    if member.role is Role.ABSTRACT and not (is_public_member(name) or is_library_dunder(name)):
         return None  # It was listed only because it was abstract.
     if name == CONSTRUCTOR:
         return HIDDEN if is_telling(member.signature) else None

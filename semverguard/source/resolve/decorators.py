@@ -93,7 +93,10 @@ class Decorators:
         gives = getattr(getattr(getter, "value", None), "result_of", None) or ""
         binds = gives.rpartition(".")[2] in ("__get__", *conventions.CALLABLE_MAKERS)
         takes_arguments = member.signature and member.signature.parameters[1:]
-        return member if binds or takes_arguments else as_value(member, Kind.UNKNOWN)
+        if binds or takes_arguments:
+            return member
+        # It may be a method after all. If it is a property, it hands out the function's result.
+        return replace(as_value(member, Kind.ATTRIBUTE), kind=Kind.UNKNOWN)
 
 
 def _last_name(target: Target | None, written: str) -> str:

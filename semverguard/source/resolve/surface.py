@@ -86,7 +86,7 @@ class SurfaceBuilder:
         A module whose name leads to a class stands under `ECLIPSED` and that name.
         """
         if scopes is None:
-            self._imports = ImportGraph(self._names, self._public, self._build_facts)
+            self._imports = self.import_graph()
         wanted = self._public if scopes is None else {m for s in scopes for m in self._holding(s)}
         for name, module in self._public.items():
             if name in wanted:
@@ -94,6 +94,9 @@ class SurfaceBuilder:
         if scopes is None or not self._surface.keys() >= set(scopes):
             self._add_handed_out()
         return dict(sorted(self._surface.items()))
+
+    def import_graph(self) -> ImportGraph:
+        return ImportGraph(self._names, self._public, self._build_facts)
 
     def bound_names(self, module: str) -> Iterable[str]:
         return dict.fromkeys(self._exports.bound_names(self._names.modules[module]))

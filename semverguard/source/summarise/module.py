@@ -11,6 +11,7 @@ from semverguard.model.spelling import dotted
 from semverguard.source.libraries.syntax_hooks import SyntaxHooks
 from semverguard.source.parsing.broken_stubs import without_broken_statements
 from semverguard.source.parsing.errors import problem_of
+from semverguard.source.parsing.limits import TOO_DEEP, is_short_of_memory
 from semverguard.source.parsing.syntax import FunctionNode, statements, text_of
 from semverguard.source.parsing.unchanged_functions import Memory
 from semverguard.source.pythons import USUAL, Python
@@ -73,8 +74,10 @@ def summarise(
             return Summary(raises_at=error.lineno)
     except ValueError as error:
         return Summary(problem=Problem(str(error), 1))
-    except (RecursionError, MemoryError):
-        return Summary(problem=Problem("it is nested too deeply", 1))
+    except (RecursionError, MemoryError) as error:
+        if isinstance(error, MemoryError) and is_short_of_memory(source):
+            raise
+        return Summary(problem=TOO_DEEP)
     try:  # What the other statements say counts if the file proves to be a stub.
         summary = _summarise(Context(without_broken_statements(source), None, libraries, python))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
