@@ -63,6 +63,40 @@ def test_a_classes_getattr_is_asked_unless_it_needs_an_instance(diff, fallback, 
     assert found(report) == ({(rule, "lib.Widget.spin")} if rule else set())
 
 
+MODES = """
+import enum
+class Mode(enum.Enum):
+    FAST = 1
+    SAFE = 2
+"""
+BY_PREFIX = """
+def __getattr__(name):
+    for prefix in {!r}:
+        if name.startswith(prefix) and name[len(prefix):] in Mode.__members__:
+            return Mode[name[len(prefix):]]
+    raise AttributeError(name)
+"""
+
+
+@pytest.mark.parametrize(
+    ("kept", "lost"),
+    [
+        ("", {"MODE_FAST", "MODE_SAFE", "M_FAST", "M_SAFE"}),
+        (BY_PREFIX.format(["MODE_"]), {"M_FAST", "M_SAFE"}),
+        ("for _p in ('MODE_', 'M_'):\n    exec(f'{_p}FAST = {_p}SAFE = 1')", set()),
+    ],
+    ids=["deleted", "narrowed", "replaced"],
+)
+def test_the_names_that_a_lost_getattr_suggests_are_asked_for(diff, kept, lost):
+    report = diff(MODES + BY_PREFIX.format(["MODE_", "M_"]), MODES + kept)
+    assert found(report) == {("member-removed", f"lib.{name}") for name in lost}
+
+
+def test_a_lost_getattr_that_suggests_no_name_stays_in_doubt(diff):
+    old = "class Proxy:\n    def __getattr__(self, name):\n        return self._data[name]"
+    assert found(diff(old, "class Proxy: ...")) == {("unverifiable", "lib.Proxy.__getattr__")}
+
+
 def test_a_removal_that_is_none_at_run_time_is_dropped(diff):
     old = "class Widget:\n    def spin(self): ...\n    def stop(self): ...\n"
     assert found(diff(old, MADE.format("spin"))) == {("member-removed", "lib.Widget.stop")}

@@ -282,7 +282,8 @@ class _ModuleBlock(Block):
         elif owner:
             self.change_constant(owner, method, call.args)
         if callee and owner not in self.context.constants:
-            given = self.expressions.known(ast.Tuple(call.args))
+            arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+            given = self.expressions.known(ast.Tuple(arguments))
             tables = (each for each in (given.value if given else ()) if isinstance(each, dict))
             self.calls[callee] = (
                 *self.calls.get(callee, ()),
