@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from semverguard.model.api import Form
 from semverguard.model.facts import Change
-from semverguard.model.rules import Rule
+from semverguard.model.rules import OF_DISTRIBUTION, Rule
 from semverguard.project.files import PROJECT_FILES
 from semverguard.trees.commits import Edit
 from semverguard.trees.git import Repository
@@ -28,7 +28,7 @@ _APPEARS, _REWORDED, _TOUCHED, _MENTIONED = 4, 3, 2, 1
 
 def files_of(change: Change, prefix: str) -> set[str]:
     """Where the name is defined, and where it is offered, on either side."""
-    if change.fact.rule == _REQUIREMENT:
+    if change.fact.rule in OF_DISTRIBUTION:
         return {prefix + name for name in PROJECT_FILES}
     members = filter(None, (change.old, change.new))
     return {*change.files, *(member.location.path for member in members if member.location)}

@@ -10,11 +10,12 @@ from semverguard.compare.scopes import SurfaceWalk
 from semverguard.compare.scripts import script_changes
 from semverguard.compare.successors import with_successors
 from semverguard.compare.unread import with_unread
-from semverguard.model.api import Api, Doc, LookUp, Surface, members_along
+from semverguard.model.api import Api, Doc, Form, LookUp, Scope, Surface, members_along
 from semverguard.model.facts import Change, Comparison, Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 
+_NO_SCOPES = (Scope(Form.MODULE, {}),) * 2
 _PYTHONS = ["2.7", *(f"3.{minor}" for minor in range(50))]
 
 
@@ -56,7 +57,10 @@ def compare(old: Api, new: Api, known: LookUp) -> Differences:
     wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
     root = _root(new if any(new.surfaces.values()) else old)
     name = new.distribution.name or old.distribution.name or root
-    of_distribution = [Change(fact, name, package=root) for fact in wholes]
+    of_distribution = [
+        Change(fact, name, package=root, holders=_NO_SCOPES if fact.doubts else None)
+        for fact in wholes
+    ]
     of_distribution += script_changes(old, new, name, root)
     return Differences(changes, surfaces, of_distribution, warnings)
 

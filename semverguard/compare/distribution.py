@@ -5,33 +5,30 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from semverguard.compare.pair import ApiPair
-from semverguard.model.api import Api, Lack, Loading, Scope, Surface
+from semverguard.model.api import Api, Dropped, Lack, Loading, Scope, Surface, TooNew
+from semverguard.model.doubts import MayBeForDevelopers, MayBeInstalled
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.uses import Import, Install
 
-_FOR_DEVELOPERS = re.compile(
-    r"(.*-)?(dev\d*|devel|develop|developers?|development|maintainer|contrib|examples?"
-    r"|(dev)?docs?|documentation|readthedocs|rtd|sphinx"
-    r"|(?!pytest)\w*tests?|test\w+|ci|qa|tox|nox|coverage|cov|bench|benchmarks?"
-    r"|lint|linters?|linting|format|quality|style|checks?|checking|pre-?commit"
-    r"|flake8|pylint|pydocstyle|mypy|typing|types|typecheck"
-    r"|build|sdist|packaging|release|publish)(-.*)?"
-)
 _MAX_DEAD_MODULES = 5
 
 
 def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
     before, after = old.distribution, new.distribution
     for name, is_gone in _differences(before.extras, after.extras):
-        if not _FOR_DEVELOPERS.fullmatch(name):
-            said = Phrase.EXTRA(name=name, said=Phrase.REMOVED() if is_gone else Phrase.ADDED())
-            yield (
-                Fact(Rule.EXTRA_REMOVED, said, name, breaks=Install(name))
-                if is_gone
-                else Fact(Rule.DISTRIBUTION_EXTENDED, said, name)
-            )
+        said = Phrase.EXTRA(name=name, said=Phrase.REMOVED() if is_gone else Phrase.ADDED())
+        doubts = (MayBeForDevelopers(name),)
+        if is_gone:
+            yield Fact(Rule.EXTRA_REMOVED, said, name, breaks=Install(name), doubts=doubts)
+        else:
+            yield Fact(Rule.DISTRIBUTION_EXTENDED, said, name, doubts=doubts)
+    are_known = before.requirements is not None and after.requirements is not None
+    if are_known and before.requirements != after.requirements:
+        from semverguard.compare.requirements import requirement_facts
+
+        yield from requirement_facts(old, new)
     changed = {
         key: Phrase.REMOVED() if is_gone else Phrase.ADDED()
         for key, is_gone in _differences(before.entry_points, after.entry_points)
@@ -100,6 +97,9 @@ def new_lacks(old: Scope, new: Scope, pair: ApiPair) -> Iterator[tuple[Lack, Fac
     # What an optional dependency brings with it is declared nowhere.
     was_optional = any(lack.is_foreign for lack in old.loading.lacks)
     for lack in new.loading.lacks:
+        if lack.unmet:
+            yield lack, _unmet_fact(lack, lack.unmet)
+            continue
         if lack.is_foreign:
             is_new = not was_optional and lack.target not in _of_whole(pair.old).outside
             is_real = is_new and not _is_declared(lack.target, pair.old, pair.new, ())
@@ -110,6 +110,22 @@ def new_lacks(old: Scope, new: Scope, pair: ApiPair) -> Iterator[tuple[Lack, Fac
             phrase = Phrase.IMPORTS_FOREIGN if lack.is_foreign else phrase
             said = phrase(importer=lack.importer, target=lack.target)
             yield lack, Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"), lack=lack)
+
+
+def _unmet_fact(lack: Lack, unmet: TooNew | Dropped) -> Fact:
+    importer, target = lack.importer, lack.target
+    doubts: tuple[MayBeInstalled, ...] = ()
+    if isinstance(unmet, TooNew):
+        said = Phrase.IMPORTS_TOO_NEW(
+            importer=importer, target=target, admitted=unmet.admitted, needed=unmet.needed
+        )
+    else:
+        said = Phrase.IMPORTS_DROPPED(
+            importer=importer, target=target, requirement=unmet.requirement
+        )
+        if unmet.others or not unmet.is_its_package:
+            doubts = (MayBeInstalled(target, unmet),)
+    return Fact(Rule.IMPORT_BROKEN, said, breaks=Import("dotted"), lack=lack, doubts=doubts)
 
 
 def unloaded(old: Scope, new: Scope) -> Iterator[tuple[str, Fact]]:

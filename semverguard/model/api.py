@@ -435,8 +435,6 @@ class Distribution(Struct, frozen=True, omit_defaults=True):
     optional: tuple[str, ...] = ()  # Those of the extras.
     by_extra: Mapping[str, tuple[str, ...]] = {}  # The same, for each extra that can be read.
     name: str | None = None
-    # For a comparison: those of its extras in question that only the project's developers use.
-    for_developers: tuple[str, ...] = ()
 
 
 class Code(StrEnum):

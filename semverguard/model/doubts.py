@@ -131,6 +131,13 @@ class MayBeTaken(_Doubt, frozen=True):
     command: str
 
 
+class MayBeForDevelopers(_Doubt, frozen=True):
+    """The extra may be one that only those who work on the project install."""
+
+    step: ClassVar[Step] = Step.WAIVER
+    extra: str
+
+
 # The rest come with facts that are made up for the asking. Unless the dependency's class can be
 # read and bears them out, they are dropped.
 
@@ -178,6 +185,7 @@ Doubt = (
     | MayMeanTheSame
     | Unread
     | MayBeInstalled
+    | MayBeForDevelopers
     | UnreadSubmodule
     | MayBeTaken
     | HandedOver

@@ -178,11 +178,8 @@ class Phrase(StrEnum):
 
     # What cannot be told
     MAY_INHERIT = "the base class {base} may still supply it"
-    MAY_BE_INSTALLED = (
-        "{said}, unless {target} comes with another distribution. To settle that, "
-        "pass {:--python} an environment that has the requirements",
-        _VERB,
-    )
+    MAY_BE_INSTALLED = "{said}, unless {target} comes with another distribution", _VERB
+    MAY_BE_FOR_DEVELOPERS = "{said}, and goldens do not tell whether users installed it"
     SOURCE_UNREAD = "may have lost names: {path} changed, and is compiled with no stub", _VERB
     BINARY_UNREAD = "may have lost names: the binary {path} differs, and has no stub", _VERB
     CODE_UNLIKE = "may have lost names: the other side has nothing to compare {path} with", _VERB

@@ -9,6 +9,44 @@ _COME_AND_GONE = """
     imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sre_compile
     sre_constants sre_parse sunau telnetlib uu xdrlib
 """
+# typeshed drops its tests for a Python once that is out of support. These are the names that
+# libraries import most, of those that it can no longer date, by the minor version that
+# brought them.
+ADDED_EARLIER = {
+    7: {
+        "__future__": "annotations",
+        "contextlib": "AbstractAsyncContextManager AsyncExitStack asynccontextmanager nullcontext",
+    },
+    8: {
+        "functools": "cached_property singledispatchmethod",
+        "math": "comb dist isqrt perm prod",
+        "shlex": "join",
+        "typing": "Final Literal Protocol SupportsIndex TypedDict final get_args get_origin "
+        "runtime_checkable",
+        "unittest.mock": "AsyncMock",
+    },
+    9: {
+        "argparse": "BooleanOptionalAction",
+        "ast": "unparse",
+        "asyncio": "to_thread",
+        "functools": "cache",
+        "importlib.resources": "as_file files",
+        "math": "lcm nextafter ulp",
+        "types": "GenericAlias",
+        "typing": "Annotated",
+    },
+    10: {
+        "contextlib": "AsyncContextDecorator aclosing",
+        "dataclasses": "KW_ONLY",
+        "importlib.metadata": "EntryPoints PackageMetadata packages_distributions",
+        "inspect": "get_annotations",
+        "itertools": "pairwise",
+        "sys": "orig_argv stdlib_module_names",
+        "types": "EllipsisType NoneType NotImplementedType UnionType",
+        "typing": "Concatenate ParamSpec ParamSpecArgs ParamSpecKwargs TypeAlias TypeGuard "
+        "is_typeddict",
+    },
+}
 BUILT_IN = frozenset(dir(builtins))
 _MODULES = sys.stdlib_module_names.difference(_COME_AND_GONE.split())
 

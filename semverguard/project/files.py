@@ -21,6 +21,7 @@ SUFFIXES = (".py", ".pyi", *COMPILED)
 UNREADABLE = object()  # An argument of `setup()` that only running it would tell.
 
 _MUTATORS = ("append", "extend", "insert", "remove", "update", "setdefault")
+_READERS = ("get", "items", "keys", "values", "copy")
 _METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
 _FINDERS = ("find_packages", "find_namespace_packages")
 _POETRY_FLOOR = re.compile(r"(?:\^|~|>=)\s*(\d+(?:\.\d+)*)")
@@ -98,6 +99,9 @@ class Project:
         spread = {getattr(word.value, "id", "") for word in setup.keywords if word.arg is None}
         fixed = {name: node for name, node in constants.items() if name not in changed - spread}
         found = _literal_arguments(setup, fixed)
+        if found.get("extras_require") is UNREADABLE:
+            given = _arguments(setup, fixed)["extras_require"]
+            found["extras_require"] = _keyed_lists(given, module, constants, fixed)
         is_open = any(name in changed or name not in constants for name in spread)
         return found | {"**": UNREADABLE} if is_open else found
 
@@ -193,22 +197,61 @@ def _spread(keyword: ast.keyword, constants: dict[str, ast.expr]) -> dict[str, a
     return {}
 
 
-def _literal_arguments(
+def _keyed_lists(
+    given: ast.expr, module: ast.Module, constants: dict[str, ast.expr], fixed: dict[str, ast.expr]
+) -> Any:
+    """A dictionary whose keys are all literal, though its values may be `UNREADABLE`."""
+    name = given.id if isinstance(given, ast.Name) else None
+    pairs: list[tuple[ast.expr | None, ast.expr | None]]
+    match constants.get(name) if name else given:
+        case ast.Dict(keys, values):
+            pairs = list(zip(keys, values, strict=True))
+        case ast.Call(ast.Name("dict"), [], keywords):
+            pairs = [(ast.Constant(each.arg), each.value) for each in keywords]
+        case _:
+            return UNREADABLE
+    for node in ast.walk(module) if name else ():
+        match node:
+            case ast.Subscript(ast.Name(owner), key, ast.Store()) if owner == name:
+                pairs.append((key, None))
+            case ast.Subscript(ast.Name(owner), _, ast.Del()) if owner == name:
+                return UNREADABLE
+            case ast.Attribute(ast.Name(owner), method) if owner == name and method not in _READERS:
+                return UNREADABLE
+    found = {}
+    for entry, value in pairs:
+        if not (isinstance(entry, ast.Constant) and isinstance(entry.value, str)):
+            return UNREADABLE
+        found[entry.value] = _literal(fixed.get(value.id) if isinstance(value, ast.Name) else value)
+    return found
+
+
+def _literal(node: ast.expr | None) -> Any:
+    try:
+        return ast.literal_eval(node) if node else UNREADABLE
+    except (ValueError, TypeError):
+        return UNREADABLE
+
+
+def _arguments(
     call: ast.Call, constants: dict[str, ast.expr], positions: tuple[str, ...] = ()
-) -> dict[str, Any]:
+) -> dict[str, ast.expr]:
     nodes = dict(zip(positions, call.args, strict=False))
     for keyword in call.keywords:
         nodes.update({keyword.arg: keyword.value} if keyword.arg else _spread(keyword, constants))
+    return nodes
+
+
+def _literal_arguments(
+    call: ast.Call, constants: dict[str, ast.expr], positions: tuple[str, ...] = ()
+) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for name, node in nodes.items():
+    for name, node in _arguments(call, constants, positions).items():
         value = constants.get(node.id, node) if isinstance(node, ast.Name) else node
         if isinstance(value, ast.Call) and _called_name(value) in _FINDERS:
             if not positions:
                 found[name] = _literal_arguments(value, constants, ("where", "exclude", "include"))
                 found[name]["namespaces"] = "namespace" in _called_name(value)
             continue
-        try:
-            found[name] = ast.literal_eval(value)
-        except (ValueError, TypeError):
-            found[name] = UNREADABLE
+        found[name] = _literal(value)
     return found

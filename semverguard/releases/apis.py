@@ -97,7 +97,12 @@ def from_source(sides: "Sequence[Api | Source]", whole: bool = False) -> Reading
             sides = old.on_one_python(new)
     sources = [side for side in sides if not isinstance(side, Api)]
     if len(sides) == 2:
-        return Reading(_paired(sides[0], sides[1], whole), "python", sources=sources)
+        before, after = _paired(sides[0], sides[1], whole)
+        if len(sources) == 2:
+            from semverguard.source.install.pairing import with_installation
+
+            after = with_installation(sources[0], sources[1], before, after)
+        return Reading((before, after), "python", sources=sources)
     apis = [s if isinstance(s, Api) else s.whole if whole else s.listed for s in sides]
     return Reading(apis, "python", sources=sources)
 

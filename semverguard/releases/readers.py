@@ -45,17 +45,21 @@ class Readers:
         from semverguard.settle.answers import settle
 
         found = compare(old, new, self.look_up)
-        settled = settle(found.changes, settlers or self.settlers(old, new))
-        return found._replace(changes=settled).grouped()
+        settlers = settlers or self.settlers(old, new)
+        changes, wholes = settle(found.changes, settlers), settle(found.of_distribution, settlers)
+        return found._replace(changes=changes, of_distribution=wholes).grouped()
 
     def settlers(
         self, old: Api, new: Api, sources: "Sequence[Source]" = (), packages: Sequence[Path] = ()
     ) -> "list[Settler]":
         """Those that only read. `packages` are the folders of an environment."""
         from semverguard.settle.dependencies import Dependencies
+        from semverguard.settle.extras import Extras
         from semverguard.settle.hook_calls import HookCalls
+        from semverguard.settle.installed import Installed
 
         settlers: list[Settler] = [Dependencies(old, new, partial(self.look_up, packages=packages))]
+        settlers += Extras(sources), Installed(packages)
         if len(sources) == 2:
             from semverguard.settle.defaults import Defaults
             from semverguard.settle.edits import Edits

@@ -11,6 +11,7 @@ from semverguard.model.doubts import (
     Doubt,
     MayBeAwaited,
     MayBeField,
+    MayBeForDevelopers,
     MayBeInstalled,
     MayBeServed,
     MayBeSet,
@@ -105,6 +106,8 @@ def _told(doubt: Doubt, question: Question) -> Said:
             return Phrase.MAY_BE_PROPERTY(said=fact.said, wrapper=wrapper)
         case MayBeWrapped(wrapper):
             return Phrase.BRIDGED(said=fact.said, wrapper=wrapper)
+        case MayBeForDevelopers():
+            return Phrase.MAY_BE_FOR_DEVELOPERS(said=fact.said)
         case MayBeInstalled(module):
             return Phrase.MAY_BE_INSTALLED(said=fact.said, target=module)
         case MayBeAwaited(wrapper):

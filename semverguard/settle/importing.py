@@ -78,6 +78,7 @@ def confirmed(
         replace(each, confirmed=True) if importing.shows(each) else each
         for each in settle(kept, [importing, *settlers])
     ]
+    found = found._replace(of_distribution=settle(found.of_distribution, settlers))
     return found._replace(changes=changes, warnings=[*warnings, *found.warnings])
 
 

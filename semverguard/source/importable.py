@@ -16,6 +16,7 @@ from semverguard.source.summarise.summary import Summary
 from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
+    from semverguard.source.resolve.import_graph import ImportGraph
     from semverguard.source.resolve.surface import SurfaceBuilder
 
 
@@ -85,6 +86,11 @@ class Source:
         with long_chains(self.tree.label):
             wanted = {scope: self._builder.bound_names(scope.origin or "") for scope in modules}
         return self._with(wanted, is_lenient=True)
+
+    @cached_property
+    def imports(self) -> "ImportGraph":
+        with long_chains(self.tree.label):
+            return self._builder.import_graph()
 
     @cached_property
     def _builder(self) -> "SurfaceBuilder":

@@ -31,6 +31,12 @@ def has_docs_folder(tree: Tree) -> bool:
     return any(map(_FOLDER.match, tree.paths))
 
 
+def users_pages(tree: Tree) -> list[str]:
+    """The prose in the usual folders that is addressed to today's users."""
+    pages = (path for path in tree.paths if _FOLDER.match(path) and path.endswith(_PAGES))
+    return [page for page in pages if not (page.endswith(".py") or _NO_PROMISE.search(page))]
+
+
 def read_mentions(tree: Tree) -> Mentions:
     def texts(paths: Iterable[str]) -> dict[str, str]:
         return {

@@ -40,9 +40,17 @@ def problem_message(problem: Problem, requires_python: str | None) -> str:
     if needed is None:
         cure = "Mend it or, if it is no API, list its module as `private` in [tool.semverguard]."
         return f"cannot be parsed: {problem.message}. {cure}"
+    from semverguard.model.requirements import admitted_minors
+
+    floor = min(admitted_minors(requires_python), default=needed) if requires_python else needed
+    untrue = (
+        f"Nor can Python 3.{floor} import it, which the metadata admits. "
+        if floor <= running
+        else ""
+    )
     return (
         f"cannot be parsed ({problem.message}): its syntax looks newer than Python 3.{running}, "
-        f"which runs semverguard. Run it on a newer one: "
+        f"which runs semverguard. {untrue}Run it on a newer one: "
         f"uvx --python 3.{needed} --from {shlex.quote(_installed_from())} semverguard check"
     )
 

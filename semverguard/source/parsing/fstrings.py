@@ -1,7 +1,7 @@
 """The f-strings of Python 3.12 (PEP 701), made readable for 3.11. They define no API."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 _START = rb"#[^\n]*|(?:(?<!\w)(?P<prefix>[A-Za-z]{1,2}))?(?P<quote>\"{3}|'{3}|[\"'])"
 _IN_CODE = re.compile(_START)
@@ -27,6 +27,19 @@ def without_new_fstrings(source: bytes, parse: Callable[[bytes], object]) -> byt
         pieces += source[at : found.start()], text
         at = end
     return b"".join([*pieces, source[at:]])
+
+
+def newer_fstrings(source: bytes) -> Iterator[tuple[int, int, str]]:
+    """The offset of each that an earlier Python refuses, the minor version it needs, and why."""
+    at = 0
+    while found := _IN_CODE.search(source, at):
+        fields: list[bytes] = []
+        at, quote = _end_of(source, found, fields), found["quote"]
+        for field in fields:
+            if quote in field or b"\\" in field or (len(quote) == 1 and b"\n" in field):
+                yield found.start(), 12, "an f-string with its own quote, \\ or a line break in {}"
+            elif field.rstrip().endswith(b"="):
+                yield found.start(), 8, 'f"{value=}"'
 
 
 def _end_of(source: bytes, start: re.Match[bytes], fields: list[bytes]) -> int:

@@ -1,0 +1,100 @@
+"""Modules that still import what a dropped requirement brought."""
+
+from collections.abc import Iterator
+
+from semverguard.model.api import Dropped, Kind, Lack, Location
+from semverguard.model.requirements import Machine, by_name, machines, only_under
+from semverguard.model.stdlib import is_stdlib
+from semverguard.source.importable import Source
+from semverguard.source.install.extras import ExtrasInUse
+from semverguard.source.install.packages import is_imported, supplies
+
+_Import = tuple[str, str, Location]  # The importer, and the dotted name that it asks for.
+
+
+def dropped_lacks(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
+    """Each with a module that cannot do without the import."""
+    was, now = old.listed.distribution, new.listed.distribution
+    if was.requirements is None or now.requirements is None:
+        return
+    before, after = by_name(was.requirements), by_name(now.requirements)
+    earlier = machines(old.listed.requires_python)
+    shared = [each for each in machines(new.listed.requires_python) if each in earlier]
+    declared = [*before, *after, *by_name((*was.optional, *now.optional))]
+    for name, lines in before.items():
+        if not (lost := only_under(lines, after.get(name, []), shared)):
+            continue
+        machine = lost[0]
+        left = {other for other, each in after.items() if any(map(machine.installs, each))}
+        foreign = [
+            each
+            for each in _foreign_imports(new)
+            if not any(supplies(other, each[1]) for other in left)
+        ]
+        imports = [each for each in foreign if supplies(name, each[1])]
+        is_known = bool(imports)
+        if not is_known:
+            imports = [e for e in foreign if not any(supplies(other, e[1]) for other in declared)]
+            if not imports or is_imported(name, old, old.paths):
+                continue  # We know what it brought, and nothing needs that any more.
+        others = tuple(
+            str(line) for each in after.values() for line in each if machine.installs(line)
+        )
+        dropped = Dropped(name, is_known, others, *machine)
+        is_optional = _is_optional(name, new, lost, shared)
+        for importer, module, location in imports:
+            needing = new.imports.needing(importer)
+            if not is_optional or _is_core(needing, new):
+                target = module if is_known else module.partition(".")[0]
+                lack = Lack(importer, location, _package(name, target), unmet=dropped)
+                yield from ((each, lack) for each in needing)
+
+
+def _foreign_imports(source: Source) -> Iterator[_Import]:
+    """The unguarded ones, and the first of each package in a module."""
+    for module, statements in source.imports.statements.items():
+        seen = set()
+        for each in statements:
+            top = each.module.partition(".")[0]
+            is_own = not top or (top in source.listed.modules and top not in source.listed.shared)
+            name = f"{each.module}.{each.name}" if each.name else each.module
+            if top in source.listed.shared:
+                is_own = each.module in source.listed.modules - source.listed.shared
+                is_own = is_own or name in source.listed.modules
+            if not (each.is_guarded or is_own or is_stdlib(f"{top}.") or each.module in seen):
+                seen.add(each.module)
+                yield module.name, name, Location(module.path or "", each.line)
+
+
+def _package(distribution: str, module: str) -> str:
+    """The outermost part of the dotted name that is the distribution's."""
+    while supplies(distribution, parent := module.rpartition(".")[0]):
+        module = parent
+    return module
+
+
+def _is_optional(name: str, source: Source, lost: list[Machine], shared: list[Machine]) -> bool:
+    """Whether an extra, or a platform, still gets it. A module may serve only that."""
+    now = source.listed.distribution
+    holders = (extra for extra, texts in now.by_extra.items() if name in by_name(texts))
+    kept = {each.platform for each in shared} - {each.platform for each in lost}
+    is_for_a_platform = bool(kept) and name in by_name(now.requirements or ())
+    return is_for_a_platform or any(map(ExtrasInUse(source, source).is_for_users, holders))
+
+
+def _is_core(needing: set[str], source: Source) -> bool:
+    """Whether a top-level package is among these modules, or all that offer anything are."""
+    modules = {
+        scope.origin or "": scope
+        for scope in source.listed.as_imported().values()
+        if scope.loading and scope.origin not in source.listed.shared
+    }
+    tops = [name for name in modules if name.rpartition(".")[0] not in modules]
+    offering = {
+        name
+        for name, scope in modules.items()
+        if any(
+            each.kind is not Kind.MODULE and key[0] != "_" for key, each in scope.members.items()
+        )
+    }
+    return not needing.isdisjoint(tops) or offering <= needing
