@@ -37,6 +37,20 @@ def test_each_change_is_told_briefly(tmp_path, old, new, whole, rule):
         assert len(change.before + change.after + change.witness) < 120
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "witness"),
+    [
+        ("{}, x", "{}, y", "lib.f(x=x, **kwargs)"),
+        ("{}, /, x", "{}, /, y", "lib.f(*args, x=x, **kwargs)"),
+        ("{}, x=0", "{}, x", "lib.f(**kwargs)  # without x"),
+        ("{}, x", "{}, *, x", "lib.f(*args, **kwargs)  # with x"),
+    ],
+)
+def test_a_witness_unpacks_the_other_arguments(tmp_path, old, new, witness):
+    [change] = _changes(tmp_path, _function("a{}", 300, old), _function("a{}", 300, new))
+    assert change.witness == witness
+
+
 def test_a_signature_at_the_limit_is_shown_whole(tmp_path):
     old, new = (_function(each, MAX_SPELLED_PARAMETERS) for each in ("a{}=0", "a{}"))
     change = _changes(tmp_path, old, new)[0]
