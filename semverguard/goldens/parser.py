@@ -154,6 +154,9 @@ class Parser:
                 base for base in dict.fromkeys(bases) if base and base not in ("object", origin)
             ),
             bases_complete=form is Form.MODULE or bases[-1:] == ["object"],
+            base_origins=dict(
+                line.partition(LEADS_TO)[::2] for line in extras.get("base_origin", ())
+            ),
             fields=tuple(extras.get("tuple_field", ())),
             match_args=tuple(extras["match_args"].split()) if "match_args" in extras else None,
             type_parameters=tuple(map(_type_parameter, extras.get("type_parameter", ()))) or None,
@@ -187,7 +190,12 @@ def _distribution(record: Record | None) -> Distribution | None:
         None if key in record.get("unknown", ()) else tuple(record.get(key, ()))
         for key in ("extra", "entry_point", "typed")
     )
-    return Distribution(extras, None if entries is None else dict.fromkeys(entries, ""), typed)
+    return Distribution(
+        extras,
+        None if entries is None else dict.fromkeys(entries, ""),
+        typed,
+        name=record.get("project"),
+    )
 
 
 def _type_parameter(text: str) -> TypeParameter:

@@ -63,6 +63,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "tf_proto": Field("Proto"),
     },
     "Distribution": {
+        "project": _TEXT,
         "extra": _TEXTS,
         "entry_point": _TEXTS,
         "typed": _TEXTS,
@@ -101,6 +102,7 @@ MESSAGES: dict[str, dict[str, Field]] = {
         "runtime_checkable": _FLAG,
         "sets_attributes": _FLAG,
         "match_args": _TEXT,
+        "base_origin": _TEXTS,
         "type_parameter": _TEXTS,
         "without": _TEXTS,  # What its bases have, and it has not.
         "alias": _TEXTS,

@@ -70,6 +70,8 @@ def _whole(api: Api) -> Record:
     lists = {"extra": offers.extras, "entry_point": offers.entry_points, "typed": offers.typed}
     listed: Record = {key: sorted(items) for key, items in lists.items() if items}
     listed["unknown"] = [key for key, items in lists.items() if items is None]
+    if offers.name:
+        listed["project"] = offers.name
     record = {
         "requires_python": api.requires_python,
         "distribution": offers != Distribution() and listed,
@@ -144,6 +146,7 @@ class _Writer:
             "is_instance": ancestry(home, scope, bases),
             "without": sorted(given.keys() - members),
             "tuple_field": scope.fields,
+            "base_origin": sorted(map(LEADS_TO.join, scope.base_origins.items())),
             "type_parameter": [
                 each.variance + " optional" * each.has_default
                 for each in scope.type_parameters or ()

@@ -18,7 +18,8 @@ def changes(old, new):
 
 
 def without_bodies(api):
-    """Goldens record nothing that only a function's body, or a module's imports, show."""
+    """Goldens record nothing that only a function's body, or a module's imports, show. Nor
+    do they record requirements."""
 
     def bare(scope):
         members = {
@@ -28,7 +29,8 @@ def without_bodies(api):
         return replace(scope, members=members, loading=None, open_because=why)
 
     surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
-    return replace(api, source="goldens", surfaces={"": surface}, eclipsed={})
+    offers = replace(api.distribution, requirements=None, optional=(), by_extra={})
+    return replace(api, source="goldens", surfaces={"": surface}, eclipsed={}, distribution=offers)
 
 
 @pytest.mark.parametrize("case", CASES)

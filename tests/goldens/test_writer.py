@@ -85,14 +85,14 @@ def test_the_format_keeps_up_with_the_model():
         "revision",
         "modules",
         "shared",
-        "base_origins",
+        "name_filter",
         "strings",
         "presumed_in",
         "body",
         "loading",
         "supertypes",
     }
-    not_recorded |= {"gives", "distribution"}  # These lead to other things. The cases show them.
+    not_recorded |= {"gives", "distribution", "base_origins", "scripts"}  # The cases show these.
     for kind, names in varied.items():
         assert set(kind.__struct_fields__) - names - not_recorded == set()
 

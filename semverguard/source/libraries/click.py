@@ -21,7 +21,14 @@ from semverguard.source.scripts.values import (
     words_of,
 )
 
-BUILDS = (b".command", b"add_command", b"click.group", b"cli.group", b"click.Group")
+BUILDS = (
+    b".command(",
+    b".command\n",
+    b".command\r",
+    b"add_command",
+    b"click.group",
+    b"click.Group",
+)
 COMMAND, GROUP = Named("click.Command"), Named("click.Group")
 OPTION, ARGUMENT = Named("click.Option"), Named("click.Argument")
 _SAME = re.compile(r"^(?:rich_|async)?click\.(?:core\.|decorators\.|types\.)?")
