@@ -1,6 +1,7 @@
 """When one annotation provably accepts less than another."""
 
 from semverguard.compare.pair import ApiPair
+from semverguard.compare.subtypes import alternatives
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
@@ -32,7 +33,7 @@ def is_same(old: Type, new: Type, pair: ApiPair) -> bool:
         case Listed(olds), Listed(news):
             return all_same(olds, news)
         case (Union(), _) | (_, Union()):  # Two type variables may make a union of one meaning.
-            olds, news = union_members(old), union_members(new)
+            olds, news = alternatives(old), alternatives(new)
             pairs = ((olds, news), (news, olds))
             return all(_is_among(each, others, pair) for some, others in pairs for each in some)
     return old == new or (isinstance(old, Variable) and isinstance(new, Variable))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from semverguard.compare.binding import takes_keyword
 from semverguard.compare.calls import Calls, positional_parameters, shortest_call
+from semverguard.compare.hooks import hook_fact
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.results import result_facts
 from semverguard.compare.signatures import is_bare
@@ -13,7 +14,7 @@ from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.spelling import EnumMember, Plain, value_of
-from semverguard.model.uses import Call, Override, Read
+from semverguard.model.uses import Call, Read
 
 
 def disabled_facts(old: Member, new: Member) -> list[Fact]:
@@ -42,10 +43,8 @@ def _hook_facts(old: Signature, new: Signature, passed: tuple[str, ...]) -> list
     if any(parameter.is_variadic for parameter in old.parameters):
         return []
     taken = {parameter.name for parameter in old.parameters}
-    bare = (replace(p, annotation=None, default=p.default and "...") for p in old.parameters)
-    witness = Override(Signature(tuple(bare)))
     return [
-        Fact(Rule.HOOK_CHANGED, Phrase.HOOK_CHANGED(name=later.name), later.name, breaks=witness)
+        hook_fact(old, later.name)
         for later in new.parameters[len(old.parameters) :]
         if later.default and later.name in passed and later.name not in taken
     ]

@@ -6,7 +6,7 @@ from semverguard.compare.calls import bind, shortest_call
 from semverguard.compare.exceptions import exception_facts
 from semverguard.compare.function_bodies import body_facts, lost_star_facts, with_none_default
 from semverguard.compare.old_parameters import as_called, with_deprecations
-from semverguard.compare.overloads import overload_facts
+from semverguard.compare.overloads import only_respells, overload_facts
 from semverguard.compare.pair import ApiPair
 from semverguard.compare.signatures import REVEALED, excerpts, signature_facts
 from semverguard.model.api import (
@@ -56,6 +56,7 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
         if REVEALED in found:
             found = lost_star_facts(old, new) or found
         found = [with_none_default(fact, old, new) for fact in found]
+        found = [fact for fact in found if not only_respells(fact, old, new)]
         texts = zip(found, excerpts(written[0], found), excerpts(written[1], found), strict=True)
         facts += (replace(fact, before=before, after=after) for fact, before, after in texts)
     if name == CONSTRUCTOR and _still_takes_message(old, new):
@@ -70,8 +71,15 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
     # Overloads follow their function's signature, so its change explains theirs.
     if not any(fact.breaks and not fact.doubts for fact in facts):
         rules = {fact.rule for fact in facts}
-        facts += [fact for fact in overload_facts(old, new, pair) if fact.breaks or not rules]
+        facts += [fact for fact in overload_facts(old, new, pair) if _is_news(fact, rules)]
     return with_deprecations(facts, old, new) + exception_facts(old, new, pair)
+
+
+def _is_news(fact: Fact, told: set[Rule]) -> bool:
+    """Of a fact about overloads, beside the rules of those about the signature."""
+    if fact.rule is Rule.ANNOTATION_INCOMPATIBLE:
+        return fact.rule not in told
+    return bool(fact.breaks) or not told
 
 
 def _still_takes_message(old: Member, new: Member) -> bool:

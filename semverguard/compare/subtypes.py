@@ -5,6 +5,10 @@ None means that it cannot be told.
 
 from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import product
+from math import prod
+
+from msgspec.structs import replace
 
 from semverguard.compare.class_index import ClassIndex
 from semverguard.model.api import Form, Scope
@@ -31,6 +35,7 @@ Answer = bool | None
 _PROMOTED = {"float": ("int",), "complex": ("int", "float")}
 _SOMETIMES_PROMOTED = {"bytes": ("bytearray", "memoryview")}
 _STRUCTURAL = (Form.PROTOCOL, Form.TYPED_DICT)
+_MAX_ALTERNATIVES = 64
 _MAX_DEPTH = 30  # Of generic bases, and of types within types.
 
 
@@ -52,6 +57,20 @@ def any_of(answers: Iterable[Answer]) -> Answer:
     return result
 
 
+def alternatives(annotation: Type) -> tuple[Type, ...]:
+    """The members of the same type, spelled as a union: `type[A | B]` is `type[A] | type[B]`."""
+    if isinstance(annotation, Union):
+        return tuple(part for member in annotation.members for part in alternatives(member))
+    if _is(annotation, "bool"):
+        return LiteralOf("False"), LiteralOf("True")
+    if isinstance(annotation, Named) and annotation.name in ("type", "tuple"):
+        is_fixed = ELLIPSIS not in annotation.arguments
+        choices = [alternatives(each) for each in annotation.arguments]
+        if is_fixed and prod(map(len, choices)) <= _MAX_ALTERNATIVES:
+            return tuple(replace(annotation, arguments=each) for each in product(*choices))
+    return (annotation,)
+
+
 class Subtyping:
     def __init__(self, classes: ClassIndex) -> None:
         self._classes = classes
@@ -68,11 +87,11 @@ class Subtyping:
             return all_of(self.fits(member, wanted, depth) for member in given.members)
         if isinstance(wanted, Union):
             answer = any_of(self.fits(given, member, depth) for member in wanted.members)
-            # All the values of a bool or an enum may be listed.
-            listed = [each.text for each in wanted.members if isinstance(each, LiteralOf)]
-            if _is(given, "bool") and {"True", "False"}.issubset(listed):
-                return True
-            scope = self.scope_of(given) if listed else None
+            if not answer and len(parts := alternatives(given)) > 1:
+                return all_of(self.fits(part, wanted, depth + 1) for part in parts)
+            # All the values of an enum may be listed.
+            has_literals = any(isinstance(each, LiteralOf) for each in wanted.members)
+            scope = self.scope_of(given) if has_literals else None
             return answer or (None if scope and scope.form is Form.ENUM else answer)
         if isinstance(given, LiteralOf):
             value = value_of(given.text)
@@ -118,6 +137,10 @@ class Subtyping:
             return (
                 False if given == NONE or (source and self._lacks(source, ["__call__"])) else None
             )
+        if _is(given, "LiteralString") and not _is(wanted, "LiteralString"):
+            return self.fits(Named("str", "str"), wanted, depth)
+        if target and target.origin == "typing.Hashable":
+            return True if is_bare or (source and source.hashable) else None
         if wanted == NONE:
             return False if source or is_bare else None
         if target is None or not (source or is_bare):

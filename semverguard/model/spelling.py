@@ -93,7 +93,7 @@ class Speller:
             case ast.BinOp(op=ast.BitOr()):
                 return union((self.spell(node.left), self.spell(node.right)))
             case ast.List(elts=items) | ast.Tuple(elts=items):
-                return Listed(tuple(map(self.spell, items)))
+                return Listed(tuple(self._spell_all(items)))
             case ast.Starred(value=value):
                 return Named("Unpack", "", (self.spell(value),))
         return ANY
@@ -101,6 +101,17 @@ class Speller:
     def named(self, name: str, written: str) -> Named:
         name = MODERN_NAMES.get(name, name)
         return Named(name, "" if name in _PLACELESS else written)
+
+    def _spell_all(self, items: list[ast.expr]) -> list[Type]:
+        """`*tuple[int, str]` among them stands for `int, str`."""
+        found: list[Type] = []
+        for each in map(self.spell, items):
+            match each:
+                case Named("Unpack", _, [Named("tuple", _, inner)]) if inner:
+                    found += [each] if ELLIPSIS in inner or Listed(()) in inner else inner
+                case _:
+                    found.append(each)
+        return found
 
     def _quoted(self, text: str) -> Type:
         if len(text) > _MAX_LENGTH:
@@ -118,10 +129,11 @@ class Speller:
         name = generic.name
         items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         if name == "Literal":
-            return union(map(_literal, items))
+            # One `Literal` may hold another.
+            return union(self.spell(i) if type(i) is ast.Subscript else _literal(i) for i in items)
         if name in _QUALIFIERS and items:
             return self.spell(items[0])
-        arguments = [self.spell(item) for item in items]
+        arguments = self._spell_all(items)
         if name == "Optional":
             return union([*arguments, NONE])
         if name == "Union":

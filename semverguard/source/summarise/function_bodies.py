@@ -19,7 +19,7 @@ from semverguard.source.parsing.syntax import (
     uncast,
 )
 from semverguard.source.summarise.deprecation import wording_of
-from semverguard.source.summarise.parameter_uses import note_old_parameters, stars_read
+from semverguard.source.summarise.parameter_uses import keys_read, note_old_parameters, stars_read
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 
 _BY_KEY = ("pop", "get", "setdefault")
@@ -57,6 +57,8 @@ def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], sear
     names_none = len(given.posonlyargs) + len(given.args) < 2 and not given.kwonlyargs
     if given.vararg and given.kwarg and names_none and not function.forwards_to:
         function.reads = stars_read(node)
+    elif given.kwarg:
+        function.reads = keys_read(node, given.kwarg.arg, search)
     if node.args.kwarg and node.name == "__init__":
         function.swallows_errors = any(map(_swallows_errors, body))
     if node.args.kwarg and not function.forwards_to:

@@ -4,6 +4,7 @@ import ast
 
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import dotted
+from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.syntax import FunctionNode, last_name
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.summary import Function
@@ -195,6 +196,14 @@ def _only_complains(statement: ast.stmt) -> bool:
         case ast.Expr(value):
             return warned(value) is not None
     return isinstance(statement, ast.Raise | ast.Assert)
+
+
+def keys_read(node: FunctionNode, options: str, search: Search) -> Signature | None:
+    """The keywords that a function takes out of its `**kwargs` by name."""
+    nodes = search.nodes(node, f"{options}[", *(f"{options}.{method}(" for method in _BY_KEY))
+    keys = {found[1] for found in map(_key_in, nodes) if found and found[0] == options}
+    parameters = tuple(Parameter(key, ParameterKind.KEYWORD_ONLY) for key in sorted(keys))
+    return Signature(parameters) if keys else None
 
 
 def stars_read(node: FunctionNode) -> Signature | None:
