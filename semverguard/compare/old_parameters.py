@@ -31,7 +31,7 @@ def with_deprecations(facts: list[Fact], old: Member, new: Member) -> list[Fact]
     ]
     if new.deprecation is not None or not (old.signature and new.signature):
         return facts
-    told = {fact.parameter for fact in facts if fact.rule in messages}
+    told = {*new.shims, *(fact.parameter for fact in facts if fact.rule in messages)}
     stars = {f"{p.kind}{p.name}" for p in old.signature.parameters if p.is_variadic}
     names = {*stars, *(p.name for p in old.signature.parameters), *old.shims}
     return facts + [

@@ -63,8 +63,7 @@ def result_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
 def result_lacks(name: str, old: Member, new: Member, pair: ApiPair) -> bool:
     """Whether the old result had this attribute, and the new one has not."""
     was, now = (m.signature.returns if m.signature else None for m in (old, new))
-    before, after = (_members(each, pair) if each else None for each in (was, now))
-    return before is not None and after is not None and name in before - after
+    return bool(was and now and name in _members_lacking(was, now, pair))
 
 
 def _are_called_alike(old: Member, new: Member) -> bool:
@@ -98,15 +97,18 @@ def _lost_members(old: Named, new: Type, result: Result | None, pair: ApiPair) -
     )
     if not (is_wrapped or is_unwrapped) or may_be_itself or not pair.is_own(old.origin):
         return []
-    before, after = _members(old, pair), _members(new, pair)
-    return [] if before is None or after is None else sorted(before - after)
+    return sorted(_members_lacking(old, new, pair))
 
 
-def _members(annotation: Type, pair: ApiPair) -> set[str] | None:
+def _members_lacking(old: Type, new: Type, pair: ApiPair) -> set[str]:
+    was = pair.old.definitions.get(old.origin) if isinstance(old, Named) else None
+    before = _members(was or pair.subtyping.scope_of(old), pair)
+    after = set() if new == NONE else _members(pair.subtyping.scope_of(new), pair)
+    return set() if before is None or after is None else before - after
+
+
+def _members(scope: Scope | None, pair: ApiPair) -> set[str] | None:
     """Its public attributes. None where they cannot all be known."""
-    if annotation == NONE:
-        return set()
-    scope = pair.subtyping.scope_of(annotation)
     if scope is None or scope.open_because or not scope.bases_complete or pair.unread_bases(scope):
         return None
     holders = (scope, *(base for _, base in pair.foreign_bases(scope)))
