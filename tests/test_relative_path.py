@@ -1,4 +1,5 @@
 import ntpath
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,7 +18,7 @@ from semverguard import files
     ],
 )
 def test_a_path_on_another_drive_stays_absolute(monkeypatch, path, shown):
-    monkeypatch.setattr(files, "os", SimpleNamespace(path=ntpath))
+    monkeypatch.setattr(files, "os", SimpleNamespace(path=ntpath, fspath=os.fspath))
     assert files.relative_path(path, r"D:\work\lib") == shown
 
 

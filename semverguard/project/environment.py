@@ -25,7 +25,8 @@ def package_folders(python: str | None, folder: Path, project_root: Path) -> lis
     homes = [path] if path.is_dir() else [path.parent, path.parent.parent] * path.exists()
     if found := next(filter(None, map(_within, homes)), None):
         return found
-    if path.is_dir() and (any(path.glob("*.py")) or any(path.glob("*/__init__.py"))):
+    holds_modules = any(path.glob("*.py")) or any(path.glob("*/__init__.py"))
+    if holds_modules and not (path / "__init__.py").exists():
         return [path]  # The packages themselves.
     cure = "Give --python an interpreter, or the folder of a virtual environment."
     raise SemverguardError(f"has no site-packages. {cure}", python)

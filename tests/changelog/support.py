@@ -15,7 +15,7 @@ from semverguard.changelog.writer import write_notes
 from semverguard.goldens.reader import GoldenReader
 from semverguard.policy.classify import classify
 from semverguard.policy.load import load_policy
-from semverguard.policy.report import Diff, Side
+from semverguard.policy.report import Diff, SideSummary
 from semverguard.source.reader import SourceReader
 from tests.cases import compare, tree_of
 
@@ -34,8 +34,8 @@ def diff_of(old, new, policy=None):
     found = classify(compare(*apis).causes, policy or load_policy())
     return Diff(
         project="lib",
-        old=Side("v1.1.0", None, "1.1.0"),
-        new=Side("HEAD", None, "1.2.0"),
+        old=SideSummary("v1.1.0", None, "1.1.0"),
+        new=SideSummary("HEAD", None, "1.2.0"),
         source="python",
         symbols_checked=1,
         policy="default",

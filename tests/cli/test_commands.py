@@ -123,7 +123,7 @@ def test_a_crash_is_never_taken_for_a_verdict(broken, monkeypatch, error):
     def crash(*_):
         raise error
 
-    monkeypatch.setattr("semverguard.commands.pull_request.check_release", crash)
+    monkeypatch.setattr("semverguard.commands.check.compare_sides", crash)
     result = broken.run("check")
     assert (result.code, result.err.count("\n"), "crashed" in result.err) == (2, 1, True)
     monkeypatch.setenv("SEMVERGUARD_DEBUG", "1")
