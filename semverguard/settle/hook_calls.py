@@ -51,6 +51,8 @@ class HookCalls:
     def _is_passed(self, hook: Member, parameter: str) -> bool:
         old, new = self._sources
         owner, _, name = (hook.origin or "").rpartition(".")
+        if hook.location and _is_a_front(new.text(hook.location.path), _short(owner)):
+            return False
         having = [each for each in new.listed.definitions.values() if name in each.members]
         # An heir that has its own method is called as that method says.
         holders = {_short(s.origin) for s in having if s.members[name].origin == hook.origin}
@@ -95,6 +97,18 @@ class HookCalls:
             if module:
                 sites += _sites_in(module, method)
         return sites
+
+
+def _is_a_front(text: bytes, name: str) -> bool:
+    """Whether the class's `__new__` only hands out others' instances, so that users make none."""
+    classes = (each for each in ast.walk(parse_definitions(text)) if isinstance(each, ast.ClassDef))
+    return any(
+        not any(isinstance(n, ast.Attribute) and n.attr == "__new__" for n in ast.walk(method))
+        for cls in classes
+        if cls.name == name
+        for method in cls.body
+        if isinstance(method, ast.FunctionDef) and method.name == "__new__"
+    )
 
 
 def _sites_in(module: ast.Module, method: str) -> Iterator[_Site]:
