@@ -9,7 +9,7 @@ from semverguard.impact.relays import is_relay
 from semverguard.impact.uses import issues_of
 from semverguard.impact.values import ClientClass, Instance, Symbol
 from semverguard.model.api import Form, Kind, Signature
-from semverguard.model.dunders import SUBCLASS_HOOK
+from semverguard.model.dunders import PROTOCOL_DUNDERS, SUBCLASS_HOOK, is_library_dunder
 from semverguard.model.spelling import Speller
 from semverguard.model.uses import Derive, Override, Subclass
 from semverguard.source.parsing.syntax import FunctionNode, last_name
@@ -64,6 +64,8 @@ def override_issues(cls: ClientClass, name: str, node: ast.AST | None) -> list[I
     base = inherited(cls, name, Instance(cls), None, skip_own=True)
     is_function = isinstance(node, FunctionNode | ast.Lambda)
     if isinstance(base, Issue) and base.status is Status.BREAK:
+        if name in PROTOCOL_DUNDERS:
+            return []  # Python calls it, with or without a base that has one.
         return [_orphaned(cls, name, base, is_function)]
     if isinstance(base, Symbol) and isinstance(node, FunctionNode | ast.Lambda):
         return issues_of(_as_override(node), base)
@@ -89,6 +91,8 @@ def _orphaned(cls: ClientClass, name: str, removal: Issue, is_function: bool) ->
     issue = removal._replace(raises=None)
     if not is_function:
         return issue.suffixed(", so this setting may have no effect", Status.DOUBT)
+    if is_library_dunder(name):  # Another library may be the one that calls it.
+        return issue.suffixed(", so this override may no longer be called", Status.DOUBT)
     successor = (removal.replacement or "").rpartition(".")[2]
     is_used = any(
         isinstance(each, ast.Attribute) and each.attr == name and last_name(each.value) == "self"

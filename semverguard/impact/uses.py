@@ -6,6 +6,7 @@ from semverguard.impact.ledger import Issue
 from semverguard.impact.library import ReleaseNames
 from semverguard.impact.values import OTHER, VAGUE, ClientClass, Instance, Super, Symbol, Value
 from semverguard.model.api import Form, Member, Role, Scope
+from semverguard.model.doubts import MayInherit
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.stdlib import is_stdlib
@@ -13,6 +14,7 @@ from semverguard.model.types import NONE, Named, Type, head, union_members
 from semverguard.model.uses import Use
 from semverguard.settle.answers import Question, settled
 
+_TO_SETTLE = ". To settle that, pass --python an environment that has its package"
 _NO_SCOPE = Scope(Form.CLASS, {})
 
 
@@ -45,7 +47,10 @@ def settled_issue(issue: Issue, question: Question, release: ReleaseNames) -> Is
         message = str(Phrase.OVERRIDE_LACKS(name=fact.parameter or ""))
         return issue._replace(status=Status.BREAK, rule=fact.rule, message=message)
     if fact and not fact.breaks and question.fact.breaks:
-        return issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=str(fact.said))
+        doubts = fact.suspected.doubts if fact.suspected else ()
+        hint = _TO_SETTLE if doubts and isinstance(doubts[0], MayInherit) else ""
+        message = f"{fact.said}{hint}"
+        return issue._replace(status=Status.DOUBT, rule=Rule.UNVERIFIABLE, message=message)
     return issue if fact else None
 
 
