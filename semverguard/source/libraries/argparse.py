@@ -19,7 +19,7 @@ from semverguard.source.scripts.values import (
     words_of,
 )
 
-BUILDS = (b"add_argument", b"add_parser", b"ArgumentParser")
+BUILDS = (b"add_argument", b"add_parser", b"ArgumentParser(")
 _SUPPRESS = "==SUPPRESS=="
 CONSTANTS = {
     "argparse.SUPPRESS": _SUPPRESS,
@@ -35,7 +35,10 @@ _AS_TYPED = (
     None,
     *(Named(f"builtins.{name}") for name in ("str", "int", "str.lower", "str.upper")),
 )
-_HARMLESS = "set_defaults get_default error exit print_help print_usage format_help format_usage"
+_HARMLESS = (
+    "set_defaults get_default register error exit print_help print_usage format_help format_usage "
+    "prog usage description epilog formatter_class"
+)
 
 
 def _new_parser(tracer: Tracer, call: Call) -> None:
@@ -43,6 +46,8 @@ def _new_parser(tracer: Tracer, call: Call) -> None:
     parser = call.args[0].parser = Parser(traits=traits | {"conditions": tracer.conditions})
     if truth(call.get("add_help", True)) is not False:
         parser.params.append(Instance(_ACTION, option=Option(("-h", "--help"), (0, 0))))
+    for group in ("_optionals", "_positionals"):  # Scripts retitle these.
+        call.args[0].attributes[group] = Instance(_PARSER, parser=parser)
     for parent in map(parser_of, items_of(call.get("parents", ()))):
         parser.params += parent.params
         parser.commands |= parent.commands
@@ -86,7 +91,7 @@ def _add_argument(tracer: Tracer, call: Call) -> Value:
 
 def _add_subparsers(_: Tracer, call: Call) -> Instance:
     parser = parser_of(call.args[0])
-    parser.traits |= {"required": call.get("required")}
+    parser.traits |= {"required": call.get("required"), "choices": parser.commands}
     parser.traits["class"] = call.get("parser_class", call.args[0].cls)
     # Its attributes are the traits, since scripts also set `subparsers.required` afterwards.
     return Instance(Named("argparse._SubParsersAction"), parser.traits, Parser([], parser.commands))

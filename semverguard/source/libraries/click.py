@@ -96,6 +96,7 @@ def _new_command(tracer: Tracer, call: Call, is_group: bool = False) -> None:
     parser = command.parser = Parser([] if params is None else items_of(params))
     parser.traits |= {"hidden": call.get("hidden"), "at": tracer.at}
     command.attributes |= {"params": parser.params, "commands": parser.commands}
+    command.attributes |= dict.fromkeys(("help", "short_help", "epilog", "callback"), UNKNOWN)
     command.attributes["name"] = call.get("name", at=1)
     settings = Call([], entries_of(call.get("context_settings") or {}))
     if names := words_of(settings.get("help_option_names")):

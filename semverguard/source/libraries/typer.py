@@ -21,7 +21,7 @@ from semverguard.source.scripts.values import (
     truth,
 )
 
-BUILDS = (b"add_typer", b"Typer", b"typer.run")
+BUILDS = (b"add_typer", b"Typer(", b"typer.run")
 _OPTION, _ARGUMENT = Named("typer.Option"), Named("typer.Argument")
 _SAME = re.compile(r"^typer\.(?:main|params|models)\.")
 _COMPLETION = ("--install-completion", "--show-completion")

@@ -44,12 +44,17 @@ def read_scripts(
 def _near(texts: Mapping[str, bytes]) -> set[str]:
     """The modules worth following: most of a project has nothing to do with its command line."""
     pending = [name for name, text in texts.items() if any(word in text for word in BUILDS)]
-    importers = defaultdict(set)
+    importers = defaultdict(set)  # By a word in their import statements.
     for name, text in texts.items() if pending else ():
         for word in set(re.findall(rb"\w+", b" ".join(_IMPORT.findall(text)))):
             importers[word.decode()].add(name)
     for name in pending:
-        pending += importers.pop(name.rpartition(".")[2], ())
+        package, _, last = name.rpartition(".")
+        # From outside its package, an import of it names that package too.
+        outer = importers[package.rpartition(".")[2]]
+        found = {each for each in importers[last] if each in outer or each.startswith(package)}
+        importers[last] -= found
+        pending += found
     return {*pending, *(name for name, text in texts.items() if any(n in text for n in NAMES))}
 
 
