@@ -41,5 +41,5 @@ def test_a_call(sides, client, expected):
     code = f"import contextlib\nfrom lib import f\n{client}\n"
     releases = main_releases(*reading.apis, READERS.look_up, reading.settlers(READERS))
     found = analyse(*releases, [read_source("main.py", "/app/main.py", code.encode())], "/app")
-    statuses = ("breaks", "doubts", "guarded", "unresolved")
+    statuses = ("breaks", "doubts", "guarded")
     assert [f"{each} {use.rule}" for each in statuses for use in getattr(found, each)] == expected

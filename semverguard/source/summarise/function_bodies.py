@@ -90,7 +90,9 @@ def _is_value(node: ast.expr | None, function: Function) -> bool:
     """Another function may give None whatever this one's annotation says, but a class does not."""
     if isinstance(node, ast.Call):
         return bool(function.signature and last_name(node.func) == head(function.signature.returns))
-    return not isinstance(node, ast.Await) and _gist(node) != "None"
+    if isinstance(node, ast.Constant):
+        return node.value is not None
+    return node is not None and not isinstance(node, ast.Await)
 
 
 def _raised(
@@ -107,7 +109,8 @@ def _raised(
         cls = dotted(error.func if isinstance(error, ast.Call) else error)
         if cls and statement not in handled:
             message = "".join(map(wording_of, arguments))
-            key = message or [_gist(each) for each in (guards.get(statement), *arguments)]
+            parts = filter(None, (guards.get(statement), *arguments))
+            key = message or list(map(ast.dump, parts))
             found.append((_checksum(key), cls))
     return tuple(found)
 
@@ -142,7 +145,7 @@ def _swallows_errors(statement: ast.stmt) -> bool:
 
 
 def _gist(node: ast.expr | None) -> str:
-    """What is returned, without what a tidying would change. Of a call, only the callee's name."""
+    """What is returned, without what a tidying would change. Only its outermost parts count."""
     match node := uncast(node):
         case None:
             return "None"
@@ -150,7 +153,10 @@ def _gist(node: ast.expr | None) -> str:
             return last_name(callee)
         case ast.Constant(value):
             return hex(value) if type(value) is int else repr(value)  # Huge ones have no `repr`.
-    return dotted(node) or ast.dump(node)
+    if name := dotted(node):
+        return name
+    parts = (last_name(part) or type(part).__name__ for part in ast.iter_child_nodes(node))
+    return " ".join((type(node).__name__, *parts))
 
 
 def _length(node: ast.expr | None) -> int | None:

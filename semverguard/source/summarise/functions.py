@@ -116,7 +116,7 @@ def instance_use(
     assigned: dict[str, InstanceAttribute] = {}
     called: list[str] = []
     for statement in body:
-        if type(statement) not in _ASSIGN_OR_CALL:
+        if type(statement) not in _ASSIGN_OR_CALL or _is_local(statement):
             continue
         value, targets = uncast(getattr(statement, "value", None)), _targets(statement)
         if isinstance(value, ast.Call):
@@ -150,6 +150,13 @@ def instance_use(
             if not name.startswith("_"):
                 assigned.setdefault(name, InstanceAttribute(statement.lineno))
     return assigned, tuple(dict.fromkeys(called))
+
+
+def _is_local(statement: ast.stmt) -> bool:
+    """Whether it only gives a variable a value, and calls nothing for it."""
+    if type(statement) is not ast.Assign or len(statement.targets) > 1:
+        return False
+    return type(statement.targets[0]) is ast.Name and type(statement.value) is not ast.Call
 
 
 def _is_new_instance(node: ast.expr) -> bool:

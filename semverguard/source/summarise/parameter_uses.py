@@ -24,7 +24,7 @@ def note_old_parameters(function: Function, node: FunctionNode) -> None:
     parameters: _Parameters | None = None
     deprecated: dict[str, str] = {}
     for statement in node.body:
-        if type(statement) is ast.If and _may_handle_old(statement):
+        if type(statement) is ast.If and _may_handle_old(statement, node.args):
             parameters = parameters or _Parameters(node)
             for names, block in parameters.branches(statement):
                 notes = (warned(each.value) for each in block if isinstance(each, ast.Expr))
@@ -40,14 +40,18 @@ def note_old_parameters(function: Function, node: FunctionNode) -> None:
     function.deprecated_parameters = tuple(sorted(deprecated.items()))
 
 
-def _may_handle_old(statement: ast.If) -> bool:
+def _may_handle_old(statement: ast.If, given: ast.arguments) -> bool:
     """A quick look, which nearly every `if` fails."""
     for each in (*statement.body, *statement.orelse):
         if type(each) is ast.Expr and warned(each.value) is not None:
             return True
-        if type(each) is ast.Assign and (type(each.value) is ast.Name or _key_in(each.value)):
-            return True
-        if type(each) is ast.If and statement.orelse == [each] and _may_handle_old(each):
+        if type(each) is ast.Assign and type(target := each.targets[0]) is ast.Name:
+            value = each.value
+            if type(value) is ast.Name or (given.kwarg and _key_in(value)):
+                names = {parameter.arg for parameter in (*given.args, *given.kwonlyargs)}
+                if target.id in names and (given.kwarg or dotted(value) in names):
+                    return True
+        if type(each) is ast.If and statement.orelse == [each] and _may_handle_old(each, given):
             return True
     return False
 
@@ -119,7 +123,7 @@ class _Parameters:
         """The parameter or key that an expression stands for, and its value if it is left out."""
         if isinstance(node, ast.NamedExpr):
             node = node.value
-        if isinstance(node, ast.Name):
+        if isinstance(node, ast.Name) and (self._options or node.id in self._defaults):
             match [each for each in self._before(at) if _uses(each, node.id, ast.Store)]:
                 case [] if node.id in self._defaults:
                     return node.id, self._defaults[node.id]
