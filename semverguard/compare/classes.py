@@ -249,7 +249,7 @@ class _Classes:
             has_moved = _short(origin) in newcomers
             # A base that is gone altogether matters only for the members that went with it.
             went = base.members.keys() - other.members
-            is_missed = any(is_promised(name, base.members[name]) for name in went)
+            is_missed = any(is_promised(name, base) for name in went)
             if testable or (origin not in other_bases and not has_moved and is_missed):
                 members.update(base.members)
                 if origin not in implied:

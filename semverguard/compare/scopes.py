@@ -203,7 +203,7 @@ class SurfaceWalk:
         by_rule = {fact.rule: fact for fact in ancestry.facts}
         for name, before in old.members.items():
             after = new.members.get(name)
-            if alike.get(id(before)) is after is not None or not is_promised(name, before):
+            if alike.get(id(before)) is after is not None or not is_promised(name, old):
                 continue
             is_optional = after is not None and after.role is Role.CONDITIONAL is not before.role
             if name in ancestry.lost_options and (after is None or is_optional):
@@ -266,7 +266,7 @@ class SurfaceWalk:
 
     def _newly_public(self, path: str, name: str, old: Scope, new: Scope) -> Fact | None:
         member = new.members[name]
-        if not is_offer(name, member):
+        if not is_offer(name, new):
             return None
         # Respelling an import, or dropping `__all__`, promises nothing new. Listing a name does.
         if not new.has_all and name in old.importable:
