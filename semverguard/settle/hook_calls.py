@@ -73,10 +73,10 @@ class HookCalls:
             if classes := _classes_of(site.receiver, site, _MAX_STEPS):
                 if not holders.isdisjoint(classes):
                     return True
-            # With nothing declared, the two names must both be new together, and the hook's alone.
-            elif _has_keyword(site.call, parameter) and site.function.name != name:
+            # With nothing declared, the name must be the hook's alone, and the argument new too.
+            elif not has_namesake and site.function.name != name:
                 earlier = self._sites(old, new, name)
-                if not (has_namesake or any(_has_keyword(s.call, parameter) for s in earlier)):
+                if _is_new(site, earlier, hook, parameter):
                     return True
         return False
 
@@ -125,6 +125,15 @@ def _sites_in(module: ast.Module, method: str) -> Iterator[_Site]:
                     yield _Site(inner, receiver, node, cls, module)
 
 
+def _is_new(site: _Site, earlier: list[_Site], hook: Member, parameter: str) -> bool:
+    """A position says less than a keyword, so there this very call must have grown."""
+    if _has_keyword(site.call, parameter):
+        return not any(_has_keyword(each.call, parameter) for each in earlier)
+    place = site.function.name, ast.dump(site.receiver)
+    same = [each for each in earlier if (each.function.name, ast.dump(each.receiver)) == place]
+    return bool(same) and not any(_passes(each.call, hook, parameter) for each in same)
+
+
 def _fits(call: ast.Call, hook: Member) -> bool:
     keywords = tuple(each.arg for each in call.keywords if each.arg)
     has_star = _places(call) < len(call.args)
@@ -159,6 +168,8 @@ def _classes_of(value: ast.expr, site: _Site, steps: int) -> set[str]:
             function = next((each for each in definitions if each.name == dotted(callee)), None)
             if function:
                 return _words(function.returns)
+            if _is_parameter(dotted(callee), site):  # A class or a factory that the user gave.
+                return _classes_of(callee, site, steps)
             is_collection = dotted(callee) in ("list", "tuple", "set", "dict", "sorted", "reversed")
             if is_collection:
                 return _classes_of(value.args[0], site, steps) if value.args else set()
@@ -196,7 +207,7 @@ def _declared(value: ast.Name | ast.Attribute, site: _Site, steps: int) -> set[s
 def _of_the_module(written: str, site: _Site) -> set[str]:
     """An imported name or a class is no instance of a user's."""
     first = written.partition(".")[0]
-    if any(isinstance(each, ast.arg) and each.arg == first for each in ast.walk(site.function)):
+    if _is_parameter(first, site):
         return set()
     for node in ast.walk(site.module):
         match node:
@@ -206,6 +217,10 @@ def _of_the_module(written: str, site: _Site) -> set[str]:
                 return {f"class {name}"}
     notes = (each for each in site.module.body if isinstance(each, ast.AnnAssign))
     return _words(next((each.annotation for each in notes if dotted(each.target) == written), None))
+
+
+def _is_parameter(name: str, site: _Site) -> bool:
+    return any(isinstance(each, ast.arg) and each.arg == name for each in ast.walk(site.function))
 
 
 def _words(annotation: ast.expr | None) -> set[str]:
