@@ -13,6 +13,7 @@ from semverguard.changelog.formats import render_notes
 from semverguard.changelog.markup import Code, Link, as_markdown, as_rst
 from semverguard.changelog.notes import notes_on
 from semverguard.changelog.syntax import RST
+from semverguard.model.rules import OF_SCRIPTS
 from tests.cases import parameters
 from tests.changelog.support import diff_of, parsed_rst, written
 from tests.policy.support import policy
@@ -159,7 +160,12 @@ def test_every_rule_is_worded_in_valid_rst_with_its_parameter_as_code(case):
     diff = diff_of(case.old, case.new)
     tree = parsed_rst(written("", notes_on(diff), RST))
     code = {node.astext() for node in tree.findall(nodes.literal)}
-    assert {f.parameter for f in diff.changes if f.parameter and f.level != "patch"} <= code
+    for finding in diff.changes:
+        if finding.parameter and finding.level != "patch":
+            # A script's parameter is a path, as `tool/sync/--format=xml`, and is told word by word.
+            is_path = finding.rule in OF_SCRIPTS
+            named = re.split("[/=]", finding.parameter) if is_path else [finding.parameter]
+            assert set(named) <= {*code, *(" ".join(code).split() if is_path else ())}
 
 
 AWKWARD = st.text("`*_[]()<>&;:#@!|~\\-+=.'\"/1a é\n", min_size=1).filter(str.strip)
