@@ -61,8 +61,10 @@ def can_compile(project: Project) -> bool:
 
 def serves_the_project(path: str) -> bool:
     """Whether a file is among the tests, docs or examples."""
-    top, *folders = path.split("/")[:-1] or [""]
-    return is_accessory(top) or not {"tests", "test", "benches", "examples"}.isdisjoint(folders)
+    folders = path.split("/")[:-1] or [""]
+    return is_accessory(folders[0]) or not {"tests", "test", "benches", "examples"}.isdisjoint(
+        folders
+    )
 
 
 @lru_cache(maxsize=4)

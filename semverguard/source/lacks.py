@@ -4,7 +4,7 @@ Resolving only sees that it is missing. The build settings and git's ignore rule
 """
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -56,6 +56,28 @@ def explained(
     for lack, paths in generated.items():
         if not shipped.isdisjoint(paths):
             found[lack] = replace(lack, is_certain=False)
+    return found
+
+
+def in_sibling(
+    surface: Surface,
+    sibling: Project,
+    modules: Mapping[str, ModuleFiles],
+    compiled: Collection[str],
+) -> dict[Lack, Lack | None]:
+    """What another project of the repository lacks, its own build may make."""
+    found: dict[Lack, Lack | None] = {}
+    made = {name.rpartition(".")[2] for name in compiled}
+    for lack in dict.fromkeys(lacks_in(surface)):
+        init, stem = _place_of(lack, modules)
+        if lack.target and lack.importer in modules and modules[lack.importer].source:
+            found[lack] = None  # Its own check tells of that.
+        elif stem:
+            forms = (f"{stem}.py", f"{stem}/__init__.py")
+            is_generated = any(_is_ignored(sibling, path) for path in forms)
+            is_generated = is_generated and not _is_ignored(sibling, init)
+            is_made = is_generated or lack.target.rpartition(".")[2] in made
+            found[lack] = replace(lack, is_certain=not is_made)
     return found
 
 

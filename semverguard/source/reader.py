@@ -45,7 +45,7 @@ from semverguard.source.cache import (
 from semverguard.source.depth import long_chains
 from semverguard.source.foreign import ForeignCode
 from semverguard.source.importable import Source
-from semverguard.source.lacks import explained, lacks_in, with_lacks
+from semverguard.source.lacks import explained, in_sibling, lacks_in, with_lacks
 from semverguard.source.native import NativeFiles
 from semverguard.source.parsing.errors import newer_python, problem_message
 from semverguard.source.parsing.limits import TOO_DEEP
@@ -96,6 +96,19 @@ class SourceReader:
             source.refuse_unparsed()
         return sources
 
+    def read_among(
+        self,
+        trees: Sequence[Tree],
+        siblings: Sequence[Sequence[Tree]],
+        packages: Sequence[str],
+        private: Sequence[str],
+    ) -> list[Source | None]:
+        """As `read`, but names are followed into the other projects that go with each tree."""
+        sides = [self._reader(tree, packages, private) for tree in trees]
+        for side, others in zip(sides, siblings, strict=True):
+            side.siblings = list(map(self._reader, others))
+        return self._sources(sides)
+
     def read_part(
         self, tree: Tree, scopes: Collection[str], packages: Sequence[str] = ()
     ) -> Source | None:
@@ -141,7 +154,8 @@ class SourceReader:
         members: dict[bytes, Member] = {}
         surfaces = {side: self._recall(side, members) for side in sides}
         unknown = [side for side, surface in surfaces.items() if surface is None]
-        self._summaries.prepare([(side.tree, side.likely_files) for side in unknown])
+        readers = (each for side in unknown for each in (side, *side.siblings))
+        self._summaries.prepare([(each.tree, each.likely_files) for each in readers])
         jobs = [partial(self._resolve, side) for side in unknown]
         is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
         resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
@@ -155,7 +169,8 @@ class SourceReader:
 
     def _resolve(self, side: "_TreeReader") -> Surface:
         surface = Portable(side.surface())
-        if self._surfaces and side.files_read.issubset(side.likely_files):
+        readers = (side, *side.siblings)
+        if self._surfaces and all(each.files_read.issubset(each.likely_files) for each in readers):
             self._surfaces.put_many(extractor_id(), {side.key: surface.encoded})
         return surface
 
@@ -189,6 +204,7 @@ class _TreeReader:
         self._unread = UnreadModules(self._project, self._files, self.roots, native)
         self._warnings = tuple(left_out(self._project, packages))
         self._tests = test_packages(set(self._files)) - set(self.roots)
+        self.siblings: Sequence[_TreeReader] = ()  # Their modules are read as private ones are.
         self.files_read: set[str] = set()
         self._unparsed_stubs: set[str] = set()
         self._python: Python | None = None  # In place of the one that leads for this project.
@@ -227,6 +243,7 @@ class _TreeReader:
                 self._build_facts,
                 self._private_compiled,
                 cythonized(self.tree),
+                [sibling.key for sibling in self.siblings],
             )
         )
         return hashlib.sha256(inputs.encode()).hexdigest()
@@ -277,7 +294,10 @@ class _TreeReader:
             return None
         # Such a module holds no API, so the rest is still compared.
         broken = {lack: None for lack in lacks_in(surface) if not (lack.target or lack.is_certain)}
-        surface = with_lacks(surface, explained(surface, self._project, self._files) | broken)
+        changed = explained(surface, self._project, self._files)
+        for each in self.siblings:
+            changed |= in_sibling(surface, each._project, each._files, each._unread.compiled)
+        surface = with_lacks(surface, changed | broken)
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
         marks = (HIDDEN, ECLIPSED, UNPARSED, _SHOWN)
@@ -296,7 +316,8 @@ class _TreeReader:
             unread=self._unread_modules(surface) if is_whole else {},
         )
         unparsed = self._unparsed(api.as_imported())
-        unparsed |= {lack.importer: self._unimportable(lack) for lack in broken}
+        own = (lack for lack in broken if lack.importer in self._files)
+        unparsed |= {lack.importer: self._unimportable(lack) for lack in own}
         for stub in _marked(surface, UNPARSED):
             if problem := self._summaries.get(self.tree, stub).problem:
                 unparsed[stub] = self._error(problem, stub)
@@ -317,7 +338,9 @@ class _TreeReader:
     def _is_offered(self, compiled: str) -> bool:
         """One that stands beside the packages is in no root, as it has no file in the tree."""
         is_beside = self._is_all and "." not in compiled and not compiled.startswith("_")
-        return is_beside or self._may_be_public(compiled)
+        if is_beside and compiled not in self.roots:
+            return not any(fnmatchcase(compiled, glob) for glob in self._private)
+        return self._may_be_public(compiled)
 
     def _unread_modules(self, surface: Surface) -> dict[str, UnreadModule]:
         shown = {name: name for name in self._unread.without_stubs if self._is_offered(name)}
@@ -343,7 +366,8 @@ class _TreeReader:
         for name, scope in surface.items():
             for lack in scope.loading.lacks if scope.loading else ():
                 path = lack.location.path.removeprefix(self.tree.prefix)
-                if not lack.target and (problem := self._summaries.get(self.tree, path).problem):
+                is_own = not lack.target and lack.importer in self._files
+                if is_own and (problem := self._summaries.get(self.tree, path).problem):
                     found[lack.importer] = self._error(problem, path)
                     if name in self.roots:  # Nothing would be left to check.
                         raise found[lack.importer]
@@ -366,10 +390,15 @@ class _TreeReader:
         return dict.fromkeys(filter(self._may_be_public, self._files))
 
     def _modules(self, is_whole: bool) -> dict[str, Module]:
-        return {
+        own = {
             name: self._module(name, files, is_whole, is_public=name in self._public)
             for name, files in self._files.items()
         }
+        found: dict[str, Module] = {}
+        for modules in (own, *(sibling._modules(is_whole=False) for sibling in self.siblings)):
+            # A folder with no `__init__.py` yields to the project that has one.
+            found |= {n: each for n, each in modules.items() if not (n in found and found[n].path)}
+        return found
 
     def _builder(self, modules: dict[str, Module], is_partial: bool = False) -> "SurfaceBuilder":
         from semverguard.source.resolve.surface import SurfaceBuilder

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from semverguard.source.parsing import limits
+from semverguard.source.summarise import module
 from tests.support import pyproject, run
 
 HATCH = '[build-system]\nbuild-backend = "hatchling.build"\n[tool.hatch.build]\n'
@@ -71,7 +73,7 @@ LOADS = {"lib/__init__.py": "import lib._a\ndef f(): ...", "lib/_a.py": "from ._
 def test_a_syntax_error_in_a_private_module_that_is_loaded(repo):
     result = checked(repo, LOADS | {"lib/_b.py": "g = 1"}, {"lib/_b.py": "\ndef g() ..."})
     assert result.code == 2
-    assert result.err.startswith("lib/_b.py:2: (in working tree) cannot be parsed")
+    assert result.err.startswith("lib/_b.py:2: (in HEAD) cannot be parsed")
 
 
 def test_the_release_that_mends_it_is_compared(repo):
@@ -112,3 +114,16 @@ def test_python_that_the_build_compiles(repo, files, is_broken):
     fast = {"lib/__init__.py": "from ._fast import N", "lib/_fast.py": "N = 3"}
     result = checked(repo, fast | files, {"lib/_fast.py": NEEDS_CYTHON})
     assert (("import-broken", "lib") in rules(result)) is is_broken
+
+
+def test_running_out_of_memory_is_named_and_not_remembered(repo, monkeypatch):
+    def exhausted(context):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(module, "_summarise", exhausted)
+        patch.setattr(limits, "_MEMORY_PER_BYTE", 2**55)
+        result = checked(repo, {"lib/__init__.py": "SHORT_OF_MEMORY = 1"}, {})
+    assert result.code == 2
+    assert result.err.startswith("lib/__init__.py: ran out of memory")
+    assert repo.run("diff", "v1.0.0", "HEAD").code == 0
