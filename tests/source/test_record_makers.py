@@ -11,6 +11,7 @@ import re
 import sys
 import types
 import warnings
+import weakref
 from contextlib import suppress
 
 import attrs
@@ -111,6 +112,7 @@ def really(cls):
         "keywords": sorted(keywords),
         "required": sorted({_field(keyword) for keyword in keywords if keywords[keyword]}),
         "hashable": works(hash, instance),
+        "layout": (hasattr(instance, "__dict__"), works(weakref.ref, instance)),
         "ordered": works(lambda: instance < instance),
         "match_args": getattr(cls, "__match_args__", ()),
         "writable": {
@@ -127,6 +129,7 @@ def as_read(scope, fields):
         "keywords": sorted({*(p.name for p in parameters), *constructor.shims}),
         "required": sorted(_field(p.name) for p in parameters if p.is_required),
         "hashable": scope.hashable,
+        "layout": (scope.has_dict, scope.has_weakref),
         "ordered": "__lt__" in scope.members or scope.form is Form.NAMED_TUPLE,
         "match_args": scope.match_args or (),
         "writable": {name: getattr(scope.members.get(name), "writable", None) for name in fields},
@@ -146,6 +149,8 @@ def mismatches(maker, seed, module):
         for hidden in re.findall(r"^    (\w+)(?: = 1$|: ClassVar|: Final)", source, re.M):
             truth["writable"].pop(hidden, None)
         read = as_read(surface[f"lib.{name}"], truth["writable"])
+        if maker in (written.PYDANTIC, written.PYDANTIC_1):
+            del read["layout"], truth["layout"]  # A model's is not read.
         if read != truth:
             yield source, name, read, truth
 

@@ -41,7 +41,7 @@ DATACLASSES = Maker(
     "from dataclasses import field",
     ("@dataclass({o})", "@dataclass({o})", "@dataclasses.dataclass({o})", "@dataclass", ""),
     (*_PLAIN, *["{n}: int = field({o})"] * 4, "{n}: InitVar[int]", "{n}: InitVar[int] = 1"),
-    _flags("init eq order frozen unsafe_hash kw_only match_args slots"),
+    _flags("init eq order frozen unsafe_hash kw_only match_args slots weakref_slot"),
     _flags("init kw_only")
     | {"default": ("1", "MISSING"), "default_factory": ("int", "dataclasses.MISSING")},
     extras=(*_METHODS, "_: KW_ONLY", "_: KW_ONLY"),
@@ -54,7 +54,7 @@ _ATTRS_FIELD = _flags("init kw_only") | {
     "on_setattr": ("setters.frozen", "setters.NO_OP", "[setters.validate, setters.frozen]", "None"),
 }
 _ATTRS_CLASS = _flags("init eq order frozen unsafe_hash kw_only match_args slots auto_attribs")
-_ATTRS_CLASS |= _flags("auto_detect")
+_ATTRS_CLASS |= _flags("auto_detect weakref_slot")
 _ATTRS_CLASS["on_setattr"] = ("setters.frozen", "setters.validate", "setters.pipe(setters.frozen)")
 _DEFAULT_METHOD = "\n    @{n}.default\n    def _make_{n}(self): return 1"
 
@@ -97,7 +97,7 @@ MSGSPEC = Maker(
     "import msgspec\nfrom msgspec import NODEFAULT, UNSET, Struct, field",
     (),
     (*_PLAIN, *["{n}: int = field({o})"] * 3, "{n}: int = UNSET", "{n}: int = NODEFAULT"),
-    _flags("eq order frozen kw_only") | {"rename": ("'upper'",)},
+    _flags("eq order frozen kw_only dict weakref") | {"rename": ("'upper'",)},
     {"default": ("1", "NODEFAULT"), "default_factory": ("int", "NODEFAULT"), "name": ("'{n}_x'",)},
     base="Struct",
     extras=_METHODS,

@@ -88,6 +88,7 @@ def _record(cls: ClassView, maker: str, options: Options) -> Record:
         order=order,
         hashable=hashable,
         match_args=fields.match_args(cls, whole, options),
+        slots=fields.slots_by(options, by_default=not is_classic, with_weakref=True),
     )
 
 

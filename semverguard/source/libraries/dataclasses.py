@@ -13,6 +13,7 @@ from semverguard.source.libraries.protocol import (
     Library,
     Options,
     Record,
+    Slots,
     flag,
     matches,
 )
@@ -91,7 +92,14 @@ def dataclass_record(
         hashable=None if "__hash__" in cls.attributes else hashable,
         match_args=fields.match_args(cls, whole, options),
         options=options,
+        slots=fields.slots_by(options, False, False) if _is_standard(cls) else Slots(),
     )
+
+
+def _is_standard(cls: ClassView) -> bool:
+    """A maker that only looks like a dataclass's has its own defaults for slots."""
+    steps = (step for decorator in cls.decorators for step in decorator.steps())
+    return any(step.origin.endswith("dataclasses.dataclass") for step in steps)
 
 
 def _field(attribute: Attribute, options: Options, keyword_only: bool) -> Field:

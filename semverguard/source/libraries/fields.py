@@ -15,6 +15,7 @@ from semverguard.source.libraries.protocol import (
     Field,
     Options,
     Record,
+    Slots,
     flag,
     matches,
 )
@@ -104,6 +105,22 @@ def parameter_of(
         default_in(options),
         attribute.annotation,
     )
+
+
+def slots_by(options: Options, by_default: bool, with_weakref: bool) -> Slots | None:
+    """What the options `slots` and `weakref_slot` come to, given their defaults."""
+    has_slots = known_flag(options, "slots", by_default)
+    if has_slots is None:
+        return Slots()
+    return Slots(False, known_flag(options, "weakref_slot", with_weakref)) if has_slots else None
+
+
+def known_flag(options: Options, name: str, default: bool) -> bool | None:
+    """None where it is computed, or may be among options that are spread."""
+    if name not in options:
+        return None if "**" in options else default
+    known = options[name].plain
+    return bool(known.value) if known else None
 
 
 def ancestor_records(cls: ClassView) -> list[Record]:

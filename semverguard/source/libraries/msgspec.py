@@ -10,12 +10,15 @@ from semverguard.source.libraries.protocol import (
     Library,
     Project,
     Record,
+    Slots,
     flag,
     matches,
 )
 
 _STRUCT = frozenset({"msgspec.Struct", "msgspec.*.Struct"})
 _MEMBERS = {CONSTRUCTOR: Member(Kind.UNKNOWN)}  # Its comparisons work only as the options say.
+_MEMBERS |= dict.fromkeys(("__copy__", "__replace__", "__rich_repr__"), Member(Kind.UNKNOWN))
+_BASE = Scope(Form.CLASS, _MEMBERS, has_dict=False, has_weakref=False)
 _OVERRIDES = (CONSTRUCTOR, "__hash__", "__eq__", *ORDERING)
 
 
@@ -24,7 +27,7 @@ class Msgspec(Library):
     unset = frozenset({"*.NODEFAULT"})
 
     def base(self, origin: str, project: Project) -> Scope | None:
-        return Scope(Form.CLASS, _MEMBERS) if matches(origin, _STRUCT) else None
+        return _BASE if matches(origin, _STRUCT) else None
 
     def record(self, cls: ClassView) -> Record | None:
         bases = [base for base in cls.foreign if not is_stdlib(base)]
@@ -58,6 +61,7 @@ class Msgspec(Library):
             is_model=True,
             switched_off=tuple(name for name in unused if name not in written),
             options=options,
+            slots=Slots(*(fields.known_flag(options, name, False) for name in ("dict", "weakref"))),
         )
 
 

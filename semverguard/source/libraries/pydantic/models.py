@@ -40,12 +40,14 @@ _ROOTS = {1: "pydantic.v1.BaseModel", 2: "pydantic.BaseModel"}
 _MEMBERS = """
     construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json validate
     update_forward_refs __eq__ __iter__ __class_getitem__ __init__
+    __get_validators__ __pretty__ __rich_repr__ __repr_args__ __repr_name__ __repr_str__
 """
 _MEMBERS_OF_2 = """
     model_computed_fields model_config model_construct model_copy model_dump model_dump_json
     model_extra model_fields model_fields_set model_json_schema model_parametrized_name
     model_post_init model_rebuild model_validate model_validate_json model_validate_strings
-    settings_customise_sources
+    settings_customise_sources __copy__ __deepcopy__ __replace__ __pydantic_init_subclass__
+    __get_pydantic_core_schema__ __get_pydantic_json_schema__ __pydantic_on_complete__
 """
 
 
