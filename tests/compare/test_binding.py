@@ -3,6 +3,8 @@
 import inspect
 import random
 
+import pytest
+
 from semverguard.compare.binding import Rebinding
 from semverguard.compare.outcomes import Status
 from semverguard.model.api import Parameter, ParameterKind, Signature
@@ -62,3 +64,33 @@ def test_a_call_breaks_if_it_now_raises_and_not_if_it_is_received_as_before():
                 alike += 1
                 assert not breaks, case
     assert min(raised, alike) > 100
+
+
+def test_every_outcome_is_put_into_words():
+    dice, rules = random.Random(7), set()
+    for _ in range(3000):
+        old, new = _signature(_function(dice)), _signature(_function(dice))
+        keywords = tuple(dice.sample("abcd", dice.randint(0, 2)))
+        call = Call(("_",) * dice.randint(0, 3), keywords)
+        for outcome in Rebinding(old, new, (), call).outcomes():
+            assert "None" not in str(outcome.said), (old, new, call)
+            assert (outcome.parameter is None) == (outcome.rule is None), (old, new, call)
+            rules.add(outcome.rule)
+    assert len(rules) > 8
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "call", "rule", "raises"),
+    [
+        ("a, b", "a, *rest", Call(("_", "_")), "parameter-absorbed", None),
+        ("a, b", "a, *rest, b", Call(("_", "_")), "parameter-kind-narrowed", TypeError),
+        ("a, *rest", "a, b=0", Call(("_", "_")), None, None),
+        ("*rest, a=0", "a=0, *rest", Call(("_",), ("a",)), "parameter-moved", TypeError),
+        # The doubt about the first argument gives way to the break in the second.
+        ("cache=0, b=0, c=0", "debug=0, c=0, b=0", Call(("_", "_")), "parameter-moved", None),
+    ],
+)
+def test_first_outcome(old, new, call, rule, raises):
+    old, new = (_signature(eval(f"lambda {each}: ...")) for each in (old, new))
+    outcomes = [(each.rule, each.raises) for each in Rebinding(old, new, (), call).outcomes()]
+    assert outcomes[:1] == ([(rule, raises)] if rule else [])
