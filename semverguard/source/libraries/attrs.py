@@ -61,6 +61,7 @@ def _record(cls: ClassView, maker: str, options: Options) -> Record:
     is_classic, keyword_only = maker in _CLASSIC, option("kw_only", False)
     own = {each.name: _field(each, keyword_only) for each in _declared(cls, maker, options)}
     whole = _with_inherited(cls, own, by_mro=option("collect_by_mro", not is_classic))
+    # Since attrs 25.4, `define(kw_only=True)` leaves the inherited fields alone.
     if keyword_only and option("force_kw_only", is_classic):
         whole = {name: _as_keyword_only(field) for name, field in whole.items()}
         own = {name: whole[name] for name in own}

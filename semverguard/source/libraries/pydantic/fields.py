@@ -1,4 +1,10 @@
-"""The fields of pydantic's classes, and the keywords that each one takes."""
+"""The fields of pydantic's classes, and the keywords that each one takes.
+
+A `Field()` may stand in an alias of `Annotated`, under a name of its own, or in a helper that only
+returns it. The keywords are a field's aliases, each of an `AliasChoices`, the first key of an
+`AliasPath`, and what an `alias_generator` makes, which is taken by its name, such as `to_camel`.
+A field whose only alias is no identifier, such as "content-type", is taken under its own name.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,10 @@
-"""pydantic's models, settings and dataclasses."""
+"""pydantic's models, settings and dataclasses.
+
+`Config` and `model_config` may be respelled, except that `Config` is lost with pydantic 1. A model
+that kept unknown keywords, and now forbids them, loses its `**extra`. A class under a dependency's
+is known for a model by the `Field()`, `ConfigDict()` or validators in its body. Its constructor is
+unknown, but a field that a call must now pass is a break.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import cache, partial

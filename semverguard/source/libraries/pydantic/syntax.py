@@ -1,4 +1,8 @@
-"""What a model's validators of the raw input do to the keywords of its constructor."""
+"""What a model's validators of the raw input do to the keywords of its constructor.
+
+One that looks at aliases counts as `populate_by_name`. One that pops a key, and stores it under
+another, keeps that keyword. A field that it only fills in need not be passed.
+"""
 
 import ast
 from collections import Counter
