@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from semverguard.project.files import Project
+from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.project.selection import is_accessory, join, normal, table, texts
 from semverguard.trees.tree import NATIVE_SOURCES, Tree
 
@@ -37,13 +37,13 @@ def extensions_of(tree: Tree) -> tuple[Extension, ...]:
     if project.is_wheel or not has_native_code(tree):
         return ()
     found = [*_in_pyproject(project), *_of_maturin(project)]
-    for path in tree.paths:
+    for path in own_files(tree, (*_SCRIPTS, "meson.build", "CMakeLists.txt")):
         name = path.rpartition("/")[2]
         if path in _SCRIPTS:
             found += _in_script(project, path)
-        elif name == "meson.build" and not serves_the_project(path):
+        elif name == "meson.build":
             found += _in_meson(project, path)
-        elif name == "CMakeLists.txt" and not serves_the_project(path):
+        elif name == "CMakeLists.txt":
             found += _in_cmake(project, path)
     return tuple(found)
 
@@ -59,9 +59,23 @@ def can_compile(project: Project) -> bool:
     return any(name in paths for name in (*_SCRIPTS, "meson.build", "CMakeLists.txt"))
 
 
+def own_files(tree: Tree, suffixes: tuple[str, ...]) -> list[str]:
+    """But for those of its tests, docs and examples, and of the Python projects that it vendors."""
+    homes = (path.rpartition("/") for path in tree.paths if path.endswith(PROJECT_FILES))
+    vendored = tuple(
+        f"{folder}/"
+        for folder, _, name in homes
+        if folder and name in PROJECT_FILES
+        if f"{folder}/__init__.py" not in tree.paths and f"{folder}/Cargo.toml" not in tree.paths
+    )
+    paths = (path for path in tree.paths if path.endswith(suffixes))
+    return [path for path in paths if not (path.startswith(vendored) or serves_the_project(path))]
+
+
 def serves_the_project(path: str) -> bool:
     """Whether a file is among the tests, docs or examples."""
     folders = path.split("/")[:-1] or [""]
+    folders = [name.lstrip("_") for name in folders]
     return is_accessory(folders[0]) or not {"tests", "test", "benches", "examples"}.isdisjoint(
         folders
     )

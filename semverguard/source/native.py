@@ -25,7 +25,7 @@ _CYTHON_PROSE = re.compile(
     re.S | re.M,
 )
 _VERSION = re.compile(rb"""(["'])\d+(?:\.\d+)+[\w.+-]*\1""")  # Each release may write its own.
-_INCLUDE = re.compile(rb"""(?m)^[ \t]*(?:[#%][ \t]*)?include[ \t]*["'<]([^"'>\n]+)""")
+_INCLUDE = re.compile(rb"""include[ \t]*["'<]([^"'>\n]+)""")
 _CIMPORT = re.compile(rb"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?cimport[ \t]+(\([^()]*\)|[^\n]+)")
 _ENTRY = re.compile(
     rb"\bPyInit_(\w+)\s*\([^;{()]*\)\s*\{|\b(?:PYBIND11|NB|BOOST_PYTHON)_MODULE\s*\(\s*(\w+)"
@@ -50,7 +50,8 @@ def summarise(path: str, content: bytes) -> NativeFile:
         dotted = [source, *(source + b"." + name for name in re.findall(rb"[\w.]+", names))]
         stems = (name.decode().strip(".").replace(".", "/") for name in dotted if name.strip(b"."))
         includes += (stem + end for stem in stems for end in (".pxd", "/__init__.pxd"))
-    modules = [b"".join(found).decode() for found in _ENTRY.findall(code)]
+    may_define = b"PyInit_" in code or b"_MODULE" in code  # Spares most files a slow search.
+    modules = [b"".join(found).decode() for found in _ENTRY.findall(code)] if may_define else []
     return NativeFile(digest, list(dict.fromkeys(includes)), modules)
 
 

@@ -143,6 +143,15 @@ def test_a_private_module_counts_where_public_names_come_from_it(repo, source, f
     assert after(repo, INIT | build | files | {source: "a"}, {source: "b"}) == expected
 
 
+def test_the_extensions_of_a_vendored_project_are_not_ours(repo):
+    vendored = {
+        "third/setup.py": "",
+        "third/meson.build": MESON.format("'a.c'"),
+        "third/a.c": ENTRY,
+    }
+    assert after(repo, INIT | setup("") | vendored, {"third/a.c": ENTRY + "int more;"}) == []
+
+
 def test_a_stub_is_read_in_its_place(repo):
     assert after(repo, INIT | CYTHON | {"lib/tree.pyi": ""}, {"lib/node.pxi": ""}) == []
 
