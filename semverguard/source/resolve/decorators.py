@@ -121,6 +121,11 @@ def _marked(name: str, decorator: Call, member: Member, wrapping: Wrapping | Non
         member = replace(member, deprecation=message)
     elif conventions.KEEPS_OLD_CALLS.search(name) and not only_hands_on:
         member = replace(member, shims=tuple(sorted({*member.shims, *_shims(name, decorator)})))
+        if conventions.DEPRECATES.search(name) and member.signature:
+            # It warns of the keywords that the function itself no longer takes.
+            former = _shims(name, decorator) - {"*", *(p.name for p in member.signature.parameters)}
+            marks = dict.fromkeys(former, "") | dict(member.deprecated_parameters)
+            member = replace(member, deprecated_parameters=tuple(sorted(marks.items())))
     style = conventions.CALL_STYLES.get(name)
     return replace(member, style=style) if style else member
 
