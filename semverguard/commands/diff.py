@@ -58,6 +58,12 @@ def compare_sides(request: Request, old: Side | None, new: Side) -> Compared:
         comparison = _with_missed(
             comparison, _compared(request, [old, new], reading.besides), reading
         )
+    if request.monorepo or request.members:
+        from semverguard.releases.sibling_breaks import with_sibling_breaks
+
+        comparison = with_sibling_breaks(
+            comparison, request, [old, new], reading.besides or reading
+        )
     if request.options.confirm and len((reading.besides or reading).sources) < 2:
         new.warnings.append("--confirm has no effect: it needs Python source on both sides.")
     return Compared(old, new, reading, without_built_modules(comparison, old, new))
