@@ -24,10 +24,14 @@ class Imported:
         packages: Collection[str],
         modules: Collection[str],
         python: Path,
-        dependencies: Sequence[Path] = (),
+        dependencies: Sequence[Path],
+        answers: dict[str, Answer],
     ) -> None:
-        """`packages` are those of either side, and `modules` the public ones of this side."""
-        self._python = python
+        """`packages` are those of either side, and `modules` the public ones of this side.
+
+        `answers` keeps what this release has answered, since a pull request's check asks again.
+        """
+        self._python, self._answers = python, answers
         self._request = {
             "packages": [name for name in packages if name in modules],
             "folders": [str(folder)],
@@ -60,5 +64,9 @@ class Imported:
             return {}
 
     def _ask(self, more: Mapping[str, object]) -> Answer:
-        environment = {key: value for key, value in os.environ.items() if key in _PASSED_ON}
-        return ask_child({**self._request, **more}, self._python, TIME_LIMIT, environment)
+        request = {**self._request, **more}
+        key = ascii({**request, "folders": None})
+        if key not in self._answers:
+            environment = {name: os.environ[name] for name in _PASSED_ON.intersection(os.environ)}
+            self._answers[key] = ask_child(request, self._python, TIME_LIMIT, environment)
+        return self._answers[key]

@@ -61,11 +61,13 @@ def _imported(
             _lay_out(side, found, folder)
         python, dependencies = request.interpreter, request.environment
 
-        def load(folder: Path, modules: list[str]) -> Imported:
-            return Imported(folder, packages, modules, python, dependencies)
+        def load(side: Side, folder: Path, modules: list[str]) -> Imported:
+            key = (side.label, side.tree.prefix, side.place)
+            answers = request.readers.imported.setdefault(key, {})
+            return Imported(folder, packages, modules, python, dependencies, answers)
 
         with ThreadPoolExecutor() as pool:
-            loaded = list(pool.map(load, folders, public))
+            loaded = list(pool.map(load, sides, folders, public))
         yield [
             ImportedSide(
                 side.label, source.against(each.api), each, _is_unbuilt(side, source, each)

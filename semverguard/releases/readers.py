@@ -1,6 +1,6 @@
 """The readers of one run, and the comparison of what they yield."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from semverguard.model.facts import Comparison
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import GoldenReader
+    from semverguard.live.process import Answer
     from semverguard.settle.answers import Settler
     from semverguard.source.importable import Source
     from semverguard.source.reader import SourceReader
@@ -23,6 +24,7 @@ class Readers:
     def __init__(self, cache: bool = True, progress: Progress | None = None) -> None:
         self.has_cache = cache
         self.progress = progress
+        self.imported: dict[Hashable, dict[str, Answer]] = {}  # For each side, under --confirm.
 
     @cached_property
     def goldens(self) -> "GoldenReader":
