@@ -46,10 +46,14 @@ def holds_tests(module: Module) -> bool:
     return False
 
 
-def registered_in(module: Module) -> list[str]:
-    """The names that it makes submodules of its own, through `sys.modules`."""
-    keys = (key.rpartition(".") for key in module.summary.registered)
-    return [name for parent, _, name in keys if parent in ("", module.name) and name]
+def registered_in(module: Module, names: Names) -> list[str]:
+    """The names that it, or a package above it, makes its submodules through `sys.modules`."""
+    keys = (
+        (each.name + key if key.startswith(".") else key).rpartition(".")
+        for each in (module, *names.packages_above(module))
+        for key in each.summary.registered
+    )
+    return [name for parent, _, name in keys if parent == module.name and name]
 
 
 class Exports:
@@ -79,7 +83,7 @@ class Exports:
         listed = self._names.stars.listed(module)
         if module.stub and not (listed and listed.complete):
             yield from self.public_names(module.stub)
-        yield from (name for name in registered_in(module) if name[0] != "_")
+        yield from (name for name in registered_in(module, self._names) if name[0] != "_")
 
     def bound_names(self, module: Module) -> Iterator[str]:
         yield from module.summary.names

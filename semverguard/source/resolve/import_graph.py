@@ -152,7 +152,11 @@ class ImportGraph:
             summary = module.summary
             # With only a stub for its `__init__`, it may be a namespace that others share.
             is_dynamic = summary.open_because or "__path__" in summary.names or module.is_stub
-            if registered_in(module) or is_dynamic or not (module.is_package or package == parent):
+            if (
+                registered_in(module, self._names)
+                or is_dynamic
+                or not (module.is_package or package == parent)
+            ):
                 return None
         if parent in self._names.modules and not self._names.modules[parent].is_package:
             return None  # Only a trick gives a module submodules.

@@ -117,8 +117,8 @@ class Names:
             yield self.modules[name]
 
     def attached(self, module: Module, name: str) -> Target | None:
-        """What a package above the module assigns to it, as in `utils.config = config`."""
-        for package in self.packages_above(module):
+        """What it, or a package above, assigns to it, as in `utils.config = config`."""
+        for package in (module, *self.packages_above(module)):
             for owner, definition in package.summary.attachments.get(name, ()):
                 if self.find(Site(package, definition.at), owner) is module:
                     return self.follow(package, name, definition)

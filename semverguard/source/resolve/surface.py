@@ -231,7 +231,7 @@ class SurfaceBuilder:
         member = self._members.of(target, False, where)
         if isinstance(target, Module):
             has_file = f"{module.name}.{name}" in self._names.modules
-            is_real = has_file or name in registered_in(module)
+            is_real = has_file or name in registered_in(module, self._names)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
             return replace(member, role=role, deprecation=target.summary.deprecation)
         served = self._names.served(module, name)

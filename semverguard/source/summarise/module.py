@@ -23,7 +23,8 @@ from semverguard.source.summarise.deprecation import deprecation_in
 from semverguard.source.summarise.dunder_getattr import installs_getattr
 from semverguard.source.summarise.functions import Reading, instance_use
 from semverguard.source.summarise.imports import imports_run_by
-from semverguard.source.summarise.literals import Known, evaluate, tables_of_names
+from semverguard.source.summarise.literals import Known, tables_of_names
+from semverguard.source.summarise.module_aliases import Registration, Registry
 from semverguard.source.summarise.name_tests import factory_tests
 from semverguard.source.summarise.summary import (
     Call,
@@ -137,12 +138,17 @@ class _ModuleBlock(Block):
         self.calls: dict[str, tuple[str, ...]] = {}
         self.namings: list[Definition] = []
         self.registered: list[str] = []
+        may_register = b"modules" in context.source
+        self._registry = Registry(self.latest, context.constants.get) if may_register else None
         self._own_names: dict[str, ast.stmt] = {}  # Each is assigned `sys.modules[__name__]`.
         self.attached: DunderGetattr | None = None
         self.factory: ast.Call | None = None  # The call that makes `__getattr__`.
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
     def statement(self, node: ast.stmt) -> None:
+        if self._registry and isinstance(node, ast.Assign | ast.Expr | ast.For):
+            for registration in self._registry.registered_by(node):
+                self._register(registration, node.lineno)
         if isinstance(node, ast.ClassDef):
             define_class(node, self)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
@@ -194,8 +200,6 @@ class _ModuleBlock(Block):
             case ast.Attribute(ast.Attribute(ast.Name(name), "__new__"), "__defaults__"):
                 if isinstance(cls := self.latest(name), Class):
                     set_defaults(cls, node, self.expressions)
-            case ast.Subscript(table, key) if dotted(table) == "sys.modules" and dotted(node):
-                self._register(key, node)
             case ast.Subscript(ast.Call(ast.Name(table), []), ast.Constant(str(name))) if (
                 table.strip("_") in ("globals", "locals", "vars") and name.isidentifier()
             ):
@@ -215,14 +219,23 @@ class _ModuleBlock(Block):
                 self.attached = next(filter(None, served), DunderGetattr(opaque=1))
         return super().assign(target, node)
 
-    def _register(self, key: ast.expr, node: ast.expr) -> None:
-        """`sys.modules[__name__ + ".old"] = new` keeps a submodule importable."""
-        own = {"__name__": Known(""), "__package__": Known("")}
-        known = evaluate(key, lambda name: own.get(name) or self.context.constants.get(name))
-        if known and isinstance(known.value, str) and "." in known.value:
-            self.registered.append(known.value)
-            if (name := known.value.rpartition(".")[2]) not in self.names:
-                self.bind(name, Reference(dotted(node)), node.lineno).standing = Standing.INCIDENTAL
+    def _register(self, registration: Registration, line: int) -> None:
+        key, module = registration
+        parent, dot, name = key.rpartition(".")
+        if not key:  # It puts another module in its own place, and so has that one's names.
+            other = self.latest(module.name) if isinstance(module, Reference) else module
+            if isinstance(other, Import):
+                path = ".".join(filter(None, (other.module.lstrip("."), other.name)))
+                level = len(other.module) - len(other.module.lstrip("."))
+                star = ast.alias("*", lineno=line)
+                self.statement(ast.ImportFrom(path, [star], level, lineno=line))
+        elif dot:
+            self.registered.append(key)
+            # The parent may be this package, or one further down.
+            owner, at = f"_parent_of_{name}", next(self.context.order)
+            self.bind(owner, Import(parent or "."), line).standing = Standing.INCIDENTAL
+            definition = Definition(module, at + 2, line, Standing.INCIDENTAL)
+            self.attachments.setdefault(name, []).append((owner, definition))
 
     def _export_members(self, loop: ast.For) -> None:
         """`setattr(module, item.name, item.value)`, for each item of some enums of this module."""
