@@ -223,7 +223,8 @@ def _about_one(group: list[Finding]) -> tuple[Line, list[Line]]:
     ]
     line: Line = [sentences.subject(first)]
     if len(clauses) > _MAX_CLAUSES:
-        return [*line, " changed"], clauses
+        are_requirements = all(each.rule == Rule.REQUIREMENT_CHANGED for each in group)
+        return [*line, " changed its requirements" if are_requirements else " changed"], clauses
     for index, clause in enumerate(clauses):
         line += ["; " if index else sentences.after_subject(first), *clause]
     return line, []

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from semverguard import load_policy
+from semverguard.changelog.entries import entries_by_section
 from semverguard.impact.analysis import analyse
 from semverguard.impact.library import main_releases
 from semverguard.impact.sources import read_source
@@ -14,6 +15,7 @@ from semverguard.policy.classify import classify
 from semverguard.source.install.new_syntax import syntax_needs
 from semverguard.source.install.standard_library import first_minor
 from tests.cases import READERS, Case, reading_of
+from tests.changelog.support import diff_of
 
 INIT = "lib/__init__.py"
 
@@ -68,6 +70,15 @@ def test_a_module_may_serve_an_extra_but_not_one_for_developers():
     assert imports_lost(old, project(more=tools) | net) == broken
     nothing_else = net | {INIT: ""}
     assert imports_lost(old | nothing_else, project(more=NET) | nothing_else) == broken
+
+
+def test_an_extra_that_stays_drops_what_its_module_imports():
+    net = {"lib/net.py": "import wire\ndef send(): ..."}
+    old = project(more=NET) | net
+    for left, rule in [("", Rule.IMPORT_BROKEN), ('"glue"', Rule.UNVERIFIABLE)]:
+        new = project(more=NET.replace('"wire"', left)) | net
+        assert imports_lost(old, new) == {"lib.net": rule}
+    assert imports_lost(old, project("wire", more=NET.replace('"wire"', "")) | net) == {}
 
 
 @pytest.mark.parametrize(
@@ -216,9 +227,17 @@ def test_impact_finds_the_witness(old, new, status):
 
 
 def test_each_change_to_a_requirement_has_its_sentence():
-    old, new = project("wire", "glue", "tape>=1"), project("paint>=0.4", "tape>=2", more=NET)
-    causes = reading(old, new).compared(READERS).causes
-    assert {str(c[0].fact.said) for c in causes if c[0].fact.rule is Rule.REQUIREMENT_CHANGED} == {
+    old, new = (
+        project("wire", "glue", "tape>=1", more=NET),
+        project("paint>=0.4", "tape>=2", more=NET),
+    )
+    sections, _ = entries_by_section(diff_of(old, new), {})
+    [entry] = sections["Changed"]
+    heading, *details = (
+        "".join(getattr(p, "text", p) for p in line) for line in (entry.text, *entry.details)
+    )
+    assert heading == "lib changed its requirements."
+    assert set(details) == {
         "no longer requires glue",
         "now requires paint>=0.4",
         "now requires tape>=2 in place of tape>=1",

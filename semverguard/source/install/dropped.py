@@ -17,7 +17,13 @@ def dropped_lacks(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
     was, now = old.listed.distribution, new.listed.distribution
     if was.requirements is None or now.requirements is None:
         return
-    before, after = by_name(was.requirements), by_name(now.requirements)
+    yield from _of_every_installation(old, new)
+    yield from _of_extras(old, new)
+
+
+def _of_every_installation(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
+    was, now = old.listed.distribution, new.listed.distribution
+    before, after = by_name(was.requirements or ()), by_name(now.requirements or ())
     earlier = machines(old.listed.requires_python)
     shared = [each for each in machines(new.listed.requires_python) if each in earlier]
     declared = [*before, *after, *by_name((*was.optional, *now.optional))]
@@ -48,6 +54,33 @@ def dropped_lacks(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
                 target = module if is_known else module.partition(".")[0]
                 lack = Lack(importer, location, _package(name, target), unmet=dropped)
                 yield from ((each, lack) for each in needing)
+
+
+def _of_extras(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
+    """An extra stays, but nothing asks any more for a distribution that it held."""
+    was, now = old.listed.distribution, new.listed.distribution
+    declared = by_name((*(now.requirements or ()), *now.optional))
+    held = {
+        name: extra
+        for extra, texts in sorted(was.by_extra.items(), key=lambda item: -len(item[1]))
+        for name in by_name(texts)
+        if extra in now.by_extra and name not in declared
+    }
+    required = by_name(was.requirements or ())
+    for machine in machines(new.listed.requires_python)[:1]:
+        for name, extra in held.items():
+            if name in required or not is_imported(name, new, new.paths):
+                continue
+            if not ExtrasInUse(old, new).is_for_users(extra):
+                continue
+            lines = by_name((*(now.requirements or ()), *now.by_extra[extra])).values()
+            left = (line for each in lines for line in each if machine.installs(line, extra))
+            others = tuple(str(line).partition(";")[0] for line in left)
+            dropped = Dropped(name, True, others, *machine)
+            for importer, module, location in _foreign_imports(new):
+                if supplies(name, module) and not any(supplies(each, module) for each in declared):
+                    lack = Lack(importer, location, _package(name, module), unmet=dropped)
+                    yield from ((each, lack) for each in new.imports.needing(importer))
 
 
 def _foreign_imports(source: Source) -> Iterator[_Import]:

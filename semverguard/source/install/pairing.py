@@ -13,8 +13,11 @@ def with_installation(old: Source, new: Source, before: Api, after: Api) -> Api:
 
     Each question is asked only where the metadata, or a file that changed, raises it.
     """
+    if not any(scope.loading for scope in after.surfaces[""].values()):
+        return after  # Only a part was read, without its imports.
     lacks: dict[str, list[Lack]] = defaultdict(list)
-    if before.distribution.requirements != after.distribution.requirements:
+    was, now = before.distribution, after.distribution
+    if (was.requirements, was.optional) != (now.requirements, now.optional):
         from semverguard.source.install.dropped import dropped_lacks
 
         for module, lack in dropped_lacks(old, new):
