@@ -202,11 +202,8 @@ class SurfaceBuilder:
             if target and (is_api(target) or (listed and name in listed.names)):
                 members[name] = self._member(module, name, target)
         for name in self._exports.also_public(module):
-            if (
-                name not in members
-                and (target := self._names.attribute(module, name))
-                and is_api(target)
-            ):
+            target = self._names.attribute(module, name) or self._names.attached(module, name)
+            if name not in members and target and is_api(target):
                 member = self._member(module, name, target)
                 if name == VERSION:  # Only that it is there is promised.
                     member = Member(

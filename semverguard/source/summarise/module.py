@@ -232,9 +232,9 @@ class _ModuleBlock(Block):
         elif dot:
             self.registered.append(key)
             # The parent may be this package, or one further down.
-            owner, at = f"_parent_of_{name}", next(self.context.order)
+            owner = f"_parent_of_{name}"
             self.bind(owner, Import(parent or "."), line).standing = Standing.INCIDENTAL
-            definition = Definition(module, at + 2, line, Standing.INCIDENTAL)
+            definition = Definition(module, next(self.context.order), line, Standing.INCIDENTAL)
             self.attachments.setdefault(name, []).append((owner, definition))
 
     def _export_members(self, loop: ast.For) -> None:
