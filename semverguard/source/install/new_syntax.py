@@ -29,7 +29,7 @@ _NODE_HINTS = {
     14: rb"^[ \t]*except\*? +[\w.]+ *,|[ (=][rR]?[tT][rR]?['\"]",
     15: rb"^lazy |[\[({]\*\w.* for ",
 }
-_OPEN_FIELD = rb'[fF][rR]?"(?:""|(?:[^"\n{]|\{[^"\\\n}]*+\})*+\{)'
+_OPEN_FIELD = rb'[fF][rR]?"(?:""|(?>[^"\n{]|\{[^"\\\n}]*+\})*+\{)'
 _FSTRING_HINTS = {8: rb"=[!:}]", 12: _OPEN_FIELD + b"|" + _OPEN_FIELD.replace(b'"', b"'")}
 _TYPE_HINTS = {9: rb"(?:list|dict|set|tuple|type)\[", 10: rb"\|"}
 _REFUSAL_HINT = re.compile(
@@ -47,7 +47,7 @@ _BY_CLASS = {
 }
 _GENERICS = ("dict", "frozenset", "list", "set", "tuple", "type")
 _TYPES = (*_GENERICS, "bool", "bytes", "complex", "float", "int", "object", "str")
-_CLOSES_WITH = re.compile(rb"(?:[\s,]|#[^\n]*+)*+\)\s*:")
+_CLOSES_WITH = re.compile(rb"(?>[\s,]|#[^\n]*+)*+\)\s*:")
 
 
 def syntax_needs(text: bytes, floor: int, before: bytes = b"") -> list[Need]:
