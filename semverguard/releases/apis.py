@@ -85,10 +85,11 @@ def read_like(request: Request, side: Side) -> Api | None:
 def _paired(old: "Api | Source", new: "Api | Source", whole: bool) -> tuple[Api, Api]:
     """Each side, with what the other's public names have become in it."""
     before, after = (side if isinstance(side, Api) else side.listed for side in (old, new))
-    return (
-        old if isinstance(old, Api) else old.whole if whole else old.against(after, is_older=True),
-        new if isinstance(new, Api) else new.whole if whole else new.against(before),
-    )
+    if not isinstance(old, Api):
+        old = old.whole if whole else old.against(after, is_older=True)
+    if not isinstance(new, Api):
+        new = new.with_unread_of(before, new.whole if whole else new.against(before))
+    return old, new
 
 
 def from_source(sides: "Sequence[Api | Source]", whole: bool = False) -> Reading:

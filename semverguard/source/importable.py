@@ -13,6 +13,7 @@ from semverguard.source.depth import long_chains
 from semverguard.source.pythons import Python, leading_python
 from semverguard.source.summaries import Summaries
 from semverguard.source.summarise.summary import Summary
+from semverguard.source.unread import UnreadModules
 from semverguard.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -32,12 +33,13 @@ class Source:
         summaries: Summaries,
         unparsed: Mapping[str, SemverguardError],
         read_for: "Callable[[Python], Source | None]",
+        unread: UnreadModules,
     ) -> None:
         self.listed, self.tree, self.paths = listed, tree, paths
         self._new_builder, self._summaries = new_builder, summaries
         self.unparsed = unparsed  # By a module's name, or a stub's path.
         self._surface = listed.as_imported()
-        self._read_for = read_for
+        self._read_for, self._unread = read_for, unread
 
     def on_one_python(self, later: "Source") -> "tuple[Source, Source]":
         """Both sides, as a Python that both admit sees them. Else dead code would count."""
@@ -79,6 +81,15 @@ class Source:
                         name: None for name in twin.members if name not in scope.members
                     }
         return self._with(wanted, is_lenient=False)
+
+    def with_unread_of(self, older: Api, own: Api) -> Api:
+        """`own`, with the digests of the compiled modules that only `older` had no stub for."""
+        gained = {
+            name: self._unread.describe(name, module.shown_in)
+            for name, module in older.unread.items()
+            if name not in own.unread and name in self._unread.compiled
+        }
+        return replace(own, unread={**own.unread, **gained}) if gained else own
 
     @cached_property
     def whole(self) -> Api:

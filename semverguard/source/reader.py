@@ -329,6 +329,7 @@ class _TreeReader:
             self._summaries,
             unparsed,
             read_for,
+            self._unread,
         )
 
     @cached_property

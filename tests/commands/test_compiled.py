@@ -156,6 +156,11 @@ def test_a_stub_is_read_in_its_place(repo):
     assert after(repo, INIT | CYTHON | {"lib/tree.pyi": ""}, {"lib/node.pxi": ""}) == []
 
 
+@pytest.mark.parametrize(("edit", "expected"), [({}, []), ({"lib/node.pxi": ""}, ["lib.tree"])])
+def test_a_new_stub_does_not_show_what_the_old_side_had(repo, edit, expected):
+    assert after(repo, INIT | CYTHON, {"lib/tree.pyi": ""} | edit) == expected
+
+
 def test_sources_that_only_move(repo):
     files = INIT | CYTHON
     assert after(repo, files, dict.fromkeys(files) | {f"src/{p}": files[p] for p in files}) == []
