@@ -1,3 +1,3 @@
 """The version. Reading it from the installed metadata would add a quarter to the start-up time."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
