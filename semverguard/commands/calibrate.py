@@ -23,7 +23,9 @@ class Calibration(NamedTuple):
     preset: str
     is_calendar: bool
     page: str | None  # The one that promises the most names.
-    is_more_than_readme: bool
+    has_reference: bool
+    unguarded: list[str]  # The definitions in modules that the cap would free...
+    definitions: int  # ...and how many there are in all.
     replayed: int
     refused: int
     refused_with_cap: int
@@ -35,7 +37,7 @@ class Calibration(NamedTuple):
     @property
     def wants_cap(self) -> bool:
         helps = self.refused_with_cap < self.refused or self.replayed < _TELLING_HISTORY
-        return self.is_more_than_readme and helps
+        return self.has_reference and helps
 
 
 def calibrate(request: Request, progress: Progress | None = None) -> Calibration:
@@ -61,11 +63,14 @@ def calibrate(request: Request, progress: Progress | None = None) -> Calibration
         refused += 1
         freed += bool(places) and not any(is_documented for is_documented, _ in places)
     promises = promises_of(side, api)
+    unguarded, definitions = promises.unpromised() if promises else ([], 0)
     return Calibration(
         preset,
         is_calendar,
         promises.pages.most_common(1)[0][0] if promises else None,
-        bool(promises and promises.is_more_than_readme),
+        bool(promises and promises.has_reference),
+        unguarded,
+        definitions,
         len(reports),
         refused,
         refused - freed,

@@ -26,6 +26,8 @@ from semverguard.project.files import POLICY_FILE
 from semverguard.project.workspace import unlisted_projects
 from semverguard.releases.readers import Progress
 from semverguard.releases.request import Request
+from semverguard.render.plain import one_line
+from semverguard.wording import some
 
 _POLICY = """\
 # What each change to the public API costs. `semverguard explain` lists the rules.
@@ -121,18 +123,22 @@ def _fitted(surveys: list[Survey]) -> Iterator[str]:
     freed = refused - sum(fit.refused_with_cap for fit in fits)
     yield "# A change to a name that the docs do not have counts as a patch."
     if any(fit.wants_cap for fit in fits) and all(
-        fit.is_more_than_readme or not fit.page for fit in fits
+        fit.has_reference or not fit.page for fit in fits
     ):
         if freed:
             yield f"# Without it, {refused} of the last {replayed} releases would be refused,"
             yield f"# and {freed} of them for such names alone."
+        if unguarded := [name for fit in fits for name in fit.unguarded]:
+            total = sum(fit.definitions for fit in fits)
+            yield f"# It leaves {len(unguarded)} of {total} public definitions unguarded, such as"
+            yield f"# {one_line(some(unguarded, 3))}."
         yield "undocumented: patch"
     else:
-        has_docs = all(fit.is_more_than_readme for fit in fits)
+        has_docs = all(fit.has_reference for fit in fits)
         why = (
             "no recent release was refused for such names alone"
             if has_docs
-            else "no docs beyond a README were found"
+            else "the docs have no API reference"
         )
         yield f"# It is off, since {why}."
         yield "# undocumented: patch"

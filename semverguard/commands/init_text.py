@@ -1,5 +1,6 @@
 """What `init` found and wrote, for a terminal."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -88,16 +89,17 @@ def _tags(survey: Survey) -> str:
 
 
 def _replay(fit: Calibration) -> Iterator[str]:
-    found = (
-        f"found, with the most names in {fit.page}" if fit.is_more_than_readme else "only a README"
-    )
-    yield f"  docs      {found if fit.page else 'none found'}"
+    if fit.has_reference:
+        yield f"  docs      found, with the most names in {fit.page}"
+        yield from _unguarded(fit)
+    else:
+        yield f"  docs      {'found, but no API reference' if fit.page else 'none found'}"
     if fit.is_calendar:
         yield "  scheme    calendar versions"
     if fit.replayed:
         capped = (
             f", or {fit.refused_with_cap} with `undocumented: patch`"
-            if fit.page and fit.refused
+            if fit.has_reference and fit.refused
             else ""
         )
         releases = count(fit.replayed, "release")
@@ -112,6 +114,15 @@ def _replay(fit: Calibration) -> Iterator[str]:
             yield f"            for {names} names in {places}"
     if fit.incomplete:
         yield f"            {fit.incomplete} could not be checked in full, as `history` shows"
+
+
+def _unguarded(fit: Calibration) -> Iterator[str]:
+    if fit.unguarded:
+        share = f"{len(fit.unguarded)} of {count(fit.definitions, 'public definition')}"
+        modules = Counter(name.rpartition(".")[0] for name in fit.unguarded)
+        places = some([f"{module} ({size})" for module, size in modules.most_common()], 4)
+        yield f"            `undocumented: patch` leaves {share} unguarded,"
+        yield f"            in {places}"
 
 
 def _done(setup: Setup) -> Iterator[str]:

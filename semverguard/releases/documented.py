@@ -32,9 +32,9 @@ class Documentation:
 
 def promises_of(side: Side, api: Api) -> "Promises | None":
     if api.source not in side.promises:
-        from semverguard.project.docs.mentions import Mentions
         from semverguard.project.docs.pages import has_docs_folder, read_mentions
         from semverguard.project.docs.promises import Promises
+        from semverguard.project.docs.sources import Sources
         from semverguard.trees.committed import GitTree
 
         tree = side.tree
@@ -47,6 +47,7 @@ def promises_of(side: Side, api: Api) -> "Promises | None":
             )
             tree = top if has_docs_folder(top) else tree
         mentions = read_mentions(tree)
-        found = Promises(mentions, api) if mentions != Mentions() else None
+        has_any = mentions.rendered or mentions.dotted or mentions.words
+        found = Promises(mentions, api, Sources(side.tree)) if has_any else None
         side.promises[api.source] = found if found and found.pages else None
     return side.promises[api.source]

@@ -2,6 +2,7 @@ import pytest
 
 from semverguard.project.docs.pages import read_mentions
 from semverguard.project.docs.promises import Promises
+from semverguard.project.docs.sources import Sources
 from tests.cases import api_of, tree_of
 from tests.support import pyproject
 
@@ -22,10 +23,25 @@ CODE = {"lib/__init__.py": "", "lib/text.py": TEXT}
 DESCRIBED = "wrap Line Line.size Line.width"
 EVERYTHING = " ".join(NAMES)
 MODULE = ".. automodule:: lib.text\n"
+NOTEBOOK = (
+    '{"cells": [{"source": ["from lib.text import wrap\\n", "1"],'
+    ' "outputs": [{"text": "lib.text.Line"}]}]}'
+)
+QUARTODOC = """
+quartodoc:
+  package: lib
+  sections:
+    - title: Text
+      contents:
+        - text.pad_out
+        - name: text.Line
+format:
+  - wrap
+"""
 
 
 def promised(pages, code=CODE):
-    promises = Promises(read_mentions(tree_of(pages)), api_of(code))
+    promises = Promises(read_mentions(tree_of(pages)), api_of(code), Sources(tree_of(code)))
     return " ".join(name for name in NAMES if promises.of(f"lib.text.{name}"))
 
 
@@ -78,6 +94,13 @@ def test_a_page(page, expected, saved):
         ({"mkdocs.yml": "plugins:\n- api-autonav"}, DESCRIBED),
         ({"mkdocs.yml": "docs_dir: pages", "pages/a.md": "::: lib.text.wrap"}, "wrap"),
         ({"docs/changelog.rst": "``lib.text.wrap``", "CHANGES.md": "`lib.text.wrap`"}, ""),
+        ({"docs/changes.md": "::: warning\n`lib.text.wrap`"}, ""),
+        ({"docs/api/history.rst": ".. autofunction:: lib.text.wrap"}, "wrap"),
+        ({"docs/tour.ipynb": NOTEBOOK}, "wrap"),
+        ({"docs/damaged.ipynb": NOTEBOOK[:60]}, "wrap"),
+        ({"docs/.ipynb_checkpoints/tour.ipynb": NOTEBOOK}, ""),
+        ({"_quarto.yml": "", "tour.qmd": "```{python}\nlib.text.wrap()\n```"}, "wrap"),
+        ({"site/_quarto.yml": QUARTODOC}, "pad_out Line Line.size Line.width"),
         ({"README.md": "from lib.text import (\n    wrap,\n)"}, "wrap"),
     ],
 )
@@ -87,7 +110,73 @@ def test_settings_and_other_files(files, expected):
 
 def test_a_result_promises_what_can_be_read_from_it():
     code = CODE | {"lib/__init__.py": "from lib import text as _t\ndef split() -> _t.Line: ..."}
-    assert promised({"README.md": "import lib"}, code) == "Line Line.size Line.cache Line.width"
+    assert promised({"README.md": "import lib"}, code) == EVERYTHING.removeprefix("wrap pad_out ")
+
+
+def holds(pages, code, names):
+    promises = Promises(read_mentions(tree_of(pages)), api_of(code), Sources(tree_of(code)))
+    return " ".join(name for name in names.split() if promises.of(f"lib.m.{name}"))
+
+
+def by_function(code, names):
+    pages = {"docs/api.rst": ".. autofunction:: lib.m.f"}
+    return holds(pages, {"lib/__init__.py": "", "lib/m.py": code}, names)
+
+
+def test_a_result_needs_no_annotation():
+    code = "class A:\n    def close(self): ...\nclass B: ...\ndef f():\n    return A()"
+    assert by_function(code, "A A.close B") == "A A.close"
+
+
+def test_a_callback_is_given_its_parameters():
+    code = """
+from collections.abc import Callable
+class Event:
+    def stop(self): ...
+class Reply:
+    def send(self): ...
+def f(handler: Callable[[Event], Reply]): ...
+"""
+    assert by_function(code, "Event Event.stop Reply Reply.send") == "Event Event.stop Reply"
+
+
+@pytest.mark.parametrize(("third", "expected"), [("_C", ""), ("C", "D")])
+def test_a_chain_of_signatures_ends_at_a_far_private_class(third, expected):
+    links = [("_A", "_B"), ("_B", third), (third, "D")]
+    code = "".join(f"class {a}:\n    def go(self) -> '{b}':\n        'Go.'\n" for a, b in links)
+    assert by_function(code + "class D: ...\ndef f() -> _A: ...", "D") == expected
+
+
+def test_a_documented_module_promises_what_it_lists():
+    code = "__all__ = ['f', 'g']\ndef f(): ...\ndef g(): ..."
+    assert by_function(code, "f g") == "f g"
+    page = ".. automodule:: lib.m\n   :members:\n   :exclude-members: g"
+    assert holds({"docs/api.rst": page}, {"lib/__init__.py": "", "lib/m.py": code}, "f g") == "f"
+
+
+def test_an_exported_base_does_not_promise_what_its_heirs_page_leaves_out():
+    code = {
+        "lib/__init__.py": "from lib.m import Base, Heir",
+        "lib/m.py": "class Base:\n    def run(self):\n        'Run.'\n    def step(self): ...\n"
+        "class Heir(Base): ...",
+    }
+    pages = {"docs/api.rst": ".. autoclass:: lib.Heir\n   :members:"}
+    assert holds(pages, code, "Heir.run Heir.step") == "Heir.run"
+
+
+@pytest.mark.parametrize(("changed", "code"), [("Shape", 1), ("Scratch", 0)])
+def test_users_may_derive_from_what_a_documented_function_takes(repo, changed, code):
+    classes = "".join(
+        f"class {name}(abc.ABC):\n    def area(self): ... # {name}\n"
+        for name in ("Shape", "Scratch")
+    )
+    old = f"import abc\n{classes}def f(shape: Shape): ..."
+    files = {"docs/api.rst": ".. autofunction:: lib.m.f", "semverguard.yaml": "undocumented: patch"}
+    repo.commit(files | {"lib/__init__.py": "", "lib/m.py": old} | pyproject("1.0.0"), "v1.0.0")
+    method = f"def area(self): ... # {changed}"
+    new = old.replace(method, f"@abc.abstractmethod\n    {method}")
+    repo.write({"lib/m.py": new} | pyproject("1.1.0"))
+    assert repo.run("check").code == code
 
 
 @pytest.fixture
@@ -109,8 +198,16 @@ def test_the_advice_names_the_cap_and_the_cap_lets_it_pass(documented):
 
 def test_init_fits_the_policy_to_the_history(documented):
     documented.commit({}, "v1.1.0")
-    assert "1 would have been refused, or 0 with" in documented.run("init").out
+    out = documented.run("init").out
+    assert "1 would have been refused, or 0 with" in out
+    assert "leaves 1 of 2 public definitions unguarded,\n            in lib.text (1)" in out
     assert "\nundocumented: patch\n" in (documented.path / "semverguard.yaml").read_text()
+
+
+def test_init_leaves_the_cap_off_where_the_docs_are_only_guides(repo):
+    repo.commit(CODE | {"docs/guide.md": "Call `lib.text.wrap`."} | pyproject("1.0.0"), "v1.0.0")
+    assert "found, but no API reference" in repo.run("init").out
+    assert "\n# undocumented: patch\n" in (repo.path / "semverguard.yaml").read_text()
 
 
 def test_explain_names_the_page(documented):

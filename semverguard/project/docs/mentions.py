@@ -15,6 +15,14 @@ class Members(Enum):
     ALL = auto()
 
 
+class Tool(Enum):
+    """What renders an entry's docstring."""
+
+    NONE = auto()  # The page has the whole text, or shows only a summary.
+    SPHINX = auto()
+    MKDOCSTRINGS = auto()
+
+
 class Rendered(NamedTuple):
     """An entry of an API reference. With no names, it is every module."""
 
@@ -24,6 +32,10 @@ class Rendered(NamedTuple):
     listed: tuple[str, ...] = ()  # Members that are shown in any case.
     is_hidden: Callable[[str], bool] | None = None
     has_submodules: bool = False
+    tool: Tool = Tool.NONE
+    has_inherited: bool = False
+    has_imported: bool = False
+    nested: Members | None = None  # What its members are shown with, where that differs.
 
 
 class Mentions(Struct):
@@ -33,3 +45,6 @@ class Mentions(Struct):
     dotted: dict[str, str] = {}  # With what the page's imports stand for.
     words: dict[str, str] = {}  # Names that stand alone, as code.
     attributes: dict[str, str] = {}  # Names after a dot.
+    # The settings, which also hold for the entries in docstrings.
+    defaults: dict[str, str] = {}  # Sphinx's options.
+    site: str = ""  # The text of those of MkDocs.

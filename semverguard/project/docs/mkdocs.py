@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
-from semverguard.project.docs.mentions import Members, Rendered
+from semverguard.project.docs.mentions import Members, Rendered, Tool
 
 SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 
@@ -37,15 +38,21 @@ def _rendered(names: tuple[str, ...], page: str, own: str, settings: str) -> Ren
         return str(option(key)).lower() in ("['true']", "['yes']")
 
     listed = option("members")
-    shows_all = listed is None or is_on("members") or listed == ["null"]
     members = Members.ALL if is_on("show_if_no_docstring") else Members.DESCRIBED
+    own_members = members if listed in (None, ["null"]) else Members.NONE
+    if is_on("members"):  # `members: true` shows all, with a docstring or not.
+        own_members = Members.ALL
     return Rendered(
         names,
         page,
-        members if shows_all else Members.NONE,
-        tuple(listed or ()),
-        _filtering(option("filters") or []),
+        own_members,
+        (*(listed or ()), *(option("inherited_members") or ())),
+        _filtering(tuple(option("filters") or ())),
         is_on("show_submodules"),
+        Tool.MKDOCSTRINGS,
+        has_inherited=is_on("inherited_members"),
+        has_imported=is_on("members"),
+        nested=members,
     )
 
 
@@ -56,10 +63,11 @@ def _option(text: str, key: str) -> list[str] | None:
     return found and list(map("".join, found))
 
 
-def _filtering(filters: list[str]) -> Callable[[str], bool]:
+@lru_cache(maxsize=64)  # Entries with the same options are equal, and so are rendered once.
+def _filtering(filters: tuple[str, ...]) -> Callable[[str], bool]:
     """The last filter that matches decides. Where all of them include, the rest is hidden."""
     rules = []
-    for text in filters if filters != ["public"] else ():
+    for text in filters if filters != ("public",) else ():
         with suppress(re.error):
             rules.append((re.compile(text.removeprefix("!")), text.startswith("!")))
     otherwise = bool(rules) and not any(hides for _, hides in rules)

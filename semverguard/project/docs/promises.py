@@ -1,25 +1,30 @@
 """From what the docs mention to the names of an API that they promise."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Role, Scope, is_private
+from semverguard.model.api import CONSTRUCTOR, Api, Form, Kind, Member, Role, Scope, is_private
 from semverguard.model.facts import Change
 from semverguard.model.rules import FOR_HEIRS, REMOVALS
-from semverguard.model.types import Named, head, parts
-from semverguard.project.docs.mentions import Members, Mentions, Rendered
+from semverguard.model.types import Listed, Named, Type, Union, head
+from semverguard.project.docs.mentions import Mentions
+from semverguard.project.docs.names import Name, Names, is_within
 from semverguard.project.docs.pages import is_readme
+from semverguard.project.docs.reference import Reference
+from semverguard.project.docs.sources import Sources
 
 _RECORDS = (Form.ENUM, Form.NAMED_TUPLE, Form.TYPED_DICT, Form.PROTO, Form.PROTOCOL)
+# Users reach `_Cursor` in `connect().cursor()`. Past that, a private class is the library's own.
+_PRIVATE_REACH = 2
 
 
 class How(Enum):
     RENDERED = auto()
     USED = auto()
-    EXPORTED = auto()  # By the top-level package.
+    EXPORTED = auto()  # By the top-level package, or in the `__all__` of a documented module.
     TAKEN = auto()  # By a documented function.
     GIVEN = auto()  # As a documented result or attribute.
 
@@ -30,38 +35,30 @@ _BY_SIGNATURE = (How.TAKEN, How.GIVEN)
 class Promise(NamedTuple):
     how: How
     source: str  # The page, the package, or the name whose signature has it.
-
-
-class _Name(NamedTuple):
-    path: str
-    member: Member | None  # A top-level package is no member.
+    depth: int = 0  # How many signatures lie between it and a name that the docs have.
 
 
 class Promises:
     """A promise holds for a definition, and so for each of its aliases."""
 
-    def __init__(self, mentions: Mentions, api: Api) -> None:
-        self._mentions, self._api = mentions, api
-        self._scopes = {
-            path: scope for each in api.surfaces.values() for path, scope in each.items()
-        }
+    def __init__(self, mentions: Mentions, api: Api, sources: Sources) -> None:
+        self._mentions, self._names = mentions, Names(api)
         self._promised: dict[str, Promise] = {}
-        self._followed: set[tuple[str, How]] = set()
-        self._opened: set[tuple[Scope, Members]] = set()
-        self._pending: deque[tuple[_Name, Promise]] = deque()
-        self._by_last: dict[str, list[_Name]] = defaultdict(list)
-        for path, scope in self._scopes.items():
-            for name, member in scope.members.items() if scope.form is Form.MODULE else ():
-                self._by_last[name].append(_Name(f"{path}.{name}", member))
-        for entry in mentions.rendered:
-            self._render(entry)
-        self._rendered = {scope for scope, _ in self._opened}
+        self._followed: dict[tuple[str, How], int] = {}  # The least depth so far.
+        self._pending: deque[tuple[Name, Promise]] = deque()
+        self._public = {self._names.key(n) for each in self._names.by_last.values() for n in each}
+        self.reference = Reference(mentions, self._names, sources)
+        # A page that renders a class has chosen among what that inherits, too.
+        self._bases = {base for s in self.reference.scopes for base in self._names.bases(s)}
+        for name, page in self.reference.shown.values():
+            self._add(name, Promise(How.RENDERED, page))
         self._add_uses()
         # How many names each page is the first to promise.
         self.pages = Counter(promise.source for promise in self._promised.values())
         if not self.pages:
             return
         self._add_exports()
+        self._add_listed()
         while self._pending:
             self._follow(*self._pending.popleft())
 
@@ -69,11 +66,30 @@ class Promises:
     def is_more_than_readme(self) -> bool:
         return not all(map(is_readme, self.pages))
 
+    @property
+    def has_reference(self) -> bool:
+        """Whether a page lists the API. Guides alone leave out much that is meant for users."""
+        return any(
+            not (self._names.is_module(name.path) or is_readme(page))
+            for name, page in self.reference.shown.values()
+        )
+
+    def unpromised(self) -> tuple[list[str], int]:
+        """The definitions in modules that have no promise, and how many there are in all."""
+        paths: dict[str, str] = {}
+        for name in (name for each in self._names.by_last.values() for name in each):
+            if name.member and name.member.kind is not Kind.MODULE:
+                key = self._names.key(name)
+                paths[key] = min(paths.get(key, name.path), name.path, key=len)
+        return sorted(path for key, path in paths.items() if key not in self._promised), len(paths)
+
     def covers(self, change: Change) -> bool:
         """Nobody derives from what they are only given, or calls what they only hand in."""
         promise, rule = self.of(change.symbol), change.fact.rule
+        if rule in FOR_HEIRS and self._is_taken(change.symbol.rpartition(".")[0]):
+            return True  # Users may derive from it, whichever member the change is to.
         if promise and promise.how is How.GIVEN and change.old:
-            return rule not in FOR_HEIRS
+            return rule not in FOR_HEIRS or self._is_taken(change.symbol)
         if promise and promise.how is How.TAKEN and change.old:
             return change.old.role is not Role.ABSTRACT or rule not in REMOVALS
         return promise is not None
@@ -81,159 +97,85 @@ class Promises:
     def of(self, symbol: str) -> Promise | None:
         holder, _, name = re.split(r"[(\[]", symbol)[0].rpartition(".")
         symbol = f"{holder}.{name}".lstrip(".")  # What is handed out goes with what gives it.
-        scope = self._scopes.get(holder)
+        scope = self._names.scopes.get(holder)
         member = scope.members.get(name) if scope else None
-        if found := self._promised.get(self._key(_Name(symbol, member))):
+        if found := self._promised.get(self._names.key(Name(symbol, member))):
             return found
         if scope and scope.form is not Form.MODULE:
             # What a class must gain, or an operator that it loses, is a change to the class.
             is_operator = name.startswith("__") and name != CONSTRUCTOR
             return self.of(holder) if member is None or is_operator else None
-        inner = self._scopes.get(symbol)
+        inner = self._names.scopes.get(symbol)
         if inner and inner.form is Form.MODULE:
             paths = (
                 f"{symbol}.{name}"
                 for name, each in inner.members.items()
-                if self._is_at(each, symbol)
+                if is_within(each, symbol)
             )
             return next(filter(None, map(self.of, paths)), None)
         return self.of(holder) if holder and not (member or inner) else None
 
-    def _is_at(self, member: Member, module: str) -> bool:
-        return member.kind is not Kind.MODULE or (member.origin or f"{module}.").startswith(
-            f"{module}."
-        )
+    def _is_taken(self, path: str) -> bool:
+        """Whether users hand this class to a function that the docs have."""
+        return self._followed.get((self._names.key(Name(path, None)), How.TAKEN)) == 1
 
-    def _key(self, name: _Name) -> str:
-        scope = self._scopes.get(name.path)
-        return (name.member and name.member.origin) or (scope and scope.origin) or name.path
-
-    def _scope(self, name: _Name) -> Scope | None:
-        return self._scopes.get(name.path) or self._api.definitions.get(self._key(name))
-
-    def _add(self, name: _Name, promise: Promise) -> None:
-        key = self._key(name)
+    def _add(self, name: Name, promise: Promise) -> None:
+        key = self._names.key(name)
         first = self._promised.setdefault(key, promise)
         # A class may be both taken and given, and each promises other members.
-        if (first is promise or first.how in _BY_SIGNATURE) and (
-            key,
-            promise.how,
-        ) not in self._followed:
-            self._followed.add((key, promise.how))
+        is_nearer = promise.depth < self._followed.get((key, promise.how), promise.depth + 1)
+        if is_nearer and (first is promise or first.how in _BY_SIGNATURE):
+            self._followed[key, promise.how] = promise.depth
             self._pending.append((name, promise))
-
-    def _walk(self, dotted: str) -> list[list[_Name]]:
-        """The names along each way to read it. It may start at a class, or in a private module."""
-        words = dotted.split(".")
-        size = next((n for n in range(len(words), 0, -1) if self._is_module(words[:n])), 0)
-        starts = [_Name(".".join(words[:size]), None)] if size else []
-        if not size or (words[size:] and words[size].startswith("_")):
-            size = next((n for n, word in enumerate(words) if n >= size and word[:1] != "_"), 0) + 1
-            starts = self._by_last.get(words[size - 1], [])
-        ways = []
-        for start in starts:
-            way = [start]
-            for word in words[size:]:
-                scope = self._scope(way[-1])
-                if not (
-                    member := scope and (scope.members.get(word) or scope.importable.get(word))
-                ):
-                    break
-                way.append(_Name(f"{way[-1].path}.{word}", member))
-            ways.append(way)
-        return ways
-
-    def _is_module(self, words: list[str]) -> bool:
-        scope = self._scopes.get(".".join(words))
-        return scope is not None and scope.form is Form.MODULE
-
-    def _render(self, entry: Rendered) -> None:
-        promise = Promise(How.RENDERED, entry.page)
-        found = (
-            [_Name(path, None) for path in self._scopes if self._is_module([path])]
-            if not entry.names
-            else []
-        )
-        for dotted in entry.names:
-            last = dotted.rpartition(".")[2]
-            ways = [way for way in self._walk(dotted) if f".{way[-1].path}".endswith(f".{last}")]
-            if found := [way[-1] for way in ways]:
-                break
-        else:  # A module may import what it shows without making it public.
-            found = found or [
-                n
-                for name in entry.names[-1:]
-                for n in self._by_last.get(name.rpartition(".")[2], ())
-            ]
-        for name in found:
-            self._show(name, entry, promise)
-
-    def _show(self, name: _Name, entry: Rendered, promise: Promise) -> None:
-        self._add(name, promise)
-        scope = self._scope(name)
-        if scope is None or ((scope, entry.members) in self._opened and not entry.listed):
-            return
-        self._opened.add((scope, entry.members))
-        inner = entry._replace(
-            listed=(), members=Members.DESCRIBED if entry.members is Members.NONE else entry.members
-        )
-        for word, member in scope.members.items():
-            if member.kind is Kind.MODULE:
-                is_shown = entry.has_submodules and self._is_at(member, name.path)
-            elif entry.members is Members.NONE or (entry.is_hidden and entry.is_hidden(word)):
-                is_shown = False
-            else:
-                is_shown = entry.members is Members.ALL or self._is_described(scope, word, member)
-            if is_shown or word in entry.listed:
-                self._show(_Name(f"{name.path}.{word}", member), inner, promise)
-
-    def _is_described(self, scope: Scope, word: str, member: Member) -> bool:
-        """An override inherits its docstring. A name in `__all__` is meant, with or without one."""
-        if member.doc is not Doc.NONE or scope.has_all:
-            return True
-        bases = filter(None, map(self._api.definitions.get, scope.bases))
-        return any(base.members[word].doc is Doc.GIVEN for base in bases if word in base.members)
 
     def _add_uses(self) -> None:
         for dotted, page in sorted(self._mentions.dotted.items()):
             head = dotted.partition(".")[0]
-            if head in self._scopes or _is_distinctive(head):
-                for name in (name for way in self._walk(dotted) for name in way):
+            if head in self._names.scopes or _is_distinctive(head):
+                for name in (name for way in self._names.walk(dotted) for name in way):
                     self._add(name, Promise(How.USED, page))
         for word, page in sorted(self._mentions.words.items()):
-            for name in self._by_last.get(word, ()) if _is_distinctive(word) else ():
+            for name in self._names.by_last.get(word, ()) if _is_distinctive(word) else ():
                 self._add(name, Promise(How.USED, page))
 
     def _add_exports(self) -> None:
-        for path, scope in self._scopes.items():
-            above = self._scopes.get(path.rpartition(".")[0])
+        for path, scope in self._names.scopes.items():
+            above = self._names.scopes.get(path.rpartition(".")[0])
             # A namespace package has no file, and exports nothing.
             if above is None or (above.location is None and above.form is Form.MODULE):
-                promise = Promise(How.EXPORTED, path)
-                self._add(_Name(path, None), promise)
-                for word, member in scope.members.items():
-                    if member.kind is not Kind.MODULE and not is_private(word):
-                        self._add(_Name(f"{path}.{word}", member), promise)
+                self._add(Name(path, None), Promise(How.EXPORTED, path))
+                for name in _exports(path, scope):
+                    self._add(name, Promise(How.EXPORTED, path))
 
-    def _follow(self, name: _Name, promise: Promise) -> None:
+    def _add_listed(self) -> None:
+        """The `__all__` of each module that the reference shows, or shows something of."""
+        paths = (name.path for name, _ in self.reference.shown.values())
+        modules = {p if self._names.is_module(p) else p.rpartition(".")[0] for p in paths}
+        for path in sorted(modules):
+            scope = self._names.scopes.get(path)
+            for name in _exports(path, scope) if scope and scope.has_all else ():
+                if self._names.key(name) not in self.reference.excluded:
+                    self._add(name, Promise(How.EXPORTED, path))
+
+    def _follow(self, name: Name, promise: Promise) -> None:
+        depth = promise.depth + 1
         for origin, how in _classes_in(name.member, promise.how):
-            if origin in self._api.definitions:
-                self._add(_Name(origin, Member(Kind.CLASS, origin=origin)), Promise(how, name.path))
-        scope = self._scope(name)
+            is_near = depth <= _PRIVATE_REACH or origin in self._public
+            if origin in self._names.definitions and is_near:
+                reached = Name(origin, Member(Kind.CLASS, origin=origin))
+                self._add(reached, Promise(how, name.path, depth))
+        scope = self._names.scope(name)
         if scope is None:
             return
         made = scope.members.get(CONSTRUCTOR)
         fields = {p.name for p in made.signature.parameters} if made and made.signature else set()
         for word, member in scope.members.items():
-            inner = _Name(f"{name.path}.{word}", member)
+            inner = Name(f"{name.path}.{word}", member)
             page = self._mentions.words.get(word)
             if scope.form is not Form.MODULE:
                 page = page or self._mentions.attributes.get(word)
-                if (
-                    scope.form in _RECORDS
-                    or word in fields
-                    or self._comes_with(scope, word, promise)
-                ):
+                is_field = scope.form in _RECORDS or word in fields
+                if is_field or self._comes_with(scope, word, promise):
                     self._add(inner, promise)
             if page and promise.how is not How.TAKEN:
                 self._add(
@@ -245,11 +187,20 @@ class Promises:
         member = scope.members[word]
         if word.startswith("__"):  # Nobody needs to make what is only handed to them.
             return word != CONSTRUCTOR or promise.how is not How.GIVEN
-        if promise.how not in _BY_SIGNATURE:
-            return scope not in self._rendered
         if promise.how is How.TAKEN:  # Users make one, or derive from it. The library calls it.
-            return member.role is Role.ABSTRACT
-        return member.kind is not Kind.FUNCTION or self._is_described(scope, word, member)
+            return member.role is Role.ABSTRACT or bool(member.body and member.body.is_hook)
+        if scope in self.reference.scopes:
+            return False  # Its page has chosen.
+        is_described = member.kind is not Kind.FUNCTION or self._names.has_docstring(scope, word)
+        if promise.how is How.GIVEN:
+            return is_described or promise.depth == 1
+        return is_described or scope not in self._bases
+
+
+def _exports(path: str, module: Scope) -> Iterator[Name]:
+    for word, member in module.members.items():
+        if member.kind is not Kind.MODULE and not is_private(word):
+            yield Name(f"{path}.{word}", member)
 
 
 def _is_distinctive(word: str) -> bool:
@@ -260,11 +211,28 @@ def _is_distinctive(word: str) -> bool:
 def _classes_in(member: Member | None, how: How) -> Iterator[tuple[str, How]]:
     if member is None:
         return
+    held = How.TAKEN if how is How.TAKEN else How.GIVEN
     # An attribute that holds a class, and not an instance, is the library's own wiring.
-    held = None if head(member.annotation) == "type" else member.annotation
-    notes = [(held, How.TAKEN if how is How.TAKEN else How.GIVEN)]
+    if head(member.annotation) != "type":
+        yield from _classes_of(member.annotation, held)
+    if member.gives and member.kind is Kind.FUNCTION:  # With no annotation, its body may show it.
+        yield member.gives, How.GIVEN
     for signature in filter(None, (member.signature, *member.overloads)):
-        notes.append((signature.returns, How.GIVEN))
-        notes += ((p.annotation, How.TAKEN) for p in signature.parameters if p.name[0] != "_")
-    for note, way in notes:
-        yield from ((part.origin, way) for part in parts(note) if isinstance(part, Named))
+        yield from _classes_of(signature.returns, How.GIVEN)
+        for parameter in signature.parameters:
+            if parameter.name[0] != "_":
+                yield from _classes_of(parameter.annotation, How.TAKEN)
+
+
+def _classes_of(annotation: Type | None, how: How) -> Iterator[tuple[str, How]]:
+    match annotation:
+        case Named(origin=origin, arguments=inner):
+            yield origin, how
+        case Union(members=inner):
+            pass
+        case Listed(members=inner):  # The parameters of a callback are given to whoever writes it.
+            how = How.GIVEN if how is How.TAKEN else How.TAKEN
+        case _:
+            return
+    for each in inner:
+        yield from _classes_of(each, how)

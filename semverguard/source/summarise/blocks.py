@@ -22,7 +22,12 @@ from semverguard.source.pythons import Python
 from semverguard.source.summarise.branches import Branches, tests_type_checking
 from semverguard.source.summarise.class_calls import class_from_call, qualifier_of, specifier_in
 from semverguard.source.summarise.computed_names import ComputedWrites
-from semverguard.source.summarise.docstrings import commented_lines, doc_of, docstring_at
+from semverguard.source.summarise.docstrings import (
+    commented_lines,
+    doc_of,
+    docstring_at,
+    mark_borrowed,
+)
 from semverguard.source.summarise.dunder_getattr import read_fallback, with_tables
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.function_bodies import note_body
@@ -102,6 +107,7 @@ class Block:
             self.statement(statement)
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 self._describe(statement, docstring_at(block, following))
+            mark_borrowed(statement, self.names)
 
     def statement(self, node: ast.stmt) -> None:
         match node:
