@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from semverguard.commands.monorepo import together
 from semverguard.commands.outcome import Outcome
 from semverguard.policy.report import Diff
-from semverguard.render import markdown, phrases
+from semverguard.render import markdown, outline, phrases
 from semverguard.render.escape import fenced, prose
 from semverguard.render.text import render_text
 
@@ -20,7 +20,8 @@ _LONGEST_ERROR = 4000
 
 def comment_page(outcome: Outcome, run_url: str) -> str:
     limits = [limit for limit in _LIMITS if limit <= markdown.SHOWN]
-    return _fitted(outcome, limits, _COMMENT_BYTES, f"[The job's summary]({run_url}) has more.")
+    more = f"[The job's summary]({run_url}) has more."
+    return _fitted(outcome, limits, _COMMENT_BYTES, more, is_brief=True)
 
 
 def summary_page(outcomes: Sequence[Outcome]) -> str:
@@ -45,32 +46,36 @@ def error_page(message: str) -> str:
     return f"## semverguard could not check\n\n{prose(message[:_LONGEST_ERROR])}\n"
 
 
-def _fitted(outcome: Outcome, limits: Sequence[int], room: int, more: str) -> str:
+def _fitted(
+    outcome: Outcome, limits: Sequence[int], room: int, more: str, is_brief: bool = False
+) -> str:
     """The page with the longest lists that fit."""
     lengths = [len(group.findings) for group in phrases.groups(outcome.report)]
     longest = max([*lengths, len(outcome.report.warnings)])
     changelog = list(_changelog(outcome, room // 3))
     for limit in limits:
-        blocks = [*_findings(outcome, limit), *changelog]
+        blocks = [*_findings(outcome, limit, is_brief), *changelog]
         if longest > limit:
             blocks.append(f"Lists are cut to {limit:,} entries. {more}")
+        elif is_brief and outline.is_shortened(outcome.judged):
+            blocks.append(more)
         page = "\n\n".join(blocks) + "\n"
         if len(page.encode()) <= room:
             break
     return page
 
 
-def _findings(outcome: Outcome, limit: int) -> Iterator[str]:
+def _findings(outcome: Outcome, limit: int, is_brief: bool) -> Iterator[str]:
     report = outcome.report
     if outcome.added is None:
         yield from markdown.opening(report)
-        yield from markdown.changes(report, limit)
+        yield from markdown.changes(report, limit, is_brief=is_brief)
     else:
         yield from markdown.opening(replace(report, new=replace(report.new, ref="this PR")))
         added, earlier = (replace(report, changes=c) for c in (outcome.added, outcome.earlier))
-        yield from markdown.changes(added, limit, ", added by this pull request")
+        yield from markdown.changes(added, limit, ", added by this pull request", is_brief)
         if outcome.is_release:
-            yield from markdown.changes(earlier, limit, ", merged earlier")
+            yield from markdown.changes(earlier, limit, ", merged earlier", is_brief)
         elif outcome.earlier:
             title = f"Merged earlier, since the last release: {phrases.tally(earlier)}"
             yield markdown.folded(title, "\n\n".join(markdown.changes(earlier, limit)))

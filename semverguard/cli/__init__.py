@@ -14,6 +14,7 @@ from semverguard.cli.changelog import changelog
 from semverguard.cli.check import check
 from semverguard.cli.diff import diff
 from semverguard.cli.explain import explain
+from semverguard.cli.help import GroupedCommand
 from semverguard.cli.history import history
 from semverguard.cli.impact import impact
 from semverguard.cli.init import init
@@ -61,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ]
     # Building the options of every command would take longer than a small check.
     for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
-        app.command(name)(_guarded(_COMMANDS[name]))
+        app.command(name, cls=GroupedCommand)(_guarded(_COMMANDS[name]))
     try:
         typer.main.get_command(app).main(words, "semverguard")
     except SystemExit as stop:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import typer
 
-from semverguard.cli.output import emit, wants_colour
+from semverguard.cli.output import emit, wants_colour, width_of
 from semverguard.wording import unknown
 
 Result = Literal["report", "history", "impact"]
@@ -14,7 +14,7 @@ Result = Literal["report", "history", "impact"]
 # The module that holds `render_<format>`, and the options that this takes.
 FORMATS: dict[Result, dict[str, tuple[str, ...]]] = {
     "report": {
-        "text": ("render.text", "colour", "everything"),
+        "text": ("render.text", "colour", "everything", "width"),
         "json": ("render.json",),
         "markdown": ("render.markdown", "everything"),
         "github": ("render.github",),
@@ -49,6 +49,6 @@ def emit_as(
     kind: Result, result: object, form: str, output: Path | None, everything: bool = False
 ) -> None:
     module, *taken = FORMATS[kind][form]
-    options = {"colour": wants_colour(output), "everything": everything}
+    options = {"colour": wants_colour(output), "everything": everything, "width": width_of(output)}
     render = getattr(import_module(f"semverguard.{module}"), f"render_{form}")
     emit(render(result, **{name: options[name] for name in taken}), output)

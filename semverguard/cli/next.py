@@ -1,5 +1,7 @@
 """`semverguard next`."""
 
+from functools import partial
+
 import typer
 
 from semverguard.cli import options
@@ -26,13 +28,15 @@ def next_version(
     hangs on a change that it could not check, it prints no version, and exits with 2. In a
     monorepo's root it prints a line for each project: its name and that version.
     """
+    from semverguard.commands.check import check_release
     from semverguard.commands.monorepo import check_projects
     from semverguard.policy.report import each_project
     from semverguard.render.plain import one_line
     from semverguard.render.text import undecided_version
 
+    check = partial(check_release, seeks_lowest=True)
     with open_project(policy, goldens, packages, no_cache, python, confirm) as request:
-        result = check_projects(request, old, new, first_release=first_release)
+        result = check_projects(request, old, new, first_release=first_release, check=check)
     lines = []
     for report in each_project(result):
         name = "" if report is result else one_line(f"{report.project} ")

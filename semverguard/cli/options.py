@@ -49,7 +49,9 @@ Packages = Annotated[
 ]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]
 ReportFormat = Annotated[str, format_option("report")]
-Everything = Annotated[bool, Option("--all", help="List every change, however many there are.")]
+Everything = Annotated[
+    bool, Option("--all", help="List every change and its other names, not only what blocks.")
+]
 Output = Annotated[
     Path | None, Option("--output", metavar="FILE", help="Write to this file instead of stdout.")
 ]

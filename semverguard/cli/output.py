@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -52,6 +53,13 @@ def _is_stream(path: Path) -> bool:
 
 def wants_colour(output: Path | None) -> bool:
     return output is None and _is_terminal(sys.stdout) and not os.getenv("NO_COLOR")
+
+
+def width_of(output: Path | None) -> int | None:
+    """A pipe or a file gets whole lines, to search in, unless COLUMNS asks for a width."""
+    if output is None and (_is_terminal(sys.stdout) or os.getenv("COLUMNS", "").isdecimal()):
+        return shutil.get_terminal_size().columns
+    return None
 
 
 def complain(message: str) -> None:

@@ -11,11 +11,12 @@ from packaging.version import Version
 
 from semverguard.commands.diff import Compared, compare_sides, describe
 from semverguard.commands.drift import policy_drift
+from semverguard.commands.restored import earlier_release, needs_minor_for_additions
 from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.model.rules import RULES
 from semverguard.policy.classify import Classified, NoticeOf, classify
 from semverguard.policy.gate import ClassifyFor, Judgement, Proposal, Verdict, judge
-from semverguard.policy.report import Report, worst
+from semverguard.policy.report import Finding, Report, worst
 from semverguard.policy.schema import Policy, is_pattern
 from semverguard.policy.waivers import without_lapsed
 from semverguard.project.files import POLICY_FILE
@@ -47,8 +48,12 @@ def check_release(
     proposed: str | None = None,
     first_release: bool = False,
     adapt: Adapt | None = None,
+    seeks_lowest: bool = False,
 ) -> Report:
-    """Judge the side `new`, by default the working tree, against `old` or the last release."""
+    """Judge the side `new`, by default the working tree, against `old` or the last release.
+
+    With `seeks_lowest`, a patch is considered in full even where a larger release is proposed.
+    """
     _ = request.policy  # A bad policy is told before any slow work.
     proposal = parse_proposal(proposed) if proposed is not None else None
     after = resolve(request, new)
@@ -78,10 +83,10 @@ def check_release(
     after.warnings.extend(doubts)
     after.warnings.extend(parted_versions(before, after))
     taken = taken_versions(request, before, after)
-    report = check_sides(request, before, after, proposal, taken, adapt)
+    report = check_sides(request, before, after, proposal, taken, adapt, seeks_lowest)
     if old is None and report.verdict != "fail" and (untagged := untagged_release(before, after)):
         # Nothing tells whether it was released, so the release has to be right after either.
-        second = check_sides(request, untagged, after, proposal, taken, adapt)
+        second = check_sides(request, untagged, after, proposal, taken, adapt, seeks_lowest)
         is_no_better = second.verdict == worst((report.verdict, second.verdict))
         if is_no_better and (second.verdict != "pass" or second.bump != report.bump):
             report = replace(second, warnings=tuple(w for w in second.warnings if w not in doubts))
@@ -101,6 +106,7 @@ def check_sides(
     proposal: Proposal,
     taken: Collection[Version] = (),
     adapt: Adapt | None = None,
+    seeks_lowest: bool = False,
 ) -> Report:
     """Judge sides that are already known. `old` is None for a first release."""
     compared = compare_sides(request, old, new)
@@ -119,7 +125,17 @@ def check_sides(
         policy = without_lapsed(_with_own_waivers(asking, seen), old_version)
         policy = adapt(policy) if adapt else policy
         classify_for = _classifier(policy, seen, _notice_source(asking, seen, old_version))
-        return judge(old_version, proposal, policy, classify_for, taken)
+        judged = judge(old_version, proposal, policy, classify_for, taken)
+        # A third release is only read where it can change the answer.
+        is_in_question = seeks_lowest or judged.verdict.word == "fail"
+        if not (old_version and is_in_question and needs_minor_for_additions(judged.classified)):
+            return judged
+        earlier = earlier_release(asking, seen, old_version)
+        if earlier is None:
+            return judged
+        return judge(
+            old_version, proposal, policy, lambda v: earlier.applied_to(classify_for(v)), taken
+        )
 
     judgement = judge_for(request)
     # A history is judged by today's policy on purpose.
@@ -286,6 +302,16 @@ def _first_release(proposal: Proposal) -> Judgement:
     return Judgement(verdict, "none", version, lowest, Classified((), ()), lowest)
 
 
+def _with_page(finding: Finding, compared: Compared) -> Finding:
+    """A name that a page renders or uses is likelier to be in use than one that only exports."""
+    if not (finding.blocking and finding.documented and (promises := compared.docs.at(0))):
+        return finding
+    from semverguard.project.docs.promises import How
+
+    promise = promises.of(finding.symbol)
+    return replace(finding, _is_on_a_page=bool(promise and promise.how in (How.RENDERED, How.USED)))
+
+
 def _report(
     request: Request,
     compared: Compared,
@@ -295,6 +321,7 @@ def _report(
 ) -> Report:
     verdict = judgement.verdict
     diff = describe(request, compared, judgement.classified, old_version, judgement.version)
+    diff = replace(diff, changes=tuple(_with_page(each, compared) for each in diff.changes))
     return Report(
         **asdict(replace(diff, warnings=(*verdict.warnings, *warnings, *diff.warnings))),
         verdict=verdict.word,

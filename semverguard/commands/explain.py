@@ -1,13 +1,16 @@
 """Why a name is public, and which page promises it."""
 
+from contextlib import suppress
+
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Doc, Form, Kind, Member, Role, Scope, is_private
 from semverguard.policy.schema import at_or_beneath
 from semverguard.project.docs.promises import How
 from semverguard.releases.apis import read_apis
+from semverguard.releases.baseline import find_baseline
 from semverguard.releases.documented import promises_of
 from semverguard.releases.request import Request
-from semverguard.releases.side import resolve
+from semverguard.releases.side import Side, resolve
 from semverguard.render.plain import one_line
 from semverguard.wording import unknown
 
@@ -20,8 +23,36 @@ _PROMISED = {
 }
 
 
+class _UnknownNameError(SemverguardError):
+    pass
+
+
 def explain_name(request: Request, symbol: str) -> str:
+    """A name that is public no longer is explained as it was in the last release."""
     side = resolve(request, None)
+    try:
+        lines, is_public = _explained(request, side, symbol)
+    except _UnknownNameError:
+        lines = _as_released(request, side, symbol, "is gone")
+        if not lines:
+            raise
+    else:
+        if not is_public:
+            lines += _as_released(request, side, symbol, "was public")
+    return "".join(f"{one_line(line)}\n" for line in lines)
+
+
+def _as_released(request: Request, side: Side, symbol: str, state: str) -> list[str]:
+    with suppress(SemverguardError):
+        if old := find_baseline(request, side, side.version):
+            lines, is_public = _explained(request, old, symbol)
+            if is_public:
+                return [f"{symbol} {state}. In {old.label}:", *lines[1:]]
+    return []
+
+
+def _explained(request: Request, side: Side, symbol: str) -> tuple[list[str], bool]:
+    """The lines, and whether the name is in that side's API."""
     [api] = read_apis(request, [side], whole=True).apis
     scopes = {path: scope for surface in api.surfaces.values() for path, scope in surface.items()}
     holder, _, name = symbol.rpartition(".")
@@ -31,12 +62,12 @@ def explain_name(request: Request, symbol: str) -> str:
     member = scope.members.get(name) if scope else None
     if member is None and symbol not in scopes:
         if any(map(is_private, symbol.split("."))):
-            return one_line(f"{symbol} is not public: a part of its name starts with _.") + "\n"
+            return [f"{symbol} is not public: a part of its name starts with _."], False
         if scope and name in scope.importable:
             why = "leaves it out of __all__" if scope.has_all else "only imports it"
-            return one_line(f"{symbol} is not public: {holder} {why}.") + "\n"
+            return [f"{symbol} is not public: {holder} {why}."], False
         near = [f"{holder}.{each}" for each in scope.members] if scope else scopes
-        raise SemverguardError(unknown("name", symbol, near))
+        raise _UnknownNameError(unknown("name", symbol, near))
     promises = promises_of(side, api)
     promise = promises and promises.of(symbol)
     if promise:
@@ -51,7 +82,7 @@ def explain_name(request: Request, symbol: str) -> str:
     lines.append(f"  documented  {documented}")
     if at_or_beneath(request.policy.ignore).match(symbol):
         lines.append(f"  policy      {request.policy.name} ignores it")
-    return "".join(f"{one_line(line)}\n" for line in lines)
+    return lines, True
 
 
 def _why_public(holder: str, scope: Scope | None, member: Member | None) -> str:

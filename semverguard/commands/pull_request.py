@@ -57,14 +57,16 @@ def judge_projects(
 
 def _with_commit_advised(project: Request, report: Report) -> Report:
     """Where a tool works the version out from the commits, nobody can just type a higher one."""
-    if not (report.next_version and any(f.blocking and f.level == "major" for f in report.changes)):
+    levels = {finding.level for finding in report.changes if finding.blocking}
+    if not (report.next_version and levels & {"major", "minor"}):
         return report
     from semverguard.commands.declarations import commits_set_version
 
     if not commits_set_version(project):
         return report
+    subject = "feat!: ..." if "major" in levels else "feat: ..."
     advice = (
-        'For your commits to give that version, add one: git commit --allow-empty -m "feat!: ..."'
+        f'For your commits to give that version, add one: git commit --allow-empty -m "{subject}"'
     )
     return replace(report, advice=(*report.advice, advice))
 

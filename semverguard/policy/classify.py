@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from packaging.version import Version
 
 from semverguard.model.facts import Cause, Change, Fact, loses_deprecated_parameter
-from semverguard.model.rules import REMOVALS, RULES, Rule
+from semverguard.model.rules import REMOVALS, Rule
 from semverguard.model.witness import witness_of
-from semverguard.policy.report import Finding, Notice, Suspected, at_worst
+from semverguard.policy.report import Finding, Notice, Suspected, at_worst, is_note
 from semverguard.policy.schema import Override, Policy, Waiver, at_or_beneath
 from semverguard.policy.waivers import Waivers, describe
 from semverguard.versions import Level, rank
@@ -71,12 +71,16 @@ def classify(
             if documented is None and rank(level) > rank(policy.undocumented):
                 warnings.append(_NO_DOCS)
             groups[changes[0].symbol, changes[0].fact, treatment] += changes
-    findings = sorted(
-        (_finding(changes, treatment) for (_, _, treatment), changes in groups.items()),
-        key=lambda f: (-rank(f.level), f.symbol, f.rule, f.parameter or "", f.surfaces, f.message),
-    )
-    warnings += [*waivers.unused(findings), *_doubts(findings)]
-    return Classified(tuple(findings), tuple(dict.fromkeys(warnings)))
+    findings = in_order(_finding(changes, how) for (_, _, how), changes in groups.items())
+    warnings += [*waivers.unused(findings), *warnings_of_notes(findings)]
+    return Classified(findings, tuple(dict.fromkeys(warnings)))
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    def key(f: Finding) -> tuple[object, ...]:
+        return -rank(f.level), f.symbol, f.rule, f.parameter or "", f.surfaces, f.message
+
+    return tuple(sorted(findings, key=key))
 
 
 class _Grader:
@@ -191,11 +195,11 @@ def _partly_waived(parts: dict[_Treatment, list[Change]]) -> Iterator[str]:
         )
 
 
-def _doubts(findings: Sequence[Finding]) -> Iterator[str]:
-    """Of the notes. A suspected break has a place of its own in every report."""
+def warnings_of_notes(findings: Sequence[Finding]) -> Iterator[str]:
+    """For programs. A report for people says this on the change's own line."""
     by_rule = defaultdict(list)
     for finding in findings:
-        if RULES[finding.rule].doubtful and not finding.suspected:
+        if is_note(finding):
             by_rule[finding.rule].append(finding)
     for rule, found in sorted(by_rule.items()):
         if len(found) <= _DOUBTS_TOLD_SINGLY:

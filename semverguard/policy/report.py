@@ -8,6 +8,7 @@ from msgspec import Struct, field, structs
 from semverguard.model.api import Location
 from semverguard.model.doubts import Doubt, Step
 from semverguard.model.facts import Change
+from semverguard.model.rules import RULES
 from semverguard.policy.schema import Waiver
 from semverguard.versions import Level, rank
 
@@ -66,6 +67,7 @@ class Finding(Struct, frozen=True, cache_hash=True):
     # For our own renderers. These are no keys, and no promise.
     _changes: tuple[Change, ...] = ()
     _is_capped: bool = False
+    _is_on_a_page: bool = False
 
     def __repr__(self) -> str:
         fields = (
@@ -132,6 +134,11 @@ def is_undecided(finding: Finding) -> bool:
     return lacks_notice or rank(suspected.level) > rank(finding.level)
 
 
+def is_note(finding: Finding) -> bool:
+    """Whether it is a doubt that never stops a release, since it is most often harmless."""
+    return RULES[finding.rule].doubtful and not finding.suspected
+
+
 def at_worst(finding: Finding) -> Finding:
     """An undecided doubt as the break that it stands for. Any other finding as it is."""
     suspected = finding.suspected
@@ -155,6 +162,11 @@ def changes_behind(finding: Finding) -> tuple[Change, ...]:
 
 def lead_of(finding: Finding) -> Change:
     return finding._changes[0]
+
+
+def is_on_a_page(finding: Finding) -> bool:
+    """Whether the docs show the name itself. It is only looked up for what blocks."""
+    return finding._is_on_a_page
 
 
 def is_capped(finding: Finding) -> bool:

@@ -107,14 +107,14 @@ def _stages(report: Diff) -> Iterator[list[Annotation]]:
     groups = {group.title: group.findings for group in phrases.groups(report)}
     yield _notes(report, groups.pop("major", []))
     yield _doubts(report, groups.pop(phrases.DOUBT, []))
-    yield [Annotation("warning", one_line(warning), title) for warning in report.warnings]
+    yield [Annotation("warning", one_line(warning), title) for warning in phrases.warnings(report)]
     yield from (_notes(report, findings) for findings in groups.values())
 
 
 def _doubts(report: Diff, findings: list[Finding]) -> list[Annotation]:
     reach = phrases.Reach(report)
     notes = []
-    for finding, siblings in phrases.entries(findings, None)[0]:
+    for finding, siblings, _ in phrases.entries(findings, None)[0]:
         lines = sentences(finding, reach)
         if siblings:
             lines.append(f"Likewise: {one_line(some(siblings, _PER_SEVERITY))}")

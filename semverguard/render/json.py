@@ -19,7 +19,7 @@ def as_json(report: Diff | Reports) -> dict[str, Any]:
     bare = tuple(replace(finding, _changes=()) for finding in report.changes)
     fields = msgspec.to_builtins(replace(report, changes=bare))
     for change in fields["changes"]:
-        del change["_changes"], change["_is_capped"]
+        del change["_changes"], change["_is_capped"], change["_is_on_a_page"]
     first = {key: fields[key] for key in _FIRST_KEYS if key in fields}
     return {"schema": SCHEMA, **first, **fields}
 

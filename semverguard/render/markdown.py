@@ -3,22 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 from semverguard.policy.report import Diff, Report, Reports
-from semverguard.render import phrases
+from semverguard.render import outline, phrases
 from semverguard.render.cures import cure_for
 from semverguard.render.escape import code, prose
 from semverguard.wording import some
 
 SHOWN = 50  # Of each level, and of the warnings.
 _OPEN_UP_TO = 10  # A longer list of compatible changes starts folded.
+_SIBLINGS_SHOWN = 10
 _LONGEST_TEXT = 500
 
 
 def render_markdown(report: Diff | Reports, *, everything: bool = False) -> str:
     if isinstance(report, Reports):
-        pages = [render_markdown(one, everything=everything) for one in report.projects]
-        return "\n".join([f"{overview(report)}\n", *pages])
+        return _monorepo(report, everything)
     limit = None if everything else SHOWN
-    return "\n\n".join([*opening(report), *changes(report, limit), *warnings(report, limit)]) + "\n"
+    blocks = [*opening(report), *changes(report, limit, is_brief=True), *warnings(report, limit)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _monorepo(reports: Reports, everything: bool) -> str:
+    if everything:
+        pages = [render_markdown(one, everything=True) for one in reports.projects]
+        return "\n".join([f"{overview(reports)}\n", *pages])
+    refused, passed, shared, warned = outline.monorepo(reports)
+    blocks = [overview(reports), *(render_markdown(one).rstrip() for one in refused)]
+    if shared:
+        reach = phrases.Reach(reports.projects[0])
+        items = [_item(entry, reach, whole=False) for entry in shared]
+        blocks += "## In several projects", "\n".join(items)
+    if passed:
+        items = [f"- {code(phrases.sides(p))}: {prose(phrases.in_a_line(p))}" for p in passed]
+        blocks += "## PASS", "\n".join(items)
+    return "\n\n".join([*blocks, *_warnings(warned, SHOWN)]) + "\n"
 
 
 def overview(reports: Reports) -> str:
@@ -37,23 +54,36 @@ def opening(report: Diff) -> Iterator[str]:
     yield prose(f"{tally}. Read from {phrases.basis(report)}.")
 
 
-def changes(report: Diff, limit: int | None, origin: str = "") -> Iterator[str]:
-    """A section for each level. With a limit, it says what it leaves out, and clips long text."""
+def changes(
+    report: Diff, limit: int | None, origin: str = "", is_brief: bool = False
+) -> Iterator[str]:
+    """A section for each level. With a limit, it says what it leaves out, and clips long text.
+
+    Where anything blocks, a brief list has only that, and counts the rest.
+    """
     reach = phrases.Reach(report)
-    for title, findings in phrases.groups(report):
-        shown, rest = phrases.entries(findings, limit)
+    is_screen = is_brief and limit and limit >= SHOWN
+    plan = outline.screen(report, SHOWN) if is_screen else outline.listing(report, limit)
+    for title, findings, shown, rest in plan.sections:
         items = [_item(entry, reach, whole=limit is None) for entry in shown]
         if rest:
             items.append(f"- and {len(rest):,} more: {phrases.by_rule(rest)}")
         is_long = title in ("minor", "patch") and len(findings) > _OPEN_UP_TO
         is_long |= title == phrases.UNDOCUMENTED
+        is_long &= not any(finding.blocking for finding in findings)
         heading = "Could not be checked" if title == phrases.DOUBT else title.capitalize()
         yield _section(f"{heading} ({len(findings):,}){origin}", items, is_long)
+    if plan.counted:
+        yield f"Not blocking{origin}: {plan.counted}. `--all` lists them."
 
 
 def warnings(report: Diff, limit: int | None) -> Iterator[str]:
-    if total := len(report.warnings):
-        items = [f"- {prose(_clipped(text, limit is None))}" for text in report.warnings[:limit]]
+    return _warnings(phrases.warnings(report), limit)
+
+
+def _warnings(texts: Sequence[str], limit: int | None) -> Iterator[str]:
+    if total := len(texts):
+        items = [f"- {prose(_clipped(text, limit is None))}" for text in texts[:limit]]
         if total > len(items):
             items.append(f"- and {total - len(items):,} more")
         yield _section(f"Warnings ({total:,})", items, total > _OPEN_UP_TO)
@@ -70,13 +100,17 @@ def _section(title: str, items: Sequence[str], is_folded: bool) -> str:
 
 
 def _item(entry: phrases.Entry, reach: phrases.Reach, whole: bool) -> str:
-    finding, siblings = entry
+    finding, siblings, is_brief = entry
     message = prose(_clipped(finding.message, whole) + reach.of(finding))
     lines = [f"- {code(_clipped(finding.symbol, whole))}: {message} ({code(finding.rule)})"]
+    if whole and (others := phrases.other_names(finding)):
+        lines.append(f"Also as: {', '.join(map(code, others))}")
     if siblings:
         names = [code(_clipped(name)) for name in siblings]
-        listed = some(names, len(names) if whole else _OPEN_UP_TO)
-        lines.append(f"{'Likewise' if finding.suspected else 'Also in'}: {listed}")
+        listed = some(names, len(names) if whole else _SIBLINGS_SHOWN)
+        lines.append(f"{entry.link.capitalize()}: {listed}")
+    if is_brief:
+        return "\n  - ".join(lines)
     if (finding.blocking or finding.level == "major") and (place := phrases.place(finding)):
         lines.append(f"At: {code(_clipped(place))}")
     if finding.waiver:

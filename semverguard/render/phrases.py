@@ -9,13 +9,18 @@ from msgspec.structs import replace
 
 from semverguard.model.api import CONSTRUCTOR, Kind
 from semverguard.model.doubts import MayBeField, MayBringBase, MayInherit, Step
-from semverguard.model.rules import RULES
+from semverguard.model.rules import REMOVALS, RULES
+from semverguard.policy.classify import warnings_of_notes
 from semverguard.policy.report import (
     Diff,
     Finding,
+    Report,
     Reports,
     SideSummary,
+    changes_behind,
     is_capped,
+    is_note,
+    is_on_a_page,
     is_undecided,
     lead_of,
     open_doubts,
@@ -87,6 +92,14 @@ class Entry(NamedTuple):
 
     finding: Finding
     siblings: tuple[str, ...] = ()
+    is_brief: bool = False  # It goes without its place, witness and cure.
+
+    @property
+    def link(self) -> str:
+        """The words that lead to the siblings."""
+        if self.finding.suspected:
+            return "likewise"
+        return "also gone" if self.finding.rule in REMOVALS else "also in"
 
 
 def entries(findings: list[Finding], limit: int | None) -> tuple[list[Entry], list[Finding]]:
@@ -176,7 +189,7 @@ def weightiest(findings: list[Finding], limit: int) -> tuple[list[Finding], list
 def _condensed(shown: Iterable[Entry]) -> Iterator[Entry]:
     """Neighbours that say the same of several parameters of one function, as one line."""
     for (template, *_), run in groupby(shown, _wording):
-        (first, siblings), *others = alike = list(run)
+        (first, siblings, _), *others = alike = list(run)
         if template and others:
             *leading, last = (entry.finding.parameter or "" for entry in alike)
             names = f"{', '.join(leading)} and {last}"
@@ -194,17 +207,50 @@ def _wording(entry: Entry) -> tuple[Any, ...]:
     return plural, finding.symbol, finding.also, finding.surfaces, finding.waiver, entry.siblings
 
 
-def _urgency(finding: Finding) -> tuple[bool, bool]:
+def _urgency(finding: Finding) -> tuple[bool, bool, bool]:
     """Lowest for a lack of notice. A break that the policy lets by still comes before additions."""
     is_early = finding.notice is not None and finding.notice.is_short
-    return not is_early, RULES[finding.rule].section == "Added"
+    return not is_early, not is_note(finding), RULES[finding.rule].section == "Added"
 
 
-def _weight(finding: Finding) -> tuple[bool, int, int]:
+def _weight(finding: Finding) -> tuple[bool, bool, int, int]:
     lead = lead_of(finding)
     member = lead.old or lead.new
     is_module = member is None or member.kind is Kind.MODULE
-    return is_module, len(finding.also), -finding.symbol.count(".")
+    return finding.documented is not False, is_module, len(finding.also), -finding.symbol.count(".")
+
+
+def prominence(finding: Finding) -> tuple[bool, int, int, int]:
+    """Lowest for the names that are likely the most used: in the docs, and near the top."""
+    depth = finding.symbol.removesuffix(f".{CONSTRUCTOR}").count(".")
+    obscurity = 0 if is_on_a_page(finding) else 2 if finding.documented is False else 1
+    return _urgency(finding)[0], obscurity, depth, -len(finding.also)
+
+
+def other_names(finding: Finding) -> list[str]:
+    """Its other names, without those that only spell out where one of them is defined."""
+    homes = set()
+    for change in changes_behind(finding) if finding.also else ():
+        member = change.old or change.new
+        if change.lineage:
+            home = f"{change.lineage[0]}.{change.name}".rstrip(".")
+        else:
+            home = (member and member.origin) or ""
+        own = -2 if change.lineage and change.name else -1
+        if home != change.symbol and home.split(".")[own:] == change.symbol.split(".")[own:]:
+            homes.add(home)
+    return [name for name in finding.also if name not in homes]
+
+
+def warnings(report: Diff) -> list[str]:
+    """Without those that repeat one of the changes."""
+    repeats = set(warnings_of_notes(report.changes))
+    return [text for text in report.warnings if text not in repeats]
+
+
+def in_a_line(report: Report) -> str:
+    """What follows the sides of a project that passes."""
+    return f"{tally(report)}. {report.reason}" if report.changes else report.reason
 
 
 def _kin(finding: Finding) -> list[tuple[str, ...]]:
@@ -235,12 +281,14 @@ class Reach:
 
     def of(self, finding: Finding) -> str:
         notes = []
-        if finding.also:
-            notes.append(f"and {count(len(finding.also), 'more name')}")
+        if others := other_names(finding):
+            notes.append(f"and {count(len(others), 'more name')}")
         if self._has_surfaces and len(finding.surfaces) == 1:
             notes.append(f"{finding.surfaces[0]} only")
         if finding.confirmed:
             notes.append(CONFIRMED)
+        if is_note(finding):
+            notes.append("cannot tell whether this breaks")
         return f" ({', '.join(notes)})" if notes else ""
 
 

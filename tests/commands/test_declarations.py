@@ -185,3 +185,10 @@ def test_a_release_whose_version_comes_from_commits_is_told_to_add_one(repo):
     repo.commit(LESS)
     assert "--allow-empty" in repo.run("check", "--proposed", "1.5.0").out
     assert "--allow-empty" not in repo.run("check", "--proposed", "2.0.0").out
+
+
+def test_a_patch_that_adds_is_told_of_the_commit_that_gives_a_minor_release(repo):
+    settings = '[project]\nname = "lib"\nversion = "1.0.0"\n[tool.commitizen]'
+    repo.commit({"lib.py": "a = 1", "pyproject.toml": settings}, "v1.0.0")
+    repo.commit({"lib.py": "a = 1\nb = 2"})
+    assert '--allow-empty -m "feat: ..."' in repo.run("check", "--proposed", "1.0.1").out
