@@ -12,6 +12,7 @@ from semverguard.model.rules import REMOVALS
 from semverguard.policy.report import Diff, Finding, Report, Reports, is_note, lead_of
 from semverguard.render import phrases
 from semverguard.render.phrases import Entry, Group
+from semverguard.wording import some
 
 _FEW = 5  # A report with no more changes than this shows each of them in full.
 _IN_FULL = 4  # Of what blocks in a longer one, this many entries have their details...
@@ -169,11 +170,14 @@ def monorepo(reports: Reports) -> Monorepo:
                 alike[finding.rule, finding.message, finding.level].append(finding)
     runs = [sorted(run, key=lambda f: not f.blocking) for run in alike.values() if len(run) > 1]
     told = {id(finding) for run in runs for finding in run}
-    seen = Counter(text for report in reports.projects for text in phrases.warnings(report))
-    warnings = [text for text, number in seen.items() if number > 1]
+    warned: dict[str, list[str]] = defaultdict(list)
+    for report in reports.projects:
+        for text in phrases.warnings(report):
+            warned[text].append(report.project or "")
+    warnings = [f"{some(names)}: {text}" for text, names in warned.items() if len(names) > 1]
     refused, passed = [], []
     for report in reports.projects:
-        own = tuple(text for text in phrases.warnings(report) if seen[text] == 1)
+        own = tuple(text for text in phrases.warnings(report) if len(warned[text]) == 1)
         if report.verdict == "pass":
             passed.append(report)
             warnings += (f"{report.project}: {text}" for text in own)

@@ -49,7 +49,7 @@ def test_next_gives_a_line_for_each_project(mono):
 def test_a_project_without_a_policy_has_the_roots_wherever_it_is_run(mono):
     mono.write({"semverguard.yaml": LENIENT})
     assert (mono.run("check").code, run(mono.path / "libs/a", "check").code) == (0, 0)
-    assert "policy semverguard.yaml\n" in mono.run("check").out
+    assert "policy semverguard.yaml\n" in mono.run("check", "--all").out
     mono.write({"libs/a/semverguard.yaml": ""})
     assert "waive it in libs/a/semverguard.yaml." in mono.run("check").out
     assert (mono.run("check").code, run(mono.path / "libs/a", "check").code) == (1, 1)
