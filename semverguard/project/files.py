@@ -153,7 +153,7 @@ class Project:
     def toml(self, path: str) -> dict[str, Any]:
         try:
             return _parse_toml(self.text(path))
-        except tomllib.TOMLDecodeError as error:
+        except ValueError as error:  # A number of thousands of digits gives a plain one.
             line = re.search(r"at line (\d+)", str(error))
             message = f"is not valid TOML: {error}. Mend it."
             raise self.tree.error(message, path, line and int(line[1])) from error

@@ -39,7 +39,7 @@ class NativeFile(msgspec.Struct, array_like=True):
 
 
 def summarise(path: str, content: bytes) -> NativeFile:
-    content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    content = b"\n".join(content.removeprefix(b"\xef\xbb\xbf").splitlines())
     is_cython = path.endswith(CYTHON)
     code = (_CYTHON_PROSE if is_cython else _C_PROSE).sub(rb"\1", content)
     lines = map(bytes.rstrip if is_cython else bytes.strip, _VERSION.sub(b"", code).split(b"\n"))

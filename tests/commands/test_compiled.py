@@ -104,6 +104,7 @@ def test_only_a_modules_own_sources_put_it_in_doubt(repo, build):
     [
         ("a.pyx", "def f(): ...  # a\n", "# b\r\n\r\ndef f(): ...\r\n", True),
         ("a.pyx", 'def f():\n  """a"""\n  pass', 'def f():\n  """b\nc"""\n  pass', True),
+        ("a.pyx", "# a\ndef f(): ...\n", "# a\rdef f(): ...\r", True),
         ("a.pyx", "x = '#a'", "x = '#b'", False),
         ("a.pyx", 'x = """\n#a"""', 'x = """\n#b"""', False),
         ("a.pyx", "class A:\n  x = 1\n  y = 1", "class A:\n  x = 1\ny = 1", False),

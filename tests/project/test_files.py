@@ -38,9 +38,10 @@ def test_what_cannot_be_told_is_none(settings):
     [
         ("[project]\nname = pkg", r"pyproject.toml:2: \(in v1\) is not valid TOML"),
         ("a = " + "[" * 5000, r"pyproject.toml: \(in v1\) is nested too deeply"),
+        ("a = " + "9" * 5000, r"pyproject.toml: \(in v1\) is not valid TOML"),
         ({"setup.cfg": "name = pkg"}, r"setup.cfg: \(in v1\) cannot be read"),
     ],
-    ids=["toml", "nested", "cfg"],
+    ids=["toml", "nested", "long number", "cfg"],
 )
 def test_a_broken_file_is_named(settings, said):
     with pytest.raises(SemverguardError, match=said):
