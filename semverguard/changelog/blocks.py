@@ -13,7 +13,7 @@ from semverguard.versions import parse_version
 
 _MARKER = re.compile(
     r"(?:<!--|\.\.) semverguard (start|end)(?:, (?:since|sum) ([^\s,]+))?"
-    r"(?:, heading (\w+))?(?: -->)?"
+    r"(?:, heading (\w+))?(?:, for ([\w-]+))?(?: -->)?"
 )
 
 
@@ -28,6 +28,7 @@ class Block(NamedTuple):
     written: str | None  # The checksum of what was written.
     is_edited: bool
     heading: str | None  # The checksum of the heading above, where we made it for a coming release.
+    member: str | None  # The project that it is about, where those of a monorepo share the file.
 
 
 def checksum(text: str) -> str:
@@ -36,8 +37,11 @@ def checksum(text: str) -> str:
     return f"{zlib.crc32(words.encode()):08x}"
 
 
-def marked(body: str, baseline: Version | None, heading: str | None, syntax: Syntax) -> str:
-    start = syntax.comment("semverguard start" + (f", since {baseline}" if baseline else ""))
+def marked(
+    body: str, baseline: Version | None, heading: str | None, member: str | None, syntax: Syntax
+) -> str:
+    since = f", since {baseline}" if baseline else ""
+    start = syntax.comment(f"semverguard start{since}" + (f", for {member}" if member else ""))
     end = syntax.comment(
         f"semverguard end, sum {checksum(body)}" + (f", heading {heading}" if heading else "")
     )
@@ -58,4 +62,4 @@ def find_blocks(lines: Sequence[str], comments: Sequence[int], path: str) -> Ite
         (start, opening), (end, closing) = pair
         is_edited = closing[2] not in (None, checksum("".join(lines[start + 1 : end])))
         baseline = parse_version(opening[2] or "")
-        yield Block(start, end + 1, baseline, closing[2], is_edited, closing[3])
+        yield Block(start, end + 1, baseline, closing[2], is_edited, closing[3], opening[4])

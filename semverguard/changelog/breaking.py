@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from semverguard.changelog.fragments import Collector, collector_of
+from semverguard.changelog.categories import Category, category_for
+from semverguard.changelog.collectors import Collector, Section, collector_of
 from semverguard.project.files import Project
 from semverguard.trees.tree import Tree
 
 _SCRIV_FOLDER = "changelog.d"
-_BREAKS = re.compile(r"(?<![a-z])(?<!non.)(?:remov|break|(?:backwards?)?incompat)", re.IGNORECASE)
 # scriv's template has every category in a comment, for the author to uncomment.
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|^\.\.(?: [^\n]*)?$", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^(?:#+ +(.+)|(\w.*)\n[-=~^*+#\"'`]{3,} *)$", re.MULTILINE)
@@ -20,7 +20,7 @@ def collector_in(project: Project) -> Collector | None:
     if collector := collector_of(project):
         return collector
     if any(path.startswith(f"{_SCRIV_FOLDER}/") for path in project.tree.paths):
-        return Collector("scriv", "", _SCRIV_FOLDER, ("Removed",))
+        return Collector("scriv", "", (Section(_SCRIV_FOLDER),), (Category("Removed"),))
     return None
 
 
@@ -33,12 +33,13 @@ def added_fragment(collector: Collector, old: Tree, new: Tree) -> str | None:
 
 def breaking_category(collector: Collector) -> str | None:
     """The one of the project's categories that a break is best filed under."""
-    fitting = [name for name in collector.categories if _is_breaking_kind(collector, name)]
-    return min(fitting, key=lambda name: "remov" in name.lower(), default=None)
+    announcing = (each for each in collector.categories if each.announces_break)
+    best = category_for(announcing, "Removed", is_breaking=True)
+    return best.name if best else None
 
 
 def _announcing(collector: Collector, tree: Tree) -> Iterator[str]:
-    folders = {posixpath.normpath(each) for each in (collector.folder, *collector.other_folders)}
+    folders = collector.folders
     for path in sorted(path for path in tree.paths if posixpath.dirname(path) in folders):
         name = posixpath.basename(path)
         if collector.tool == "towncrier":
@@ -47,14 +48,8 @@ def _announcing(collector: Collector, tree: Tree) -> Iterator[str]:
             kinds = list(_filled_categories(Project(tree).text(path)))
         else:
             continue
-        if any(_is_breaking_kind(collector, kind) for kind in kinds):
+        if any(collector.category(kind).announces_break for kind in kinds):
             yield path
-
-
-def _is_breaking_kind(collector: Collector, kind: str) -> bool:
-    # What is in brackets only explains: "Deprecations (removal in the next major release)".
-    names = (kind, dict(collector.titles).get(kind, ""))
-    return any(_BREAKS.search(name.partition("(")[0]) for name in names)
 
 
 def _filled_categories(text: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
+from typing import NamedTuple
 
 from packaging.version import Version
 
@@ -12,7 +13,9 @@ from semverguard.changelog.blocks import Block, EditedError, checksum, find_bloc
 from semverguard.changelog.headings import (
     ReleaseHeading,
     address_like,
+    first_numbered,
     heading_like,
+    named_releases,
     releases_among,
 )
 from semverguard.changelog.lines import Lines
@@ -27,18 +30,35 @@ _THANKS = re.compile(r"(?i)\b(thanks?|contributors|acknowledg\w+|credits)\b")
 _VERSION_LINE = re.compile(r"(?i)(version |release )?[\[*]*v?\d+\.\d+\b.{0,40}")
 
 
+class Member(NamedTuple):
+    """A project of a monorepo, in the changelog of the root."""
+
+    name: str
+    has_own_versions: bool  # Then a number alone does not tell its releases from the others'.
+
+
 class Document:
     """`path` is for messages. An edit yields the new text, and leaves the document as it is."""
 
-    def __init__(self, text: str, syntax: Syntax, path: str, project: str) -> None:
+    def __init__(
+        self, text: str, syntax: Syntax, path: str, project: str, member: Member | None = None
+    ) -> None:
         self.text, self._syntax, self._path, self._project = text, syntax, path, project
         self._lines = Lines(text)
         self._refuse_conflicts()
         self._styles, comments = syntax.outline(self._lines)
-        self.blocks = list(find_blocks(self._lines, comments, path))
-        self._ours = {at for block in self.blocks for at in range(block.start, block.end)}
+        self._member = member
+        self._owner = member.name if member else None
+        blocks = list(find_blocks(self._lines, comments, path))
+        self.blocks = [block for block in blocks if block.member == self._owner]
+        self._ours = {at for block in blocks for at in range(block.start, block.end)}
         self._headings = [heading for heading in self._styles if heading.start not in self._ours]
         self.releases = releases_among(self._headings, project)
+        self._is_named = False  # Whether a release's heading has to name the project.
+        if member:
+            named = named_releases(self._headings, project)
+            if member.has_own_versions or any(release.version for release in named):
+                self.releases, self._is_named = named, True
         self._starts = [release.heading.start for release in self.releases]
         self._numbered = [release for release in self.releases if release.version]
         self._ends = self._section_ends()
@@ -46,7 +66,7 @@ class Document:
     def edited(self, text: str) -> "Document":
         if text == self.text:
             return self
-        return Document(text, self._syntax, self._path, self._project)
+        return Document(text, self._syntax, self._path, self._project, self._member)
 
     def error(self, message: str, index: int) -> SemverguardError:
         return SemverguardError(message, self._path, index + 1)
@@ -91,7 +111,7 @@ class Document:
     def with_block(self, notes: Notes, release: ReleaseHeading) -> str:
         body = self._body(notes, release.heading.depth)
         block = self.block_under(release)
-        text = marked(body, notes.baseline, block and block.heading, self._syntax)
+        text = marked(body, notes.baseline, block and block.heading, self._owner, self._syntax)
         if block is None:
             return self._lines.inserted(self._thanks_in(release) or self._end_of(release), text)
         if block.is_edited and block.written == checksum(body):
@@ -107,6 +127,10 @@ class Document:
             return self.edited(self._lines.inserted(0, title)).with_release(notes, is_out)
         place, model = self._place_for(version)
         depth = model.heading.depth if model else self._depth_of_first_release()
+        top = first_numbered(self._headings) if self._is_named else None
+        is_newest = all(version and r.version and r.version < version for r in self._numbered)
+        if top and (is_newest or version is None):  # Above the other projects' releases too.
+            place, depth = self._lines.before_leading(syntax.anchor, top.start), top.depth
         if version is None:
             is_bracketed = model.heading.text.startswith("[") if model else syntax is MARKDOWN
             text = "[Unreleased]" if is_bracketed and not self._definition(model) else "Unreleased"
@@ -114,10 +138,12 @@ class Document:
             text = heading_like(model, version, notes.baseline, notes.date)
         else:
             text = f"[{version}]" if syntax is MARKDOWN else str(version)
+            if self._is_named:
+                text = f"{self._project} {version}"
             text += f" - {notes.date}" if notes.date else ""
         heading = syntax.heading(text, depth, ([model.heading] if model else []) + self._styles)
         ours = None if is_out else checksum(text)
-        block = marked(self._body(notes, depth), notes.baseline, ours, syntax)
+        block = marked(self._body(notes, depth), notes.baseline, ours, self._owner, syntax)
         written = self._lines.inserted(place, f"{heading}\n\n{block}")
         if version and model and self._definition(model):
             return self.edited(written)._with_definition(model, version, notes.baseline)
@@ -204,7 +230,8 @@ class Document:
         theirs = (line for at, line in enumerate(self._lines) if at not in self._ours)
         bullets = Counter(match[0] for match in map(_BULLET.match, theirs) if match)
         bullet = max(bullets, key=bullets.__getitem__, default="- ")
-        title = [syntax.heading(_TITLE, depth, others)] if notes.baseline or notes.sections else []
+        text = f"{_TITLE} in {self._owner}" if self._owner else _TITLE
+        title = [syntax.heading(text, depth, others)] if notes.baseline or notes.sections else []
         parts = notes.blocks(syntax, lambda text: syntax.heading(text, depth + 1, others), bullet)
         return "\n\n".join([*title, *parts])
 

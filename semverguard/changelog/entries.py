@@ -16,9 +16,10 @@ _MANY = 3  # So many names with the same change share an entry.
 _IN_ONE_LINE = 6  # Names. More are listed beneath if they break, and else counted.
 _MAX_CLAUSES = 3
 _ROW_LENGTH = 100
-_ALSO_REMOVED = "Also removed"
+ALSO_REMOVED = "Also removed"
 # A doubt about a default is still a fact about the code. The other doubts are about our reading.
 _TOLD_DOUBTS = (Rule.DEFAULT_DEFERRED,)
+_PACKAGING = (Rule.REQUIREMENT_CHANGED,)
 
 
 class Credit(NamedTuple):
@@ -35,6 +36,9 @@ class Entry(NamedTuple):
     text: Line
     details: tuple[Line, ...] = ()
     is_breaking: bool = False
+    alone: Line | None = None  # The text where no heading says what happened, and no note follows.
+    symbol: str = ""  # The first that it is about.
+    is_packaging: bool = False
 
 
 def newsworthy(report: Diff) -> list[Finding]:
@@ -92,7 +96,8 @@ def entries_by_section(report: Diff, credits: Credits) -> tuple[dict[str, list[E
         if _is_retyped(finding):
             retyped.pop(finding.symbol, None)
     if names := listed(map(sentences.subject, retyped.values()), _IN_ONE_LINE):
-        sections["Changed"].append(Entry(["Type annotations of ", *names, "."]))
+        alone: Line = ["Changed the type annotations of ", *names, "."]
+        sections["Changed"].append(Entry(["Type annotations of ", *names, "."], alone=alone))
     notes: list[Line] = [
         [f"Note {at}: {sentences.closed(text)}"] for at, text in enumerate(shared, 1)
     ]
@@ -106,7 +111,7 @@ def _breaks_first(sections: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
     if kinds("Removed") == kinds("Changed") == {True, False}:
         removed = sections["Removed"]
         sections["Removed"] = [entry for entry in removed if entry.is_breaking]
-        sections[_ALSO_REMOVED] = removed[len(sections["Removed"]) :]
+        sections[ALSO_REMOVED] = removed[len(sections["Removed"]) :]
     order = sorted(
         sections,
         key=lambda s: (
@@ -142,14 +147,13 @@ class _Writer:
 
     def entry(self, group: list[Finding], shared_reasons: list[str]) -> Entry:
         first, is_breaking = group[0], _top_rank(group) == rank("major")
-        line: Line = [Strong("Breaking:"), " "] if is_breaking else []
+        mark: Line = [Strong("Breaking:"), " "] if is_breaking else []
         is_one_name = all(finding.symbol == first.symbol for finding in group)
         about, details = _about_one(group) if is_one_name else _about_many(group, is_breaking)
-        line += about
         surfaces = {c.surface for c in changes_behind(first) if c.symbol == first.symbol}
-        if self._has_surfaces and len(surfaces) == 1:
-            line.append(f" ({surfaces.pop()} only)")
-        line.append(".")
+        about.append(
+            f" ({surfaces.pop()} only)." if self._has_surfaces and len(surfaces) == 1 else "."
+        )
         remarks = [
             tuple(remark) for each in group for remark in sentences.remarks(each, self._added)
         ]
@@ -158,21 +162,22 @@ class _Writer:
             details += (["Also in ", *row] for row in _rows(siblings))
         elif siblings:
             remarks.insert(0, ("Also in ", *listed(siblings, _IN_ONE_LINE), "."))
-        for reason in _reasons(group):
-            is_shared = reason in shared_reasons
-            remarks.append(
-                (
-                    f"See note {shared_reasons.index(reason) + 1}."
-                    if is_shared
-                    else sentences.closed(reason),
-                )
-            )
         for remark in dict.fromkeys(remarks):
-            line += [" ", *remark]
-        line += self._credit(group)
+            about += [" ", *remark]
+        line, alone = [*mark, *about], [*mark, *_with_verb(about, first)]
+        for reason in _reasons(group):
+            alone.append(f" {sentences.closed(reason)}")
+            if reason in shared_reasons:
+                line.append(f" See note {shared_reasons.index(reason) + 1}.")
+            else:
+                line.append(alone[-1])
+        credit = self._credit(group)
         if is_one_name and any(map(_reshapes, group)) and (calls := sentences.signatures(first)):
             details += ["Before: ", calls[0]], ["After: ", calls[1]]
-        return Entry(line, tuple(details), is_breaking)
+        is_packaging = all(finding.rule in _PACKAGING for finding in group)
+        return Entry(
+            line + credit, tuple(details), is_breaking, alone + credit, first.symbol, is_packaging
+        )
 
     def _likeness(self, finding: Finding) -> Hashable:
         noun = sentences.noun(finding)
@@ -207,6 +212,14 @@ class _Writer:
             for index, link in enumerate(filter(None, (request, *islice(own, _MAX_CLAUSES)))):
                 line += [", " if index else "; " if line else " (", link]
         return [*line, ")"] if line else []
+
+
+def _with_verb(about: Line, finding: Finding) -> Line:
+    """ "Class `A`." becomes "Removed class `A`." Any other entry has a verb already."""
+    if not sentences.noun(finding):
+        return about
+    noun, *rest = about
+    return [f"{RULES[finding.rule].section} {str(noun).lower()}", *rest]
 
 
 def _about_one(group: list[Finding]) -> tuple[Line, list[Line]]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from semverguard.changelog.blocks import EditedError
 from semverguard.changelog.document import Document
 from semverguard.changelog.excerpt import Excerpt
-from semverguard.changelog.fragments import Collector, find_collector
 from semverguard.changelog.notes import Notes
+from semverguard.changelog.place import USUAL_NAME, Place, find_place
 from semverguard.changelog.syntax import MARKDOWN, RST, Syntax
 from semverguard.changelog.writer import write_notes
 from semverguard.errors import SemverguardError
@@ -18,24 +18,19 @@ from semverguard.releases.request import Request
 from semverguard.wording import count
 
 MAX_BYTES = 8 * 2**20
-_DEFAULT = "CHANGELOG.md"
-_USUAL = re.compile(r"(?i)(changelog|changes|history|news)(\.(md|markdown|rst|txt))?")
-_ELSEWHERE = re.compile(
-    r"(?i)(changelog|changes|(version_?)?history|news|releases?([-_]?notes)?)\.(md|rst)"
-)
-_RELEASE_HEADING = re.compile(r"(?m)^(#+ .*\d+\.\d+.*|.*\d+\.\d+.*\n[-=~^*+]{3,}\s*)$")
 _BATCH = 20  # Of the releases that are written into one excerpt of the file.
 _SYNTAXES = {".md": MARKDOWN, ".markdown": MARKDOWN, ".rst": RST, ".txt": None, "": None}
 _OURS = re.compile(r"#|- (`|\*\*)|  |<!--|$")
 
 
 class ChangelogFile:
-    """The file that is `given`, else the setting's, else the one in the project's root."""
+    """The file that is `given`, else the project's own or its monorepo's."""
 
     def __init__(self, request: Request, given: Path | None = None) -> None:
         self._request = request
-        self._collector = None if given else find_collector(request.root)
-        self._path = request.folder / given if given else _own_file(request, self._collector)
+        place = Place(request.folder / given) if given else find_place(request)
+        self._path, self._fragments, self._member = place
+        self._is_of_monorepo = not given and bool(request.monorepo or request.members)
         self._name = str(given or relative_path(self._path, request.folder))
         if self._path.suffix.lower() not in _SYNTAXES:
             cure = "Name a .md or .rst file."
@@ -46,19 +41,17 @@ class ChangelogFile:
         """Save the notes all at once, and tell what happened.
 
         Of a whole history, a release is left alone if it has a heading and no changes to tell,
-        or if a person has edited its section.
+        or if a person has edited its section. In a monorepo, nothing is added without changes.
         """
         original = document = self._read()
         released = {tag.version for tag in self._request.tags.ordered}
         last = releases[-1] if releases else None
         if (
-            self._collector
+            self._fragments
             and last
             and not (original.home(last, released) or (is_history and last.release in released))
         ):
-            changed = self._collector.write(self._request.root, last)
-            done = f"wrote the API changes as fragments for {self._collector.tool}"
-            yield f"{self._collector.folder}: {done if changed else 'already up to date'}."
+            yield from self._fragments.write(last, self._request.folder)
             if not (releases := releases[:-1]):
                 return
         lines: list[int] = []  # Of each release that was written.
@@ -73,6 +66,10 @@ class ChangelogFile:
                 home = part.home(notes, released)
                 if is_history and not notes.sections and home and not part.block_under(home):
                     continue
+                if self._is_of_monorepo and not notes.has_news:
+                    is_stale = any(block.baseline == notes.baseline for block in part.blocks)
+                    if not is_stale:
+                        continue
                 dated = notes._replace(date=notes.date or date.today().isoformat())
                 try:
                     written = write_notes(part, dated, released)
@@ -96,13 +93,16 @@ class ChangelogFile:
                 ]
             document = excerpt.put_back(part)
         if document.text == original.text:
+            if self._is_of_monorepo and not any(notes.has_news for notes in releases):
+                told.append(f"{self._request.name}: no API changes to write.")
             yield from told or [f"{self._name}: already up to date."]
             return
         write_atomically(self._path, document.text.encode("utf-8", "backslashreplace"))
+        whose = f" in {self._member.name}" if self._member else ""
         if len(releases) == 1:
-            yield f"{self._name}:{lines[0]}: wrote the API changes of {_title(releases[0])}."
+            yield f"{self._name}:{lines[0]}: wrote the API changes of {_title(releases[0])}{whose}."
         else:
-            yield f"{self._name}: wrote the API changes of {count(len(lines), 'release')}."
+            yield f"{self._name}: wrote the API changes of {count(len(lines), 'release')}{whose}."
         yield from told
 
     def _read(self) -> Document:
@@ -131,13 +131,13 @@ class ChangelogFile:
             line = content.count(b"\n", 0, error.start) + 1
             raise SemverguardError("is not UTF-8. Save it as UTF-8.", self._name, line) from error
         syntax = _SYNTAXES[self._path.suffix.lower()] or _syntax_of(text)
-        return Document(text, syntax, self._name, self._request.name)
+        return Document(text, syntax, self._name, self._request.name, self._member)
 
 
 def refuse_to_replace(request: Request, output: Path, text: str) -> None:
     """`--output` is one word away from `--write`, and would drop what people wrote."""
     named = request.settings.changelog
-    is_changelog = _USUAL.fullmatch(output.name) or (
+    is_changelog = USUAL_NAME.fullmatch(output.name) or (
         named and (request.root / named).resolve() == output.resolve()
     )
     if is_changelog and output.is_file():
@@ -145,28 +145,6 @@ def refuse_to_replace(request: Request, output: Path, text: str) -> None:
         if not all(map(_OURS.match, lines)):
             cure = "Use --write to add to it, or give another file."
             raise SemverguardError(f"holds text that --output would replace. {cure}", str(output))
-
-
-def _own_file(request: Request, collector: Collector | None) -> Path:
-    if named := request.settings.changelog or (collector and collector.changelog):
-        return request.root / named
-    found = sorted(
-        p.name for p in request.root.iterdir() if _USUAL.fullmatch(p.name) and p.is_file()
-    )
-    if len({(request.root / name).resolve() for name in found}) > 1:
-        raise SemverguardError(
-            f"{' and '.join(found)} may each be the changelog. Name one after --write, "
-            "or as `changelog` in [tool.semverguard]."
-        )
-    if found:
-        return request.root / found[0]
-    # A RELEASE.md may be a guide to releasing, and a page of the docs may only include a file.
-    for place in ("*", "doc*/*", "doc*/*/*"):
-        for path in sorted(request.root.glob(place)):
-            is_named = _ELSEWHERE.fullmatch(path.name) and path.is_file()
-            if is_named and _RELEASE_HEADING.search(path.read_text("utf-8", "replace")):
-                return path
-    return request.root / _DEFAULT
 
 
 def _syntax_of(text: str) -> Syntax:

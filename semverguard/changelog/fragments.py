@@ -1,165 +1,152 @@
-"""Fragments for towncrier and scriv, which make a release's heading themselves."""
+"""Writing fragments for towncrier and scriv, which make a release's heading themselves."""
 
-import configparser
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from semverguard.changelog.blocks import checksum
-from semverguard.changelog.entries import Entry
+from semverguard.changelog.categories import Category, category_for
+from semverguard.changelog.collectors import Collector, Section
+from semverguard.changelog.entries import ALSO_REMOVED, Entry
+from semverguard.changelog.markup import Line
 from semverguard.changelog.notes import Notes
 from semverguard.changelog.syntax import MARKDOWN, RST
-from semverguard.files import write_atomically
-from semverguard.project.files import Project
-from semverguard.project.selection import table, texts
-from semverguard.trees.folder import FolderTree
+from semverguard.errors import SemverguardError
+from semverguard.files import relative_path, write_atomically
+from semverguard.wording import count
 
-_OURS = re.compile(r"\W*semverguard-(\w{8})\.")
-_SETTINGS = ("pyproject.toml", "towncrier.toml", "setup.cfg", "tox.ini", "changelog.d/scriv.ini")
-_TOWNCRIER_TYPES = ("feature", "bugfix", "doc", "removal")
-_SCRIV_CATEGORIES = ("Removed", "Added", "Changed", "Deprecated")
-# How a project's own categories may start, the best fit first.
-_FITS = {
-    "Breaking": ("break", "incompat", "backward"),
-    "Added": ("add", "feat", "new"),
-    "Changed": ("chang", "improv", "enhanc", "feat"),
-    "Deprecated": ("deprec", "remov", "chang"),
-    "Removed": ("remov", "deprec", "chang"),
-}
+_OURS = re.compile(r"semverguard-(?:([\w-]+)-)?([0-9a-f]{8})\.")
 
 
-class Collector(NamedTuple):
-    """A tool that gathers fragments, as the project has set it up."""
-
-    tool: str
-    changelog: str
+class _Fragment(NamedTuple):
     folder: str
-    categories: tuple[str, ...]
-    prefix: str = ""  # Of a fragment's name.
-    rule: str = "-"  # Under a category's heading in reStructuredText.
-    other_folders: tuple[str, ...] = ()  # Those of towncrier's further sections.
-    titles: tuple[tuple[str, str], ...] = ()  # Each of towncrier's types, with its heading.
+    ending: str  # Of its name.
+    text: str
+    as_listed: str = ""  # Its text as under a heading, which is how some stored fragments have it.
 
-    def write(self, root: Path, notes: Notes) -> int:
-        """Gives the number of files that changed. One that a person has edited stays."""
-        folder = root / self.folder
+
+class Fragments(NamedTuple):
+    """One project's fragments."""
+
+    collector: Collector
+    root: Path  # Where the collector's paths start.
+    member: str | None = None  # The project, if those of a monorepo share the folders.
+    member_folder: str = ""
+
+    def write(self, notes: Notes, here: Path) -> Iterator[str]:
+        """Replace our earlier ones, and tell what happened. One that a person has edited stays."""
+        filed, left_out = self._filed(notes)
+        fragments = self._entries(filed) if self.collector.tool == "towncrier" else self._one(filed)
+        untouched, edited = self._stored()
+        start = f"{self.collector.prefix}semverguard-" + (f"{self.member}-" if self.member else "")
         wanted = {
-            f"{self.prefix}semverguard-{checksum(text)}.{ending}": text
-            for ending, text in self._texts(notes)
+            self.root / each.folder / f"{start}{checksum(each.text)}.{each.ending}": each.text
+            for each in fragments
+            if edited.isdisjoint(map(checksum, (each.text, each.as_listed)))
         }
-        stale = [
-            file
-            for file in sorted(folder.glob("*semverguard-*"))
-            if (own := _OURS.match(file.name)) and file.name not in wanted
-            if own[1] == checksum(file.read_text("utf-8", "replace"))
-        ]
-        fresh = [name for name in wanted if not (folder / name).exists()]
-        for name in fresh:
-            write_atomically(folder / name, wanted[name].encode("utf-8", "backslashreplace"))
-        for file in stale:
-            file.unlink()
-        return len(fresh) + len(stale)
+        fresh = [path for path in wanted if not path.exists()]
+        stale = [path for path in untouched if path not in wanted]
+        for path in fresh:
+            write_atomically(path, wanted[path].encode("utf-8", "backslashreplace"))
+        for path in stale:
+            path.unlink()
+        whose = f" of {self.member}" if self.member else ""
+        done = f"wrote the API changes{whose} as fragments for {self.collector.tool}"
+        if not fresh:
+            done = f"removed {count(len(stale), 'fragment')}{whose} that no longer held"
+        for folder in sorted({path.parent for path in fresh or stale}):
+            yield f"{relative_path(folder, here)}: {done}."
+        if not (fresh or stale):
+            folder = min((p.parent for p in wanted), default=self.root / self.collector.folder)
+            yield f"{relative_path(folder, here)}: already up to date."
+        if left_out:
+            yield (
+                f"Left out {count(len(left_out), 'change')}{whose}, as towncrier has no type for "
+                f"what is {' or '.join(dict.fromkeys(left_out)).lower()}. "
+                'Add one with the name "Changes".'
+            )
 
-    def _texts(self, notes: Notes) -> Iterator[tuple[str, str]]:
-        """The end of each file's name, and its text. towncrier makes one entry of each file."""
-        suffix = "md" if self.changelog.lower().endswith((".md", ".markdown")) else "rst"
-        syntax = MARKDOWN if suffix == "md" else RST
-        grouped: dict[str, list[list[str]]] = {}
-        entries = [
-            (section, entry) for section, entries in notes.sections.items() for entry in entries
-        ]
-        entries += (
-            (section, Entry(line)) for section, _ in entries[:1] for line in notes.footnotes
-        )
-        for section, entry in entries:
-            lines = syntax.list_item(entry.text, entry.details, "- ")
-            grouped.setdefault(self._category(section, entry.is_breaking), []).append(lines)
-        if self.tool == "towncrier":
-            for category, items in grouped.items():
-                texts = ("\n".join(line[2:] for line in lines).strip() + "\n" for lines in items)
-                yield from ((f"{category}.{suffix}", text) for text in texts)
-        elif grouped:
-            parts = []
-            for category, items in grouped.items():
-                heading = (
-                    f"### {category}"
-                    if suffix == "md"
-                    else f"{category}\n{self.rule * len(category)}"
-                )
-                parts += [heading] * bool(category) + [
-                    "\n".join(line for lines in items for line in lines).strip()
-                ]
-            yield suffix, "\n\n".join(parts) + "\n"
+    def _stored(self) -> tuple[list[Path], set[str]]:
+        """Our files that are as we wrote them, and the checksums in the names of the others."""
+        untouched, edited = [], set()
+        for folder in self.collector.folders:
+            for path in sorted((self.root / folder).glob("*semverguard-*")):
+                own = _OURS.search(path.name)
+                if not own or own[1] != self.member or not path.is_file():
+                    continue
+                if own[2] == checksum(path.read_text("utf-8", "replace")):
+                    untouched.append(path)
+                else:
+                    edited.add(own[2])
+        return untouched, edited
 
-    def _category(self, section: str, is_breaking: bool) -> str:
-        usual = _FITS.get(section, _FITS["Removed"])
-        # Where nothing stands for a change, a breaking one is no feature.
-        starts = (*_FITS["Breaking"], usual[0], "remov", *usual) if is_breaking else usual
-        fits = (name for start in starts for name in self.categories if start in name.lower())
-        return next(fits, self.categories[0] if self.categories else "")
+    def _filed(self, notes: Notes) -> tuple[list[tuple[str, Entry]], list[str]]:
+        """Each entry with its category, and the section of each that fits none."""
+        filed, left_out = [], []
+        categories = self.collector.categories
+        for heading, entries in notes.sections.items():
+            section = "Removed" if heading == ALSO_REMOVED else heading
+            for entry in entries:
+                category = category_for(categories, section, entry.is_breaking, entry.is_packaging)
+                if category is None and self.collector.tool == "scriv":
+                    category = Category(section if categories else "")  # It takes any heading.
+                if category:
+                    filed.append((category.name, entry))
+                elif entry.is_breaking:
+                    raise SemverguardError(
+                        "towncrier has no type that shows a breaking change. Add one to its "
+                        'settings, with the name "Breaking changes", or name a file after --write.'
+                    )
+                else:
+                    left_out.append(section)
+        return filed, left_out
 
+    def _entries(self, filed: list[tuple[str, Entry]]) -> Iterator[_Fragment]:
+        """towncrier makes one entry of each file, and supplies its bullet."""
 
-def find_collector(root: Path) -> Collector | None:
-    present = [name for name in _SETTINGS if (root / name).is_file()]
-    return collector_of(Project(FolderTree(root, "working tree", present)))
+        def text(line: Line, entry: Entry) -> str:
+            return "\n".join(each[2:] for each in self._item(line, entry)).strip() + "\n"
 
+        for category, entry in filed:
+            yield _Fragment(
+                self._section(entry.symbol).folder,
+                f"{category}.{self.collector.suffix}",
+                text(entry.alone or entry.text, entry),
+                text(entry.text, entry),
+            )
 
-def collector_of(project: Project) -> Collector | None:
-    own = table(project.toml("towncrier.toml").get("tool")).get("towncrier")
-    if (settings := project.tool("towncrier") if own is None else own) is not None:
-        return _towncrier(table(settings))
-    found = [project.tool("scriv")]
-    for name in filter(project.tree.paths.__contains__, _SETTINGS[2:]):
-        parser = configparser.ConfigParser(interpolation=None, strict=False)
-        with suppress(configparser.Error):
-            parser.read_string(project.text(name))
-        found += (dict(parser[section]) for section in ("scriv", "tool.scriv") if section in parser)
-    tables = [table(each) for each in found if each is not None]
-    return (
-        _scriv({key: value for each in tables for key, value in each.items()}) if tables else None
-    )
+    def _one(self, filed: list[tuple[str, Entry]]) -> Iterator[_Fragment]:
+        """scriv takes one file, with a heading for each category."""
+        grouped: dict[str, list[str]] = {}
+        for category, entry in filed:
+            grouped.setdefault(category, []).extend(self._item(entry.alone or entry.text, entry))
+        parts = []
+        for category, lines in grouped.items():
+            if category and self.collector.suffix == "md":
+                parts.append(f"### {category}")
+            elif category:
+                parts.append(f"{category}\n{self.collector.rule * len(category)}")
+            parts.append("\n".join(lines).strip())
+        if parts:
+            yield _Fragment(self.collector.folder, self.collector.suffix, "\n\n".join(parts) + "\n")
 
+    def _item(self, line: Line, entry: Entry) -> list[str]:
+        syntax = MARKDOWN if self.collector.suffix == "md" else RST
+        return syntax.list_item(line, entry.details, "- ")
 
-def _towncrier(settings: Mapping[str, Any]) -> Collector:
-    listed = settings.get("type")
-    kinds = (
-        {
-            str(table(each).get("directory") or str(table(each).get("name")).lower()): each
-            for each in listed
-        }
-        if isinstance(listed, list)
-        else table(settings.get("fragment"))
-    )
-    shown = tuple(name for name, each in kinds.items() if table(each).get("showcontent", True))
-    package = Path(*texts([settings.get("package_dir"), settings.get("package")]))
-    directory, sections = settings.get("directory"), settings.get("section")
-    folders = []
-    for section in sections if isinstance(sections, list) and sections else [{}]:
-        path = str(table(section).get("path", ""))
-        folder = Path(str(directory), path) if directory else package / path / "newsfragments"
-        folders.append(folder.as_posix())
-    return Collector(
-        "towncrier",
-        str(settings.get("filename", "NEWS.rst")),
-        folders[0],
-        shown or _TOWNCRIER_TYPES,
-        str(settings.get("orphan_prefix", "+")),
-        other_folders=tuple(folders[1:]),
-        titles=tuple((kind, str(table(each).get("name", ""))) for kind, each in kinds.items()),
-    )
+    def _section(self, symbol: str) -> Section:
+        """That of the symbol's nearest package, else the project's, else the main one."""
+        names = tuple(symbol.split("."))
 
+        def depth(section: Section) -> int:
+            """How much of the symbol the path spells, from its package on or from below that."""
+            parts = PurePosixPath(section.path).parts
+            for start in (1, 0):
+                if parts and names[start : start + len(parts)] == parts:
+                    return start + len(parts)
+            own = (self.member, self.member_folder, PurePosixPath(self.member_folder).name)
+            is_members = self.member and ("/".join(parts) in own or section.name.lower() in own)
+            return 1 if is_members else 0
 
-def _scriv(settings: Mapping[str, Any]) -> Collector:
-    form = str(settings.get("format", "rst"))
-    named = str(settings.get("changelog") or settings.get("output_file") or f"CHANGELOG.{form}")
-    listed = texts(settings.get("categories", _SCRIV_CATEGORIES))
-    categories = (name.strip() for text in listed for name in re.split("[,\n]", text))
-    return Collector(
-        "scriv",
-        named.replace("${config:format}", form),
-        str(settings.get("fragment_directory", "changelog.d")),
-        tuple(filter(None, categories)),
-        rule=str(settings.get("rst_header_chars", "=-"))[-1:],
-    )
+        return max(self.collector.sections, key=depth)

@@ -78,6 +78,24 @@ def releases_among(headings: Sequence[Heading], project: str) -> list[ReleaseHea
     return kept
 
 
+def named_releases(headings: Sequence[Heading], project: str) -> list[ReleaseHeading]:
+    """In a file for several projects, those that name this one, and that for unreleased work."""
+    own = set(_words(project)) - _LEADING_WORDS
+
+    def is_own(release: ReleaseHeading) -> bool:
+        leading = _DATE.sub("", release.heading.text).partition(release.spelled)[0]
+        return set(_words(leading)) - _LEADING_WORDS == own
+
+    return [each for each in releases_among(headings, project) if not each.version or is_own(each)]
+
+
+def first_numbered(headings: Sequence[Heading]) -> Heading | None:
+    """The first heading with a version, of whichever project."""
+    return next(
+        (h for h in headings if h.depth != BOLD and _VERSION.search(h.text[:_MAX_HEADING])), None
+    )
+
+
 def heading_like(
     model: ReleaseHeading, version: Version, baseline: Version | None, day: str | None
 ) -> str:

@@ -26,6 +26,10 @@ class Notes(NamedTuple):
         """The version for a heading. None: the changes are unreleased."""
         return None if self.version is None or self.version.is_devrelease else self.version
 
+    @property
+    def has_news(self) -> bool:
+        return bool(self.sections) or self.otherwise == FIRST_RELEASE
+
     def blocks(self, syntax: Syntax, heading: Callable[[str], str], bullet: str) -> Iterator[str]:
         """The headings and lists, which blank lines are to part."""
         for section, entries in self.sections.items():

@@ -96,7 +96,7 @@ def changelog(
         if file and are_several:
             raise SemverguardError(
                 "is one file, and this is the root of several projects. Leave it out to write "
-                "each project's own, or run this in one project's folder.",
+                "each project's changelog, or run this in one project's folder.",
                 str(file),
             )
         files = [ChangelogFile(project, file) for project in projects if write]
@@ -112,7 +112,9 @@ def changelog(
                 complain(message)
     else:
         sections = []
-        for project, history in zip(projects, histories, strict=True):
+        pairs = list(zip(projects, histories, strict=True))
+        changed = [pair for pair in pairs if any(notes.has_news for notes in pair[1])]
+        for project, history in changed or pairs:
             sections += [f"# {prose(project.name)}\n"] * are_several
             sections += map(render_notes, reversed(history))
         text = "\n".join(sections)

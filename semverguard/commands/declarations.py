@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from semverguard.changelog.breaking import added_fragment, breaking_category, collector_in
-from semverguard.changelog.fragments import Collector
+from semverguard.changelog.collectors import Collector
 from semverguard.commands.branch import Merged, Pull
 from semverguard.releases.request import Request
 from semverguard.releases.side import resolve
@@ -47,8 +47,8 @@ def way_to_declare(project: Request, pull: Pull, merged: Merged) -> str:
             folder = posixpath.normpath(keeper.prefix + collector.folder)
             if collector.tool == "scriv":
                 return f"add a fragment to {folder} with an entry under {quoted(category)}"
-            suffix = "md" if collector.changelog.lower().endswith(".md") else "rst"
-            return f"add a fragment such as {folder}/{collector.prefix}NAME.{category}.{suffix}"
+            name = f"{collector.prefix}NAME.{category}.{collector.suffix}"
+            return f"add a fragment such as {folder}/{name}"
     if _has_conventional_commits(project, pull):
         place = "the title or a commit's subject" if pull.titles else "a commit's subject"
         return f'put "!" in {place}, as in "feat!: ..."'
