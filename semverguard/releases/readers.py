@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from semverguard.model.api import Api, Scope
 from semverguard.model.facts import Comparison
+from semverguard.source import standard_classes
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import GoldenReader
@@ -70,4 +71,6 @@ class Readers:
         return [*settlers, HookCalls(sources)]
 
     def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:
+        if standard_classes.is_listed(name):
+            return standard_classes.listed(name)
         return self.source.foreign.look_up(name, tuple(packages))

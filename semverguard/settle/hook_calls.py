@@ -7,7 +7,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semverguard.compare.calls import bind, positional_parameters
 from semverguard.compare.hooks import hook_fact
@@ -17,8 +17,10 @@ from semverguard.model.facts import Fact
 from semverguard.model.spelling import dotted
 from semverguard.model.uses import Call
 from semverguard.settle.answers import Answer, Question
-from semverguard.source.importable import Source
 from semverguard.source.parsing.syntax import FunctionNode, last_name, parse_definitions
+
+if TYPE_CHECKING:
+    from semverguard.source.importable import Source
 
 _MAX_STEPS = 4  # From a name to the one that it was assigned, or taken out of.
 _UNTYPED = {"Any", "typing", "object"}
@@ -35,7 +37,7 @@ class _Site(NamedTuple):
 
 
 class HookCalls:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: "Sequence[Source]") -> None:
         """With no sources, as between goldens, no call is seen."""
         self._sources = sources
         self._sites = cache(self._calls_of)
@@ -80,7 +82,7 @@ class HookCalls:
                     return True
         return False
 
-    def _calls_of(self, side: Source, other: Source, method: str) -> list[_Site]:
+    def _calls_of(self, side: "Source", other: "Source", method: str) -> list[_Site]:
         """In the files of `side` that `other` does not have as they are."""
         same = set(other.paths)
         changed = [

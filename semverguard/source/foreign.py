@@ -69,6 +69,7 @@ class ForeignCode:
             modern = MODERN_NAMES.get(short, short)
             paths += (f"{home}.{modern}" for home in ("builtins", "collections"))
         scope = next(filter(None, (self._read(path, ()) for path in paths)), None)
+        scope = scope and replace(scope, location=None)  # Nobody can be sent to a stub's line.
         if self._store:
             encoded = encode_surface({"": scope} if scope else {})
             self._store.put_many(self._namespace, {name: encoded})
