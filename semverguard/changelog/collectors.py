@@ -41,6 +41,7 @@ class Collector(NamedTuple):
     prefix: str = ""  # Of a fragment's name.
     rule: str = "-"  # Under a category's heading in reStructuredText.
     other_folders: tuple[str, ...] = ()  # Those that towncrier reads only if given `--config`.
+    takes_requests: bool = False  # Whether a pull request's number can name a fragment.
 
     @property
     def folder(self) -> str:
@@ -112,7 +113,18 @@ def _towncrier(settings: Mapping[str, Any], project_name: object) -> Collector:
         categories or _TOWNCRIER_TYPES,
         str(settings.get("orphan_prefix", "+")),
         other_folders=tuple(folder(section.path, package) for section in sections),
+        takes_requests=_takes_requests(settings),
     )
+
+
+def _takes_requests(settings: Mapping[str, Any]) -> bool:
+    """GitHub numbers issues and pull requests as one. In another tracker, 12 is something else."""
+    link = str(settings.get("issue_format") or "")
+    try:
+        is_allowed = re.fullmatch(str(settings.get("issue_pattern") or r"\d+"), "12")
+    except re.error:
+        return False
+    return bool(is_allowed) and ("://" not in link or "://github." in link)
 
 
 def _tables(value: object) -> list[dict[str, Any]]:

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple, get_args
 
 from semverguard.changelog import sentences
-from semverguard.changelog.markup import Code, Line, Link, Strong, listed
+from semverguard.changelog.markup import Code, Line, Link, Span, Strong, listed
 from semverguard.model.api import Kind
+from semverguard.model.phrases import Phrase
 from semverguard.model.rules import RULES, Rule, Section
 from semverguard.policy.report import Diff, Finding, changes_behind, is_capped, lead_of
 from semverguard.versions import rank
@@ -19,7 +20,14 @@ _ROW_LENGTH = 100
 ALSO_REMOVED = "Also removed"
 # A doubt about a default is still a fact about the code. The other doubts are about our reading.
 _TOLD_DOUBTS = (Rule.DEFAULT_DEFERRED,)
-_PACKAGING = (Rule.REQUIREMENT_CHANGED,)
+_OF_THE_DISTRIBUTION = (
+    Phrase.OF_COMMAND,
+    Phrase.NEEDS_COMMAND,
+    Phrase.EXTRA,
+    Phrase.ENTRY_POINT,
+    Phrase.MARKER,
+)
+_REQUIREMENTS = (Rule.REQUIREMENT_CHANGED, Rule.PYTHON_REQUIREMENT_RAISED)
 
 
 class Credit(NamedTuple):
@@ -39,6 +47,8 @@ class Entry(NamedTuple):
     alone: Line | None = None  # The text where no heading says what happened, and no note follows.
     symbol: str = ""  # The first that it is about.
     is_packaging: bool = False
+    credit: Sequence[Span] = ()  # It ends `text`, and is not in `alone`.
+    request: str | None = None  # As "#12", if one pull request brought all of it.
 
 
 def newsworthy(report: Diff) -> list[Finding]:
@@ -95,7 +105,9 @@ def entries_by_section(report: Diff, credits: Credits) -> tuple[dict[str, list[E
     for finding in told:
         if _is_retyped(finding):
             retyped.pop(finding.symbol, None)
-    if names := listed(map(sentences.subject, retyped.values()), _IN_ONE_LINE):
+    # Only a few are named, so those that users write come before `f().x` and `C.__call__`.
+    plain_first = sorted(retyped.values(), key=lambda f: "()" in f.symbol or ".__" in f.symbol)
+    if names := listed(map(sentences.subject, plain_first), _IN_ONE_LINE):
         alone: Line = ["Changed the type annotations of ", *names, "."]
         sections["Changed"].append(Entry(["Type annotations of ", *names, "."], alone=alone))
     notes: list[Line] = [
@@ -135,13 +147,18 @@ class _Writer:
         self._added = {change.symbol for change in changes if change.fact.rule == Rule.MEMBER_ADDED}
 
     def groups(self, findings: Sequence[Finding]) -> Iterator[list[Finding]]:
-        """Each group is one change to many names, or the changes to one name."""
+        """Each group is the same changes to many names, or the changes to one name."""
         singles = []
+        by_names: dict[Hashable, list[Finding]] = defaultdict(list)
         for alike in _grouped(findings, self._likeness):
-            if len(alike) >= _MANY:
-                yield alike
-            else:
+            if len(alike) < _MANY:
                 singles += alike
+            elif sentences.noun(alike[0]):
+                yield alike
+            else:  # The same names may have lost two parameters.
+                first, names = alike[0], tuple(finding.symbol for finding in alike)
+                by_names[names, first.rule, first.level, first.surfaces] += alike
+        yield from by_names.values()
         order = {finding: index for index, finding in enumerate(findings)}
         yield from _grouped(sorted(singles, key=order.__getitem__), self._place)
 
@@ -154,16 +171,13 @@ class _Writer:
         about.append(
             f" ({surfaces.pop()} only)." if self._has_surfaces and len(surfaces) == 1 else "."
         )
-        remarks = [
-            tuple(remark) for each in group for remark in sentences.remarks(each, self._added)
-        ]
+        remarks = [remark for each in group for remark in sentences.remarks(each, self._added)]
         siblings = list(dict.fromkeys(name for each in group for name in sentences.siblings(each)))
         if is_breaking and len(siblings) > _IN_ONE_LINE:
             details += (["Also in ", *row] for row in _rows(siblings))
         elif siblings:
-            remarks.insert(0, ("Also in ", *listed(siblings, _IN_ONE_LINE), "."))
-        for remark in dict.fromkeys(remarks):
-            about += [" ", *remark]
+            remarks.insert(0, ["Also in ", *listed(siblings, _IN_ONE_LINE), "."])
+        about += sentences.joined(remarks)
         line, alone = [*mark, *about], [*mark, *_with_verb(about, first)]
         for reason in _reasons(group):
             alone.append(f" {sentences.closed(reason)}")
@@ -174,9 +188,16 @@ class _Writer:
         credit = self._credit(group)
         if is_one_name and any(map(_reshapes, group)) and (calls := sentences.signatures(first)):
             details += ["Before: ", calls[0]], ["After: ", calls[1]]
-        is_packaging = all(finding.rule in _PACKAGING for finding in group)
+        is_packaging = first.rule in _REQUIREMENTS or _phrase(first) is Phrase.EXTRA
         return Entry(
-            line + credit, tuple(details), is_breaking, alone + credit, first.symbol, is_packaging
+            line + credit,
+            tuple(details),
+            is_breaking,
+            alone,
+            first.symbol,
+            is_packaging,
+            credit,
+            self._request(group),
         )
 
     def _likeness(self, finding: Finding) -> Hashable:
@@ -196,12 +217,22 @@ class _Writer:
 
     def _place(self, finding: Finding) -> Hashable:
         section = RULES[finding.rule].section
-        is_of_its_shape = section in ("Added", "Changed") and not sentences.noun(finding)
-        return (
-            finding.symbol,
-            finding.surfaces,
-            is_of_its_shape or (section, lead_of(finding).fact.said),
-        )
+        said = lead_of(finding).fact.said
+        topic: Hashable
+        if finding.rule in _REQUIREMENTS:
+            topic = ("requirements", finding.level == "major")
+        elif said.phrase in _OF_THE_DISTRIBUTION:  # They share its name, and nothing else.
+            topic = (finding.level, sentences.clause_kind(finding))
+        elif section in ("Added", "Changed") and not sentences.noun(finding):
+            topic = "shape"
+        else:
+            topic = (section, said)
+        return finding.symbol, finding.surfaces, topic
+
+    def _request(self, group: list[Finding]) -> str | None:
+        requests = {credit.request if credit else None for credit in map(self._credits.get, group)}
+        only = requests.pop() if len(requests) == 1 else None
+        return only.text if only else None
 
     def _credit(self, group: list[Finding]) -> Line:
         commits: dict[Link | None, dict[Link, None]] = defaultdict(dict)
@@ -228,30 +259,36 @@ def _about_one(group: list[Finding]) -> tuple[Line, list[Line]]:
         is_new = first.rule == Rule.MEMBER_ADDED
         name = sentences.with_parameters(first) if is_new else sentences.subject(first)
         return ["" if noun == "Name" else f"{noun} ", name], []
-    alike = _grouped(group, lambda f: lead_of(f).fact.said.phrase.plural or f)
-    clauses = [
-        sentences.clause(each[at : at + _IN_ONE_LINE * 2])
-        for each in alike
-        for at in range(0, len(each), _IN_ONE_LINE * 2)
-    ]
+    if command := sentences.of_command(group):
+        return command, []
+    clauses = _clauses(group)
     line: Line = [sentences.subject(first)]
     if len(clauses) > _MAX_CLAUSES:
-        are_requirements = all(each.rule == Rule.REQUIREMENT_CHANGED for each in group)
+        are_requirements = all(each.rule in _REQUIREMENTS for each in group)
         return [*line, " changed its requirements" if are_requirements else " changed"], clauses
     for index, clause in enumerate(clauses):
         line += ["; " if index else sentences.after_subject(first), *clause]
     return line, []
 
 
+def _clauses(of_one_name: list[Finding]) -> list[Line]:
+    return [
+        sentences.clause(each[at : at + _IN_ONE_LINE * 2])
+        for each in _grouped(of_one_name, sentences.clause_kind)
+        for at in range(0, len(each), _IN_ONE_LINE * 2)
+    ]
+
+
 def _about_many(group: list[Finding], is_breaking: bool) -> tuple[Line, list[Line]]:
     first, noun = group[0], sentences.noun(group[0])
     holder = first.symbol.rpartition(".")[0] if noun else ""
-    subjects = (sentences.subject(finding).text for finding in group)
+    subjects = dict.fromkeys(sentences.subject(finding).text for finding in group)
     names = [Code(text.removeprefix(f"{holder}.") if holder else text) for text in subjects]
     plural = "Classes" if noun == "Class" else f"{noun or 'Name'}s"
-    ending: Line = (
-        [" of ", Code(holder)] if holder else [] if noun else [": ", *sentences.clause([first])]
-    )
+    ending: Line = [" of ", Code(holder)] if holder else []
+    if not noun:
+        for clause in _clauses([each for each in group if each.symbol == first.symbol]):
+            ending += ["; " if ending else ": ", *clause]
     # A new name is news, and a broken one must not be lost. Others may be counted.
     if len(names) > _IN_ONE_LINE + 1 and (is_breaking or (noun and len(names) <= _IN_ONE_LINE**2)):
         return [f"{len(names):,} {plural.lower()}", *ending], _rows(names)
@@ -275,6 +312,10 @@ def _reshapes(finding: Finding) -> bool:
     """Whether a reader has calls to rewrite. Of a default, the message says all."""
     is_change = RULES[finding.rule].section == "Changed"
     return is_change and finding.rule.startswith(("parameter-", "variadic-"))
+
+
+def _phrase(finding: Finding) -> Phrase:
+    return lead_of(finding).fact.said.phrase
 
 
 def _top_rank(group: list[Finding]) -> int:

@@ -21,8 +21,9 @@ _OURS = re.compile(r"semverguard-(?:([\w-]+)-)?([0-9a-f]{8})\.")
 
 class _Fragment(NamedTuple):
     folder: str
-    ending: str  # Of its name.
     text: str
+    category: str = ""  # In its name, for towncrier.
+    number: str = ""  # Of its pull request, which towncrier then links.
     as_listed: str = ""  # Its text as under a heading, which is how some stored fragments have it.
 
 
@@ -39,9 +40,8 @@ class Fragments(NamedTuple):
         filed, left_out = self._filed(notes)
         fragments = self._entries(filed) if self.collector.tool == "towncrier" else self._one(filed)
         untouched, edited = self._stored()
-        start = f"{self.collector.prefix}semverguard-" + (f"{self.member}-" if self.member else "")
         wanted = {
-            self.root / each.folder / f"{start}{checksum(each.text)}.{each.ending}": each.text
+            self.root / each.folder / self._name(each): each.text
             for each in fragments
             if edited.isdisjoint(map(checksum, (each.text, each.as_listed)))
         }
@@ -66,6 +66,16 @@ class Fragments(NamedTuple):
                 f"what is {' or '.join(dict.fromkeys(left_out)).lower()}. "
                 'Add one with the name "Changes".'
             )
+
+    def _name(self, fragment: _Fragment) -> str:
+        digits = checksum(fragment.text)
+        ours = "-".join(filter(None, ("semverguard", self.member, digits)))
+        if fragment.number:
+            # The counter tells it from the request's other fragments of that type.
+            parts = [fragment.number, fragment.category, str(int(digits, 16)), ours]
+        else:
+            parts = [self.collector.prefix + ours, fragment.category]
+        return ".".join(filter(None, (*parts, self.collector.suffix)))
 
     def _stored(self) -> tuple[list[Path], set[str]]:
         """Our files that are as we wrote them, and the checksums in the names of the others."""
@@ -109,10 +119,13 @@ class Fragments(NamedTuple):
             return "\n".join(each[2:] for each in self._item(line, entry)).strip() + "\n"
 
         for category, entry in filed:
+            request = entry.request if self.collector.takes_requests else None
+            number = request[1:] if request and request.startswith("#") else ""
             yield _Fragment(
                 self._section(entry.symbol).folder,
-                f"{category}.{self.collector.suffix}",
-                text(entry.alone or entry.text, entry),
+                text([*(entry.alone or entry.text), *(() if number else entry.credit)], entry),
+                category,
+                number,
                 text(entry.text, entry),
             )
 
@@ -120,7 +133,8 @@ class Fragments(NamedTuple):
         """scriv takes one file, with a heading for each category."""
         grouped: dict[str, list[str]] = {}
         for category, entry in filed:
-            grouped.setdefault(category, []).extend(self._item(entry.alone or entry.text, entry))
+            line = [*(entry.alone or entry.text), *entry.credit]
+            grouped.setdefault(category, []).extend(self._item(line, entry))
         parts = []
         for category, lines in grouped.items():
             if category and self.collector.suffix == "md":
@@ -129,7 +143,7 @@ class Fragments(NamedTuple):
                 parts.append(f"{category}\n{self.collector.rule * len(category)}")
             parts.append("\n".join(lines).strip())
         if parts:
-            yield _Fragment(self.collector.folder, self.collector.suffix, "\n\n".join(parts) + "\n")
+            yield _Fragment(self.collector.folder, "\n\n".join(parts) + "\n")
 
     def _item(self, line: Line, entry: Entry) -> list[str]:
         syntax = MARKDOWN if self.collector.suffix == "md" else RST

@@ -1,14 +1,14 @@
 """What a changelog says of one finding."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 from textwrap import shorten
 
 from msgspec.structs import replace
 
-from semverguard.changelog.markup import Code, Line, listed
+from semverguard.changelog.markup import Code, Line, Span, listed
 from semverguard.model.api import CONSTRUCTOR, Form, Kind, Parameter, Role, Signature
 from semverguard.model.facts import Change, loses_deprecated_parameter
 from semverguard.model.phrases import Phrase
@@ -29,6 +29,9 @@ _MIGRATIONS = {
 }
 # Code as docstrings and warnings mark it: `a`, ``a`` or :func:`~a`.
 _QUOTED = re.compile(r"(?::[\w:]{1,30}:)?`{1,2}~?([^`\s][^`]{0,200})`{1,2}")
+_HAD_BEEN = " had been deprecated"
+_WORD = re.compile(r"[^\W\d_]\w*")
+_EMPTY_WORDS = "the this parameter argument keyword is has been now deprecated"
 _BARE = (Phrase.ADDED(), Phrase.REMOVED(), Phrase.DEPRECATED())
 _NOUNS = {Role.ENUM_VALUE: "Enum member", Role.REQUIRED_KEY: "Key", Role.OPTIONAL_KEY: "Key"}
 
@@ -53,6 +56,27 @@ def clause(findings: Sequence[Finding]) -> Line:
         else:
             line.append(text if slot is None else Code(_clipped(text)))
     return line
+
+
+def clause_kind(finding: Finding) -> Hashable:
+    """Equal for the findings that one clause can tell, by listing their parameters or options."""
+    said = lead_of(finding).fact.said
+    if said.phrase is Phrase.WIDENED:
+        return said.phrase, said.slot("way")
+    if said.phrase is Phrase.OF_COMMAND and said.slot("said") in _BARE:
+        return said.slot("kind"), said.slot("command"), said.slot("said")
+    return said.phrase.plural or said
+
+
+def of_command(findings: Sequence[Finding]) -> Line | None:
+    """A change to a script's options. It names the script, so the distribution is no subject."""
+    saids = [lead_of(finding).fact.said for finding in findings]
+    if saids[0].phrase is not Phrase.OF_COMMAND:
+        return None
+    line: Line = [f"{saids[0].slot('kind')}{'s' if saids[1:] else ''} ".capitalize()]
+    line += listed(Code(str(said.slot("word"))) for said in saids)
+    rest = saids[0].pieces(" of {command} {said}")
+    return line + [text if slot is None else Code(text) for text, slot in rest]
 
 
 def after_subject(finding: Finding) -> str:
@@ -105,17 +129,31 @@ def remarks(finding: Finding, added: Container[str]) -> list[Line]:
     """Whole sentences that help a reader on: where to go instead."""
     change = lead_of(finding)
     said = [_other_names(finding), _successor(change, added)]
-    message = _deprecation(change.fact.deprecation or "")
+    message = _deprecation(change.fact.deprecation or "", finding)
     since = finding.notice and finding.notice.since
     was_warned = loses_deprecated_parameter(change.fact)
     if since or was_warned or finding.rule == Rule.DEPRECATED_MEMBER_REMOVED:
-        when = f"It had been deprecated{f' since {since}' if since else ''}"
-        said.append([when, ': "', *message, '"'] if message else [when, "."])
+        what = Code(finding.parameter) if was_warned and finding.parameter else "It"
+        when = _HAD_BEEN + (f" since {since}" if since else "")
+        said.append([what, when, ': "', *message, '"'] if message else [what, when, "."])
+    elif message and str(message[0])[:1].islower():  # It could not open a sentence of ours.
+        said.append(['"', *message, '"'])
     else:
         said.append(message)
     if change.fact.said.phrase in _MIGRATIONS and finding.level == "major":
         said.append([_MIGRATIONS[change.fact.said.phrase]])
     return [sentence for sentence in said if sentence]
+
+
+def joined(remarks: Iterable[Line]) -> Line:
+    """Each remark once, after a space. Parameters that had the same notice share a sentence."""
+    subjects: dict[tuple[Span, ...], list[Span]] = {}
+    for first, *rest in dict.fromkeys(map(tuple, remarks)):
+        if isinstance(first, Code) and rest and str(rest[0]).startswith(_HAD_BEEN):
+            subjects.setdefault(tuple(rest), []).append(first)
+        else:
+            subjects[first, *rest] = []
+    return [span for rest, names in subjects.items() for span in (" ", *listed(names), *rest)]
 
 
 def _other_names(finding: Finding) -> Line:
@@ -162,8 +200,10 @@ def _successor(change: Change, added: Container[str]) -> Line:
     return [new_home, Code(change.successor), "."]
 
 
-def _deprecation(message: str) -> Line:
-    if not any(map(str.isalpha, message)):
+def _deprecation(message: str, finding: Finding) -> Line:
+    """Nothing, if the message says no more than that its name is deprecated."""
+    own = f"{finding.symbol} {finding.parameter or ''} {_EMPTY_WORDS}"
+    if set(_WORD.findall(message.lower())) <= set(_WORD.findall(own.lower())):
         return []
     parts = _QUOTED.split(closed(shorten(message, _MAX_MESSAGE, placeholder=" ...")))
     return [Code(part) if index % 2 else part for index, part in enumerate(parts) if part]

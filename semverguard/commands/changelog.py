@@ -38,7 +38,8 @@ def warnings_on(report: Report) -> Iterator[str]:
         yield f"This release would not pass the gate. {report.reason}"
     if names := list(dict.fromkeys(f.symbol for f in report.changes if is_undecided(f))):
         yield (
-            f"Left out, as they could not be checked: {some(names, _LEFT_OUT_NAMED)}. "
+            "Possible changes are left out, as they could not be checked: "
+            f"{some(names, _LEFT_OUT_NAMED)}. "
             "`semverguard check` says what would settle that."
         )
 

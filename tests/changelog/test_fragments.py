@@ -229,3 +229,18 @@ def test_a_member_with_its_own_folder_for_the_roots_towncrier_uses_that(repo):
     repo.run("changelog", "--write")
     options = ("--config", "pyproject.toml", "--dir", "one")
     assert built(repo, *options) == {"Features": ["Added attribute `one.A`."]}
+
+
+@pytest.mark.parametrize(
+    ("link", "ending"),
+    [("PR {issue}", r"\. \(PR 7\)"), ("https://bugs.example/{issue}", r"\. \(#7, \w+\)")],
+)
+def test_a_pull_requests_number_names_its_fragments(repo, link, ending):
+    release(repo, f'{IN_NEWS}issue_format = "{link}"\n', {INIT: ""}, {INIT: "A = 1\ndef f(): ..."})
+    repo.commit({"news/7.feature.md": "Theirs."}, message="Add two (#7)")
+    repo.run("changelog", "--write")
+    assert "already up to date" in repo.run("changelog", "--write").err
+    attribute, function, theirs = built(repo)["Features"]
+    assert re.fullmatch(f"Added attribute `lib.A`{ending}", attribute)
+    assert re.fullmatch(rf"Added function `lib.f\(\)`{ending}", function)
+    assert theirs.startswith("Theirs.")
