@@ -110,7 +110,7 @@ def test_settings_and_other_files(files, expected):
 
 def test_a_result_promises_what_can_be_read_from_it():
     code = CODE | {"lib/__init__.py": "from lib import text as _t\ndef split() -> _t.Line: ..."}
-    assert promised({"README.md": "import lib"}, code) == EVERYTHING.removeprefix("wrap pad_out ")
+    assert promised({"README.md": "import lib"}, code) == "Line Line.size Line.cache Line.width"
 
 
 def holds(pages, code, names):
@@ -149,9 +149,10 @@ def test_a_chain_of_signatures_ends_at_a_far_private_class(third, expected):
 
 def test_a_documented_module_promises_what_it_lists():
     code = "__all__ = ['f', 'g']\ndef f(): ...\ndef g(): ..."
-    assert by_function(code, "f g") == "f g"
-    page = ".. automodule:: lib.m\n   :members:\n   :exclude-members: g"
-    assert holds({"docs/api.rst": page}, {"lib/__init__.py": "", "lib/m.py": code}, "f g") == "f"
+    files, page = {"lib/__init__.py": "", "lib/m.py": code}, ".. automodule:: lib.m\n"
+    assert holds({"docs/api.rst": page}, files, "f g") == "f g"
+    page += "   :members:\n   :exclude-members: g"
+    assert holds({"docs/api.rst": page}, files, "f g") == "f"
 
 
 def test_an_exported_base_does_not_promise_what_its_heirs_page_leaves_out():

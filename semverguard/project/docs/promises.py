@@ -4,9 +4,10 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-from semverguard.model.api import CONSTRUCTOR, Api, Form, Kind, Member, Role, Scope, is_private
+from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Role, Scope, is_private
 from semverguard.model.facts import Change
 from semverguard.model.rules import FOR_HEIRS, REMOVALS
 from semverguard.model.types import Listed, Named, Type, Union, head
@@ -36,6 +37,7 @@ class Promise(NamedTuple):
     how: How
     source: str  # The page, the package, or the name whose signature has it.
     depth: int = 0  # How many signatures lie between it and a name that the docs have.
+    is_direct: bool = False  # It is in the signature of a name that a page itself has.
 
 
 class Promises:
@@ -44,7 +46,8 @@ class Promises:
     def __init__(self, mentions: Mentions, api: Api, sources: Sources) -> None:
         self._mentions, self._names = mentions, Names(api)
         self._promised: dict[str, Promise] = {}
-        self._followed: dict[tuple[str, How], int] = {}  # The least depth so far.
+        self._followed: dict[tuple[str, How, bool], int] = {}  # The least depth so far.
+        self._derived: set[str] = set()  # The classes that users are led to derive from.
         self._pending: deque[tuple[Name, Promise]] = deque()
         self._public = {self._names.key(n) for each in self._names.by_last.values() for n in each}
         self.reference = Reference(mentions, self._names, sources)
@@ -86,10 +89,10 @@ class Promises:
     def covers(self, change: Change) -> bool:
         """Nobody derives from what they are only given, or calls what they only hand in."""
         promise, rule = self.of(change.symbol), change.fact.rule
-        if rule in FOR_HEIRS and self._is_taken(change.symbol.rpartition(".")[0]):
+        if rule in FOR_HEIRS and self._is_derived(change.symbol.rpartition(".")[0]):
             return True  # Users may derive from it, whichever member the change is to.
         if promise and promise.how is How.GIVEN and change.old:
-            return rule not in FOR_HEIRS or self._is_taken(change.symbol)
+            return rule not in FOR_HEIRS or self._is_derived(change.symbol)
         if promise and promise.how is How.TAKEN and change.old:
             return change.old.role is not Role.ABSTRACT or rule not in REMOVALS
         return promise is not None
@@ -115,17 +118,17 @@ class Promises:
             return next(filter(None, map(self.of, paths)), None)
         return self.of(holder) if holder and not (member or inner) else None
 
-    def _is_taken(self, path: str) -> bool:
-        """Whether users hand this class to a function that the docs have."""
-        return self._followed.get((self._names.key(Name(path, None)), How.TAKEN)) == 1
+    def _is_derived(self, path: str) -> bool:
+        return self._names.key(Name(path, None)) in self._derived
 
     def _add(self, name: Name, promise: Promise) -> None:
         key = self._names.key(name)
         first = self._promised.setdefault(key, promise)
         # A class may be both taken and given, and each promises other members.
-        is_nearer = promise.depth < self._followed.get((key, promise.how), promise.depth + 1)
+        way = (key, promise.how, promise.is_direct)
+        is_nearer = promise.depth < self._followed.get(way, promise.depth + 1)
         if is_nearer and (first is promise or first.how in _BY_SIGNATURE):
-            self._followed[key, promise.how] = promise.depth
+            self._followed[way] = promise.depth
             self._pending.append((name, promise))
 
     def _add_uses(self) -> None:
@@ -148,22 +151,24 @@ class Promises:
                     self._add(name, Promise(How.EXPORTED, path))
 
     def _add_listed(self) -> None:
-        """The `__all__` of each module that the reference shows, or shows something of."""
-        paths = (name.path for name, _ in self.reference.shown.values())
-        modules = {p if self._names.is_module(p) else p.rpartition(".")[0] for p in paths}
-        for path in sorted(modules):
+        """The `__all__` of each module that the reference shows, with members or without."""
+        for path in (name.path for name, _ in self.reference.shown.values()):
             scope = self._names.scopes.get(path)
             for name in _exports(path, scope) if scope and scope.has_all else ():
                 if self._names.key(name) not in self.reference.excluded:
                     self._add(name, Promise(How.EXPORTED, path))
 
     def _follow(self, name: Name, promise: Promise) -> None:
-        depth = promise.depth + 1
+        depth, is_direct = promise.depth + 1, promise.how in (How.RENDERED, How.USED)
         for origin, how in _classes_in(name.member, promise.how):
             is_near = depth <= _PRIVATE_REACH or origin in self._public
             if origin in self._names.definitions and is_near:
                 reached = Name(origin, Member(Kind.CLASS, origin=origin))
-                self._add(reached, Promise(how, name.path, depth))
+                self._add(reached, Promise(how, name.path, depth, is_direct))
+                # Where the reference shows an heir of the class, users derive from that instead.
+                has_heir = self._names.definitions[origin] in self._bases
+                if how is How.TAKEN and is_direct and not has_heir:
+                    self._derived.add(origin)
         scope = self._names.scope(name)
         if scope is None:
             return
@@ -188,13 +193,21 @@ class Promises:
         if word.startswith("__"):  # Nobody needs to make what is only handed to them.
             return word != CONSTRUCTOR or promise.how is not How.GIVEN
         if promise.how is How.TAKEN:  # Users make one, or derive from it. The library calls it.
-            return member.role is Role.ABSTRACT or bool(member.body and member.body.is_hook)
+            is_hook = member.body is not None and member.body.is_hook
+            return member.role is Role.ABSTRACT or (is_hook and scope.origin in self._derived)
         if scope in self.reference.scopes:
             return False  # Its page has chosen.
         is_described = member.kind is not Kind.FUNCTION or self._names.has_docstring(scope, word)
         if promise.how is How.GIVEN:
-            return is_described or promise.depth == 1
+            return is_described or (promise.is_direct and not _describes_methods(scope))
         return is_described or scope not in self._bases
+
+
+@lru_cache(maxsize=1)  # It is asked for each member in turn.
+def _describes_methods(scope: Scope) -> bool:
+    """If not, the lack of a docstring does not mark a method as internal."""
+    methods = (m for word, m in scope.members.items() if m.kind is Kind.FUNCTION and word[0] != "_")
+    return any(method.doc is Doc.GIVEN for method in methods)
 
 
 def _exports(path: str, module: Scope) -> Iterator[Name]:
