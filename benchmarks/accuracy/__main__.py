@@ -47,7 +47,7 @@ def _options() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     names = [library.name for library in libraries()]
-    parser.add_argument("--set", choices=("core", "wider", "held-out", "all"), default="core")
+    parser.add_argument("--set", choices=("core", "wider", "all"), default="core")
     parser.add_argument(
         "--only", action="append", choices=names, metavar="NAME", help="a library, of any set"
     )
