@@ -1,1 +1,1 @@
-"""Measuring instruments: `python -m benchmarks.accuracy` and `python -m benchmarks.speed`."""
+"""Measuring instruments: each module or package here runs with `python -m`."""

@@ -58,6 +58,19 @@ def install(name: str, version: str, requires: Sequence[str] = ()) -> Path:
     )
 
 
+def environment(name: str, versions: Sequence[str], requires: Sequence[str] = ()) -> Path:
+    """The interpreter of an environment that has the dependencies of all of these releases."""
+
+    def build(draft: Path) -> None:
+        _uv("venv", "--relocatable", "--python", sys.executable, draft)
+        for version in versions:
+            wanted = ["--only-binary", name, f"{name}=={version}", *requires]
+            _uv("pip", "install", "--python", draft, *wanted)
+        _uv("pip", "uninstall", "--python", draft, name)
+
+    return built(f"environments/{name}-{digest(*versions, *requires)}", build) / "bin" / "python"
+
+
 def peer_python() -> Path:
     """The interpreter of an environment that holds the peers, compiled to bytecode."""
 

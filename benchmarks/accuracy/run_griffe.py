@@ -1,8 +1,9 @@
 """Print griffe's breakages as JSON: `run_griffe.py OLD_FOLDER NEW_FOLDER PACKAGE...`.
 
-This runs in the peers' environment. It loads each side as `griffe check` does, with two favours:
-a distribution's packages are loaded together, and where griffe stops at an alias into a dependency
-that dependency is loaded too, from the release's folder, and griffe starts again.
+This runs in the peers' environment. It loads each side as `griffe check` does, importing compiled
+modules, with three favours: a distribution's packages are loaded together, each side's modules are
+imported afresh, and where griffe stops at an alias into a dependency that dependency is loaded too,
+and griffe starts again.
 """
 
 import json
@@ -49,7 +50,9 @@ def _finding(breakage: Any) -> dict[str, Any]:
 
 
 def _load(folder: str, packages: list[str]) -> Any:
-    loader = griffe.GriffeLoader(search_paths=[folder], allow_inspection=False)
+    for name in [name for name in sys.modules if name.partition(".")[0] in sys.argv[3:]]:
+        del sys.modules[name]
+    loader = griffe.GriffeLoader(search_paths=[folder, *sys.path])
     for package in packages:
         loader.load(package, try_relative_path=False)
     loader.resolve_aliases()

@@ -1,0 +1,1 @@
+"""How often the gate stops a release for nothing, and how often it lets a break through."""
