@@ -41,7 +41,7 @@ def history(
     request = Request.at(".", Options(policy, goldens, packages or ()), Readers(not no_cache))
     with progress("Checking releases") as advance:
         result = (
-            read_history(request, advance, since=since)
+            read_history(request, advance, since=since, with_names=form == "html")
             if symbol is None
             else read_life(request, symbol, advance, since)
         )

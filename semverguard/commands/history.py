@@ -1,13 +1,15 @@
 """How a project has kept its promises: every release, judged under today's policy."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
 
 from semverguard.commands.monorepo import is_monorepo
 from semverguard.commands.pairs import Checked, check_pairs, map_pairs, release_tags
 from semverguard.errors import SemverguardError
+from semverguard.history.names import moves, taken_along
 from semverguard.history.result import History, JudgedRelease
-from semverguard.model.rules import REMOVALS, Rule
 from semverguard.releases.baseline import version_of_baseline
 from semverguard.releases.readers import Progress
 from semverguard.releases.request import Request
@@ -22,17 +24,18 @@ def read_history(
     progress: Progress | None = None,
     observe: Callable[[Checked], None] | None = None,
     since: str | None = None,
+    with_names: bool = False,
 ) -> History:
-    """`observe` is shown each release while its API is still at hand."""
+    """`observe` is shown each release while its API is at hand. The page needs `with_names`."""
     _require_releases(request)
     tags = _since(request, since)
     if observe is None:
-        releases = map_pairs(request, _release, progress, tags)
+        releases = map_pairs(request, partial(_release, with_names=with_names), progress, tags)
     else:
         releases = []
         for checked in check_pairs(request, progress, tags):
             observe(checked)
-            releases.append(_release(checked))
+            releases.append(_release(checked, with_names))
     if all(release.symbols is None for release in releases):
         raise SemverguardError(f"no release can be read. The latest: {releases[-1].problem}")
     listed = {tag.name for tag in release_tags(request)}
@@ -71,35 +74,17 @@ def _since(request: Request, ref: str | None) -> list[Tag]:
     return tags[max(len(earlier) - 1, 0) :]
 
 
-def _within(checked: Checked) -> dict[str, dict[str, tuple[str, ...]]]:
-    found: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    for api, rules in ((checked.baseline, REMOVALS), (checked.api, (Rule.MEMBER_ADDED,))):
-        findings = checked.report.changes if checked.report else ()
-        leads = {
-            name: f.symbol for f in findings if f.rule in rules for name in (f.symbol, *f.also)
-        }
-        for surface in api.surfaces.values() if api and leads else ():
-            for path, scope in surface.items():
-                above = path
-                while above and above not in leads:
-                    above = above.rpartition(".")[0]
-                if above:
-                    found[leads[above]][path] = tuple(scope.members)
-    return found
-
-
-def _release(checked: Checked) -> JudgedRelease:
-    symbols = checked.api.symbol_count if checked.api else None
-    tag = checked.tag
-    return JudgedRelease(
-        tag.name,
-        spell(tag.version),
-        checked.date,
-        symbols,
-        checked.problem,
-        checked.report,
-        _within(checked),
+def _release(checked: Checked, with_names: bool) -> JudgedRelease:
+    tag, api, report = checked.tag, checked.api, checked.report
+    symbols = api.symbol_count if api else None
+    release = JudgedRelease(
+        tag.name, spell(tag.version), checked.date, symbols, checked.problem, report
     )
+    if not (with_names and api):
+        return release
+    old = checked.baseline
+    along = taken_along(report.changes, old, api) if report and old else ()
+    return replace(release, along=along, moves=moves(old, api))
 
 
 def _warnings(request: Request) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count as counting
+from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from semverguard.history.markup import element
@@ -45,6 +46,10 @@ def chart(releases: Sequence[JudgedRelease]) -> Element:
     )
 
 
+def link_to(tag: str) -> str:
+    return f"#release={quote(tag, safe='')}"
+
+
 def mark(outcome: str) -> Element | None:
     """A sign for a verdict that needs attention, which shows without colour too."""
     style, sign = _MARKS.get(outcome, ("", ""))
@@ -69,12 +74,12 @@ def _column(release: JudgedRelease, top_size: int, top_changes: int) -> Element:
 
     counts = tally(release)
     return element(
-        "button.column" + ".broke" * (verdict(release) == "FAIL"),
+        "a.column" + ".broke" * (verdict(release) == "FAIL"),
         element("span.plot.sizes", bar("size", release.symbols, top_size)),
         element("span.plot.changes", (bar(f"bar.{g}", counts[g], top_changes) for g in GRADES)),
         element("span.marks", mark(verdict(release))),
         element("span.label", release.tag),
-        type="button",
+        href=link_to(release.tag),
         tabindex="-1",
         data_release=release.tag,
         aria_label=_description(release),

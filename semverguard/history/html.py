@@ -2,18 +2,15 @@
 
 import base64
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from urllib.parse import quote
 from xml.etree.ElementTree import Element, tostring
 
-from semverguard.history.chart import chart, mark
+from semverguard.history.chart import chart, link_to, mark
 from semverguard.history.markup import element
+from semverguard.history.page_data import page_data
 from semverguard.history.result import History, JudgedRelease, Life
-from semverguard.history.sheet import GRADES, NUMERIC, Row, Sheet, grade, sheet_of
-from semverguard.policy.report import Finding
-from semverguard.render import phrases
+from semverguard.history.sheet import GRADES, NUMERIC, Row, Sheet, sheet_of
 from semverguard.render.plain import one_line
 from semverguard.wording import count
 
@@ -30,7 +27,7 @@ _SURFACES = (
 
 def render_html(result: History | Life) -> str:
     sheet = sheet_of(result)
-    script = _asset("page.js")
+    script = _asset("search.js") + _asset("page.js")
     if isinstance(result, History):
         content = [
             _section("chart", "Size and changes", chart(result.releases)),
@@ -44,8 +41,10 @@ def render_html(result: History | Life) -> str:
             _section("changes", "Changes", *_finder(result)),
         ]
         links = [("chart", "Chart"), ("releases", "Releases"), ("changes", "Search the changes")]
-        navigation = element("nav", (element("a", text, href=f"#{to}") for to, text in links))
-        data = _verbatim("script", _changes_json(result), id="data", type="application/json")
+        navigation = element(
+            "nav", (element("a", text, href=f"#{to}", data_section=to) for to, text in links)
+        )
+        data = _verbatim("script", page_data(result), id="data", type="application/json")
         scripts = [data, _verbatim("script", script)]
     else:
         content = [_section("events", "Events", _table(sheet, ()), _notes(sheet))]
@@ -87,7 +86,7 @@ def _verbatim(tag: str, text: str, **attributes: str) -> Element:
 
 
 def _section(name: str, title: str, *children: Element | None) -> Element:
-    return element("section", element("h2", title), children, id=name)
+    return element("section", element("h2", title, tabindex="-1"), children, id=name)
 
 
 def _table(sheet: Sheet, releases: Sequence[JudgedRelease]) -> Element:
@@ -96,11 +95,7 @@ def _table(sheet: Sheet, releases: Sequence[JudgedRelease]) -> Element:
     def cell(row: Row, name: str) -> Element:
         text = row.get(name, "")
         if name == "release":
-            link = (
-                element("a", text, href=f"#release={quote(text, safe='')}", data_release=text)
-                if releases
-                else text
-            )
+            link = element("a", text, href=link_to(text), data_release=text) if releases else text
             return element("th", link, scope="row")
         if name == "warnings":
             told = warnings.get(row["release"], ())
@@ -164,61 +159,12 @@ def _finder(history: History) -> Iterator[Element]:
     reports = filter(None, (release.report for release in history.releases))
     if any(finding.surfaces for report in reports for finding in report.changes):
         yield element("p.muted", _SURFACES)
+    yield element("p", id="notice", role="alert", hidden="")
     yield element("p", id="reason", hidden="")
     yield element("ul.notes", id="warnings", hidden="")
+    yield element("div", id="answer", aria_live="polite")
     yield element("p.muted", id="count", role="status")
     yield element("p", id="elsewhere", hidden="")
     yield element("noscript", "The list of changes needs JavaScript.")
     yield element("ol.card", id="list")
     yield element("button", "Show more", id="more", type="button", hidden="")
-
-
-def _changes_json(history: History) -> str:
-    """What the script lists, newest release first."""
-    releases = []
-    lists: dict[tuple[str, ...], int] = {}  # Most classes have their members in common with others.
-    for release in reversed(history.releases):
-        report, changes = release.report, []
-        reason = release.problem or "There is no earlier release to compare it with."
-        if report:
-            reason = f"Compared with {report.old.ref}. {report.reason}"
-            reach = phrases.Reach(report)
-            changes = [_change(finding, reach) for finding in report.changes]
-        for change, finding in zip(changes, report.changes if report else (), strict=True):
-            within = release.within.get(finding.symbol, {}).items()
-            change["within"] = [
-                (path, lists.setdefault(names, len(lists))) for path, names in within
-            ]
-        warnings = list(map(one_line, report.warnings)) if report else []
-        releases.append(
-            {
-                "tag": release.tag,
-                "reason": one_line(reason),
-                "warnings": warnings,
-                "changes": changes,
-            }
-        )
-    # Without "<", no text can end the element that holds it.
-    return json.dumps(
-        {"releases": releases, "members": list(lists)}, separators=(",", ":")
-    ).replace("<", "\\u003c")
-
-
-def _change(finding: Finding, reach: phrases.Reach) -> dict[str, object]:
-    details = {
-        "Breaks": finding.witness if finding.level == "major" else None,
-        "Before": finding.before,
-        "After": finding.after,
-        "Notice": phrases.notice(finding),
-        "At worst": phrases.suspicion(finding),
-        "To settle": phrases.plain(phrases.step(finding)),
-        "Waived": finding.waiver and finding.waiver.reason,
-    }
-    return {
-        "level": grade(finding),
-        "symbol": one_line(finding.symbol),
-        "message": one_line(finding.message + reach.of(finding)),
-        "rule": finding.rule,
-        "also": list(map(one_line, finding.also)),
-        "details": {label: one_line(text) for label, text in details.items() if text},
-    }

@@ -1,17 +1,9 @@
-"use strict";
+// The list, the address and the keyboard. search.js comes before this in the same script.
 
 const PAGE_SIZE = 100;
-const byId = (id) => document.getElementById(id);
+const MOST_NAMES = 3;
 const [search, release, level, list, more] = ["search", "release", "level", "list", "more"].map(byId);
-const { releases, members } = JSON.parse(byId("data").textContent);
 const controls = { release, level, search };
-const changes = releases.flatMap(({ tag, changes }) =>
-  changes.map((change) => {
-    const shown = [change.symbol, change.message, change.rule, tag].join("\n").toLowerCase();
-    return { ...change, tag, shown };
-  }),
-);
-let words = [];
 let matches = [];
 
 // Strings are only ever appended as text nodes.
@@ -24,27 +16,10 @@ function node(tag, className, ...children) {
 
 const number = (value) => value.toLocaleString("en");
 
-// The names that came or went with a module or class. They are many, so only a search spells them.
-function inner(change) {
-  return (change.inner ??= change.within.flatMap(([path, list]) => [
-    path,
-    ...members[list].map((name) => `${path}.${name}`),
-  ]));
-}
-
-// The other name through which the search found a change, where its own words do not explain it.
-function otherName(change) {
-  const missing = words.filter((word) => !change.shown.includes(word));
-  const fits = (name) => missing.every((word) => name.toLowerCase().includes(word));
-  if (!missing.length) return null;
-  const alias = change.also.find(fits);
-  const held = !alias && inner(change).find(fits);
-  return alias ? ["also ", alias] : held ? ["with it, ", held] : undefined;
-}
-
-function item(change) {
-  const other = otherName(change);
+function item(match, index) {
+  const { change, other } = match;
   const text = node("span", "text", node("code", "", change.symbol), " ", change.message);
+  if (change.open) text.prepend(node("span", "badge open", "not checked"));
   if (other) text.append(node("span", "alias muted", other[0], node("code", "", other[1])));
   const summary = node(
     "summary",
@@ -57,12 +32,16 @@ function item(change) {
   const pairs = Object.entries(facts)
     .filter(([, value]) => value)
     .flatMap(([label, value]) => [node("dt", "muted", label), node("dd", "", value)]);
-  return node("li", "", node("details", "", summary, node("dl", "", ...pairs)));
+  const row = node("li", "", node("details", "", summary, node("dl", "", ...pairs)));
+  if (match.rank === LOOSE && matches[index - 1]?.rank !== LOOSE) {
+    row.prepend(node("p", "divider muted", "Other matches"));
+  }
+  return row;
 }
 
 function showMore() {
   const start = list.children.length;
-  list.append(...matches.slice(start, start + PAGE_SIZE).map(item));
+  list.append(...matches.slice(start, start + PAGE_SIZE).map((match, at) => item(match, start + at)));
   more.hidden = list.children.length === matches.length;
   list.hidden = !matches.length;
   const part = more.hidden ? "" : ` The first ${number(list.children.length)} are shown.`;
@@ -76,13 +55,37 @@ function button(text, values) {
   return made;
 }
 
+// What the search is, as a name: one with a history, one that never changed, or none at all.
+function answer({ word, names, found, changed }) {
+  const lines = names.slice(0, MOST_NAMES).map(({ name, story, status }) => {
+    const tags = [...(changed.get(name) ?? [])];
+    const when = tags.length === 1 ? tags[0] : `${tags.length} releases`;
+    const told = story || (tags.length ? `changed in ${when}` : "no release reports a change to it");
+    return node("p", "", node("code", "", name), `: ${told}. `, status ?? "");
+  });
+  if (names.length > MOST_NAMES) {
+    lines.push(node("p", "muted", `${number(names.length)} names end in ${word}. The list has the changes of all.`));
+  }
+  if (!word || names.length || found.length) return lines;
+  const line = node("p", "", "No release has the public name ", node("code", "", word), ", and no change mentions it.");
+  const links = closest(word, MOST_NAMES).map((name) => {
+    const link = node("a", "", name);
+    link.href = address({ search: name });
+    return link;
+  });
+  if (links.length) line.append(" Did you mean ", ...links.flatMap((link) => [" or ", link]).slice(1), "?");
+  return [line];
+}
+
 function filter() {
-  words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = changes.filter((change) => otherName(change) !== undefined);
+  const result = find(search.value);
+  const { found } = result;
   matches = found.filter(
-    (change) =>
+    ({ change }) =>
       (!release.value || change.tag === release.value) && (!level.value || change.level === level.value),
   );
+  byId("answer").replaceChildren(...answer(result));
+  for (const link of document.querySelectorAll("nav a")) link.href = address(view(), link.dataset.section);
   const chosen = releases.find(({ tag }) => tag === release.value);
   const [reason, warnings, elsewhere] = ["reason", "warnings", "elsewhere"].map(byId);
   reason.textContent = chosen?.reason ?? "";
@@ -91,57 +94,121 @@ function filter() {
   warnings.hidden = !warnings.children.length;
   elsewhere.hidden = matches.length > 0 || !changes.length;
   elsewhere.replaceChildren(button("Clear the filters", {}));
-  if (words.length && found.length) {
-    const tags = [...new Set(found.map(({ tag }) => tag))];
+  // Loose matches in this release must not hide that the name's own changes are in another.
+  const best = found.filter(({ rank }) => rank !== LOOSE);
+  const sought = best.length ? best : found;
+  if (search.value.trim() && sought.length && !matches.some((match) => !best.length || match.rank !== LOOSE)) {
+    const tags = [...new Set(sought.map(({ change }) => change.tag))];
     const where = tags.slice(0, 5).join(", ") + (tags.length > 5 ? " and others" : "");
     elsewhere.prepend(`There are matches in ${where}. `, button("Show them", { search: search.value }), " ");
+    elsewhere.hidden = false;
   }
   list.replaceChildren();
   showMore();
 }
 
+const view = () => ({ release: release.value, level: level.value, search: search.value });
+
 // The address holds the view, so that a link, a reload and Back all restore it.
-function address(values) {
-  return `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString() || "changes"}`;
+function address(values, section = "changes") {
+  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+  if (!query.toString()) return `#${section}`;
+  if (section !== "changes") query.set("at", section);
+  return `#${query}`;
 }
 
-function restore() {
+// Sets the controls from the address. Returns the section that it leads to, if any.
+function readAddress() {
   const values = new URLSearchParams(location.hash.slice(1));
-  for (const [name, control] of Object.entries(controls)) {
-    control.value = values.get(name) ?? "";
-    if (control.selectedIndex < 0) control.value = "";
-  }
+  const asked = (name) => values.get(name)?.trim() ?? "";
+  search.value = values.get("search") ?? "";
+  release.value = releaseCalled(asked("release"))?.tag ?? "";
+  level.value = asked("level").toLowerCase();
+  if (level.selectedIndex < 0) level.value = "";
+  const unknown = ["release", "level"].filter((name) => asked(name) && !controls[name].value);
+  byId("notice").hidden = !unknown.length;
+  byId("notice").textContent = unknown
+    .map((name) => `This history has no ${name} "${asked(name)}", so all ${name}s are listed.`)
+    .join(" ");
+  const isView = Object.keys(controls).some((name) => values.has(name));
+  const sections = [...document.querySelectorAll("section")];
+  const named = sections.find(({ id }) => id === values.get("at") || values.has(id));
+  return named ?? (isView ? byId("changes") : null);
+}
+
+// What Back can return the focus to. The list's rows are made anew, so they are not among these.
+const stops = [...document.querySelectorAll("a, input, select")];
+
+function restore() {
+  typed = null;
+  const section = readAddress();
   filter();
-  if (Object.keys(controls).some((name) => values.has(name))) byId("changes").scrollIntoView();
+  const left = stops[history.state?.focus];
+  if (left) {
+    left.focus();
+  } else if (section) {
+    // On a heading, PageDown scrolls and Tab leads on. On a dropdown, keys would change the view.
+    section.querySelector("h2").focus({ preventScroll: true });
+    section.scrollIntoView();
+  }
+}
+
+function step(to, from = document.activeElement) {
+  const isNew = to !== location.hash;
+  history.replaceState(isNew ? { focus: stops.indexOf(from) } : null, "");
+  if (isNew) history.pushState(null, "", to);
 }
 
 function go(values) {
-  history.pushState(null, "", address(values));
+  step(address(values));
   restore();
 }
 
-let isTyping = false;
-for (const control of Object.values(controls)) {
-  control.addEventListener("input", () => {
-    const values = { release: release.value, level: level.value, search: search.value };
-    // One search is one step back, however many keys it took.
-    history[isTyping && control === search ? "replaceState" : "pushState"](null, "", address(values));
-    isTyping = control === search;
-    filter();
-  });
+// One search is one step back, however many keys it took. This is its text before any deleting,
+// or null once it is finished.
+let typed = null;
+
+// Whether so much is gone that this is another search, and not a slip that is being put right.
+function isAnother(before, now) {
+  let [start, end] = [0, 0];
+  const shorter = Math.min(before.length, now.length);
+  while (start < shorter && before[start] === now[start]) start++;
+  while (start + end < shorter && before.at(-1 - end) === now.at(-1 - end)) end++;
+  return before.length - start - end > Math.min(2, before.length / 3);
 }
-search.addEventListener("blur", () => (isTyping = false));
+
+function onInput({ target, inputType }) {
+  if (target === search && typed !== null && isAnother(typed, search.value)) {
+    history.replaceState(null, "", address({ ...view(), search: typed }));
+    typed = null;
+  }
+  if (target !== search || typed === null) step(address(view()), target);
+  history.replaceState({ focus: stops.indexOf(target) }, "", address(view()));
+  if (target !== search) typed = null;
+  else if (inputType?.startsWith("delete")) typed ??= "";
+  else typed = search.value;
+  byId("notice").hidden = true;
+  filter();
+}
+
+search.addEventListener("input", onInput);
+for (const dropdown of [release, level]) dropdown.addEventListener("change", onInput);
+search.addEventListener("blur", () => (typed = null));
+search.addEventListener("keydown", ({ key }) => {
+  if (key === "Enter") typed = null;
+});
 // A browser puts back the controls' old values after the page's script has run.
-for (const event of ["hashchange", "pageshow"]) addEventListener(event, () => ((isTyping = false), restore()));
+for (const event of ["hashchange", "pageshow"]) addEventListener(event, restore);
 more.addEventListener("click", () => showMore().querySelector("summary").focus());
 
-for (const link of document.querySelectorAll("[data-release]")) {
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    go({ release: link.dataset.release });
-    release.focus({ preventScroll: true });
-  });
-}
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  // With a modifier, the browser opens a tab or a window.
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  step(link.hash, link);
+  restore();
+});
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {

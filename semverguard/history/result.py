@@ -1,6 +1,6 @@
 """What `history` finds: a verdict on each release, or the life of one name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +12,13 @@ Happening = Literal["present", "added", "changed", "deprecated", "removed"]
 Status = Literal["present", "deprecated", "absent", "unknown"]
 
 
+class Move(Struct, frozen=True):
+    """A name's status in a release, and how it came to that: "added", "is deprecated"."""
+
+    status: Status
+    said: tuple[str, ...]
+
+
 class JudgedRelease(Struct, frozen=True):
     """One release tag. With neither a report nor a problem, it had no baseline."""
 
@@ -21,8 +28,10 @@ class JudgedRelease(Struct, frozen=True):
     symbols: int | None  # None: it cannot be read.
     problem: str | None
     report: Report | None
-    # For each module or class that came or went, its own and inner paths with their members.
-    within: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
+    # Only for the page's search, since they cost time: for each finding the names that it takes
+    # along, and the names whose status is not the baseline's.
+    along: Sequence[tuple[str, ...]] = ()
+    moves: Mapping[str, Move] = {}
 
 
 class History(Struct, frozen=True):

@@ -14,7 +14,7 @@ from semverguard.wording import count, some
 GRADES = (*reversed(BUMPS), WAIVED)
 NUMERIC = frozenset({*GRADES, "symbols"})
 NOT_JUDGED = "not judged"
-_STATUSES = {
+STATUSES = {
     "present": "It is in {}.",
     "deprecated": "It is in {}, deprecated.",
     "absent": "It is not in {}.",
@@ -40,7 +40,7 @@ def sheet_of(result: History | Life) -> Sheet:
     if isinstance(result, Life):
         subject, basis = result.symbol, f"{history.project}, {basis}"
         rows = [_event_row(event, result.symbol) for event in result.events]
-        conclusion = _STATUSES[result.status].format(result.latest)
+        conclusion = STATUSES[result.status].format(result.latest)
     else:
         subject, conclusion = history.project, _conclusion(history)
         previous = (None, *history.releases[:-1])
