@@ -3,14 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from semverguard.changelog.breaking import added_fragment, breaking_category, collector_in
-from semverguard.changelog.collectors import Collector
 from semverguard.commands.branch import Merged, Pull
 from semverguard.releases.request import Request
 from semverguard.releases.side import resolve
-from semverguard.trees.commits import Commits, recent_subjects
 from semverguard.wording import quoted
+
+if TYPE_CHECKING:
+    from semverguard.changelog.collectors import Collector
 
 # As Conventional Commits has them: "feat(core)!: drop g".
 _CONVENTIONAL = re.compile(r"\s*[a-z][\w-]*(?:\([^()\n]*\))?(?P<breaks>!)?:", re.IGNORECASE)
@@ -23,6 +24,9 @@ _SUBJECTS_SAMPLED = 20
 
 def find_declaration(project: Request, pull: Pull, merged: Merged) -> str | None:
     """What declares a break, in words that follow "declared by"."""
+    from semverguard.changelog.breaking import added_fragment
+    from semverguard.trees.commits import Commits
+
     for label in pull.labels:
         if _LABEL.fullmatch(label.strip()):
             return f"the label {quoted(label)}"
@@ -42,6 +46,8 @@ def find_declaration(project: Request, pull: Pull, merged: Merged) -> str | None
 
 def way_to_declare(project: Request, pull: Pull, merged: Merged) -> str:
     """The step that fits the project's habits best."""
+    from semverguard.changelog.breaking import breaking_category
+
     for keeper, collector in _collectors(project, merged):
         if category := breaking_category(collector):
             folder = posixpath.normpath(keeper.prefix + collector.folder)
@@ -66,8 +72,10 @@ def _has_mark(text: str) -> bool:
     return bool(match and match["breaks"])
 
 
-def _collectors(project: Request, merged: Merged) -> Iterator[tuple[Request, Collector]]:
+def _collectors(project: Request, merged: Merged) -> Iterator[tuple[Request, "Collector"]]:
     """Each project that may keep fragments for this one, with its tool."""
+    from semverguard.changelog.breaking import collector_in
+
     own = collector_in(resolve(project, merged.new).project)
     if own:
         yield project, own
@@ -77,6 +85,8 @@ def _collectors(project: Request, merged: Merged) -> Iterator[tuple[Request, Col
 
 
 def _has_conventional_commits(project: Request, pull: Pull) -> bool:
+    from semverguard.trees.commits import recent_subjects
+
     if commits_set_version(project):
         return True
     subjects = recent_subjects(project.repository, pull.head, _SUBJECTS_SAMPLED)
