@@ -1,6 +1,7 @@
 """Where a removed name probably went. A wrong hint is worse than none, so doubt gives none."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from difflib import SequenceMatcher
 
@@ -13,6 +14,8 @@ from semverguard.model.rules import REMOVALS, Rule
 
 _MIN_NAME_SIMILARITY = 0.6
 _MAX_CANDIDATES = 20
+_FAMILY = 3  # A word that so many names of one scope have does not make two of them alike.
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
 def with_successors(changes: list[Change], old: Surface, new: Surface) -> list[Change]:
@@ -30,6 +33,7 @@ def with_successors(changes: list[Change], old: Surface, new: Surface) -> list[C
 class _Finder:
     def __init__(self, changes: list[Change], old: Surface, new: Surface) -> None:
         self._old = old
+        self._word_counts: dict[str, Counter[str]] = {}  # By scope.
         self._survivors: dict[str, list[str]] = defaultdict(list)  # Public names by definition.
         self._namesakes: dict[Hashable, list[str]] = defaultdict(list)
         self._siblings: dict[Hashable, list[str]] = defaultdict(list)
@@ -58,8 +62,24 @@ class _Finder:
         candidates = self._siblings.get((parent, shape), [])
         if len(candidates) > _MAX_CANDIDATES:
             return None
-        alike = [name for name in candidates if are_similar(name, change.name)]
+        alike = [name for name in candidates if self._are_alike(parent, name, change.name)]
         return f"{parent}.{alike[0]}" if len(alike) == 1 else None
+
+    def _are_alike(self, parent: str, one: str, other: str) -> bool:
+        """Among many a `Lib...Warning`, only what stands between those words counts."""
+        if not are_similar(one, other):
+            return False
+        if parent not in self._word_counts:
+            names = self._old[parent].members if parent in self._old else ()
+            self._word_counts[parent] = Counter(w for name in names for w in set(_words(name)))
+        counts, pair = self._word_counts[parent], (_words(one), _words(other))
+        common = {word for word in pair[0] if word in pair[1] and counts[word] >= _FAMILY}
+        first, second = ("".join(w for w in words if w not in common) for words in pair)
+        return are_similar(first, second)
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def _shape(symbol: str, member: Member, surface: Surface) -> Hashable:

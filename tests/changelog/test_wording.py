@@ -55,3 +55,11 @@ def test_parameters_that_widen_alike_share_a_clause():
     assert entries("def f(*, a, b): ...", "def f(a, b): ...")[0] == (
         "`lib.f()`: `a` and `b` can now be passed by position."
     )
+
+
+def test_words_that_a_family_of_names_shares_do_not_suggest_a_renaming():
+    def family(*words):
+        return "".join(f"class Library{word}Warning: ...\n" for word in ("Cache", "Config", *words))
+
+    assert "renamed" not in entries(family("Return"), family("FD"))[0]
+    assert "renamed to `LibraryColourWarning`" in entries(family("Color"), family("Colour"))[0]
