@@ -20,22 +20,11 @@ MAX_ENTRIES = 200_000
 _ZIP_SUFFIXES = (".whl", ".zip")
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 MAX_NATIVE_BYTES = 4 * 2**20  # A larger file of C is generated, and its checksum will do.
-# Other files are listed but not unpacked.
+# Other files are listed but not unpacked, save C and notebooks while there is room.
 _TEXT_SUFFIXES = (
-    *(".py", ".pyi", ".pbtxt", ".rst", ".md", ".mdx", ".inc", ".txt"),
-    *(
-        ".toml",
-        ".cfg",
-        ".yaml",
-        ".yml",
-        ".in",
-        ".ini",
-        "Makefile",
-        ".build",
-        ".gitignore",
-        "METADATA",
-        "PKG-INFO",
-    ),
+    *(".py", ".pyi", ".pbtxt", ".rst", ".md", ".mdx", ".markdown", ".qmd", ".inc", ".txt"),
+    *(".toml", ".cfg", ".yaml", ".yml", ".in", ".ini", "Makefile", ".build", ".gitignore"),
+    *("METADATA", "PKG-INFO"),
 )
 _VERSION_FILES = ("version", "version.txt")
 _LIBRARY_FOLDER = re.compile(r"^[^/]+\.data/(?:pure|plat)lib/")
@@ -73,7 +62,7 @@ class ArchiveTree(MemoryTree):
                 if kept_bytes > MAX_KEPT_BYTES or count > MAX_ENTRIES:
                     limit = f"{MAX_KEPT_BYTES >> 20} MiB of source or {MAX_ENTRIES} files"
                     raise _too_large(path, limit)
-                if name.endswith(native) and size <= min(room, MAX_NATIVE_BYTES):
+                if name.endswith((*native, ".ipynb")) and size <= min(room, MAX_NATIVE_BYTES):
                     kept, room = True, room - size
                 if not kept and name.endswith((*native, *BINARIES)):
                     checksums[name] = checksum()

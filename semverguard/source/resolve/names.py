@@ -301,7 +301,10 @@ class Names:
     def _candidates(self, module: Module, name: str, at: int) -> Sequence[Definition]:
         """The definitions that run, the one that decides first."""
         definitions = module.summary.names.get(name, [])
-        if module.summary.stars and (star := self.stars.starred(module).sources.get(name)):
+        stars = module.summary.stars
+        # Working out what `*` brings reads other modules, so only those that have run count.
+        has_run = stars and any(s.at < at and s.standing is not Standing.TYPING for s in stars)
+        if has_run and (star := self.stars.starred(module).sources.get(name)):
             definitions = [*definitions, star[0]]
         if not definitions:
             return ()
