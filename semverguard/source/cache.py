@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -24,18 +24,8 @@ class _Stored(msgspec.Struct, array_like=True):
     paths: dict[str, int]
 
 
-class Portable(dict[str, Scope]):
-    """A surface that leaves a worker in this encoding, which is much quicker than a pickle."""
-
-    @cached_property
-    def encoded(self) -> bytes:
-        return encode_surface(self)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return decode_surface, (self.encoded,)
-
-
-def encode_surface(surface: Surface) -> bytes:
+def encode_surface(surface: Surface, known: dict[bytes, Member] | None = None) -> bytes:
+    """Its members are noted in `known`, for `decode_surface`."""
     scopes = {scope: number for number, scope in enumerate(dict.fromkeys(surface.values()))}
     members = {id(member): member for scope in scopes for member in scope.members.values()}
     numbers = {identity: number for number, identity in enumerate(members)}
@@ -47,9 +37,11 @@ def encode_surface(surface: Surface) -> bytes:
         )
         for scope in scopes
     ]
-    encoded = [msgspec.Raw(_ENCODER.encode(member)) for member in members.values()]
+    texts = list(map(_ENCODER.encode, members.values()))
+    if known is not None:
+        known.update(zip(texts, members.values(), strict=True))
     paths = {path: scopes[scope] for path, scope in surface.items()}
-    return msgspec.msgpack.encode(_Stored(encoded, rows, paths))
+    return msgspec.msgpack.encode(_Stored(list(map(msgspec.Raw, texts)), rows, paths))
 
 
 def decode_surface(encoded: bytes, known: dict[bytes, Member] | None = None) -> Surface:
