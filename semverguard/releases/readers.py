@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from semverguard.model.api import Api, Scope
 from semverguard.model.facts import Comparison
-from semverguard.source import standard_classes
+from semverguard.model.stdlib import is_stdlib
+from semverguard.source import libraries, standard_classes
 
 if TYPE_CHECKING:
     from semverguard.goldens.reader import GoldenReader
@@ -73,4 +74,7 @@ class Readers:
     def look_up(self, name: str, packages: Sequence[Path] = ()) -> Scope | None:
         if standard_classes.is_listed(name):
             return standard_classes.listed(name)
+        is_standard = is_stdlib(name) or is_stdlib(f"{name}.")
+        if not (packages or is_standard or libraries.may_describe(name)):
+            return None  # There is nowhere to read it.
         return self.source.foreign.look_up(name, tuple(packages))

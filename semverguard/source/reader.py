@@ -8,6 +8,7 @@ from semverguard.model.api import (
     Member,
     Surface,
 )
+from semverguard.model.scripts import Command
 from semverguard.source.cache import (
     decode_surface,
     encode_surface,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     pass
 
 _FILES_WORTH_A_WORKER = 50
+_Scripts = Mapping[str, Command]
 
 
 class SourceReader:
@@ -90,14 +92,13 @@ class SourceReader:
     ) -> list[Source | None]:
         with_code = [side for side in sides if side.roots]
         if scopes is None:
-            surfaces = self._whole_surfaces(with_code)
+            surfaces, scripts = self._whole(with_code)
         else:
-            surfaces = {side: side.surface(scopes) for side in with_code}
+            surfaces, scripts = {side: side.surface(scopes) for side in with_code}, {}
 
         def read_for(side: TreeReader, python: Python) -> Source | None:
             return self._sources([side.for_python(python)], scopes)[0]
 
-        scripts = {side: side.scripts(self._surfaces) for side in with_code if scopes is None}
         return [
             side.source(
                 surfaces.get(side),
@@ -108,34 +109,43 @@ class SourceReader:
             for side in sides
         ]
 
-    def _whole_surfaces(self, sides: list[TreeReader]) -> Mapping[TreeReader, Surface]:
-        encoded = {side: found for side in sides if (found := self._recall(side))}
-        unknown = [side for side in sides if side not in encoded]
+    def _whole(
+        self, sides: list[TreeReader]
+    ) -> tuple[dict[TreeReader, Surface], dict[TreeReader, _Scripts]]:
+        stored = {
+            side: (found, side.scripts(self._surfaces))
+            for side in sides
+            if (found := self._recall(side))
+        }
+        unknown = [side for side in sides if side not in stored]
         readers = (each for side in unknown for each in (side, *side.siblings))
         self._summaries.prepare([(each.tree, each.likely_files) for each in readers])
         surfaces: dict[TreeReader, Surface] = {}
         members: dict[bytes, Member] = {}
 
-        def resolve(side: TreeReader) -> bytes:
+        def resolve(side: TreeReader) -> tuple[bytes, _Scripts]:
             """What it notes is lost with a worker, so that side comes back by its encoding."""
             surfaces[side] = side.surface()
-            return self._remember(side, encode_surface(surfaces[side], members))
+            encoded = encode_surface(surfaces[side], members)
+            self._remember(side, encoded)
+            return encoded, side.scripts(self._surfaces)
 
         jobs = [partial(resolve, side) for side in unknown]
         is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
         resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
-        encoded.update(zip(unknown, resolved, strict=True))
+        stored.update(zip(unknown, resolved, strict=True))
         # Decoded last, a side takes the members that it has alike from those resolved here.
-        rest = (side for side in sides if side not in surfaces)
-        return surfaces | {side: decode_surface(encoded[side], members) for side in rest}
+        for side, (encoded, _) in stored.items():
+            if side not in surfaces:
+                surfaces[side] = decode_surface(encoded, members)
+        return surfaces, {side: scripts for side, (_, scripts) in stored.items()}
 
     def _recall(self, side: TreeReader) -> bytes | None:
         if self._surfaces is None:
             return None
         return self._surfaces.get_many(extractor_id(), [side.key]).get(side.key)
 
-    def _remember(self, side: TreeReader, encoded: bytes) -> bytes:
+    def _remember(self, side: TreeReader, encoded: bytes) -> None:
         readers = (side, *side.siblings)
         if self._surfaces and all(each.files_read.issubset(each.likely_files) for each in readers):
             self._surfaces.put_many(extractor_id(), {side.key: encoded})
-        return encoded

@@ -19,6 +19,7 @@ TABLE = Path(__file__).with_suffix(".txt")
 MODULES = (
     *("abc", "argparse", "collections", "collections.abc", "contextlib", "datetime", "decimal"),
     *("enum", "functools", "io", "numbers", "pathlib", "re", "threading", "types", "typing"),
+    *("ast", "dataclasses", "itertools", "queue", "uuid", "warnings", "weakref"),
 )
 _METHOD = Member(Kind.FUNCTION)
 

@@ -30,3 +30,10 @@ def test_the_table_answers_as_typeshed_does_and_without_the_reader():
 def test_any_other_standard_class_is_read_from_typeshed():
     assert not is_listed("json.JSONEncoder")
     assert "iterencode" in Readers(cache=False).look_up("json.JSONEncoder").members
+
+
+def test_a_dependency_that_is_not_at_hand_needs_no_reader():
+    readers = Readers(cache=False)
+    assert readers.look_up("binder.Object") is None
+    assert "source" not in vars(readers)
+    assert "model_dump" in readers.look_up("pydantic.BaseModel").members

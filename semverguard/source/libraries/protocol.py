@@ -243,7 +243,7 @@ class Library(SyntaxHooks):
         return defined
 
     def base(self, origin: str, project: Project) -> Scope | None:
-        """What one of its classes gives to heirs.
+        """What one of its classes gives to heirs. Asked of names that start as its file's does.
 
         The scope's origin says which class the name is for this project. It is None where that
         depends on a release of the library which the project leaves open.
