@@ -36,6 +36,7 @@ extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary", "sphinx.ext.napole
 html_theme = "basic"
 """
 _AUTODOC_SETTING = re.compile(r"(?ms)^autodoc_default_options = \{.*?\}")
+_PLUGIN_OPTION = re.compile(rb"(?m)^ +:autosummary:\n")  # It only adds a table of contents.
 _ENTRY = re.compile(r"(?m)^(\S+) py:")
 
 
@@ -86,13 +87,14 @@ def measure(name: str, version: str) -> Agreement:
     def build(draft: Path) -> None:
         for path, content in files.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_bytes(content)
-        _uv("pip", "install", "--python", python, "--target", draft / "_code", f"{name}=={version}")
+            (draft / path).write_bytes(_PLUGIN_OPTION.sub(b"", content))
         conf = draft / "docs/conf.py" if "docs/conf.py" in files else None
         if "doc/source/conf.py" in files:
             (draft / "doc/source").rename(draft / "docs")
             conf = draft / "docs/conf.py"
-        if conf:
+        if conf:  # Sphinx imports the library, where mkdocstrings only reads it.
+            code = ["--target", str(draft / "_code"), f"{name}=={version}"]
+            _uv("pip", "install", "--python", python, *code)
             conf.write_text(_CONF + "".join(_AUTODOC_SETTING.findall(conf.read_text())))
         else:
             (draft / "mkdocs.yml").write_text(_offline(files["mkdocs.yml"].decode()))
@@ -107,7 +109,7 @@ def _offline(settings: str) -> str:
     keys = "filters|inherited_members|show_if_no_docstring|show_submodules"
     options = re.findall(rf"(?m)^ +((?:{keys}): .+)", settings)
     head = "site_name: x\nplugins:\n- mkdocstrings:\n    handlers:\n      python:\n"
-    return f"{head}        options: {{{', '.join(options)}}}\n"
+    return f"{head}        paths: [src]\n        options: {{{', '.join(options)}}}\n"
 
 
 def _sdist(name: str, version: str) -> dict[str, bytes]:

@@ -155,6 +155,13 @@ def test_a_documented_module_promises_what_it_lists():
     assert holds({"docs/api.rst": page}, files, "f g") == "f"
 
 
+@pytest.mark.parametrize(("path", "expected"), [("lib.f", False), ("lib.m.f", True)])
+def test_a_module_is_promised_by_the_names_that_the_docs_reach_through_it(path, expected):
+    code = {"lib/__init__.py": "from lib.m import f", "lib/m.py": "def f(): ..."}
+    mentions = read_mentions(tree_of({"docs/api.rst": f".. autofunction:: {path}"}))
+    assert bool(Promises(mentions, api_of(code), Sources(tree_of(code))).of("lib.m")) is expected
+
+
 def test_an_exported_base_does_not_promise_what_its_heirs_page_leaves_out():
     code = {
         "lib/__init__.py": "from lib.m import Base, Heir",

@@ -12,7 +12,7 @@ from semverguard.model.facts import Change
 from semverguard.model.rules import FOR_HEIRS, REMOVALS
 from semverguard.model.types import Listed, Named, Type, Union, head
 from semverguard.project.docs.mentions import Mentions
-from semverguard.project.docs.names import Name, Names, is_within
+from semverguard.project.docs.names import Name, Names
 from semverguard.project.docs.pages import is_readme
 from semverguard.project.docs.reference import Reference
 from semverguard.project.docs.sources import Sources
@@ -47,6 +47,7 @@ class Promises:
         self._mentions, self._names = mentions, Names(api)
         self._promised: dict[str, Promise] = {}
         self._followed: dict[tuple[str, How, bool], int] = {}  # The least depth so far.
+        self._within: dict[str, Promise] = {}  # The paths through which names are promised.
         self._derived: set[str] = set()  # The classes that users are led to derive from.
         self._pending: deque[tuple[Name, Promise]] = deque()
         self._public = {self._names.key(n) for each in self._names.by_last.values() for n in each}
@@ -110,12 +111,8 @@ class Promises:
             return self.of(holder) if member is None or is_operator else None
         inner = self._names.scopes.get(symbol)
         if inner and inner.form is Form.MODULE:
-            paths = (
-                f"{symbol}.{name}"
-                for name, each in inner.members.items()
-                if is_within(each, symbol)
-            )
-            return next(filter(None, map(self.of, paths)), None)
+            # What it defines may be promised only where another module exports it.
+            return self._within.get(symbol)
         return self.of(holder) if holder and not (member or inner) else None
 
     def _is_derived(self, path: str) -> bool:
@@ -124,6 +121,10 @@ class Promises:
     def _add(self, name: Name, promise: Promise) -> None:
         key = self._names.key(name)
         first = self._promised.setdefault(key, promise)
+        if first is promise or promise.how not in _BY_SIGNATURE:
+            holder = name.path
+            while (holder := holder.rpartition(".")[0]) and holder not in self._within:
+                self._within[holder] = promise
         # A class may be both taken and given, and each promises other members.
         way = (key, promise.how, promise.is_direct)
         is_nearer = promise.depth < self._followed.get(way, promise.depth + 1)
