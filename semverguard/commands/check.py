@@ -286,7 +286,7 @@ def _with_cap_advised(request: Request, compared: Compared, judgement: Judgement
     if not verdict.blocking or any(finding.documented is not False for finding in verdict.blocking):
         return judgement
     promises = compared.docs.at(0)
-    if not (promises and promises.is_more_than_readme) or policy.undocumented == "patch":
+    if not (promises and promises.has_reference) or policy.undocumented == "patch":
         return judgement
     advice = (
         "No name that blocks is in the docs. To promise only what they have, add the line "

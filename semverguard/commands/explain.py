@@ -17,7 +17,7 @@ from semverguard.wording import unknown
 _PROMISED = {
     How.RENDERED: "yes, in the reference of {}",
     How.USED: "yes, {} uses it",
-    How.EXPORTED: "yes, it comes with what the top-level package {} exports",
+    How.EXPORTED: "yes, it comes with what {} exports",
     How.TAKEN: "yes, it comes with a class that {} takes",
     How.GIVEN: "yes, it comes with a class that {} gives",
 }

@@ -50,10 +50,10 @@ def _step(doubt: Doubt, installed: set[str], own: str) -> Step | None:
 
 
 def _way_to_import(request: Request, sides: Sequence[Side], reading: Reading) -> Step:
-    from semverguard.releases.confirming import needs_build
-
     if len((reading.besides or reading).sources) < 2:
         return Step.WAIVER
-    if any(map(needs_build, sides)):
+    from semverguard.source.unread import has_uncompiled_module
+
+    if any(has_uncompiled_module(side.project) for side in sides):
         return Step.WHEELS
     return Step.WAIVER if request.options.confirm else Step.CONFIRM
