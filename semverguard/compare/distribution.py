@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from semverguard.compare.pair import ApiPair
-from semverguard.model.api import Api, Dropped, Lack, Loading, Scope, Surface, TooNew
+from semverguard.model.api import Api, Distribution, Dropped, Lack, Loading, Scope, Surface, TooNew
 from semverguard.model.doubts import MayBeForDevelopers, MayBeInstalled
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
@@ -20,7 +20,9 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
     for name, is_gone in _differences(before.extras, after.extras):
         said = Phrase.EXTRA(name=name, said=Phrase.REMOVED() if is_gone else Phrase.ADDED())
         doubts = (MayBeForDevelopers(name),)
-        if is_gone:
+        if is_gone and _is_now_required(before.by_extra.get(name, ()), after):
+            yield Fact(Rule.REQUIREMENT_CHANGED, said, name)  # Asking for it only warns.
+        elif is_gone:
             yield Fact(Rule.EXTRA_REMOVED, said, name, breaks=Install(name), doubts=doubts)
         else:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, said, name, doubts=doubts)
@@ -55,6 +57,18 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
             yield Fact(Rule.TYPING_MARKER_REMOVED, Phrase.MARKER(said=Phrase.REMOVED()))
         elif after.typed and not before.typed:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, Phrase.MARKER(said=Phrase.ADDED()))
+
+
+def _is_now_required(brought: tuple[str, ...], new: Distribution) -> bool:
+    """Whether every installation gets all that an extra brought."""
+    from semverguard.model.requirements import by_name
+
+    wanted, required = by_name(brought), by_name(new.requirements or ())
+    return bool(wanted) and all(
+        any(not got.marker and got.extras >= each.extras for got in required.get(name, ()))
+        for name, lines in wanted.items()
+        for each in lines
+    )
 
 
 def never_imported(surface: Surface) -> dict[Scope, Lack]:

@@ -8,7 +8,7 @@ from semverguard.render.plain import one_line
 from semverguard.versions import BUMPS, rank
 
 _WORDS = {level: word for word, level in LEVEL_WORDS.items()}
-_DOUBT = "It also raises a warning, since it stands for something that cannot be told."
+_DOUBT = "It stands for something that cannot be told, so JSON and SARIF also give it as a warning."
 _OPEN_DOUBT = (
     "Where a base, a `__getattr__` or unread code leaves a break open that would fail the gate, "
     "the verdict is `incomplete`, unless the policy gives this rule a level. Other cases raise a "

@@ -61,6 +61,11 @@ class HookCalls:
         holders.add(_short(owner))
         has_namesake = any(owner not in (each.origin, *each.bases) for each in having)
         sites = self._sites(new, old, name)
+        # Where the declaration only catches up with a call, overrides had to take it before.
+        if sites and any(
+            _has_keyword(each.call, parameter) for each in self._sites(old, None, name)
+        ):
+            return False
         # A function that calls it both ways has provided for the old overrides.
         careful = {
             (site.function, ast.dump(site.receiver))
@@ -82,13 +87,15 @@ class HookCalls:
                     return True
         return False
 
-    def _calls_of(self, side: "Source", other: "Source", method: str) -> list[_Site]:
-        """In the files of `side` that `other` does not have as they are."""
-        same = set(other.paths)
+    def _calls_of(self, side: "Source", other: "Source | None", method: str) -> list[_Site]:
+        """In the files of `side` that `other` does not have as they are, or in all of them."""
+        same = set(other.paths if other else ())
         changed = [
             path
             for path in side.paths
-            if path not in same or side.tree.content_id(path) != other.tree.content_id(path)
+            if not other
+            or path not in same
+            or side.tree.content_id(path) != other.tree.content_id(path)
         ]
         sites: list[_Site] = []
         for _, text in side.tree.read_many(changed):
@@ -130,7 +137,7 @@ def _sites_in(module: ast.Module, method: str) -> Iterator[_Site]:
 def _is_new(site: _Site, earlier: list[_Site], hook: Member, parameter: str) -> bool:
     """A position says less than a keyword, so there this very call must have grown."""
     if _has_keyword(site.call, parameter):
-        return not any(_has_keyword(each.call, parameter) for each in earlier)
+        return True
     place = site.function.name, ast.dump(site.receiver)
     same = [each for each in earlier if (each.function.name, ast.dump(each.receiver)) == place]
     return bool(same) and not any(_passes(each.call, hook, parameter) for each in same)

@@ -269,7 +269,8 @@ def test_requirements_that_leave_pydantic_1_change_every_model(repo, old, new, i
     repo.commit({INIT: models} | project("1.0.0", old), "v1.0.0")
     repo.write(project("1.1.0", new))
     changes = repo.run("check", "--format", "json").json["changes"]
-    found = [(change["rule"], change["symbol"], change["also"]) for change in changes]
+    majors = (change for change in changes if change["level"] == "major")
+    found = [(change["rule"], change["symbol"], change["also"]) for change in majors]
     assert found == [("base-removed", "lib.Doc", ["lib.Page"])] * is_break
     assert ("cure: derive from `pydantic.v1.BaseModel`" in repo.run("check").out) is is_break
 

@@ -106,7 +106,8 @@ def _parameters(tracer: Tracer, function: Value) -> list[Value]:
                 spelled = ast.parse(str(spelled.value), mode="eval").body
         kind = evaluate(tracer, spelled, function.frame) if spelled else Named("builtins.str")
         default = evaluate(tracer, given, function.frame) if given else ...
-        if _last_name(_unwrapped(kind)[0]) != "Context":
+        # typer fills in its context itself, whichever subclass the annotation names.
+        if all(_last_name(each) != "Context" for each in tracer.lineage(_unwrapped(kind)[0])):
             found.append(_parameter(tracer, parameter.arg, kind, default))
     return found
 
