@@ -19,9 +19,6 @@ that vanished counts once for each public path, but not beneath a vanished paren
 it is a removal's symbol, among its other names, or beneath it. griffe names definitions, so it is
 credited with every alias and subclass that shares one, and its findings may hold under any of them.
 
-The tool `no-environment` is semverguard with nothing installed. Its doubts under a dependency's
-class are judged as if they were removals.
-
 Limits. The judge sees one Python on one platform, so it calls a finding about another's branch
 false. It trusts `inspect.signature`, and cannot see an old argument that a decorator still accepts.
 
@@ -81,9 +78,6 @@ def _column(count: Counter[str]) -> dict[str, object]:
             count["definition reported"], count["definition"]
         ),
         "Missed names": count["missed"],
-        "Members that a dependency's class might supply, and that are gone": _share(
-            count["doubt true"], count["doubt true"] + count["doubt false"]
-        ),
         "Pairs with no report (their names count as missed)": count["no report"],
     }
 

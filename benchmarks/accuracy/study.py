@@ -72,12 +72,6 @@ def _outcomes(
     for finding, (outcome, evidence) in zip(judged, verdicts, strict=True):
         subject = finding.symbol + (f"({finding.parameter})" if finding.parameter else "")
         yield outcome, f"{finding.rule} {subject}\n    says: {finding.text}\n    seen: {evidence}"
-    doubts = [f for f in findings if f.rule == "unverifiable" and "--python" in f.text]
-    as_removals = [each._replace(rule="member-removed") for each in doubts]
-    for doubt, (outcome, seen) in zip(
-        doubts, judge(as_removals, old, new, any_name=False), strict=True
-    ):
-        yield f"doubt {outcome}", f"{doubt.symbol}\n    says: {doubt.text}\n    seen: {seen}"
     gone = vanished_names(old, new)
     statuses = coverage(list(gone), findings, old, by_definition=names_definitions)
     by_definition = defaultdict(list)

@@ -3,7 +3,6 @@
 import json
 import subprocess
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,13 +40,8 @@ def _output(command: Sequence[str | Path], repository: Path, *exits: int) -> str
     return result.stdout
 
 
-def _semverguard(
-    repository: Path, old: Release, new: Release, alone: bool = False
-) -> list[Finding]:
-    """`alone` gives it an environment that holds nothing."""
-    empty = workshop.built("empty", lambda draft: (draft / "Lib/site-packages").mkdir(parents=True))
-    environment = empty if alone else new.site
-    refs = ["--from", f"v{old.version}", "--to", f"v{new.version}", "--python", str(environment)]
+def _semverguard(repository: Path, old: Release, new: Release) -> list[Finding]:
+    refs = ["--from", f"v{old.version}", "--to", f"v{new.version}", "--python", str(new.site)]
     command = [*workshop.product(), "check", *refs, "--format", "json"]
     return [
         Finding(
@@ -78,5 +72,4 @@ def _griffe(repository: Path, old: Release, new: Release) -> list[Finding]:
 TOOLS = {
     "semverguard": Tool(_semverguard, False),
     "griffe": Tool(_griffe, True),
-    "no-environment": Tool(partial(_semverguard, alone=True), False),
 }

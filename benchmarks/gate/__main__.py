@@ -103,7 +103,7 @@ def main() -> None:
     options = parser.parse_args()
     if not options.recount:
         workshop.peer_python()
-        with ThreadPoolExecutor(2) as pool:
+        with ThreadPoolExecutor(3) as pool:
             _LAST_RUN.write_text(json.dumps(list(pool.map(measure, pairs(options.libraries)))))
     results = json.loads(_LAST_RUN.read_text())
     counts = [_count(results, tool) for tool in TOOLS]

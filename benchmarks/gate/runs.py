@@ -68,7 +68,9 @@ def measure(pair: Pair) -> Result:
 
 
 def _run(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, cwd=workshop.WORK, capture_output=True, text=True)
+    # `check` runs only in a clone. This one has no policy, so the default holds.
+    clone = workshop.repository("blank", lambda: iter([("start", {})]))
+    return subprocess.run(command, cwd=clone, capture_output=True, text=True)
 
 
 def _no_report(run: subprocess.CompletedProcess[str]) -> Answer:
@@ -100,7 +102,7 @@ def _semverguard(pair: Pair, *options: str) -> Answer:
 
 
 def _griffe(pair: Pair, paths: list[str]) -> list[Answer]:
-    """Its answer, and what that would be if a changed value, as of `__version__`, were no break."""
+    """Its answer, and what that would be if an attribute's changed value were no break."""
     tops = {path.partition("/")[0].partition(".")[0] for path in paths if ".libs/" not in path}
     packages = sorted(name for name in tops if name.isidentifier() and not name.startswith("_"))
     run = _run(workshop.peer_python(), "-P", _GRIFFE, *pair.sites, *packages)
