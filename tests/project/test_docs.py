@@ -187,6 +187,23 @@ def test_users_may_derive_from_what_a_documented_function_takes(repo, changed, c
     assert repo.run("check").code == code
 
 
+@pytest.mark.parametrize(
+    ("signature", "base", "added", "code"),
+    [
+        ("() -> A", "TypedDict", "b: int", 0),
+        ("(a: A) -> A", "TypedDict", "b: int", 1),
+        ("() -> A", "object", "def __neg__(self): ...", 0),
+        ("() -> A", "object", "def go(self): 'Go.'", 1),
+    ],
+)
+def test_what_a_class_in_a_signature_gains(repo, signature, base, added, code):
+    old = f"from typing import TypedDict\nclass A({base}):\n    a: int\ndef f{signature}: ..."
+    files = {"docs/api.rst": ".. autofunction:: lib.m.f", "semverguard.yaml": "undocumented: patch"}
+    repo.commit(files | {"lib/__init__.py": "", "lib/m.py": old} | pyproject("1.0.0"), "v1.0.0")
+    repo.write({"lib/m.py": old.replace("a: int", f"a: int\n    {added}")} | pyproject("1.0.1"))
+    assert repo.run("check").code == code
+
+
 @pytest.fixture
 def documented(repo):
     pages = {"docs/api.rst": ".. autofunction:: lib.text.wrap"}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from semverguard.model.api import CONSTRUCTOR, Api, Doc, Form, Kind, Member, Role, Scope, is_private
 from semverguard.model.facts import Change
-from semverguard.model.rules import FOR_HEIRS, REMOVALS
+from semverguard.model.rules import FOR_HEIRS, REMOVALS, Rule
 from semverguard.model.types import Listed, Named, Type, Union, head
 from semverguard.project.docs.mentions import Mentions
 from semverguard.project.docs.names import Name, Names
@@ -67,10 +67,6 @@ class Promises:
             self._follow(*self._pending.popleft())
 
     @property
-    def is_more_than_readme(self) -> bool:
-        return not all(map(is_readme, self.pages))
-
-    @property
     def has_reference(self) -> bool:
         """Whether a page lists the API. Guides alone leave out much that is meant for users."""
         return any(
@@ -92,6 +88,8 @@ class Promises:
         promise, rule = self.of(change.symbol), change.fact.rule
         if rule in FOR_HEIRS and self._is_derived(change.symbol.rpartition(".")[0]):
             return True  # Users may derive from it, whichever member the change is to.
+        if promise and promise.how in _BY_SIGNATURE and self._goes_unnoticed(change):
+            return False
         if promise and promise.how is How.GIVEN and change.old:
             return rule not in FOR_HEIRS or self._is_derived(change.symbol)
         if promise and promise.how is How.TAKEN and change.old:
@@ -114,6 +112,17 @@ class Promises:
             # What it defines may be promised only where another module exports it.
             return self._within.get(symbol)
         return self.of(holder) if holder and not (member or inner) else None
+
+    def _goes_unnoticed(self, change: Change) -> bool:
+        """Whether it is nothing to the users of a class that only a signature shows."""
+        holder, _, word = change.symbol.rpartition(".")
+        if change.new is None:
+            return False
+        if change.new.role is Role.REQUIRED_KEY and change.old is None:
+            key = self._names.key(Name(holder, None))  # Only those who make one must supply it.
+            return all((key, How.TAKEN, direct) not in self._followed for direct in (True, False))
+        # No page shows an operator that such a class gains.
+        return change.fact.rule is Rule.MEMBER_ADDED and word.startswith("__")
 
     def _is_derived(self, path: str) -> bool:
         return self._names.key(Name(path, None)) in self._derived
