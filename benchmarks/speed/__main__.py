@@ -8,15 +8,17 @@ milliseconds in one more run, which is not timed.
   goldens   Keras and TensorFlow releases, from the archives in `--corpus`. The peer parses both
             sets with protobuf's text_format and tests equality, as TensorFlow's own test does; it
             reads from folders, where semverguard reads from git.
-  source    Django, SQLAlchemy and networkx, in repositories made of their wheels. The peer is
-            `griffe check` on the same two tags. Where that crashes, the table says so and gives
-            its time until then, which is less than it needs.
+  source    SQLAlchemy, networkx, pydantic and Django, in repositories made of their wheels. The
+            peer is `griffe check` on the same two tags, or for Django `ast.parse` alone.
+  confirm   `diff --confirm` of two NumPy wheels, which imports both, in under 20 s.
   scaling   Generated inputs of the largest real size and of ten times that, with no cache: at
             most 12 times the time and the memory.
 
 semverguard runs with `--no-cache`, with an empty cache and with a warm one, and all its reports on
-a pair have to be the same, byte for byte. The exit code is 1 if a target is missed. Downloads and
-repositories are kept in the system's temporary folder.
+a pair have to be the same, byte for byte. Then it checks the working tree, with the cache warm and
+the largest file edited. Peers, `confirm` and `scaling` are timed once, whatever `--repeats` says.
+The exit code is 1 if a target is missed. Downloads and repositories are kept in the system's
+temporary folder.
 """
 
 import argparse
@@ -26,11 +28,11 @@ from pathlib import Path
 
 from benchmarks import workshop
 
-from . import pairs, scaling
+from . import confirming, pairs, scaling
 from .measure import Command, CommandError, measure
 from .table import MISSED, hardware, mark, print_table
 
-PARTS = ("startup", "goldens", "source", "scaling")
+PARTS = ("startup", "goldens", "source", "confirm", "scaling")
 STARTUP_SECONDS = 0.15
 
 
@@ -49,6 +51,14 @@ def _options() -> argparse.Namespace:
         choices=("run", "reuse", "skip"),
         default="run",
         help="`reuse` takes their last timings, for tuning (default: run)",
+    )
+    parser.add_argument(
+        "--earlier",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("NAME", "COMMAND"),
+        help="another installed semverguard, to run in turn with this one, with no cache",
     )
     options = parser.parse_args()
     if options.repeats < 1:
@@ -86,10 +96,14 @@ def main() -> int:
     if "startup" in parts and flags:
         met &= print_table(("Command", "Time", "Target"), (_startup_row(f, repeats) for f in flags))
     if chosen := list(_pairs(options, parts)):
-        met &= print_table(pairs.HEADER, (pairs.row(p, repeats, options.peers) for p in chosen))
+        earlier = dict(options.earlier)
+        rows = (pairs.row(pair, repeats, options.peers, earlier) for pair in chosen)
+        met &= print_table(pairs.header(earlier), rows)
+    if "confirm" in parts and options.only in confirming.TITLE:
+        met &= print_table(confirming.HEADER, [confirming.row()])
     inputs = [kind for kind in (*scaling.INPUTS, *scaling.HISTORIES) if options.only in kind.title]
     if "scaling" in parts and inputs:
-        met &= print_table(scaling.HEADER, (scaling.row(kind, repeats) for kind in inputs))
+        met &= print_table(scaling.HEADER, map(scaling.row, inputs))
     return 0 if met else 1
 
 

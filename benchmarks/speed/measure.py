@@ -23,7 +23,6 @@ class Command(NamedTuple):
     folder: Path
     environment: Mapping[str, str] | None = None
     prepare: Callable[[], object] = lambda: None  # Before each run, and not timed.
-    may_crash: bool = False
 
 
 class Cost(NamedTuple):
@@ -32,14 +31,27 @@ class Cost(NamedTuple):
 
 
 def measure(command: Command, repeats: int) -> tuple[Cost, set[bytes]]:
-    """The median time, the peak memory, and every distinct output.
+    """The median time, the peak memory, and every distinct output."""
+    return measure_in_turn({"": command}, repeats)[""]
 
-    Sampling memory takes processor time, so it has a run of its own, which also warms the disk.
+
+def measure_in_turn(
+    commands: Mapping[str, Command], repeats: int
+) -> dict[str, tuple[Cost, set[bytes]]]:
+    """Each round runs every command, so that a slow spell of the machine falls on all alike.
+
+    Sampling memory takes processor time, so it has a round of its own, which also warms the disk.
     """
-    megabytes, _, first = _run(command, _watch)
-    runs = [_run(command, subprocess.Popen.wait) for _ in range(repeats)]
-    seconds = statistics.median(seconds for _, seconds, _ in runs)
-    return Cost(seconds, megabytes), {first, *(output for _, _, output in runs)}
+    watched = {name: _run(command, _watch) for name, command in commands.items()}
+    rounds = [
+        {name: _run(command, subprocess.Popen.wait) for name, command in commands.items()}
+        for _ in range(repeats)
+    ]
+    results = {}
+    for name, (megabytes, _, first) in watched.items():
+        _, seconds, outputs = zip(*(each[name] for each in rounds), strict=True)
+        results[name] = Cost(statistics.median(seconds), megabytes), {first, *outputs}
+    return results
 
 
 def _run(
@@ -64,7 +76,7 @@ def _run(
     # Exit 1 is a failed gate, unless it came from an uncaught exception. 2 with a report is an
     # incomplete one.
     has_verdict = process.returncode in (0, 1) or (process.returncode == 2 and output)
-    if not has_verdict or (_TRACEBACK in errors and not command.may_crash):
+    if not has_verdict or _TRACEBACK in errors:
         last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise CommandError(f"exit {process.returncode}: {last_line:.200}")
     return result, seconds, output

@@ -6,16 +6,19 @@ import shutil
 import sys
 import tarfile
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import workshop
 
-from .measure import Command, CommandError, Cost, measure
+from .measure import Command, CommandError, Cost, measure, measure_in_turn
 from .table import MISSED, cost_cell, mark
 
-HEADER = ("Work", "Peer", "No cache", "Empty cache", "Warm cache", "Targets")
+MODES = ("no cache", "empty cache", "warm cache", "one edit")
+EDIT_SECONDS = {"sqlalchemy": 1.5}
 GOLDENS = (("keras", "2.11.0", "2.12.0"), ("tensorflow", "2.15.0", "2.16.1"))
 # With how many times as fast as griffe we mean to be, with no cache and with a warm one.
 SOURCES = (
@@ -36,6 +39,7 @@ class Pair(NamedTuple):
     # How many times faster than the peer semverguard has to be, in each mode that has a target.
     speedups: dict[str, int]
     less_memory: bool = False
+    edit_seconds: float | None = None  # The target for a warm cache and one edited file.
 
 
 def golden_pair(corpus: Path, name: str, old: str, new: str) -> Pair:
@@ -68,7 +72,8 @@ def source_pair(name: str, old: str, new: str, cold: int, warm: int) -> Pair:
     griffe = workshop.peer_python().with_name("griffe")
     peer: list[str | Path] = [griffe, "check", name, "--against", tags[0], "--base-ref", tags[1]]
     speedups = {"no cache": cold, "warm cache": warm}
-    return Pair(f"{name} {old} to {new}", repository, *tags, "griffe", peer, speedups, True)
+    title = f"{name} {old} to {new}"
+    return Pair(title, repository, *tags, "griffe", peer, speedups, True, EDIT_SECONDS.get(name))
 
 
 def check(repository: Path, old_tag: str, new_tag: str, *options: str) -> Command:
@@ -76,55 +81,76 @@ def check(repository: Path, old_tag: str, new_tag: str, *options: str) -> Comman
     return Command([*workshop.product(), "check", *refs, "--format", "json", *options], repository)
 
 
-def _peer_cost(pair: Pair, repeats: int, reuse: bool) -> tuple[Cost, str]:
-    """The peer's cost, and a remark. A peer that crashes would have taken at least that long."""
-    saved = workshop.WORK / "timings" / f"{pair.repository.name}.json"
+def _peer_cost(pair: Pair, reuse: bool) -> Cost:
+    """A peer is timed once, since it takes most of the benchmark's time."""
+    saved = workshop.WORK / "timings" / f"{pair.repository.name}-{pair.peer_name}.json"
     if not (reuse and saved.exists()):
-        command, remark = Command(pair.peer_arguments, pair.repository), ""
-        try:
-            cost, _ = measure(command, repeats)
-        except CommandError as error:
-            cost, _ = measure(command._replace(may_crash=True), repeats)
-            remark = f" until it crashes ({str(error).split(': ')[1].rpartition('.')[2]})"
+        cost, _ = measure(Command(pair.peer_arguments, pair.repository), 1)
         saved.parent.mkdir(exist_ok=True)
-        saved.write_text(json.dumps([cost, remark]))
-    figures, remark = json.loads(saved.read_text())
-    return Cost(*figures), remark
+        saved.write_text(json.dumps(cost))
+    return Cost(*json.loads(saved.read_text()))
 
 
-def _our_costs(pair: Pair, repeats: int) -> tuple[dict[str, Cost], bool]:
-    """The cost in each mode, and whether every run printed the same report."""
+@contextmanager
+def _editing(repository: Path) -> Iterator[Callable[[], object]]:
+    """A way to give the largest module or golden a text that no cache has seen."""
+    files = (path for kind in ("*.py", "*.pbtxt") for path in repository.rglob(kind))
+    largest = max(files, key=lambda path: path.stat().st_size)
+    text, edits = largest.read_bytes(), count()
+    try:
+        yield lambda: largest.write_bytes(b"# Edit %d.\n%b" % (next(edits), text))
+    finally:
+        largest.write_bytes(text)
+
+
+def _costs(pair: Pair, repeats: int, earlier: Mapping[str, str]) -> tuple[dict[str, Cost], bool]:
+    """The cost of each mode and earlier release, and whether our runs printed the same report."""
     sides = (pair.repository, pair.old_tag, pair.new_tag)
     with tempfile.TemporaryDirectory() as scratch:
         cache = Path(scratch, "cache")
         environment = {**os.environ, "SEMVERGUARD_CACHE_DIR": str(cache)}
-        cached = check(*sides)._replace(environment=environment)
+        cold, cached = check(*sides, "--no-cache"), check(*sides)._replace(environment=environment)
+        options = cold.arguments[len(workshop.product()) :]
         commands = {
-            "no cache": check(*sides, "--no-cache"),
+            "no cache": cold,
+            **{name: cold._replace(arguments=[path, *options]) for name, path in earlier.items()},
             "empty cache": cached._replace(prepare=lambda: shutil.rmtree(cache, True)),
             "warm cache": cached,  # The mode before it has filled the cache.
         }
-        results = {mode: measure(command, repeats) for mode, command in commands.items()}
-    reports = {report for _, outputs in results.values() for report in outputs}
+        results = measure_in_turn(commands, repeats)
+        reports = {each for mode in MODES if mode in results for each in results[mode][1]}
+        arguments = [*workshop.product(), "check", "--from", pair.old_tag, "--format", "json"]
+        with _editing(pair.repository) as edit:
+            edited = cached._replace(arguments=arguments, prepare=edit)
+            results["one edit"] = measure(edited, repeats)
     return {mode: cost for mode, (cost, _) in results.items()}, len(reports) == 1 and all(reports)
 
 
-def row(pair: Pair, repeats: int, peers: str) -> list[str]:
+def header(earlier: Mapping[str, str]) -> list[str]:
+    return ["Work", "Peer", *map(str.capitalize, MODES), *earlier, "Targets"]
+
+
+def row(pair: Pair, repeats: int, peers: str, earlier: Mapping[str, str]) -> list[str]:
+    """`earlier` has the command of each release to stand beside, by its name."""
     peer, peer_cell = None, "not run"
     try:
         if peers != "skip":
-            peer, remark = _peer_cost(pair, repeats, reuse=peers == "reuse")
-            peer_cell = f"{pair.peer_name} {cost_cell(peer)}{remark}"
-        costs, identical = _our_costs(pair, repeats)
+            peer = _peer_cost(pair, reuse=peers == "reuse")
+            peer_cell = f"{pair.peer_name} {cost_cell(peer)}"
+        costs, identical = _costs(pair, repeats, earlier)
     except CommandError as error:
         return [pair.title, peer_cell, f"{MISSED}: {error}"]
-    cells = {mode: cost_cell(cost) for mode, cost in costs.items()}
-    targets = []
+    cells = {name: cost_cell(costs[name]) for name in (*MODES, *earlier)}
+    cold, targets = costs["no cache"], []
+    for name in earlier:
+        cells[name] += f", ours {cold.seconds / costs[name].seconds:.2f} of it"
     if peer:
-        speedups = {mode: peer.seconds / cost.seconds for mode, cost in costs.items()}
-        cells = {mode: f"{cell}, {speedups[mode]:.1f}x" for mode, cell in cells.items()}
+        speedups = {mode: peer.seconds / costs[mode].seconds for mode in MODES}
+        cells |= {mode: f"{cells[mode]}, {speedups[mode]:.1f}x" for mode in MODES}
         targets = [f"{m} {x}x {mark(speedups[m] >= x)}" for m, x in pair.speedups.items()]
         if pair.less_memory:
-            targets.append(f"less memory {mark(costs['no cache'].megabytes < peer.megabytes)}")
+            targets.append(f"less memory {mark(cold.megabytes < peer.megabytes)}")
+    if limit := pair.edit_seconds:
+        targets.append(f"one edit in {limit} s {mark(costs['one edit'].seconds <= limit)}")
     targets.append(f"same report {mark(identical)}")
     return [pair.title, peer_cell, *cells.values(), "; ".join(targets)]

@@ -1,7 +1,7 @@
 """Generated inputs at the size of the largest real one, and at ten times that.
 
 The real sizes are those of TensorFlow 2.16.1, Django 5.2, SQLAlchemy 2.0.36 and networkx 3.4. In
-each input the new release drops `doomed`, or changes every parameter of it. A report that does not
+each input the new release drops `doomed`, or changes every part of it. A report that does not
 say so counts as a failure.
 """
 
@@ -117,6 +117,51 @@ def _each(template: str, size: int) -> list[str]:
     return [template.format(n=n, back=size - n - 1) for n in range(size) if template]
 
 
+def _metadata(*lines: str) -> Texts:
+    return {"pyproject.toml": "\n".join(["[project]", 'name = "doomed"', *lines, ""])}
+
+
+def _script_options(size: int, is_old: bool) -> Texts:
+    """Every option of a script is renamed."""
+    template = "--item-{n}" if is_old else "--entry-{n}"
+    options = "".join(f"    parser.add_argument('{each}')\n" for each in _each(template, size))
+    head = "import argparse\ndef main():\n    parser = argparse.ArgumentParser()\n"
+    files = {
+        "doomed/__init__.py": "",
+        "doomed/_cli.py": f"{head}{options}    parser.parse_args()\n",
+    }
+    return files | _metadata('scripts = {tool = "doomed._cli:main"}')
+
+
+def _requirements(size: int, is_old: bool) -> Texts:
+    """Half of them are narrowed, and half are dropped though a module still imports them."""
+    kept = _each("kept{n}>=1" if is_old else "kept{n}>=2", size // 2)
+    dropped = _each("dropped{n}", size // 2)
+    files = {f"doomed/uses_{name}.py": f"import {name}\ndef f(): ...\n" for name in dropped}
+    listed = f"dependencies = {[*kept, *dropped] if is_old else kept}"
+    return files | {"doomed/__init__.py": ""} | _metadata(listed)
+
+
+def _deprecated_parameters(size: int, is_old: bool) -> Texts:
+    notice = "    if item_{n}:\n        warnings.warn('Drop item_{n}.', DeprecationWarning)\n"
+    head = f"import warnings\ndef doomed({', '.join(_each('item_{n}=None', size))}):\n"
+    return {"lib/__init__.py": head + "".join(_each("" if is_old else notice, size)) + "    pass\n"}
+
+
+def _doubts(size: int, is_old: bool) -> Texts:
+    """Each lost method may now come from a base that cannot be read."""
+    methods = _names("method", size if is_old else 1, doomed=False)
+    cls = _class("doomed", "" if is_old else "wire.Base", methods)
+    return {"lib/__init__.py": f"import wire\n{cls}"}
+
+
+def _slots(size: int, is_old: bool) -> Texts:
+    """Every class of a chain gains slots."""
+    body = "pass" if is_old else "__slots__ = ()"
+    links = "".join(f"class Link{n}(Link{n - 1}): {body}\n" for n in range(1, size))
+    return {"lib/__init__.py": "", "lib/doomed.py": f"class Link0: {body}\n{links}"}
+
+
 def _golden(path: str, form: str, entries: list[str]) -> Texts:
     body = "".join(f"  {line}\n" for entry in entries for line in entry.splitlines())
     name = "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in path)
@@ -176,6 +221,11 @@ INPUTS = (
     *(Input(f"fields {how}", 400, partial(_model, *edit)) for how, edit in _EDITS.items()),
     *(Input(f"parameters {how}", 400, partial(_function, *edit)) for how, edit in _EDITS.items()),
     Input("parameters reordered", 400, partial(_function, *_REVERSAL)),
+    Input("parameters deprecated", 400, _deprecated_parameters),
+    Input("script options renamed", 400, _script_options),
+    Input("requirements changed", 200, _requirements),
+    Input("members in doubt", 400, _doubts),
+    Input("chain that gains slots", 90, _slots),
 )
 
 
@@ -188,10 +238,8 @@ def repository(kind: Input, size: int) -> Path:
     return workshop.repository(f"{kind.title.replace(' ', '-')}-{size}-{key}", releases)
 
 
-def _cost(kind: Input, size: int, repeats: int) -> Cost:
-    cost, reports = measure(
-        check(repository(kind, size), "v1.0.0", "v1.1.0", "--no-cache"), repeats
-    )
+def _cost(kind: Input, size: int) -> Cost:
+    cost, reports = measure(check(repository(kind, size), "v1.0.0", "v1.1.0", "--no-cache"), 1)
     for report in reports:
         changes = json.loads(report)["changes"]
         if not changes or any("doomed" not in change["symbol"].split(".") for change in changes):
@@ -228,23 +276,21 @@ HISTORIES = (
 )
 
 
-def _history_cost(kind: History, size: int, repeats: int) -> Cost:
+def _history_cost(kind: History, size: int) -> Cost:
     folder = workshop.repository(
         f"{kind.title.replace(' ', '-')}-{size}", lambda: kind.releases(size)
     )
     arguments = [*workshop.product(), *kind.command.split(), "--no-cache"]
     forget = partial((folder / "CHANGELOG.md").unlink, missing_ok=True)
-    return measure(Command(arguments, folder, prepare=forget), repeats)[0]
+    return measure(Command(arguments, folder, prepare=forget), 1)[0]
 
 
-def row(kind: Input | History, repeats: int) -> list[str]:
+def row(kind: Input | History) -> list[str]:
     sizes = (kind.real_size, kind.real_size * FACTOR)
     heading = [kind.title, "{:,} and {:,}".format(*sizes)]
     try:
         small, large = (
-            _cost(kind, size, repeats)
-            if isinstance(kind, Input)
-            else _history_cost(kind, size, repeats)
+            _cost(kind, size) if isinstance(kind, Input) else _history_cost(kind, size)
             for size in sizes
         )
     except CommandError as error:
