@@ -1,6 +1,7 @@
 """Settling whether a package is still installed, from the metadata in an environment."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,8 +9,6 @@ from semverguard.model.doubts import Doubt, MayBeInstalled
 from semverguard.settle.answers import Answer, Question
 
 if TYPE_CHECKING:
-    from importlib.metadata import Distribution
-
     from semverguard.model.requirements import Machine
 
 
@@ -19,6 +18,7 @@ class Installed:
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = list(map(str, folders))
         self._answers: dict[MayBeInstalled, Answer | Doubt] = {}
+        self._paths = cache(self._paths_of)
 
     def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt:
         if not isinstance(doubt, MayBeInstalled):
@@ -33,19 +33,30 @@ class Installed:
         dropped = doubt.dropped
         machine = Machine(dropped.python, dropped.platform)
         has_it = self._bring(dropped.others, doubt.module, machine)
-        had_it = dropped.is_its_package or self._bring([dropped.requirement], doubt.module, machine)
+        had_it = dropped.is_its_package or self._bring(
+            (dropped.requirement,), doubt.module, machine
+        )
         if has_it or had_it is False:
             return Answer.HOLDS
         return Answer.BREAKS if had_it and has_it is False else doubt
 
-    def _bring(self, texts: Iterable[str], module: str, machine: "Machine") -> bool | None:
+    def _bring(self, texts: tuple[str, ...], module: str, machine: "Machine") -> bool | None:
         """Whether these requirements, or theirs, have the module. None: one is not installed."""
+        paths, is_complete = self._paths(texts, machine)
+        stem = module.replace(".", "/")
+        if any(path.startswith((f"{stem}/", f"{stem}.")) for path in paths):
+            return True
+        return False if is_complete else None
+
+    def _paths_of(self, texts: tuple[str, ...], machine: "Machine") -> tuple[list[str], bool]:
+        """The files that these requirements and theirs bring, and whether all are installed."""
         from importlib.metadata import distributions
 
         from semverguard.model.requirements import by_name
 
         pending = [(text, "") for text in texts]
         seen: set[tuple[str, str]] = set()
+        paths: list[str] = []
         is_complete = True
         for text, extra in pending:
             for name, [line] in by_name([text]).items():
@@ -54,18 +65,11 @@ class Installed:
                     continue
                 seen |= wanted
                 found = next(iter(distributions(name=name, path=self._folders)), None)
-                if found and _holds(found, module):
-                    return True
-                if found and found.read_text("RECORD"):
+                if found and (record := found.read_text("RECORD")):
+                    paths += record.splitlines()
                     pending += (
                         (inner, each) for _, each in wanted for inner in found.requires or ()
                     )
                 else:
                     is_complete = False
-        return False if is_complete else None
-
-
-def _holds(distribution: "Distribution", module: str) -> bool:
-    stem = module.replace(".", "/")
-    paths = (distribution.read_text("RECORD") or "").splitlines()
-    return any(path.startswith((f"{stem}/", f"{stem}.")) for path in paths)
+        return paths, is_complete

@@ -1,13 +1,15 @@
 """Modules that still import what a dropped requirement brought."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from semverguard.model.api import Dropped, Kind, Lack, Location
 from semverguard.model.requirements import Machine, by_name, machines, only_under
 from semverguard.model.stdlib import is_stdlib
 from semverguard.source.importable import Source
 from semverguard.source.install.extras import ExtrasInUse
-from semverguard.source.install.packages import is_imported, supplies
+from semverguard.source.install.packages import is_imported, suppliers, supplies
 
 _Import = tuple[str, str, Location]  # The importer, and the dotted name that it asks for.
 
@@ -26,26 +28,32 @@ def _of_every_installation(old: Source, new: Source) -> Iterator[tuple[str, Lack
     before, after = by_name(was.requirements or ()), by_name(now.requirements or ())
     earlier = machines(old.listed.requires_python)
     shared = [each for each in machines(new.listed.requires_python) if each in earlier]
-    declared = [*before, *after, *by_name((*was.optional, *now.optional))]
+    declared = {*before, *after, *by_name((*was.optional, *now.optional))}
+
+    @cache
+    def left_on(machine: Machine) -> tuple[tuple[str, ...], dict[str, list[_Import]]]:
+        """The requirements there, and the imports that they do not serve, by their suppliers.
+
+        Those that no declared distribution is known to supply stand under "".
+        """
+        left = {name for name, lines in after.items() if any(map(machine.installs, lines))}
+        unserved = defaultdict(list)
+        for each in _foreign_imports(new):
+            if left.isdisjoint(known := suppliers(each[1])):
+                for name in known & declared or [""]:
+                    unserved[name].append(each)
+        lines = (line for each in after.values() for line in each)
+        return tuple(map(str, filter(machine.installs, lines))), unserved
+
     for name, lines in before.items():
         if not (lost := only_under(lines, after.get(name, []), shared)):
             continue
         machine = lost[0]
-        left = {other for other, each in after.items() if any(map(machine.installs, each))}
-        foreign = [
-            each
-            for each in _foreign_imports(new)
-            if not any(supplies(other, each[1]) for other in left)
-        ]
-        imports = [each for each in foreign if supplies(name, each[1])]
-        is_known = bool(imports)
-        if not is_known:
-            imports = [e for e in foreign if not any(supplies(other, e[1]) for other in declared)]
-            if not imports or is_imported(name, old, old.paths):
-                continue  # We know what it brought, and nothing needs that any more.
-        others = tuple(
-            str(line) for each in after.values() for line in each if machine.installs(line)
-        )
+        others, unserved = left_on(machine)
+        is_known = name in unserved
+        imports = unserved.get(name if is_known else "", [])
+        if not is_known and (not imports or is_imported(name, old, old.paths)):
+            continue  # We know what it brought, and nothing needs that any more.
         dropped = Dropped(name, is_known, others, *machine)
         is_optional = _is_optional(name, new, lost, shared)
         for importer, module, location in imports:
@@ -78,7 +86,7 @@ def _of_extras(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
             others = tuple(str(line).partition(";")[0] for line in left)
             dropped = Dropped(name, True, others, *machine)
             for importer, module, location in _foreign_imports(new):
-                if supplies(name, module) and not any(supplies(each, module) for each in declared):
+                if supplies(name, module) and declared.keys().isdisjoint(suppliers(module)):
                     lack = Lack(importer, location, _package(name, module), unmet=dropped)
                     yield from ((each, lack) for each in new.imports.needing(importer))
 

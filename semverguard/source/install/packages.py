@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate
 
 from packaging.utils import canonicalize_name
@@ -16,10 +17,15 @@ _IMPORTING = ("import_module", "find_spec", "__import__")
 
 
 def supplies(distribution: str, module: str) -> bool:
-    """Whether it is known to: `zope-interface` has `zope.interface`, and `pyyaml` has `yaml`."""
-    others = IMPORT_NAMES.get(distribution, "").split()
-    packages = accumulate(module.split("."), "{}.{}".format)
-    return any(canonicalize_name(each) == distribution or each in others for each in packages)
+    return distribution in suppliers(module)
+
+
+@lru_cache(maxsize=4096)
+def suppliers(module: str) -> frozenset[str]:
+    """Those known to have it: `zope-interface` has `zope.interface`, and `pyyaml` has `yaml`."""
+    packages = set(accumulate(module.split("."), "{}.{}".format))
+    others = (name for name, held in IMPORT_NAMES.items() if packages.intersection(held.split()))
+    return frozenset((*map(canonicalize_name, packages), *others))
 
 
 def is_imported(distribution: str, source: Source, paths: Iterable[str]) -> bool:

@@ -1,6 +1,8 @@
 """What a function does with its own parameters: warn of one, copy one, or take the stars apart."""
 
 import ast
+from collections import defaultdict
+from collections.abc import Iterator
 
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import dotted
@@ -31,7 +33,7 @@ def note_old_parameters(function: Function, node: FunctionNode) -> None:
                 if (
                     message := next((note for note in notes if note is not None), None)
                 ) is not None:
-                    deprecated = dict.fromkeys(names, message) | deprecated
+                    deprecated |= {name: message for name in names if name not in deprecated}
                 if len(names) == 1:
                     function.renamed += parameters.copied_in(block, names[0], statement)
         elif type(statement) is ast.Assign and _may_choose(statement.value):
@@ -76,7 +78,7 @@ class _Parameters:
     """A function's optional parameters, and the keys that it takes out of `**kwargs`."""
 
     def __init__(self, node: FunctionNode) -> None:
-        self._node, given = node, node.args
+        given = node.args
         positional = [*given.posonlyargs, *given.args][::-1]
         pairs = [
             *zip(positional, given.defaults[::-1], strict=False),
@@ -86,6 +88,13 @@ class _Parameters:
         self._options = given.kwarg and given.kwarg.arg
         stars = (("*", given.vararg), ("**", given.kwarg))
         self._stars = {each.arg: star + each.arg for star, each in stars if each}
+        self._places = {statement: place for place, statement in enumerate(node.body)}
+        # For a name, and `Load` or `Store`: the statements at the top of the body that do that.
+        self._users: dict[tuple[str, type], list[ast.stmt]] = defaultdict(list)
+        for statement in node.body:
+            names = (each for each in ast.walk(statement) if type(each) is ast.Name)
+            for use in {(each.id, type(each.ctx)) for each in names}:
+                self._users[use].append(statement)
 
     def branches(self, statement: ast.If) -> list[tuple[list[str], list[ast.stmt]]]:
         """Each block of an `if`, with the parameters that lead into it by being passed."""
@@ -124,7 +133,8 @@ class _Parameters:
         if isinstance(node, ast.NamedExpr):
             node = node.value
         if isinstance(node, ast.Name) and (self._options or node.id in self._defaults):
-            match [each for each in self._before(at) if _uses(each, node.id, ast.Store)]:
+            stores = self._users[node.id, ast.Store]
+            match [each for each in stores if (each.end_lineno or 0) < at.lineno]:
                 case [] if node.id in self._defaults:
                     return node.id, self._defaults[node.id]
                 case [ast.Assign([ast.Name()], value)]:
@@ -163,8 +173,9 @@ class _Parameters:
                 return ()
         for old, new in pairs:
             is_kept = [dotted(each) for each in statement.targets] == [new]
-            later = self._node.body[self._node.body.index(statement) + 1 :]
-            if new in self._defaults and (is_kept or not any(_uses(s, new) for s in later)):
+            readers = self._users[new, ast.Load]
+            is_read_later = bool(readers) and self._places[readers[-1]] > self._places[statement]
+            if new in self._defaults and (is_kept or not is_read_later):
                 return self._if_only_use(old, new, statement)
         return ()
 
@@ -175,22 +186,17 @@ class _Parameters:
 
     def _if_only_use(self, old: str, new: str, copy: ast.stmt) -> tuple[tuple[str, str], ...]:
         """It is one parameter under two names if nothing else tells them apart."""
-        others = [s for s in self._node.body if s is not copy and not _only_complains(s)]
-        reads_old = old in self._defaults and any(_uses(each, old) for each in others)
-        reads_new_first = any(_uses(each, new) for each in others if each.lineno < copy.lineno)
-        return () if reads_old or reads_new_first else ((old, new),)
 
-    def _before(self, statement: ast.stmt) -> list[ast.stmt]:
-        return [each for each in self._node.body if (each.end_lineno or 0) < statement.lineno]
+        def other_readers(name: str) -> Iterator[ast.stmt]:
+            return (s for s in self._users[name, ast.Load] if not (s is copy or _only_complains(s)))
+
+        reads_old = old in self._defaults and any(other_readers(old))
+        reads_new_first = any(each.lineno < copy.lineno for each in other_readers(new))
+        return () if reads_old or reads_new_first else ((old, new),)
 
 
 def _constant(node: ast.expr | None) -> str | None:
     return ast.unparse(node) if isinstance(node, ast.Constant) else None
-
-
-def _uses(root: ast.AST, name: str, way: type[ast.expr_context] = ast.Load) -> bool:
-    nodes = (node for node in ast.walk(root) if type(node) is ast.Name)
-    return any(node.id == name and type(node.ctx) is way for node in nodes)
 
 
 def _only_complains(statement: ast.stmt) -> bool:
