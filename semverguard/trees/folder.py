@@ -32,11 +32,17 @@ class FolderTree(Tree):
         self.linked: dict[str, Path] = {}  # Where the files that links show really are.
         self._hash_algorithm = hash_algorithm
         self._contents: dict[str, bytes] = {}
+        self._ids: dict[str, str] = {}
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         return ((path, self._content(path)) for path in paths)
 
     def content_id(self, path: str) -> str:
+        if path not in self._ids:
+            self._ids[path] = self._hashed(path)
+        return self._ids[path]
+
+    def _hashed(self, path: str) -> str:
         if not path.endswith(BINARIES):
             return blob_id(self._content(path), self._hash_algorithm)
         with self._opened(path) as file:  # It may be of any size, and no reader needs it.

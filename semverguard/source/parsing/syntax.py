@@ -80,14 +80,36 @@ def statements(block: list[ast.stmt]) -> list[ast.stmt]:
     return found
 
 
+def children(node: ast.AST) -> list[ast.AST]:
+    """Like `ast.iter_child_nodes`, but quicker, and without the `Load` or `Store` of a name."""
+    found: list[ast.AST] = []
+    if type(node) is ast.Name or type(node) is ast.Constant:
+        return found
+    for field in node._fields:
+        value = getattr(node, field, None)
+        if type(value) is list:
+            found += [each for each in value if isinstance(each, ast.AST)]
+        elif value is not None and field != "ctx" and isinstance(value, ast.AST):
+            found.append(value)
+    return found
+
+
+def walk(root: ast.AST) -> list[ast.AST]:
+    """Like `ast.walk`, by way of `children`."""
+    found = [root]
+    for node in found:
+        found += children(node)  # The list is its own queue.
+    return found
+
+
 def nodes_in_scope(root: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, but without looking into nested functions and classes."""
-    pending = list(ast.iter_child_nodes(root))
+    """Like `walk`, but without looking into nested functions and classes."""
+    pending = children(root)
     while pending:
         node = pending.pop()
         yield node
         if not isinstance(node, SCOPES):
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
 
 
 def leaves(target: ast.expr) -> list[ast.expr]:

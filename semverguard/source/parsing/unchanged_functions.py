@@ -18,6 +18,7 @@ from semverguard.source.parsing.syntax import (
     lines_at,
     parse_definitions,
     statements,
+    walk,
 )
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.functions import Reading
@@ -107,7 +108,11 @@ class ParsedFile:
         if line in self._cut and line not in self._restored:
             head = b"if 1:\n" if node.col_offset else b"\n"
             found = next(_functions(parse_definitions(head + self._texts[line]).body))
-            ast.increment_lineno(found, line - 2).decorator_list = node.decorator_list
+            for each in walk(found):  # As `ast.increment_lineno` does, but sooner.
+                if "lineno" in (fields := vars(each)):
+                    fields["lineno"] += line - 2
+                    fields["end_lineno"] += line - 2
+            found.decorator_list = node.decorator_list
             self._restored[line] = found
         return self._restored.get(line, node)
 

@@ -18,6 +18,7 @@ from semverguard.source.parsing.syntax import (
     leaves,
     statements,
     text_of,
+    walk,
 )
 from semverguard.source.summarise.expressions import Expressions
 from semverguard.source.summarise.literals import Known
@@ -104,7 +105,7 @@ def _may_be_any_name(key: ast.expr | None) -> bool:
 
 def _lists_names(items: ast.expr, owner: str) -> bool:
     """`for name in vars(cls): setattr(cls, name, ...)` makes no new name."""
-    for node in ast.walk(items):
+    for node in walk(items):
         match node:
             case ast.Attribute(listed, "__dict__") if dotted(listed) == owner:
                 return True
@@ -135,16 +136,16 @@ def namespace_parameter(method: FunctionNode) -> str | None:
     given = (*method.args.posonlyargs, *method.args.args) if method.name == "__new__" else ()
     if len(given) < 4:
         return None
-    calls = (node for node in ast.walk(method) if isinstance(node, ast.Call))
+    calls = (node for node in walk(method) if isinstance(node, ast.Call))
     makers = (call for call in calls if last_name(call.func) in ("__new__", "type"))
     return given[3].arg if any(len(call.args) > 2 for call in makers) else None
 
 
 def namespace_writes(method: FunctionNode, table: str) -> Iterator[tuple[str | None, int]]:
     """Each key that the method stores in `table`, with its line. None for a computed one."""
-    nodes = list(ast.walk(method))
+    nodes = list(walk(method))
     loops = (each for each in nodes if isinstance(each, ast.For))
-    over_it = (each.target for each in loops if table in map(dotted, ast.walk(each.iter)))
+    over_it = (each.target for each in loops if table in map(dotted, walk(each.iter)))
     present = {dotted(leaf) for target in over_it for leaf in leaves(target)}
     for node in nodes:
         match node:
@@ -205,7 +206,7 @@ def _with_local_tables(body: list[ast.stmt], expressions: Expressions) -> Expres
 
 def _names_in_simple_statements(body: list[ast.stmt]) -> Iterator[ast.Name]:
     simple = (each for each in body if not inner_blocks(each))
-    return (node for each in simple for node in ast.walk(each) if isinstance(node, ast.Name))
+    return (node for each in simple for node in walk(each) if isinstance(node, ast.Name))
 
 
 def open_because(module: ast.Module, search: Search, followed: Container[ast.AST]) -> Open | None:
@@ -237,12 +238,12 @@ def _hands_to_a_loader(node: ast.stmt) -> bool:
     if not (isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING"):
         return False
     calls = (each.value for each in node.orelse if isinstance(each, ast.Expr))
-    return any(dotted(part) == "__name__" for call in calls for part in ast.walk(call))
+    return any(dotted(part) == "__name__" for call in calls for part in walk(call))
 
 
 def _only_reads_arguments(function: FunctionNode) -> bool:
-    parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
-    exposed = (each for node in ast.walk(function) for each in _exposed(node))
+    parameters = {node.arg for node in walk(function.args) if isinstance(node, ast.arg)}
+    exposed = (each for node in walk(function) for each in _exposed(node))
     return not (function.args.vararg or function.args.kwarg) and parameters.isdisjoint(
         map(dotted, exposed)
     )

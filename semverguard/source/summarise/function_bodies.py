@@ -17,12 +17,14 @@ from semverguard.source.parsing.syntax import (
     statements,
     text_of,
     uncast,
+    walk,
 )
 from semverguard.source.summarise.deprecation import wording_of
 from semverguard.source.summarise.parameter_uses import keys_read, note_old_parameters, stars_read
 from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
 
 _BY_KEY = ("pop", "get", "setdefault")
+_NEVER_RELAY = {ast.Attribute, ast.Constant, ast.arg, ast.keyword}  # Most nodes are of these.
 _SIMPLE: set[type] = {ast.If, ast.Expr, ast.Assign, ast.AnnAssign, ast.Return}
 _STRAIGHT: set[type] = {ast.Expr, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, ast.Pass}
 
@@ -136,7 +138,7 @@ def _swallows_errors(statement: ast.stmt) -> bool:
     """Whether it tries the base's constructor, and goes on where that refuses its arguments."""
     if not isinstance(statement, ast.Try):
         return False
-    calls = (each for tried in statement.body for each in ast.walk(tried))
+    calls = (each for tried in statement.body for each in walk(tried))
     return any(last_name(each) == "__init__" for each in calls) and any(
         (not handler.type or not REFUSAL_ERRORS.isdisjoint(map(last_name, leaves(handler.type))))
         and not any(map(_fails, statements(handler.body)))
@@ -171,6 +173,8 @@ def _relay(node: FunctionNode, options: str, body: list[ast.stmt], search: Searc
     plain = {each for each in body if type(each) in _SIMPLE}
     calls, handled, uses, is_plain = [], [], 0, False
     for inner in search.nodes(node, options):
+        if type(inner) in _NEVER_RELAY:
+            continue
         match inner:
             case ast.Name(name):
                 if name == options and not is_plain:

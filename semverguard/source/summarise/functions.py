@@ -16,6 +16,7 @@ from semverguard.source.parsing.syntax import (
     statements,
     text_of,
     uncast,
+    walk,
 )
 from semverguard.source.summarise.computed_names import writes_in
 from semverguard.source.summarise.deprecation import deprecation_in
@@ -59,14 +60,14 @@ def _specifier(
     call = uncast(returned)
     if not (isinstance(call, ast.Call) and expressions.real_name(call.func) in FIELD_SPECIFIERS):
         return None
-    parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+    parameters = {each.arg for each in walk(node.args) if isinstance(each, ast.arg)}
     # Before it there may be a docstring and new names, but nothing that alters its arguments.
     for statement in node.body[:-1]:
         match statement:
             case ast.Expr(ast.Constant()):
                 continue
             case ast.Assign([ast.Name(name)], value) if name not in parameters:
-                if not any(last_name(each) == "pop" for each in ast.walk(value)):
+                if not any(last_name(each) == "pop" for each in walk(value)):
                     continue
         return None
     return expressions.call(call)
@@ -86,7 +87,7 @@ def _forwards_to(node: FunctionNode) -> str | None:
     if not given.vararg or not given.kwarg or given.kwonlyargs or named[1:]:
         return None
     stars = (given.vararg.arg, given.kwarg.arg)
-    nodes = [inner for statement in node.body for inner in ast.walk(statement)]
+    nodes = [inner for statement in node.body for inner in walk(statement)]
     if sum(isinstance(inner, ast.Name) and inner.id in stars for inner in nodes) != len(stars):
         return None
     for inner in nodes:
@@ -115,6 +116,7 @@ def instance_use(
     receivers = {argument.arg for argument in (method.args.posonlyargs or method.args.args)[:1]}
     assigned: dict[str, InstanceAttribute] = {}
     called: list[str] = []
+    calls_setattr = False
     for statement in body:
         if type(statement) not in _ASSIGN_OR_CALL or _is_local(statement):
             continue
@@ -122,6 +124,7 @@ def instance_use(
         if isinstance(value, ast.Call):
             callee = last_name(value.func)
             if callee in ("setattr", "__setattr__") and len(value.args) > 1:
+                calls_setattr = True
                 # `super().__setattr__` is not given the instance.
                 owner, key, _ = [ast.Name("self"), *value.args][-3:]
                 name = text_of(key)
@@ -145,7 +148,7 @@ def instance_use(
                     assigned[name] = InstanceAttribute(
                         statement.lineno, annotation, may_call, made_by=maker or None
                     )
-    for holder, names, statement in writes_in(body, expressions):
+    for holder, names, statement in writes_in(body, expressions) if calls_setattr else ():
         for name in names if holder in receivers else ():
             if not name.startswith("_"):
                 assigned.setdefault(name, InstanceAttribute(statement.lineno))

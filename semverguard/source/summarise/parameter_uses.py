@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import dotted
 from semverguard.source.parsing.search import Search
-from semverguard.source.parsing.syntax import FunctionNode, last_name
+from semverguard.source.parsing.syntax import FunctionNode, last_name, walk
 from semverguard.source.summarise.deprecation import warned
 from semverguard.source.summarise.summary import Function
 
@@ -92,7 +92,7 @@ class _Parameters:
         # For a name, and `Load` or `Store`: the statements at the top of the body that do that.
         self._users: dict[tuple[str, type], list[ast.stmt]] = defaultdict(list)
         for statement in node.body:
-            names = (each for each in ast.walk(statement) if type(each) is ast.Name)
+            names = (each for each in walk(statement) if type(each) is ast.Name)
             for use in {(each.id, type(each.ctx)) for each in names}:
                 self._users[use].append(statement)
 
@@ -226,7 +226,7 @@ def stars_read(node: FunctionNode) -> Signature | None:
     places, keys = 0, set()
     consumed: set[str] = set()
     handed_on: set[str] = set()
-    for inner in ast.walk(node):
+    for inner in walk(node):
         if (found := _key_in(inner)) and found[0] == options:
             keys.add(found[1])
         match inner:
