@@ -91,6 +91,7 @@ def _summarise(context: Context) -> Summary:
     module, search, block = context.file.module, context.search, _ModuleBlock(context)
     heading = context.source.split(b"\n", module.body[0].lineno - 1)[:-1] if module.body else []
     block.run(module.body)
+    block.registry = None  # It refers back to the block, which would keep the syntax tree alive.
     answers = (library.generated_names(module) for library in context.libraries)
     generated = next((names for names in answers if names is not None), None)
     for name, line in (generated or {}).items():
@@ -139,15 +140,15 @@ class _ModuleBlock(Block):
         self.namings: list[Definition] = []
         self.registered: list[str] = []
         may_register = b"modules" in context.source
-        self._registry = Registry(self.latest, context.constants.get) if may_register else None
+        self.registry = Registry(self.latest, context.constants.get) if may_register else None
         self._own_names: dict[str, ast.stmt] = {}  # Each is assigned `sys.modules[__name__]`.
         self.attached: DunderGetattr | None = None
         self.factory: ast.Call | None = None  # The call that makes `__getattr__`.
         self.attachments: dict[str, list[tuple[str, Definition]]] = {}
 
     def statement(self, node: ast.stmt) -> None:
-        if self._registry and isinstance(node, ast.Assign | ast.Expr | ast.For):
-            for registration in self._registry.registered_by(node):
+        if self.registry and isinstance(node, ast.Assign | ast.Expr | ast.For):
+            for registration in self.registry.registered_by(node):
                 self._register(registration, node.lineno)
         if isinstance(node, ast.ClassDef):
             define_class(node, self)
