@@ -19,9 +19,12 @@ _ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Member)
 class _Stored(msgspec.Struct, array_like=True):
     """Members and scopes stand once each, however many names they have."""
 
-    members: list[msgspec.Raw]
-    scopes: list[tuple[Scope, list[str], list[int]]]  # Each with its members' names and numbers.
+    members: list[bytes]
+    scopes: list[bytes]  # Rows. One at a time, they take far less memory than all at once.
     paths: dict[str, int]
+
+
+_ROW = msgspec.msgpack.Decoder(tuple[Scope, list[str], list[int]])  # Members' names and numbers.
 
 
 def encode_surface(surface: Surface, known: dict[bytes, Member] | None = None) -> bytes:
@@ -29,19 +32,19 @@ def encode_surface(surface: Surface, known: dict[bytes, Member] | None = None) -
     scopes = {scope: number for number, scope in enumerate(dict.fromkeys(surface.values()))}
     members = {id(member): member for scope in scopes for member in scope.members.values()}
     numbers = {identity: number for number, identity in enumerate(members)}
-    rows = [
+    rows = (
         (
             replace(scope, members={}, lines={}, importable={}),
             list(scope.members),
             [numbers[id(member)] for member in scope.members.values()],
         )
         for scope in scopes
-    ]
+    )
     texts = list(map(_ENCODER.encode, members.values()))
     if known is not None:
         known.update(zip(texts, members.values(), strict=True))
     paths = {path: scopes[scope] for path, scope in surface.items()}
-    return msgspec.msgpack.encode(_Stored(list(map(msgspec.Raw, texts)), rows, paths))
+    return msgspec.msgpack.encode(_Stored(texts, list(map(_ENCODER.encode, rows)), paths))
 
 
 def decode_surface(encoded: bytes, known: dict[bytes, Member] | None = None) -> Surface:
@@ -51,13 +54,13 @@ def decode_surface(encoded: bytes, known: dict[bytes, Member] | None = None) -> 
     """
     known = {} if known is None else known
     stored = msgspec.msgpack.decode(encoded, type=_Stored)
-    texts = list(map(bytes, stored.members))
+    texts = stored.members
     fresh = [text for text in texts if text not in known]
     known.update(zip(fresh, map(_DECODER.decode, fresh), strict=True))
     member_at = list(map(known.__getitem__, texts)).__getitem__
     scopes = [
         replace(scope, members=dict(zip(names, map(member_at, numbers), strict=True)))
-        for scope, names, numbers in stored.scopes
+        for scope, names, numbers in map(_ROW.decode, stored.scopes)
     ]
     return {path: scopes[number] for path, number in stored.paths.items()}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from semverguard.model.api import (
@@ -132,6 +133,8 @@ class SourceReader:
 
         jobs = [partial(resolve, side) for side in unknown]
         is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
+        if unknown:  # Loaded before any fork, its code is in memory once.
+            import_module("semverguard.source.resolve.surface")
         resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
         stored.update(zip(unknown, resolved, strict=True))
         # Decoded last, a side takes the members that it has alike from those resolved here.
