@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from semverguard.model.api import (
@@ -113,42 +112,46 @@ class SourceReader:
     def _whole(
         self, sides: list[TreeReader]
     ) -> tuple[dict[TreeReader, Surface], dict[TreeReader, _Scripts]]:
-        stored = {
-            side: (found, side.scripts(self._surfaces))
-            for side in sides
-            if (found := self._recall(side))
-        }
-        unknown = [side for side in sides if side not in stored]
+        encoded = {side: found for side in sides if (found := self._recall(side))}
+        scripts = {side: side.scripts(self._surfaces) for side in encoded}
+        unknown = [side for side in sides if side not in encoded]
         readers = (each for side in unknown for each in (side, *side.siblings))
         self._summaries.prepare([(each.tree, each.likely_files) for each in readers])
         surfaces: dict[TreeReader, Surface] = {}
-        members: dict[bytes, Member] = {}
 
-        def resolve(side: TreeReader) -> tuple[bytes, _Scripts]:
-            """What it notes is lost with a worker, so that side comes back by its encoding."""
+        def resolve_here(side: TreeReader) -> tuple[bytes, _Scripts]:
             surfaces[side] = side.surface()
-            encoded = encode_surface(surfaces[side], members)
-            self._remember(side, encoded)
-            return encoded, side.scripts(self._surfaces)
+            return b"", side.scripts(self._surfaces)
 
-        jobs = [partial(resolve, side) for side in unknown]
+        def resolve_in_worker(side: TreeReader) -> tuple[bytes, _Scripts]:
+            return self._remembered(side, side.surface(), None), side.scripts(self._surfaces)
+
         is_large = all(len(side.likely_files) >= _FILES_WORTH_A_WORKER for side in unknown)
-        if unknown:  # Loaded before any fork, its code is in memory once.
-            import_module("semverguard.source.resolve.surface")
-        resolved = at_once(jobs) if is_large and free_cores() > 1 else [job() for job in jobs]
-        stored.update(zip(unknown, resolved, strict=True))
-        # Decoded last, a side takes the members that it has alike from those resolved here.
-        for side, (encoded, _) in stored.items():
-            if side not in surfaces:
-                surfaces[side] = decode_surface(encoded, members)
-        return surfaces, {side: scripts for side, (_, scripts) in stored.items()}
+        if unknown and is_large and free_cores() > 1:
+            jobs = [partial(resolve_in_worker, side) for side in unknown[1:]]
+            results = at_once([partial(resolve_here, unknown[0]), *jobs])
+        else:
+            results = list(map(resolve_here, unknown))
+        for side, result in zip(unknown, results, strict=True):
+            encoded[side], scripts[side] = result
+        # Only now, with the workers and their memory gone. A side that is decoded takes the
+        # members that it has alike from those resolved here.
+        members: dict[bytes, Member] = {}
+        rest = [side for side in sides if side not in surfaces]
+        for side, surface in surfaces.items() if rest or self._surfaces else ():
+            self._remembered(side, surface, members)
+        return surfaces | {side: decode_surface(encoded[side], members) for side in rest}, scripts
 
     def _recall(self, side: TreeReader) -> bytes | None:
         if self._surfaces is None:
             return None
         return self._surfaces.get_many(extractor_id(), [side.key]).get(side.key)
 
-    def _remember(self, side: TreeReader, encoded: bytes) -> None:
+    def _remembered(
+        self, side: TreeReader, surface: Surface, members: dict[bytes, Member] | None
+    ) -> bytes:
+        encoded = encode_surface(surface, members)
         readers = (side, *side.siblings)
         if self._surfaces and all(each.files_read.issubset(each.likely_files) for each in readers):
             self._surfaces.put_many(extractor_id(), {side.key: encoded})
+        return encoded
