@@ -42,11 +42,19 @@ class Edits:
 
     def answer(self, doubt: Doubt, question: Question) -> Answer | Doubt:
         scope = question.new
+        if isinstance(doubt, MayBeServed) and self._is_refused(question.name, scope):
+            return Answer.BREAKS
         if isinstance(doubt, MayBeServed) and doubt.is_old and scope.bases_complete:
             sign = self._sign(question.name, question.old, scope)
             if sign is _Sign.NONE or (sign is _Sign.DEFINED and doubt.opening.is_inward):
                 return Answer.BREAKS
         return doubt
+
+    def _is_refused(self, name: str, scope: Scope) -> bool:
+        """Whether a helper for many modules' `__getattr__` raises for this very name."""
+        paths = self._files_by_word.get(name.encode(), ()) if scope.form is Form.MODULE else ()
+        files = (self._file(self._new, self._new.tree.prefix + path) for path in paths)
+        return any(f"{scope.origin}.{name}" in file.refused for file in files)
 
     def _sign(self, name: str, before: Scope, scope: Scope) -> _Sign:
         member = before.members.get(name)
@@ -135,6 +143,7 @@ class _File:
         strings = [text for node in nodes if node not in docstrings and (text := text_of(node))]
         paths = " ".join(filter(_PATH.fullmatch, strings))
         self.words = Counter(re.findall(r"\w+", paths))
+        self.refused = _only_refused(nodes)
         self.prefixes = {found[1] for text in strings if (found := _PREFIX.match(text))}
         # Those that may define a name which only passes something on, by line and name.
         self.statements = {
@@ -143,6 +152,28 @@ class _File:
             if isinstance(node, _Definition)
             for name in _names_bound(node)
         }
+
+
+def _only_refused(nodes: list[ast.AST]) -> set[str]:
+    """The strings that only serve tests such as `if path in REMOVED: raise`. ":" reads as "."."""
+    tested: set[ast.AST] = set()
+    for node in nodes:
+        match node:
+            case ast.If(ast.Compare(_, [ast.In() | ast.Eq()], [entries]), [ast.Raise()]):
+                tested.update(ast.walk(entries))
+    if not tested:
+        return set()
+    names = [node for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load]
+    tables = {n.id for n in names if n in tested} - {n.id for n in names if n not in tested}
+    for node in nodes:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and tables.intersection(_names_bound(node)):
+            tested.update(ast.walk(node))
+    strings = [
+        (text.replace(":", "."), node in tested) for node in nodes if (text := text_of(node))
+    ]
+    return {text for text, is_tested in strings if is_tested} - {
+        text for text, is_tested in strings if not is_tested
+    }
 
 
 def _names_bound(node: _Definition) -> list[str]:
