@@ -15,7 +15,7 @@ from semverguard.project.extensions import (
 from semverguard.project.files import Project
 from semverguard.project.layout import ModuleFiles, find_modules, find_packages
 from semverguard.source.native import Includes, NativeFiles
-from semverguard.trees.tree import BINARIES, C_FAMILY, CYTHON
+from semverguard.trees.tree import BINARIES, C_FAMILY, CYTHON, NATIVE_SOURCES
 
 _TEMPLATES = (".pyx.in", ".pyx.tp")
 
@@ -24,7 +24,9 @@ def has_uncompiled_module(project: Project) -> bool:
     roots = list(find_packages(project))
     compiled = UnreadModules(project, find_modules(project), roots, NativeFiles(None)).compiled
     is_source = any(not each.declared_in.endswith(BINARIES) for each in compiled.values())
-    return is_source and not project.is_wheel
+    # A build script may declare its modules in a way that cannot be read.
+    may_be_hidden = can_compile(project) and bool(own_files(project.tree, NATIVE_SOURCES))
+    return (is_source or may_be_hidden) and not project.is_wheel
 
 
 class UnreadModules:

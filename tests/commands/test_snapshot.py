@@ -121,11 +121,14 @@ def test_private_changes_are_no_drift(repo):
     assert (repo.run("snapshot", "--check").code, check(repo).code) == (0, 0)
 
 
-def test_a_broken_private_file_blocks_nothing(repo):
+def test_a_broken_private_file_blocks_nothing_until_a_public_module_imports_it(repo):
     helper = "from ._broken import Base, f\nclass Helper(Base): ...\n"
-    repo.write({"lib/a.py": "__all__ = []\n" + helper, "lib/_broken.py": "def ("})
+    repo.write({"lib/_a.py": helper, "lib/_broken.py": "def ("})
     release(repo)
     assert check(repo).code == 0
+    repo.write({"lib/a.py": "__all__ = []\n" + helper})
+    done = repo.run("snapshot")
+    assert (done.code, done.err.startswith("lib/_broken.py:1: ")) == (2, True)
 
 
 @pytest.mark.parametrize("options", [[], ["--inspect"]], ids=" ".join)

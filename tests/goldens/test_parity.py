@@ -26,7 +26,7 @@ def without_bodies(api):
             name: replace(each, body=None, presumed_in=None) for name, each in scope.members.items()
         }
         why = scope.open_because and replace(scope.open_because, through=())
-        return replace(scope, members=members, loading=None, open_because=why, base_origins={})
+        return replace(scope, members=members, loading=None, open_because=why)
 
     surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
     offers = replace(api.distribution, requirements=None, optional=(), by_extra={})
