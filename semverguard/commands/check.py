@@ -11,7 +11,11 @@ from packaging.version import Version
 
 from semverguard.commands.diff import Compared, compare_sides, describe
 from semverguard.commands.drift import policy_drift
-from semverguard.commands.restored import earlier_release, needs_minor_for_additions
+from semverguard.commands.restored import (
+    earlier_release,
+    needs_minor_for_additions,
+    with_left_out_modules,
+)
 from semverguard.errors import NotPublishedError, SemverguardError
 from semverguard.model.rules import RULES
 from semverguard.policy.classify import Classified, NoticeOf, classify
@@ -131,11 +135,12 @@ def check_sides(
         if not (old_version and is_in_question and needs_minor_for_additions(judged.classified)):
             return judged
         earlier = earlier_release(asking, seen, old_version)
-        if earlier is None:
-            return judged
-        return judge(
-            old_version, proposal, policy, lambda v: earlier.applied_to(classify_for(v)), taken
-        )
+
+        def with_mends(version: Version | None) -> Classified:
+            classified = with_left_out_modules(classify_for(version), seen)
+            return earlier.applied_to(classified) if earlier else classified
+
+        return judge(old_version, proposal, policy, with_mends, taken)
 
     judgement = judge_for(request)
     # A history is judged by today's policy on purpose.

@@ -1,4 +1,4 @@
-"""Additions that only put back what the last release took away. A patch may make those."""
+"""Additions that only put back what the last release took away or left out. A patch may do so."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from semverguard.policy.report import Finding, changes_behind
 from semverguard.releases.apis import read_apis
 from semverguard.releases.request import Request
 from semverguard.releases.side import Side, at_commit
+from semverguard.source.lacks import lacks_in
 
 _WIDENINGS = (Rule.BASE_ADDED, Rule.PARAMETER_KIND_WIDENED, Rule.PARAMETER_MADE_OPTIONAL)
 _Place = tuple[str, str, str | None]  # A surface, a symbol and a parameter.
@@ -46,6 +47,19 @@ class Earlier(NamedTuple):
             _place(each) in back or (each.lineage and each.name in names) for each in changes
         )
         return are_old and back.isdisjoint(self.unlike)
+
+
+def with_left_out_modules(classified: Classified, compared: Compared) -> Classified:
+    """A module that the last release imported, but did not ship, was meant to be in it."""
+    surfaces = compared.reading.apis[0].surfaces.values()
+    missed = {lack.target for each in surfaces for lack in lacks_in(each) if lack.is_certain}
+    findings = (
+        replace(each, level="patch", message=f"{each.message}, which the last release left out")
+        if _is_addition(each) and each.symbol in missed
+        else each
+        for each in classified.findings
+    )
+    return classified._replace(findings=in_order(findings))
 
 
 def needs_minor_for_additions(classified: Classified) -> bool:

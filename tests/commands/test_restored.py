@@ -55,3 +55,14 @@ def test_next_agrees_where_a_larger_version_is_declared(repo):
     repo.commit({"pyproject.toml": '[project]\nname = "lib"\nversion = "1.2.0"'})
     assert repo.run("next").out == "1.1.1\n"
     assert "as in" not in repo.run("check").out
+
+
+@pytest.mark.parametrize(("more", "lowest"), [({}, "1.0.1"), ({"lib/new.py": "x = 1"}, "1.1.0")])
+def test_a_patch_may_ship_the_module_that_the_last_release_left_out(repo, more, lowest):
+    # With only a few modules, none of which could be imported, there is nothing to compare.
+    others = {f"lib/part{n}.py": "def f(): ..." for n in range(8)}
+    repo.commit({"lib/__init__.py": "import lib.aio"} | others, "v1.0.0")
+    repo.commit({"lib/aio/__init__.py": "def g(): ..."} | more)
+    assert repo.run("next").out == f"{lowest}\n"
+    result = repo.run("check", "--proposed", "1.0.1", "--all")
+    assert (result.code, "left out" in result.out) == (1 if more else 0, True), result.out
