@@ -6,11 +6,11 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from benchmarks import workshop
 
-TOOLS = ("semverguard", "--confirm", "griffe", "griffe, values aside")
+TOOLS = ("semverguard", "--confirm", "griffe")
 _GRIFFE = Path(__file__).parents[1] / "accuracy" / "run_griffe.py"
 
 Verdict = Literal["pass", "break", "addition", "incomplete", "no report"]
@@ -58,7 +58,7 @@ def pairs(libraries: Path) -> Iterator[Pair]:
 
 def measure(pair: Pair) -> Result:
     paths = workshop.source_paths(pair.name, pair.sites[0])
-    answers = [_semverguard(pair), _semverguard(pair, "--confirm"), *_griffe(pair, paths)]
+    answers = [_semverguard(pair), _semverguard(pair, "--confirm"), _griffe(pair, paths)]
     return Result(
         release=f"{pair.name} {pair.new}",
         is_major=pair.old.partition(".")[0] != pair.new.partition(".")[0],
@@ -101,19 +101,12 @@ def _semverguard(pair: Pair, *options: str) -> Answer:
     return Answer(verdict=verdict, findings=findings, remark=report["reason"])
 
 
-def _griffe(pair: Pair, paths: list[str]) -> list[Answer]:
-    """Its answer, and what that would be if an attribute's changed value were no break."""
+def _griffe(pair: Pair, paths: list[str]) -> Answer:
     tops = {path.partition("/")[0].partition(".")[0] for path in paths if ".libs/" not in path}
     packages = sorted(name for name in tops if name.isidentifier() and not name.startswith("_"))
     run = _run(workshop.peer_python(), "-P", _GRIFFE, *pair.sites, *packages)
     if run.returncode:
-        return [_no_report(run)] * 2
-    breakages = json.loads(run.stdout)
-    others = [breakage for breakage in breakages if breakage["rule"] != "value-changed"]
-    return [_griffe_answer(breakages), _griffe_answer(others)]
-
-
-def _griffe_answer(breakages: list[dict[str, Any]]) -> Answer:
+        return _no_report(run)
     findings = [
         Finding(
             names=[breakage["symbol"], *breakage["also"]],
@@ -122,6 +115,6 @@ def _griffe_answer(breakages: list[dict[str, Any]]) -> Answer:
             is_doubt=False,
             is_blocking=True,
         )
-        for breakage in breakages
+        for breakage in json.loads(run.stdout)
     ]
     return Answer(verdict="break" if findings else "pass", findings=findings, remark="")
