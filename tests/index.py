@@ -8,6 +8,8 @@ import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+PURE = "py3-none-any"
+
 
 class Index(HTTPServer):
     def __init__(self):
@@ -15,14 +17,14 @@ class Index(HTTPServer):
         self.pages, self.asked, self.status = {}, [], 404
         self.host = f"127.0.0.1:{self.server_port}"
 
-    def publish(self, version, code, attributes="", digest=None, name="lib", at=""):
+    def publish(self, version, code, attributes="", digest=None, name="lib", at="", tag=PURE):
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as wheel:
             wheel.writestr(f"{name}/__init__.py", code)
             wheel.writestr(
                 f"{name}-{version}.dist-info/METADATA", f"Name: {name}\nVersion: {version}\n"
             )
-        path = f"{at}/files/{name}-{version}-py3-none-any.whl"
+        path = f"{at}/files/{name}-{version}-{tag}.whl"
         self.pages[path] = content.getvalue()
         digest = digest or hashlib.sha256(self.pages[path]).hexdigest()
         links = f'<a href="{path}#sha256={digest}" {attributes}></a>'

@@ -67,8 +67,8 @@ def ask_child(
         return msgspec.json.decode((child / "answer.json").read_bytes(), type=Answer)
 
 
-def wheel_tags(python: Path) -> set[Tag]:
-    """Those of the wheels that an interpreter on this machine can import."""
+def wheel_tags(python: Path) -> list[Tag]:
+    """Those of the wheels that an interpreter on this machine can import, the best first."""
     command = [str(python), "-I", "-S", "-c", "import sys; print(*sys.version_info[:2])"]
     try:
         answer = subprocess.run(command, capture_output=True, check=True, timeout=60)
@@ -77,7 +77,7 @@ def wheel_tags(python: Path) -> set[Tag]:
         raise SemverguardError(
             "cannot be run. Give --python an interpreter.", str(python)
         ) from error
-    return {*cpython_tags(version), *compatible_tags(version)}
+    return [*cpython_tags(version), *compatible_tags(version)]
 
 
 def _run(python: Path, child: Path, timeout: float, given: Mapping[str, str]) -> int | None:

@@ -1,7 +1,7 @@
 """Published releases, read from package indexes. Nothing is built or installed."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -83,14 +83,16 @@ class Index:
         below = [release for release in usable if ceiling is None or release.version <= ceiling]
         return (below or usable)[-1]  # With none below, the gate says that the version goes down.
 
-    def installable(self, release: Published, tags: Collection[Tag]) -> Published:
-        """The same release as a wheel that has one of these tags, if there is one."""
-        for each in reversed(self.releases):
-            is_twin = (each.version, each.location) == (release.version, release.location)
-            name = each.link.filename
-            if is_twin and each.link.is_wheel and parse_wheel_filename(name)[3].intersection(tags):
-                return each
-        return release
+    def installable(self, release: Published, tags: Sequence[Tag]) -> Published:
+        """The same release as the wheel that pip would take: the one with the earliest tag."""
+        wheels = {
+            tag: each
+            for each in self.releases
+            if (each.version, each.location) == (release.version, release.location)
+            if each.link.is_wheel
+            for tag in parse_wheel_filename(each.link.filename)[3]
+        }
+        return next((wheels[tag] for tag in tags if tag in wheels), release)
 
     def read(self, release: Published) -> Tree:
         # The archive is not held in memory. `--confirm` opens it a second time.

@@ -1,6 +1,7 @@
 import logging
 
 import pytest
+from packaging.tags import sys_tags
 
 from semverguard.releases.index_settings import pip_options
 from tests.index import serving
@@ -47,6 +48,16 @@ def test_what_goes_wrong_is_told_without_the_password(index, repo):
     causes = ["no release of lib", "It has 1.0.0", "sha256 hash", "404"]
     assert [cause in error for cause, error in zip(causes, errors, strict=True)] == [True] * 4
     assert "secret" not in "".join(errors)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_confirm_takes_the_wheel_that_pip_would(index, repo, order):
+    best = str(next(sys_tags()))
+    index.publish("1.0.0", "def fast(): ...", tag=best)
+    for code, tag in [("def fast(): ...", best), ("", "py3-none-any")][::order]:
+        index.publish("1.0.1", code, tag=tag)
+    report = repo.run("diff", "lib==1.0.0", "lib==1.0.1", "--confirm", "--format", "json").json
+    assert report["changes"] == []
 
 
 def test_a_ref_wins_and_needs_no_network(index, repo):
