@@ -8,7 +8,7 @@ from tests.support import Repo
 
 @pytest.fixture(autouse=True)
 def _own_environment(tmp_path_factory, monkeypatch):
-    """Keep the developer's cache, git settings and colour settings out of every test."""
+    """Keep the developer's cache, git settings and terminal settings out of every test."""
     monkeypatch.setenv("SEMVERGUARD_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
@@ -17,6 +17,7 @@ def _own_environment(tmp_path_factory, monkeypatch):
         "GIT_INDEX_FILE",
         "GIT_WORK_TREE",
         "NO_COLOR",
+        "COLUMNS",
         "VIRTUAL_ENV",
         "CI",
         "TF_BUILD",
