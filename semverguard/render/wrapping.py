@@ -2,8 +2,10 @@
 
 import re
 
-# Quoted text and code stay whole. No line starts with "::", which a CI runner would obey.
-_WORD = re.compile(r'( *)((?:`[^`]*`|"[^"]*"|[^ ]| +(?=::))+)')
+# Quoted text, code and a command to paste stay whole. No line starts with "::", which a CI runner
+# would obey.
+_COMMAND = r'(?<=: )(?:git|semverguard) [\w -]+"[^"]*"'
+_WORD = re.compile(rf'( *)((?:{_COMMAND}|`[^`]*`|"[^"]*"|[^ ]| +(?=::))+)')
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 

@@ -110,6 +110,7 @@ def test_text_is_wrapped_but_no_witness_and_no_other_format(busy, monkeypatch):
 
 def test_wrapping_keeps_code_whole_and_starts_no_workflow_command():
     assert wrapped("aaaa bbbb ::error::x `c d e`", 9, " ") == "aaaa\n bbbb ::error::x\n `c d e`"
+    assert wrapped('Run: git commit -m "a b"', 9, " ") == 'Run:\n git commit -m "a b"'
     assert wrapped("\x1b[1maaaa\x1b[0m bbbb", 9, " ") == "\x1b[1maaaa\x1b[0m bbbb"
 
 
