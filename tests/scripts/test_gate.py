@@ -34,7 +34,7 @@ def test_a_lost_option_is_refused_until_it_is_waived_or_the_policy_allows_it(los
 
 
 def test_it_reaches_the_changelog_and_the_history(lost):
-    assert "option `--old` of `tool` removed" in lost.run("changelog").out
+    assert "Option `--old` of `tool` removed" in lost.run("changelog").out
     lost.commit(release("2.0.0"), "v2.0.0")
     assert "major" in lost.run("history").out
 

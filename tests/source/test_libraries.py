@@ -45,6 +45,7 @@ def mentions_in(code):
 def test_the_rest_of_the_reader_names_no_library():
     files = [path for path in SOURCE.rglob("*.py") if LIBRARIES not in path.parents]
     files.remove(SOURCE / "conventions.py")  # It lists the namesakes that are taken for theirs.
+    files.remove(SOURCE / "standard_classes.py")  # It lists which stubs are read beforehand.
     found = {path.name: sorted(set(mentions_in(path.read_text("utf-8")))) for path in files}
     assert len(found) > 40
     assert {name: words for name, words in found.items() if words} == {}
