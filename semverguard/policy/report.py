@@ -44,7 +44,8 @@ class Suspected(Struct, frozen=True):
     step: Step  # What would settle it.
 
 
-class Finding(Struct, frozen=True, cache_hash=True):
+# `dict` keeps `vars(finding)` working, which our own gate holds us to.
+class Finding(Struct, frozen=True, cache_hash=True, dict=True):
     """One change, under every name at which the policy treats it alike."""
 
     rule: str
