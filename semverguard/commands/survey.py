@@ -10,11 +10,11 @@ from semverguard.errors import SemverguardError
 from semverguard.project.layout import find_modules, find_packages
 from semverguard.project.settings import VERSION_FIELD
 from semverguard.project.version import is_derived_from_tags
-from semverguard.releases.confirming import needs_build
 from semverguard.releases.readers import Progress
 from semverguard.releases.request import Request
 from semverguard.releases.shared_tags import tags_of_others
 from semverguard.releases.side import resolve
+from semverguard.source.unread import has_uncompiled_module
 
 _VERSION = re.compile(r"\d+(?:[._]\d+)+\w*")
 
@@ -43,7 +43,7 @@ def survey(request: Request, progress: Progress | None = None) -> Survey:
         spelling=_spelling([finals[-1].name] if finals else _unexplained_tags(request)),
         is_shallow=request.repository.is_shallow,
         calibration=calibrate(request, progress),
-        has_compiled_code=needs_build(side)
+        has_compiled_code=has_uncompiled_module(side.project)
         or any(files.is_compiled for files in find_modules(side.project).values()),
     )
 

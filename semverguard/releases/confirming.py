@@ -145,8 +145,4 @@ def _is_unbuilt(side: Side, source: Source, imported: Imported) -> bool:
         tagged = [name[name.index(".") :] for name in binaries if name.count(".") > 1]
         suffixes = imported.extension_suffixes
         return bool(tagged and suffixes) and not any(each in suffixes for each in tagged)
-    return needs_build(side)
-
-
-def needs_build(side: Side) -> bool:
     return has_uncompiled_module(side.project)
