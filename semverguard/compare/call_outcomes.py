@@ -40,7 +40,7 @@ def call_outcomes(
             return [Outcome(Status.BREAK, Rule.CALL_STYLE_CHANGED, said, TypeError)]
     if old != new and (disabled := disabled_facts(old, new)):
         return [outcome_of(Status.BREAK, disabled[0])]
-    outcomes = _arguments(call, *as_called(old, new))
+    outcomes = _arguments(call, *as_called(old, new, pair))
     if not any(outcome.status is Status.BREAK for outcome in outcomes):
         outcomes += _none_defaults(call, old, new, pair)
     if not outcomes and (lost := facts.get(Rule.OVERLOAD_REMOVED)):

@@ -4,12 +4,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from semverguard.model.api import Member, Parameter, ParameterKind, Signature
+from semverguard.compare.class_index import ClassIndex
+from semverguard.model.api import CONSTRUCTOR, Member, Parameter, ParameterKind, Signature
 from semverguard.model.types import head
 
 
-def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
+def spelled_out(old: Member, new: Member, classes: ClassIndex) -> tuple[Member, Member]:
     """The two, spelled out as far as that is fair to both."""
+    if lost := _stars(old) - _stars(new):
+        old, new = _with_standard_callee(old, classes), _with_standard_callee(new, classes)
+        if ParameterKind.VAR_POSITIONAL in lost:
+            old = _without_idle_star(old)
     kept, keeps = (member.body and member.body.keeps_extra for member in (old, new))
     if old.signature and kept and keeps is False:
         # No field of a model starts with an underscore.
@@ -45,6 +50,36 @@ def spelled_out(old: Member, new: Member) -> tuple[Member, Member]:
         )
         before = replace(before, parameters=tuple(shown))
     return replace(old, signature=before), replace(new, signature=after)
+
+
+def _stars(member: Member) -> set[ParameterKind]:
+    parameters = member.signature.parameters if member.signature else ()
+    return {each.kind for each in parameters if each.is_variadic}
+
+
+def _with_standard_callee(member: Member, classes: ClassIndex) -> Member:
+    """Where the stars go to a standard class's constructor, its stub tells what they can hold."""
+    if not (member.body and (relay := member.body.relay) and relay.callee):
+        return member
+    cls = classes.standard(relay.callee)
+    constructor = cls.members.get(CONSTRUCTOR) if cls else None
+    if not (constructor and constructor.signature):
+        return member
+    return replace(
+        member, body=replace(member.body, forwarded=relay.left_of(constructor.signature))
+    )
+
+
+def _without_idle_star(member: Member) -> Member:
+    """`*args` could hold nothing, if the callee that got it had no place left."""
+    body = member.body
+    if not (member.signature and body and body.relay and body.relay.has_rest and body.forwarded):
+        return member
+    rest = ParameterKind.VAR_POSITIONAL
+    if any(each.takes_position or each.kind is rest for each in body.forwarded.parameters):
+        return member
+    kept = tuple(each for each in member.signature.parameters if each.kind is not rest)
+    return replace(member, signature=replace(member.signature, parameters=kept))
 
 
 def _newly_required(

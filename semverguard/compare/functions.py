@@ -41,7 +41,7 @@ def function_facts(name: str, old: Member, new: Member, pair: ApiPair) -> list[F
     facts = [*_binding_facts(name, old, new), *_style_facts(old, new)]
     written = old.signature, new.signature
     by_body = body_facts(old, new, pair)
-    old, new = as_called(old, new)
+    old, new = as_called(old, new, pair)
     only_overloads = any(member.signature is None and member.overloads for member in (old, new))
     if not only_overloads and not _both_serve_with(name, old, new):
         is_operator = name[:2] == name[-2:] == "__" and name not in _CALLED_WITH_KEYWORDS

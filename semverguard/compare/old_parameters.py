@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from semverguard.compare.binding import takes_keyword
+from semverguard.compare.class_index import ClassIndex
 from semverguard.compare.forwarding import spelled_out
 from semverguard.model.api import BodyFacts, Member, Parameter, ParameterKind, Signature, is_private
 from semverguard.model.facts import Fact
@@ -42,11 +43,11 @@ def with_deprecations(facts: list[Fact], old: Member, new: Member) -> list[Fact]
     ]
 
 
-def as_called(old: Member, new: Member) -> tuple[Member, Member]:
+def as_called(old: Member, new: Member, classes: ClassIndex) -> tuple[Member, Member]:
     """The two, with the signatures that their bodies give them."""
     if old.signature and new.signature and new.body and new.body.renamed:
         new = replace(new, signature=_with_former_names(old.signature, new.signature, new.body))
-    return spelled_out(old, new)
+    return spelled_out(old, new, classes)
 
 
 def _with_former_names(old: Signature, signature: Signature, body: BodyFacts) -> Signature:

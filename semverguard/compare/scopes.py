@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from semverguard.compare.classes import Ancestry, Lineages, by_brevity, class_facts, option_classes
 from semverguard.compare.constructors import inherited_breaks
 from semverguard.compare.distribution import never_imported, new_lacks, unloaded
-from semverguard.compare.dunder_getattr import unlisted_losses
 from semverguard.compare.hooks import subclassing_facts
 from semverguard.compare.members import member_facts
 from semverguard.compare.pair import ApiPair
@@ -25,6 +24,7 @@ from semverguard.compare.presence import (
     unless_inherited,
 )
 from semverguard.compare.special_methods import is_offer, is_promised
+from semverguard.compare.unlisted_names import lost_maker, unlisted_losses
 from semverguard.model.api import (
     CONSTRUCTOR,
     Form,
@@ -195,6 +195,8 @@ class SurfaceWalk:
                 wholes += subclassing_facts(old, new)
             yield from (_Found("", fact) for fact in wholes)
         yield from (_Found(*found) for found in unloaded(old, new))
+        if lost := lost_maker(old, new, self._pair):
+            yield _Found("", lost)
         if lost := unlisted_losses(old, new, self._pair):
             yield _Found("__getattr__", lost)
         if old.members == new.members:

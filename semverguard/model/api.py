@@ -185,6 +185,33 @@ class Raised(Struct, frozen=True, array_like=True):
     classes: tuple[str, ...]  # The origin of the exception's class, and those of its bases.
 
 
+class Relay(Struct, frozen=True, array_like=True):
+    """The one call that gets a function's `**kwargs`."""
+
+    callee: str  # As written. In `BodyFacts`, a standard class that is constructed, or else "".
+    positions: int  # Those that it fills before any `*args`.
+    keywords: tuple[str, ...]  # Those that it fills itself.
+    handled: tuple[str, ...]  # The keys that the function reads or writes.
+    has_rest: bool  # It gets `*args` too.
+
+    def left_of(self, callee: Signature) -> Signature:
+        """The parameters that the function's own callers can fill."""
+        places = [p.name for p in callee.parameters if p.takes_position][: self.positions]
+        taken = {*places, *self.keywords, *self.handled}
+        left = [Parameter(key, ParameterKind.KEYWORD_ONLY, "...") for key in self.handled]
+        by_position = self.has_rest
+        for each in callee.parameters:
+            # `*args` cannot get past a parameter that the call fills by keyword.
+            by_position &= each.name not in self.keywords
+            if each.name in taken and not each.is_variadic:
+                continue
+            if by_position or each.kind is ParameterKind.VAR_KEYWORD:
+                left.append(Parameter(each.name, each.kind, each.default))
+            elif each.takes_keyword:
+                left.append(Parameter(each.name, ParameterKind.KEYWORD_ONLY, each.default))
+        return Signature(tuple(left))
+
+
 class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
     """What a function's body shows plainly. Goldens do not record it."""
 
@@ -203,6 +230,7 @@ class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
     # What it takes out of a bare `*args, **kwargs` itself: places, keys, or all that a star holds.
     reads: Signature | None = None
     renamed: tuple[tuple[str, str], ...] = ()  # Each keyword that it copies into another parameter.
+    relay: Relay | None = None
 
 
 class Member(Struct, frozen=True, omit_defaults=True):

@@ -44,6 +44,12 @@ class MayHaveServed(_Doubt, frozen=True):
     candidates: tuple[str, ...]  # Names that its code suggests. Most may never have existed.
 
 
+class MayHaveMade(_Doubt, frozen=True):
+    """Code that made names as the module was imported is gone, and which they were is unknown."""
+
+    step: ClassVar[Step] = Step.CONFIRM
+
+
 class MayBeAwaited(_Doubt, frozen=True):
     """A decorator that cannot be followed may run the coroutine, and give its result."""
 
@@ -176,6 +182,7 @@ Doubt = (
     MayInherit
     | MayBeServed
     | MayHaveServed
+    | MayHaveMade
     | MayBeAwaited
     | MayBeSet
     | NeverCertain

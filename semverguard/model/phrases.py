@@ -205,6 +205,7 @@ class Phrase(StrEnum):
         "is gone or has a fixed list, and what it served before cannot be read",
         _VERB,
     )
+    MAKER_GONE = "no longer gets names from {maker}, and which it got cannot be read", _VERB
     GETATTR_NARROWED = "serves names in fewer ways, and which are lost cannot be read", _VERB
     NO_LONGER_ADMITS = "no longer looks for {words!s}, so names that it served may be gone", _VERB
     NOW_REFUSES = "now refuses {words!s}, which it may have served", _VERB

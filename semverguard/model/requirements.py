@@ -9,7 +9,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
-MINORS = range(6, 20)  # Of Python 3. We know nothing of what earlier ones lack.
+from semverguard.model.stdlib import MINORS
+
 _PLATFORMS = {
     "linux": ("Linux", "posix", "x86_64"),
     "darwin": ("Darwin", "posix", "arm64"),

@@ -3,6 +3,7 @@
 import builtins
 import sys
 
+MINORS = range(6, 20)  # Of Python 3. We know nothing of what earlier ones lack.
 # Only some supported Pythons have these. Left out, an API reads the same on all of them.
 _COME_AND_GONE = """
     aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt distutils imghdr
@@ -46,6 +47,11 @@ ADDED_EARLIER = {
         "typing": "Concatenate ParamSpec ParamSpecArgs ParamSpecKwargs TypeAlias TypeGuard "
         "is_typeddict",
     },
+}
+# Of the calls that modules often make as they load: the minor version that brought each keyword.
+ADDED_KEYWORDS = {
+    "dataclasses.dataclass": {"kw_only": 10, "match_args": 10, "slots": 10, "weakref_slot": 11},
+    "dataclasses.field": {"kw_only": 10},
 }
 BUILT_IN = frozenset(dir(builtins))
 _MODULES = sys.stdlib_module_names.difference(_COME_AND_GONE.split())

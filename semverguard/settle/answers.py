@@ -17,6 +17,7 @@ from semverguard.model.doubts import (
     MayBeSet,
     MayBeWrapped,
     MayBringBase,
+    MayHaveMade,
     MayHaveServed,
     MayInherit,
     MayMeanTheSame,
@@ -112,7 +113,7 @@ def _told(doubt: Doubt, question: Question) -> Said:
             return Phrase.MAY_BE_INSTALLED(said=fact.said, target=module)
         case MayBeAwaited(wrapper):
             return Phrase.MAY_BE_AWAITED(said=fact.said, wrapper=wrapper)
-        case Unread() | UnreadSubmodule() | MayHaveServed():
+        case Unread() | UnreadSubmodule() | MayHaveServed() | MayHaveMade():
             return fact.said
         case MayInherit(base):
             why = Phrase.MAY_INHERIT(base=base)

@@ -157,6 +157,8 @@ class _Trail:
                 while isinstance(user, _CONTAINERS):
                     user = parents[user]
                 yield _Effect.DIFFERS if isinstance(user, ast.Return) else _Effect.UNKNOWN
+            case ast.Compare(_, [sign], [other]) if self._tests_alike(sign, other):
+                return
             case ast.IfExp(test) if value is not test:
                 yield from self._of_value(user, function, parents)
             case ast.BoolOp(ast.Or(), [*_, last]) if value is not last and not _is_test(
@@ -192,6 +194,14 @@ class _Trail:
             if any(isinstance(node, ast.Compare) for node in ast.walk(test)):
                 return _Effect.DIFFERS_IF_TRUE  # `is None` tells them apart, but often to no end.
         return _Effect.DIFFERS_IF_TRUE if _is_test(value, parents) else _Effect.DIFFERS
+
+    def _tests_alike(self, sign: ast.cmpop, other: ast.expr) -> bool:
+        """`copy is False` comes out the same for True and for None."""
+        default = value_of(self._default)
+        if not (isinstance(default, Plain) and isinstance(other, ast.Constant)):
+            return False
+        is_equality = isinstance(sign, ast.Is | ast.IsNot | ast.Eq | ast.NotEq)
+        return is_equality and other.value not in (None, default.value)
 
     def _may_be_default(self, node: ast.expr) -> bool:
         if not isinstance(node, ast.Constant):

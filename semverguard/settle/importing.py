@@ -27,6 +27,7 @@ from semverguard.model.doubts import (
     MayBeSet,
     MayBeWrapped,
     MayBringBase,
+    MayHaveMade,
     MayHaveServed,
     MayMeanTheSame,
     NeverCertain,
@@ -110,9 +111,9 @@ class Importing:
         before, after = (side.member_imported(symbol) for side in (self._old, self._new))
         match doubt:
             case Unread(module):
-                sides = (self._old, self._new)
-                is_seen = all(s.scope_imported(module) and not s.is_unbuilt for s in sides)
-                return Answer.HOLDS if is_seen else doubt
+                return Answer.HOLDS if self._is_seen(module) else doubt
+            case MayHaveMade():  # Each name that is lost has become a change of its own.
+                return Answer.HOLDS if self._is_seen(symbol) else doubt
             case UnreadSubmodule():
                 return doubt
             case MayBringBase(lost=lost) if scope := self._new.scope_imported(symbol):
@@ -141,10 +142,14 @@ class Importing:
         is_compared = self._are_alike and is_described(before) and is_described(after)
         return Answer.HOLDS if is_about_calls and is_compared else doubt
 
+    def _is_seen(self, path: str) -> bool:
+        sides = (self._old, self._new)
+        return all(side.scope_imported(path) and not side.is_unbuilt for side in sides)
+
     def may_be_real(self, change: Change) -> bool:
         """Of a change that reading found."""
         rule, holder = change.fact.rule, change.scope_path
-        if any(isinstance(doubt, Unread | UnreadSubmodule) for doubt in change.fact.doubts):
+        if any(isinstance(d, Unread | UnreadSubmodule | MayHaveMade) for d in change.fact.doubts):
             return True  # It is about what the module holds, and not the module itself.
         if holder != change.symbol and self._has.get(holder) is False:
             return False  # It went with its class.

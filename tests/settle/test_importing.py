@@ -97,6 +97,13 @@ def test_a_lost_getattr_that_suggests_no_name_stays_in_doubt(diff):
     assert found(diff(old, "class Proxy: ...")) == {("unverifiable", "lib.Proxy.__getattr__")}
 
 
+@pytest.mark.parametrize(("kept", "lost"), [("A = B = 0", []), ("A = 0", ["lib.B"])])
+def test_the_names_that_lost_code_made_are_seen(diff, kept, lost):
+    old = "globals().update(dict.fromkeys(map(chr, (65, 66)), 0))"
+    removed = {symbol for rule, symbol in found(diff(old, kept)) if rule != "member-added"}
+    assert sorted(removed) == lost
+
+
 def test_a_removal_that_is_none_at_run_time_is_dropped(diff):
     old = "class Widget:\n    def spin(self): ...\n    def stop(self): ...\n"
     assert found(diff(old, MADE.format("spin"))) == {("member-removed", "lib.Widget.stop")}

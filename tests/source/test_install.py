@@ -36,6 +36,7 @@ def imports_lost(old, new, packages=()):
 
 
 BROKEN, DOUBTED = {"lib": Rule.IMPORT_BROKEN}, {"lib": Rule.UNVERIFIABLE}
+BEFORE = "import sys\nif sys.version_info >= (3, {}):\n    pass\nelse:\n    import wire"
 NET = '[project.optional-dependencies]\nnet = ["wire"]'
 
 
@@ -55,6 +56,10 @@ NET = '[project.optional-dependencies]\nnet = ["wire"]'
         ("import host\ndef f(): import glue", project("glue"), project(), {}),
         ("try: import wire\nexcept ImportError: pass", project("wire"), project(), {}),
         ("import wire", project("wire; python_version < '3.9'"), project(), {}),
+        (BEFORE.format(11), project("wire; python_version < '3.11'"), project(), BROKEN),
+        (BEFORE.format(11), project("wire"), project("wire; python_version < '3.10'"), BROKEN),
+        (BEFORE.format(11), project("wire"), project("wire; python_version < '3.11'"), {}),
+        (BEFORE.format(9), project("wire"), project(), {}),
     ],
 )
 def test_a_dropped_requirement_that_is_still_imported(code, old, new, expected):
@@ -120,6 +125,12 @@ def later(minor, code):
         ("class A:\n    a: B | None", 10),
         ("from __future__ import annotations\nA = int | str", 10),
         ("import sys\nif sys.version_info < (3, 10):\n    raise ImportError", 10),
+        ("class A: ...\ndef f(a: A | A): ...", 10),
+        ("from dataclasses import dataclass as d\n@d(slots=True)\nclass A: ...", 10),
+        ("import functools\n@functools.cache\ndef f(): ...", 9),
+        ("import enum\nclass A(enum.StrEnum): ...", 11),
+        ("import typing as t\nclass A:\n    def f(self) -> t.Self: ...", 11),
+        ("import os, datetime\ndef f(zone=datetime.UTC): ...", 11),
         ("try: a\nexcept* B: pass", 11),
         ("a[b, *c]", 11),
         ("def f(*a: *Ts): ...", 11),
@@ -134,6 +145,11 @@ def later(minor, code):
         ("from __future__ import annotations\ndef f(a: list[int] | None): ...", None),
         ("def f():\n    a: int | None = b | c", None),
         ("from mine import list\nA = list[int]\nB = READ | WRITE", None),
+        ("from __future__ import annotations\nimport typing\ndef f() -> typing.Self: ...", None),
+        ("import datetime\ndef f(): return datetime.UTC", None),
+        ("import typing\nif OLD:\n    import other as typing\nA = typing.Self", None),
+        ("from mine import dataclass\n@dataclass(slots=True)\nclass A: ...", None),
+        ("def f(a: Annotated[int, READ | WRITE], b: flags(READ | WRITE)): ...", None),
         ("if TYPE_CHECKING:\n    A = int | None", None),
         ("'''\nmatch a:\n    case b: (c := 1)\n'''", None),
     ],
@@ -171,6 +187,7 @@ def test_imports_that_any_python_has(dotted):
 
 MATCH = "match 1:\n    case _: pass\n"
 UNION = "def _f(a: int | None): ...\n"
+FROM = "import sys\nif sys.version_info >= (3, {}):\n    import tomllib\n"
 IF_LATER = "import sys\nif sys.version_info >= (3, 10):\n    from . import fast\n"
 
 
@@ -178,6 +195,9 @@ IF_LATER = "import sys\nif sys.version_info >= (3, 10):\n    from . import fast\
     ("old", "new", "expected"),
     [
         ({}, {INIT: "import tomllib"}, BROKEN),
+        ({}, {INIT: FROM.format(10)}, BROKEN),
+        ({INIT: FROM.format(11)}, {INIT: FROM.format(10)}, BROKEN),
+        ({}, {INIT: FROM.format(11)}, {}),
         ({}, {INIT: "from . import _new", "lib/_new.py": MATCH}, BROKEN),
         ({INIT: f"from __future__ import annotations\n{UNION}"}, {INIT: UNION}, BROKEN),
         ({INIT: MATCH}, {INIT: f"import tomllib\n{MATCH}"}, BROKEN),

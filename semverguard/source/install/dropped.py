@@ -38,7 +38,7 @@ def _of_every_installation(old: Source, new: Source) -> Iterator[tuple[str, Lack
         """
         left = {name for name, lines in after.items() if any(map(machine.installs, lines))}
         unserved = defaultdict(list)
-        for each in _foreign_imports(new):
+        for each in _foreign_imports(new, machine):
             if left.isdisjoint(known := suppliers(each[1])):
                 for name in known & declared or [""]:
                     unserved[name].append(each)
@@ -85,14 +85,15 @@ def _of_extras(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
             left = (line for each in lines for line in each if machine.installs(line, extra))
             others = tuple(str(line).partition(";")[0] for line in left)
             dropped = Dropped(name, True, others, *machine)
-            for importer, module, location in _foreign_imports(new):
+            for importer, module, location in _foreign_imports(new, machine):
                 if supplies(name, module) and declared.keys().isdisjoint(suppliers(module)):
                     lack = Lack(importer, location, _package(name, module), unmet=dropped)
                     yield from ((each, lack) for each in new.imports.needing(importer))
 
 
-def _foreign_imports(source: Source) -> Iterator[_Import]:
-    """The unguarded ones, and the first of each package in a module."""
+def _foreign_imports(source: Source, machine: Machine) -> Iterator[_Import]:
+    """Those that nothing guards there, and the first of each package in a module."""
+    minor = int(machine.python.partition(".")[2])
     for module, statements in source.imports.statements.items():
         seen = set()
         for each in statements:
@@ -102,7 +103,8 @@ def _foreign_imports(source: Source) -> Iterator[_Import]:
             if top in source.listed.shared:
                 is_own = each.module in source.listed.modules - source.listed.shared
                 is_own = is_own or name in source.listed.modules
-            if not (each.is_guarded or is_own or is_stdlib(f"{top}.") or each.module in seen):
+            is_passed_over = is_own or is_stdlib(f"{top}.") or each.module in seen
+            if each.is_unguarded_on(minor) and not is_passed_over:
                 seen.add(each.module)
                 yield module.name, name, Location(module.path or "", each.line)
 

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from semverguard.model.api import Lack, Location, TooNew
 from semverguard.model.requirements import admitted_minors, by_name
+from semverguard.model.stdlib import MINORS
 from semverguard.source.importable import Source
-from semverguard.source.install.new_syntax import Need, syntax_needs
+from semverguard.source.install.evaluated import Need
+from semverguard.source.install.new_syntax import syntax_needs
 from semverguard.source.install.standard_library import first_minor
 from semverguard.source.resolve.targets import Module
 from semverguard.source.summarise.summary import ImportStatement, Summary
@@ -31,7 +33,8 @@ def floor_lacks(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
         location = Location(module.path or "", need.line)
         for name in needing:
             untrue_before = [minor for minor in earlier if minor < needed_before[name]]
-            if failing := [m for m in admitted if m < need.minor and m not in untrue_before]:
+            failing = [m for m in admitted if need.since <= m < need.minor]
+            if failing := [minor for minor in failing if minor not in untrue_before]:
                 unmet = TooNew(f"3.{failing[0]}", f"3.{need.minor}")
                 yield name, Lack(module.name, location, need.what, unmet=unmet)
 
@@ -68,8 +71,12 @@ def _is_suspect(old: Source, new: Source, floor: int) -> bool:
 
 
 def _gained(before: Summary, after: Summary) -> list[ImportStatement]:
-    known = {(each.module, each.name) for each in before.imports if not each.is_guarded}
-    return [e for e in after.imports if not e.is_guarded and (e.module, e.name) not in known]
+    def sure(summary: Summary) -> dict[object, ImportStatement]:
+        found = (each for each in summary.imports if each.minors or not each.is_guarded)
+        return {(each.module, each.name, each.minors): each for each in found}
+
+    known = sure(before)
+    return [each for key, each in sure(after).items() if key not in known]
 
 
 def _needs(source: Source, floor: int) -> Iterator[tuple[Module, Need]]:
@@ -88,12 +95,13 @@ def _import_needs(
 ) -> Iterator[Need]:
     for each in statements:
         top = each.module.partition(".")[0]
-        if each.is_guarded or not top or top in source.listed.modules:
+        since = next((m for m in MINORS if m >= floor and each.is_unguarded_on(m)), None)
+        if since is None or not top or top in source.listed.modules:
             continue
         minor, what = first_minor(each.module, each.name)
         # A backport may go by the module's own name, as that of dataclasses does.
-        if minor > floor and top not in by_name(source.listed.distribution.requirements or ()):
-            yield Need(minor, what, each.line)
+        if minor > since and top not in by_name(source.listed.distribution.requirements or ()):
+            yield Need(minor, what, each.line, since)
 
 
 def _is_for_later_pythons(name: str, needing: set[str], source: Source) -> bool:

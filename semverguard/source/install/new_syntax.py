@@ -5,18 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
 
-from semverguard.model.requirements import MINORS
+from semverguard.model.stdlib import MINORS
+from semverguard.source.install.evaluated import Evaluated, Need, may_use_new_names
 from semverguard.source.parsing.fstrings import newer_fstrings
 from semverguard.source.parsing.syntax import lines_at, parse_definitions
-
-
-class Need(NamedTuple):
-    minor: int
-    what: str
-    line: int
-
 
 # By the Python that brought it: what a line with new syntax holds. These only spare the reading.
 _NODE_HINTS = {
@@ -36,7 +29,7 @@ _REFUSAL_HINT = re.compile(
     rb"\n(?:assert .*version_info|if .*version_info.*(?:\n[ \t].*){0,9}?\braise\b)"
 )
 _POSTPONED = re.compile(rb"from __future__ import[^\n]*annotations")
-_MAY_BE_NO_ANNOTATION = re.compile(rb"(?m)^(?: {0,4}\w+(?:: [\w.]+)? = |class | *\|).*")
+_MAY_BE_NO_ANNOTATION = re.compile(rb"(?m)^(?: {0,4}\w+(?:: [\w.]+)? = |class | *[|@]).*")
 _MAX_LINE = 1000  # So much of a line is searched for hints.
 _BY_CLASS = {
     "NamedExpr": (8, ":="),
@@ -45,8 +38,6 @@ _BY_CLASS = {
     "TypeAlias": (12, "type Name = ..."),
     "TemplateStr": (14, 't"..."'),
 }
-_GENERICS = ("dict", "frozenset", "list", "set", "tuple", "type")
-_TYPES = (*_GENERICS, "bool", "bytes", "complex", "float", "int", "object", "str")
 _CLOSES_WITH = re.compile(rb"(?>[\s,]|#[^\n]*+)*+\)\s*:")
 
 
@@ -71,8 +62,8 @@ def syntax_needs(text: bytes, floor: int, before: bytes = b"") -> list[Need]:
             for node in ast.walk(module()):
                 if new := _new(node, lines):
                     needs.append(Need(*new, getattr(node, "lineno", 1)))
-        if shows(_TYPE_HINTS, evaluated):
-            needs += _evaluated_types(module())
+        if shows(_TYPE_HINTS, evaluated) or may_use_new_names(text, gained, floor):
+            needs += Evaluated(module()).needs()
         if b"version_info" in gained and _REFUSAL_HINT.search(text):
             needs += _refusals(module())
         if shows(_FSTRING_HINTS, gained):
@@ -129,53 +120,3 @@ def _refusals(module: ast.Module) -> Iterator[Need]:
             continue
         if refused and refused[-1] < MINORS[-1]:
             yield Need(refused[-1] + 1, ast.unparse(node.test), node.lineno)
-
-
-def _evaluated_types(module: ast.Module) -> Iterator[Need]:
-    """`int | None` and `list[int]` parse anywhere, but raise where importing evaluates them."""
-    is_postponed = any(
-        isinstance(node, ast.ImportFrom)
-        and node.module == "__future__"
-        and any(each.name == "annotations" for each in node.names)
-        for node in module.body
-    )
-
-    @cache
-    def rebound() -> set[str]:
-        nodes = list(ast.walk(module))
-        stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        return stored | {getattr(n, "asname", None) or getattr(n, "name", "") for n in nodes}
-
-    def is_built_in(node: ast.expr, names: tuple[str, ...]) -> bool:
-        return isinstance(node, ast.Name) and node.id in names and node.id not in rebound()
-
-    pending = list(_evaluated(module.body, is_postponed))
-    for node in pending:
-        match node:
-            case ast.BinOp(left, ast.BitOr(), right) if any(
-                is_built_in(side, _TYPES) or getattr(side, "value", ...) is None
-                for side in (left, right)
-            ):
-                yield Need(10, "X | Y between types", node.lineno)
-            case ast.Subscript(generic) if is_built_in(generic, _GENERICS):
-                yield Need(9, f"{ast.unparse(generic)}[...]", node.lineno)
-        if not isinstance(node, ast.Lambda | ast.IfExp | ast.BoolOp):  # These may not get so far.
-            pending += ast.iter_child_nodes(node)
-
-
-def _evaluated(block: list[ast.stmt], is_postponed: bool) -> Iterator[ast.AST]:
-    """The expressions that importing is sure to work out."""
-    for node in block:
-        annotations: list[ast.expr | None] = []
-        if isinstance(node, ast.ClassDef):
-            yield from node.bases
-            yield from _evaluated(node.body, is_postponed)
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            parameters = (e for e in ast.iter_child_nodes(node.args) if isinstance(e, ast.arg))
-            annotations = [node.returns, *(each.annotation for each in parameters)]
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            annotations = [getattr(node, "annotation", None)]
-            if node.value:
-                yield node.value
-        if not is_postponed:
-            yield from filter(None, annotations)

@@ -8,8 +8,7 @@ from importlib.util import find_spec, resolve_name
 from itertools import accumulate
 from pathlib import Path
 
-from semverguard.model.requirements import MINORS
-from semverguard.model.stdlib import ADDED_EARLIER
+from semverguard.model.stdlib import ADDED_EARLIER, MINORS
 from semverguard.source.parsing.syntax import parse
 
 _DEFINED = re.compile(r"(?m)^(?:def |async def |class )?(\w+)")

@@ -18,6 +18,7 @@ from semverguard.source.scripts.values import (
     Definition,
     Effect,
     Instance,
+    Named,
     Value,
     entries_of,
     items_of,
@@ -125,6 +126,12 @@ def _enum_members(_: Tracer, call: Call) -> Value:
     ]
 
 
+def _literal_values(_: Tracer, call: Call) -> Value:
+    literal = call.get("tp", at=0)
+    is_literal = isinstance(literal, Named) and literal.name.endswith(".Literal")
+    return literal.arguments if is_literal else UNKNOWN
+
+
 def _reduce(tracer: Tracer, call: Call) -> Value:
     if len(call.args) != 3:
         return lose(*call.args)
@@ -151,6 +158,7 @@ _EFFECTS: dict[str, Effect] = {
     "functools.reduce": _reduce,
     "functools.update_wrapper": _update_wrapper,
     "functools.wraps": lambda _, c: Bound(_update_wrapper, Call([], {"wrapped": c.get("", at=0)})),
+    "typing.get_args": _literal_values,
     "typing.cast": lambda _, call: call.get("val", at=1),
     **{f"enum.{name}.__iter__": _enum_members for name in ("Enum", "IntEnum", "StrEnum")},
     "builtins.__import__": _import_module,

@@ -14,17 +14,27 @@ from semverguard.model.api import (
     Parameter,
     ParameterKind,
     Raised,
+    Relay,
     Result,
     Signature,
 )
+from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import ELLIPSIS, NEVER, Named, Type, head
 from semverguard.source import conventions
 from semverguard.source.resolve.forms import form_of, is_required_key
 from semverguard.source.resolve.names import Names
-from semverguard.source.resolve.targets import Bound, Entity, External, Module, Site, bare_name
+from semverguard.source.resolve.targets import (
+    Bound,
+    Entity,
+    External,
+    Module,
+    Site,
+    Target,
+    bare_name,
+)
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.function_bodies import is_hook
-from semverguard.source.summarise.summary import SUPER, Class, Function, Relay, Standing
+from semverguard.source.summarise.summary import SUPER, Class, Function, Standing
 
 _MAX_CALLS = 4  # Of helpers that call helpers.
 _PLAIN = BodyFacts(always_raises=False)
@@ -44,7 +54,7 @@ class FunctionBodies:
         if signature is None:
             return None
         forwarded = self._unpacked(signature) or (
-            self._relayed(entity, function.relay) if function.relay else None
+            self._relayed(entity, function.relay) if function.relay else function.only_keys
         )
         if entity.module.is_stub:
             return BodyFacts(forwarded=forwarded) if forwarded else None
@@ -66,6 +76,7 @@ class FunctionBodies:
             raised=self._raised(entity.module, function) if function.raised else (),
             reads=function.reads,
             renamed=function.renamed,
+            relay=function.relay and self._placed(entity, function.relay),
         )
         return _PLAIN if body == _PLAIN else body
 
@@ -121,20 +132,24 @@ class FunctionBodies:
             return None
         if relay.callee.startswith(("self.", "cls.")) and member.body and member.body.is_hook:
             return None  # A subclass's method gets the call.
-        whole = member.signature.spelled_out(member.body.forwarded if member.body else None)
-        places = [p.name for p in whole.parameters if p.takes_position][: relay.positions]
-        taken = {*places, *relay.keywords, *relay.handled}
-        left = [p for p in whole.parameters if p.name not in taken or p.is_variadic]
-        if not relay.has_rest:
-            by_name = (p for p in left if p.takes_keyword or p.kind is ParameterKind.VAR_KEYWORD)
-            left = [
-                p if p.is_variadic else replace(p, kind=ParameterKind.KEYWORD_ONLY) for p in by_name
-            ]
-        own = (
-            Parameter(name, ParameterKind.KEYWORD_ONLY, "...")
-            for name in dict.fromkeys(relay.handled)
-        )
-        return Signature((*own, *(replace(p, annotation=None) for p in left)))
+        forwarded = member.body.forwarded if member.body else None
+        return relay.left_of(member.signature.spelled_out(forwarded))
+
+    def _placed(self, entity: Entity, relay: Relay) -> Relay:
+        """With the name of the standard class, if the call is of its constructor."""
+        positions = relay.positions
+        callee: Target | None
+        if relay.callee == f"{SUPER}.{CONSTRUCTOR}" and entity.owner:
+            order = self._names.hierarchy.order(entity.owner)[1:]
+            callee = next(filter(_may_construct, order), None)
+        elif relay.callee.endswith(f".{CONSTRUCTOR}"):
+            callee = self._names.callee_in(entity, relay.callee.rpartition(".")[0])
+            positions -= 1  # The instance is passed by hand.
+        else:
+            callee = self._names.callee_in(entity, relay.callee)
+        if isinstance(callee, External) and is_stdlib(callee.name):
+            return replace(relay, callee=callee.name, positions=max(positions, 0))
+        return replace(relay, callee="")
 
     def _unpacked(self, signature: Signature) -> Signature | None:
         """The keys of the TypedDict in `**options: Unpack[Options]`."""
@@ -153,6 +168,10 @@ class FunctionBodies:
                 keys[name] = Parameter(name, ParameterKind.KEYWORD_ONLY, default)
         # One with no keys only has type checkers warn of keywords that are still taken.
         return Signature(tuple(keys.values())) if keys else None
+
+
+def _may_construct(cls: Entity | External) -> bool:
+    return isinstance(cls, External) or CONSTRUCTOR in cls.body.names or bool(cls.body.decorators)
 
 
 def _is_placeholder(entity: Entity, function: Function) -> bool:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from semverguard.model.api import Binding, CallStyle, Kind, Location, Member, Signature
+from semverguard.model.api import CONSTRUCTOR, Binding, CallStyle, Kind, Location, Member, Signature
 from semverguard.model.types import Named, Type, head
 from semverguard.source import conventions
 from semverguard.source.libraries import partial_binding
@@ -130,7 +130,13 @@ class Members:
     ) -> str | None:
         if signature and signature.returns:
             return self._values.class_in(signature.returns)
-        return self._values.class_called(entity.module, function.result_of)
+        if not (name := function.returned_name):
+            return self._values.class_called(entity, function.result_of)
+        if not function.makers and entity.owner and name.startswith("self."):
+            constructor = self._names.class_attribute(entity.owner, CONSTRUCTOR)
+            if isinstance(constructor, Entity) and isinstance(constructor.value, Function):
+                entity, function = constructor, constructor.value
+        return self._values.class_called(entity, (function.makers or {}).get(name))
 
     def _instance_class(self, entity: Entity, callee: str | None) -> str | None:
         """In a class body, a descriptor gives something other than itself."""

@@ -1,6 +1,7 @@
 """Looking names up: in a module, on a class, along a dotted path."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -57,8 +58,10 @@ class Names:
         if "." not in dotted:
             return self._visible(site, dotted) if dotted else None
         first, *rest = dotted.split(".")
-        target = self._visible(site, first) if first else None
-        for name in rest:
+        return self._along(self._visible(site, first) if first else None, rest)
+
+    def _along(self, target: Target | None, names: list[str]) -> Target | None:
+        for name in names:
             target = target and self.attribute(target, name)
         return target
 
@@ -98,6 +101,12 @@ class Names:
     def callee_in(self, function: Entity, dotted: str) -> Target | None:
         """What a call in a function's body reaches: by `self.name`, `super().name` or a path."""
         head, _, rest = dotted.partition(".")
+        imports = function.value.imports if isinstance(function.value, Function) else None
+        if imports and head in imports:
+            target = self.meant_by(function.module, imports[head])
+            with suppress(SemverguardError):
+                return self._along(target, dotted.split(".")[1:])
+            return None
         if head not in ("self", "cls", SUPER):
             return self.find_quietly(Site(function.module), dotted)
         if function.owner is None or not rest.isidentifier():

@@ -67,10 +67,14 @@ class Values:
             self._held[annotation] = found.pop() if is_plain else None
         return self._held[annotation]
 
-    def class_called(self, module: Module, callee: str | None) -> str | None:
-        """The origin of the project's class that a call makes an instance of."""
-        is_named = callee and bare_name(callee)[:1].isupper()
-        target = self._names.find_quietly(Site(module), callee or "") if is_named else None
+    def class_called(self, place: Module | Entity, callee: str | None) -> str | None:
+        """The origin of the project's class that a call in a module or function instantiates."""
+        if not (callee and bare_name(callee)[:1].isupper()):
+            return None
+        if isinstance(place, Module):
+            target = self._names.find_quietly(Site(place), callee)
+        else:
+            target = self._names.callee_in(place, callee)
         if not (isinstance(target, Entity) and isinstance(target.value, Class)):
             return None
         self.classes[target.origin] = target

@@ -34,6 +34,7 @@ from semverguard.source.summarise.function_bodies import note_body
 from semverguard.source.summarise.functions import Reading, instance_use, summarise_function
 from semverguard.source.summarise.imports import (
     block_for_python_3,
+    bound_by,
     failure_flags,
     standard_library_handler,
 )
@@ -339,14 +340,9 @@ class Block:
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
-            name = alias.asname or alias.name.partition(".")[0]
-            explicit = alias.asname == alias.name
-            if isinstance(node, ast.Import):
-                value = Import(alias.name if alias.asname else name, None, explicit)
-            else:
-                value = Import("." * node.level + (node.module or ""), alias.name, explicit)
-                if name != alias.name:
-                    self.context.real_names[name] = alias.name
+            name, value = bound_by(node, alias)
+            if value.name and name != value.name:
+                self.context.real_names[name] = value.name
             self.bind(name, value, alias.lineno)
 
     def _if(self, node: ast.If) -> None:

@@ -3,9 +3,10 @@
 import ast
 import zlib
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
-from semverguard.model.api import Result
+from semverguard.model.api import CONSTRUCTOR, Relay, Result
 from semverguard.model.spelling import dotted
 from semverguard.model.types import head
 from semverguard.source.conventions import LEFT_TO_SUBCLASSES, MARKS_ABSTRACT, REFUSAL_ERRORS
@@ -20,8 +21,14 @@ from semverguard.source.parsing.syntax import (
     walk,
 )
 from semverguard.source.summarise.deprecation import wording_of
-from semverguard.source.summarise.parameter_uses import keys_read, note_old_parameters, stars_read
-from semverguard.source.summarise.summary import SUPER, Class, Function, Relay
+from semverguard.source.summarise.imports import bound_by
+from semverguard.source.summarise.parameter_uses import (
+    keys_read,
+    note_old_parameters,
+    only_keys,
+    stars_read,
+)
+from semverguard.source.summarise.summary import SUPER, Class, Function
 
 _BY_KEY = ("pop", "get", "setdefault")
 _NEVER_RELAY = {ast.Attribute, ast.Constant, ast.arg, ast.keyword}  # Most nodes are of these.
@@ -51,6 +58,12 @@ def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], sear
         function.tuple_length = lengths.pop() if len(lengths) == 1 else None
     if node.returns:
         _note_result(function, returns, of_kind)
+    elif any(type(each) in (ast.Name, ast.Attribute) for each in returns):
+        _note_returned_name(function, returns, of_kind[ast.Assign])
+    if node.name == CONSTRUCTOR:
+        function.makers = _makers(of_kind[ast.Assign], lambda name: name.startswith("self."))
+    if imports := of_kind[ast.Import] + of_kind[ast.ImportFrom]:
+        function.imports = dict(bound_by(each, alias) for each in imports for alias in each.names)
     if of_kind[ast.Raise]:
         function.raised = _raised(of_kind[ast.Raise], of_kind[ast.If], of_kind[ast.Try])
     given = node.args
@@ -65,6 +78,7 @@ def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], sear
         function.swallows_errors = any(map(_swallows_errors, body))
     if node.args.kwarg and not function.forwards_to:
         function.relay = _relay(node, node.args.kwarg.arg, body, search)
+        function.only_keys = only_keys(node, node.args.kwarg.arg) if function.reads else None
 
 
 def _note_result(
@@ -86,6 +100,30 @@ def _note_result(
             value = uncast(statement.value)
             gists.add(f"={last_name(getattr(value, 'func', None))}{type(value).__name__}")
     function.returned = _checksum(sorted(gists))
+
+
+def _note_returned_name(
+    function: Function, returns: list[ast.expr | None], assignments: list[ast.Assign]
+) -> None:
+    names = {dotted(each) for each in returns if not _is_none(each)}
+    if len(names) == 1 and "" not in names:
+        function.makers = _makers(assignments, names.__contains__)
+        [function.returned_name] = names
+
+
+def _makers(assignments: list[ast.Assign], wanted: Callable[[str], bool]) -> dict[str, str] | None:
+    """The one callee that makes each variable, as in `cursor = Cursor()`. None holds a place."""
+    found: dict[str, str] = {}
+    for statement in assignments:
+        for name in filter(wanted, map(dotted, statement.targets)):
+            if not _is_none(value := uncast(statement.value)):
+                callee = dotted(value.func) if isinstance(value, ast.Call) else ""
+                found[name] = callee if found.get(name, callee) == callee else ""
+    return found or None
+
+
+def _is_none(node: ast.expr | None) -> bool:
+    return node is None or (isinstance(node, ast.Constant) and node.value is None)
 
 
 def _is_value(node: ast.expr | None, function: Function) -> bool:
@@ -200,7 +238,7 @@ def _relay(node: FunctionNode, options: str, body: list[ast.stmt], search: Searc
     has_rest = bool(stars) and isinstance(call.args[-1], ast.Starred)
     if None in keywords or stars != [rest.arg for rest in [node.args.vararg] if rest and has_rest]:
         return None
-    given, keys = (tuple(filter(None, names)) for names in (keywords, handled))
+    given, keys = (tuple(dict.fromkeys(filter(None, names))) for names in (keywords, handled))
     return Relay(callee_of(call), len(call.args) - has_rest, given, keys, has_rest)
 
 

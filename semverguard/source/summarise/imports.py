@@ -4,42 +4,63 @@ import ast
 from collections.abc import Container, Iterator
 
 from semverguard.model.spelling import dotted
-from semverguard.model.stdlib import BUILT_IN, is_stdlib
+from semverguard.model.stdlib import BUILT_IN, MINORS, is_stdlib
 from semverguard.source.conventions import EXITS
-from semverguard.source.parsing.syntax import inner_blocks, last_name
-from semverguard.source.summarise.branches import tests_type_checking
-from semverguard.source.summarise.summary import ImportStatement
+from semverguard.source.parsing.syntax import inner_blocks, last_name, walk
+from semverguard.source.summarise.branches import tests_type_checking, truth_on
+from semverguard.source.summarise.summary import Import, ImportStatement
 
 _Try = ast.Try | ast.TryStar
 _PYTHON_2_NAMES = {"basestring", "unicode", "unichr", "long", "xrange", "raw_input", "buffer"}
 _PYTHON_2_NAMES |= {"cmp", "file", "execfile", "intern", "reduce", "reload", "StandardError"}
 
 
+def bound_by(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> tuple[str, Import]:
+    """The name that one part of an import statement binds, and what it binds it to."""
+    name = alias.asname or alias.name.partition(".")[0]
+    explicit = alias.asname == alias.name
+    if isinstance(node, ast.Import):
+        return name, Import(alias.name if alias.asname else name, None, explicit)
+    return name, Import("." * node.level + (node.module or ""), alias.name, explicit)
+
+
 def imports_run_by(
-    block: list[ast.stmt], is_guarded: bool = False, is_demanded: bool = False
+    block: list[ast.stmt],
+    is_guarded: bool = False,
+    is_demanded: bool = False,
+    minors: tuple[int, ...] = (),
 ) -> Iterator[ImportStatement]:
     for node in block:
         if isinstance(node, ast.Import):
             yield from (
-                ImportStatement(each.name, None, node.lineno, is_guarded, is_demanded)
+                ImportStatement(each.name, None, node.lineno, is_guarded, is_demanded, minors)
                 for each in node.names
             )
         elif isinstance(node, ast.ImportFrom):
             module = "." * node.level + (node.module or "")
             names = (None if each.name == "*" else each.name for each in node.names)
             yield from (
-                ImportStatement(module, name, node.lineno, is_guarded, is_demanded)
+                ImportStatement(module, name, node.lineno, is_guarded, is_demanded, minors)
                 for name in names
             )
         elif isinstance(node, ast.Try) and node.handlers and all(map(_gives_up, node.handlers)):
-            yield from imports_run_by(node.body, is_guarded, True)
+            yield from imports_run_by(node.body, is_guarded, True, minors)
         elif isinstance(node, ast.If) and tests_type_checking(node.test):
             yield from imports_run_by(
                 node.body if isinstance(node.test, ast.UnaryOp) else node.orelse, True
             )
+        elif isinstance(node, ast.If) and (minors or not is_guarded) and _tests_version(node.test):
+            truths = {minor: truth_on(minor, node.test) for minor in minors or MINORS}
+            for inner, outcome in ((node.body, True), (node.orelse, False)):
+                running = tuple(minor for minor, truth in truths.items() if truth is outcome)
+                yield from imports_run_by(inner, True, False, running)
         else:
             for inner in inner_blocks(node):
                 yield from imports_run_by(inner, True)
+
+
+def _tests_version(test: ast.expr) -> bool:
+    return any(last_name(each) == "version_info" for each in walk(test))
 
 
 def _gives_up(handler: ast.ExceptHandler) -> bool:

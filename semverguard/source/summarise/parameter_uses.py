@@ -210,10 +210,40 @@ def _only_complains(statement: ast.stmt) -> bool:
 
 def keys_read(node: FunctionNode, options: str, search: Search) -> Signature | None:
     """The keywords that a function takes out of its `**kwargs` by name."""
-    nodes = search.nodes(node, f"{options}[", *(f"{options}.{method}(" for method in _BY_KEY))
+    nodes = search.nodes(node, f"{options}[", *(f"{method}(" for method in _BY_KEY))
     keys = {found[1] for found in map(_key_in, nodes) if found and found[0] == options}
     parameters = tuple(Parameter(key, ParameterKind.KEYWORD_ONLY) for key in sorted(keys))
     return Signature(parameters) if keys else None
+
+
+def only_keys(node: FunctionNode, options: str) -> Signature | None:
+    """The keywords that a function pops, before `if kwargs: raise` refuses all others."""
+    for place, statement in enumerate(node.body):
+        match statement:
+            case ast.If(ast.Name(name), [*_, ast.Raise()]) if name == options:
+                return _popped_in(node.body[:place], options)
+    return None
+
+
+def _popped_in(block: list[ast.stmt], options: str) -> Signature | None:
+    """None if the keywords are used in any other way, or the block may be left early."""
+    keys: dict[str, Parameter] = {}
+    uses = pops = 0
+    for statement in block:
+        for inner in walk(statement):
+            match inner:
+                case ast.Return():
+                    return None
+                case ast.Name(name) if name == options:
+                    uses += 1
+                case ast.Call(
+                    ast.Attribute(ast.Name(name), "pop"), [ast.Constant(str(key)), *default]
+                ) if name == options:
+                    pops += 1
+                    is_required = not default and inner is getattr(statement, "value", None)
+                    given = None if is_required else "..."
+                    keys.setdefault(key, Parameter(key, ParameterKind.KEYWORD_ONLY, given))
+    return Signature(tuple(keys.values())) if keys and uses == pops else None
 
 
 def stars_read(node: FunctionNode) -> Signature | None:

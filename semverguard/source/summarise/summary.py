@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from semverguard.model.api import CallStyle, Doc, Open, Parameter, Result, Signature
+from semverguard.model.api import CallStyle, Doc, Open, Parameter, Relay, Result, Signature
 from semverguard.model.types import Type
 
 SUPER = "super()"
@@ -88,16 +88,6 @@ class Wrapping(_Data):
     is_plain: bool = False  # What it returns is certainly its subject, or an ordinary function.
 
 
-class Relay(_Data):
-    """The one call that gets a function's `**kwargs`."""
-
-    callee: str
-    positions: int  # Those that it fills before any `*args`.
-    keywords: tuple[str, ...]  # Those that it fills itself.
-    handled: tuple[str, ...]  # The keys that the function reads or writes.
-    has_rest: bool  # It gets `*args` too.
-
-
 class Function(_Value, tag=9):
     signature: Signature | None  # With the receiver. None for overloads without an implementation.
     style: CallStyle = CallStyle.PLAIN
@@ -119,6 +109,7 @@ class Function(_Value, tag=9):
     tuple_length: int | None = None
     returned: int | None = None  # A checksum of what it returns.
     relay: Relay | None = None
+    only_keys: Signature | None = None  # What it takes out of `**kwargs`, if it refuses the rest.
     # The positions and keywords that its class gives.
     passed: tuple[int, tuple[str, ...]] | None = None
     installs_getattr: bool = False
@@ -135,6 +126,11 @@ class Function(_Value, tag=9):
     reads: Signature | None = None  # What it takes out of a bare `*args, **kwargs` itself.
     renamed: tuple[tuple[str, str], ...] = ()
     deprecated_parameters: tuple[tuple[str, str], ...] = ()
+    imports: dict[str, Import] | None = None  # What the import statements in its body bind.
+    # The variable that it returns, such as `self._files`, where no annotation tells the result.
+    returned_name: str | None = None
+    # What is called to make that variable or, in a constructor, each attribute.
+    makers: dict[str, str] | None = None
 
 
 class Standing(IntEnum):
@@ -271,6 +267,10 @@ class ImportStatement(_Data):
     line: int
     is_guarded: bool = False
     is_demanded: bool = False  # It is tried, and its failure is answered by raising.
+    minors: tuple[int, ...] = ()  # The Pythons that run it, if only tests of the version guard it.
+
+    def is_unguarded_on(self, minor: int) -> bool:
+        return not self.is_guarded or minor in self.minors
 
 
 class Summary(_Data):

@@ -1,10 +1,10 @@
-"""A `__getattr__` whose names cannot be listed is gone, or takes fewer than it did."""
+"""Names that cannot be listed may be lost: a `__getattr__`, or code that made them, is gone."""
 
 from itertools import islice
 
 from semverguard.compare.pair import ApiPair
-from semverguard.model.api import NameFilter, Opening, Scope
-from semverguard.model.doubts import MayHaveServed
+from semverguard.model.api import PATCHES, NameFilter, Opening, Scope
+from semverguard.model.doubts import MayHaveMade, MayHaveServed
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
@@ -12,6 +12,18 @@ from semverguard.wording import some
 
 _MAX_CANDIDATES = 2000
 _GETATTRS = (Opening.GETATTR, Opening.MODULE_GETATTR)
+_MAKERS = (*PATCHES, Opening.OTHER)
+
+
+def lost_maker(old: Scope, new: Scope, pair: ApiPair) -> Fact | None:
+    """A `globals().update(...)` or a computed `setattr` is gone, and nothing took its place."""
+    maker = old.open_because
+    if not maker or maker.how not in _MAKERS or new.open_because or old.has_all:
+        return None
+    is_read = pair.old.source == pair.new.source == "python" and old.origin not in pair.old.unread
+    if not (is_read and old.location):
+        return None
+    return Fact(Rule.MEMBER_REMOVED, Phrase.MAKER_GONE(maker=str(maker)), doubts=(MayHaveMade(),))
 
 
 def unlisted_losses(old: Scope, new: Scope, pair: ApiPair) -> Fact | None:
