@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 MAX_WORKERS = 8
+_MAX_TICKETS = 256  # Each is one byte in a pipe.
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _are_cores_taken = ContextVar("are_cores_taken", default=False)
@@ -45,6 +46,38 @@ def in_shares(
     count = max(1, min(free_cores(), len(items) // least))
     bounds = [len(items) * share // count for share in range(count + 1)]
     return at_once([partial(job, items[start:end]) for start, end in pairwise(bounds)])
+
+
+def in_turns(
+    job: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    count: int,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[_Result]:
+    """The job's result for each item. Whichever of `count` processes is free takes the next.
+
+    So they finish together, if the costly items come first.
+    """
+    tickets = min(len(items), _MAX_TICKETS)
+    queue, feed = os.pipe()
+    os.write(feed, bytes(range(tickets)))
+    os.close(feed)
+
+    def work(tell: Callable[[int, int], None] | None) -> dict[int, _Result]:
+        done: dict[int, _Result] = {}
+        while ticket := os.read(queue, 1):
+            done |= {at: job(items[at]) for at in range(ticket[0], len(items), tickets)}
+            if tell:
+                tell(ticket[0] + 1, tickets)
+        return done
+
+    try:
+        shares = at_once([partial(work, progress), *[partial(work, None)] * (count - 1)])
+    finally:
+        os.close(queue)
+    results = {at: result for share in shares for at, result in share.items()}
+    # What a worker took and never finished is done here, and raises what it raised.
+    return [results[at] if at in results else job(item) for at, item in enumerate(items)]
 
 
 def _started(job: Callable[[], _Result], cleanup: ExitStack) -> Callable[[], _Result]:

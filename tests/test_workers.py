@@ -5,7 +5,7 @@ import pytest
 
 from semverguard.changelog import credits, suspects
 from semverguard.commands import pairs
-from semverguard.workers import at_once, free_cores, in_shares
+from semverguard.workers import at_once, free_cores, in_shares, in_turns
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are for Linux")
 
@@ -26,6 +26,26 @@ def test_the_first_job_runs_here_and_none_starts_more_workers(cores):
 def test_the_job_of_a_worker_that_dies_is_done_here():
     here = os.getpid()
     assert at_once([lambda: 1, lambda: 2 if os.getpid() == here else os._exit(9)]) == [1, 2]
+
+
+@pytest.mark.parametrize("size", [0, 1, 256, 700])
+def test_each_item_is_taken_in_its_turn(size):
+    assert in_turns(str, range(size), 3) == list(map(str, range(size)))
+
+
+def test_the_items_of_a_worker_that_dies_are_done_here():
+    here, (died, dying) = os.getpid(), os.pipe()
+
+    def job(item):
+        if os.getpid() != here:
+            os.write(dying, b"..")
+            os._exit(9)
+        if not waited:
+            waited.append(os.read(died, 1))
+        return -item
+
+    waited = []
+    assert in_turns(job, range(5), 2) == [0, -1, -2, -3, -4]
 
 
 def test_jobs_are_done_here_where_no_process_may_start(monkeypatch):

@@ -17,7 +17,7 @@ from packaging.tags import Tag, compatible_tags, cpython_tags
 
 from semverguard.errors import SemverguardError
 from semverguard.model.api import Scope
-from semverguard.model.dunders import LIBRARY_DUNDER, PROTOCOL_DUNDERS
+from semverguard.model.dunders import DUNDER, PROTOCOL_DUNDERS, PYTHONS_OWN
 
 _CHILD_PACKAGE = "_semverguard_inspection"
 _CHILD_MODULES = ("child.py", "classes.py", "members.py", "probe.py")
@@ -58,7 +58,8 @@ def ask_child(
         child.mkdir()
         for name in _CHILD_MODULES:
             shutil.copyfile(Path(__file__).with_name(name), child / name)
-        dunders = {"dunders": list(PROTOCOL_DUNDERS), "library_dunder": LIBRARY_DUNDER.pattern}
+        of_libraries = f"(?!(?:{'|'.join(PYTHONS_OWN)})$)(?:{DUNDER.pattern})"
+        dunders = {"dunders": list(PROTOCOL_DUNDERS), "library_dunder": of_libraries}
         text = json.dumps({**dunders, **request})
         (child / "request.json").write_text(text, encoding="utf-8")
         status = _run(python, child, timeout, environment)

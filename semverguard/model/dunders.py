@@ -47,15 +47,13 @@ _MACHINERY = OF_EVERY_OBJECT | {
 }
 # Any other double-underscore name is one by which some library knows a class, as numpy does by
 # `__array__`. IPython spells its own with one underscore, as in `_repr_html_`.
-LIBRARY_DUNDER = re.compile(
-    rf"(?!(?:{'|'.join(sorted(_MACHINERY | PROTOCOL_DUNDERS))})$)"
-    r"(?:__[^\W_]\w*__|_(?:repr|ipython)_\w*[^\W_]_)"
-)
+DUNDER = re.compile(r"__[^\W_]\w*__|_(?:repr|ipython)_\w*[^\W_]_")
+PYTHONS_OWN = _MACHINERY | PROTOCOL_DUNDERS
 
 
 def is_library_dunder(name: str) -> bool:
     """It is API where it is a method or a property. Data of such a name is bookkeeping."""
-    return name.endswith("_") and LIBRARY_DUNDER.fullmatch(name) is not None
+    return name.endswith("_") and name not in PYTHONS_OWN and DUNDER.fullmatch(name) is not None
 
 
 def is_public_member(name: str) -> bool:

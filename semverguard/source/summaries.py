@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
@@ -13,7 +12,7 @@ from semverguard.source.pythons import Python
 from semverguard.source.summarise.summary import Summary
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
-from semverguard.workers import at_once, free_cores
+from semverguard.workers import free_cores, in_turns
 
 if TYPE_CHECKING:
     from semverguard.source.parsing.unchanged_functions import Memory
@@ -86,9 +85,10 @@ class Summaries:
             met.update(ids)
         if not versions:
             return
-        first, *others = _shares([_File(*pair) for pair in versions.items()])
-        jobs = [partial(self._summarise, share, None) for share in others]
-        results = at_once([partial(self._summarise, first, self._progress), *jobs])
+        files = sorted((_File(*pair) for pair in versions.items()), key=lambda file: -file.cost)
+        worth = int(sum(file.cost for file in files) // _BYTES_PER_WORKER)
+        count = max(1, min(free_cores(), worth, len(files)))
+        results = in_turns(self._summarise, files, count, self._progress)
         self._keep({key: encoded for each in results for key, encoded in each.items()})
 
     def _keep(self, fresh: dict[str, bytes]) -> None:
@@ -96,35 +96,19 @@ class Summaries:
         if self._store:
             self._store.put_many(extractor_id(), fresh)
 
-    def _summarise(self, files: list[_File], progress: Progress | None) -> dict[str, bytes]:
+    def _summarise(self, file: _File) -> dict[str, bytes]:
         from semverguard.source.libraries import all_libraries
         from semverguard.source.summarise.module import encoded_summary
 
-        found: dict[str, bytes] = {}
-        for done, (path, versions) in enumerate(files, 1):
-            # A path that comes up again is likely to go on doing so, as in a history.
-            memory = self._memories.get(path, {} if len(versions) > 1 else None)
-            self._memories.setdefault(path, {})
-            try:
-                for content_id, source in versions.items():
-                    found[content_id] = encoded_summary(source, memory, all_libraries())
-            except MemoryError:
-                cure = "Give semverguard more memory, or split the file."
-                raise SemverguardError(
-                    f"ran out of memory while it was read. {cure}", path
-                ) from None
-            if progress:
-                progress(done, len(files))
-        return found
-
-
-def _shares(files: list[_File]) -> list[list[_File]]:
-    """One for each worker, of about the same cost."""
-    count = max(1, min(free_cores(), int(sum(file.cost for file in files) // _BYTES_PER_WORKER)))
-    shares: list[list[_File]] = [[] for _ in range(count)]
-    costs = [0.0] * count
-    for file in sorted(files, key=lambda file: -file.cost):
-        lightest = costs.index(min(costs))
-        shares[lightest].append(file)
-        costs[lightest] += file.cost
-    return shares
+        path, versions = file
+        # A path that comes up again is likely to go on doing so, as in a history.
+        memory = self._memories.get(path, {} if len(versions) > 1 else None)
+        self._memories.setdefault(path, {})
+        try:
+            return {
+                content_id: encoded_summary(source, memory, all_libraries())
+                for content_id, source in versions.items()
+            }
+        except MemoryError:
+            cure = "Give semverguard more memory, or split the file."
+            raise SemverguardError(f"ran out of memory while it was read. {cure}", path) from None

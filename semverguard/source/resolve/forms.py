@@ -15,7 +15,7 @@ _CONCRETE_IN_TYPING = ("Dict", "List", "Set", "Tuple", "Deque", "Counter", "Name
 
 
 def foreign_ancestors(hierarchy: Hierarchy, cls: Entity) -> list[str]:
-    return [ancestor.name for ancestor in hierarchy.order(cls) if isinstance(ancestor, External)]
+    return [ancestor.name for ancestor in hierarchy.order(cls) if type(ancestor) is External]
 
 
 def form_of(hierarchy: Hierarchy, cls: Entity) -> Form:

@@ -50,7 +50,8 @@ class Hierarchy:
     def metaclasses(self, cls: Entity) -> list[Entity]:
         """The class's metaclass and its ancestors, as far as they are the project's."""
         for ancestor in self.own_classes(cls):
-            if isinstance(named := ancestor.body.keywords.get("metaclass"), Reference):
+            keywords = ancestor.body.keywords
+            if keywords and isinstance(named := keywords.get("metaclass"), Reference):
                 metaclass = self._base(ancestor.site, named.name)
                 return self.own_classes(metaclass) if isinstance(metaclass, Entity) else []
         return []

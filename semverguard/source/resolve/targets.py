@@ -58,7 +58,7 @@ class Module:
 class Entity:
     """Something that the project defines. There is one for each definition."""
 
-    __slots__ = ("definition", "module", "name", "origin", "owner", "value")
+    __slots__ = ("body", "definition", "module", "name", "origin", "owner", "value")
 
     def __init__(
         self, module: Module, name: str, definition: Definition, owner: "Entity | None"
@@ -67,14 +67,10 @@ class Entity:
         self.name = name
         self.definition = definition
         self.value = definition.value
+        if isinstance(self.value, Class):
+            self.body = self.value  # For those who know that it is a class.
         self.owner = owner  # The class in whose body it stands.
         self.origin: str = f"{owner.origin if owner else module.name}.{name}"
-
-    @property
-    def body(self) -> Class:
-        """The summary of an entity that is known to be a class."""
-        assert isinstance(self.value, Class)
-        return self.value
 
     @property
     def location(self) -> Location:
