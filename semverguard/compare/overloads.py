@@ -1,5 +1,8 @@
 """The forms of call that overloads offer."""
 
+from collections.abc import Callable
+from functools import cache
+
 from msgspec.structs import replace
 
 from semverguard.compare.annotations import is_narrower, is_same
@@ -94,6 +97,13 @@ def _unmatched(
 
     With `in_part`, it is enough that they take some of the values of each argument's type.
     """
+
+    @cache  # The same few types recur in every form.
+    def takes(old: Type, new: Type | None) -> bool:
+        if new is None or not is_narrower(old, new, pair):
+            return True
+        return in_part and any(pair.subtyping.fits(each, old) for each in union_members(new))
+
     kept, takers = set(others), [Calls(other) for other in others]
     for declared in forms:
         if declared in kept:
@@ -105,19 +115,15 @@ def _unmatched(
         if form.variadic(ParameterKind.VAR_KEYWORD) and not any(map(_is_unpacked, (form, *others))):
             calls.append(own.by_keyword("extra_keyword"))
         for call in calls:
-            if not _accepted(call, own, takers, pair, in_part):
+            if not _accepted(call, own, takers, takes):
                 return declared, call
     return None
 
 
-def _accepted(call: Call, form: Calls, others: list[Calls], pair: ApiPair, in_part: bool) -> bool:
+def _accepted(
+    call: Call, form: Calls, others: list[Calls], takes: Callable[[Type, Type | None], bool]
+) -> bool:
     """A form may have been split, so each type of a union may go to another of `others`."""
-
-    def takes(old: Type, new: Type | None) -> bool:
-        if new is None or not is_narrower(old, new, pair):
-            return True
-        return in_part and any(pair.subtyping.fits(each, old) for each in union_members(new))
-
     before = form.bind(call)
     if before is None:
         return True

@@ -6,6 +6,7 @@ code is read only when one does.
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import cache, cached_property
@@ -16,9 +17,10 @@ from semverguard.model.doubts import Doubt, MayMeanTheSame
 from semverguard.model.spelling import Plain, value_of
 from semverguard.settle.answers import Answer, Question
 from semverguard.source.importable import Source
-from semverguard.source.parsing.syntax import FunctionNode, last_name, parse_definitions
+from semverguard.source.parsing.syntax import FunctionNode, last_name, parse_definitions, walk
 
 _MAX_STEPS = 50  # Variables, attributes and callees that are followed for one default.
+_DEFINED = rb"(?:def|class)[\s\\]+"
 _CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict)
 
 
@@ -67,7 +69,7 @@ class _Code:
     def callees(self, name: str) -> list[FunctionNode]:
         """The functions of that name, and the constructors of such classes."""
         found = []
-        for node in self._nodes_near(name):
+        for node in self._nodes_near(name, _DEFINED):
             if isinstance(node, FunctionNode) and node.name == name:
                 found.append(node)
             elif isinstance(node, ast.ClassDef) and node.name == name:
@@ -76,15 +78,18 @@ class _Code:
         return found
 
     def has_class(self, name: str) -> bool:
-        return any(isinstance(n, ast.ClassDef) and n.name == name for n in self._nodes_near(name))
+        nodes = self._nodes_near(name, _DEFINED)
+        return any(isinstance(node, ast.ClassDef) and node.name == name for node in nodes)
 
     def readers(self, attribute: str) -> list[FunctionNode]:
         functions = (n for n in self._nodes_near(attribute) if isinstance(n, FunctionNode))
         return [each for each in functions if _reads(each, ast.Attribute, attribute)]
 
-    def _nodes_near(self, word: str) -> Iterator[ast.AST]:
+    def _nodes_near(self, word: str, lead: bytes = b"") -> Iterator[ast.AST]:
+        """Those of at least the files that have the word, after the pattern `lead`."""
+        pattern = re.compile(rb"%b%b\b" % (lead, re.escape(word.encode())))
         for text in self._texts:
-            if word.encode() in text:
+            if word.encode() in text and (not word.isascii() or pattern.search(text)):
                 yield from self._nodes(text)
 
     @cached_property
@@ -95,7 +100,7 @@ class _Code:
     @staticmethod
     def _parsed(text: bytes) -> list[ast.AST]:
         try:
-            nodes = ast.walk(parse_definitions(text))
+            nodes = walk(parse_definitions(text))
         except SyntaxError:  # A file that holds no API.
             return []
         return [node for node in nodes if isinstance(node, FunctionNode | ast.ClassDef)]

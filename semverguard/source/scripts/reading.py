@@ -1,8 +1,6 @@
 """From a project's entry points to the command line of each script."""
 
 import ast
-import re
-from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, reduce
@@ -11,14 +9,14 @@ from msgspec.structs import replace
 
 from semverguard.model.scripts import UNREAD, Command, Option
 from semverguard.project.layout import ModuleFiles
-from semverguard.source.libraries.command_lines import BUILDS, CONSTANTS, NAMES, effect_of
+from semverguard.source.libraries.command_lines import CONSTANTS, effect_of
 from semverguard.source.parsing.syntax import parse_definitions
+from semverguard.source.scripts.nearness import worth_following
 from semverguard.source.scripts.tracer import Parsed, Program, TooLongError, Tracer
 from semverguard.source.scripts.values import Call, Instance, Parser, parser_of, truth
 from semverguard.trees.tree import Tree
 
 MAX_NESTING = 10
-_IMPORT = re.compile(rb"import (?:\([^()]*+|.*+)|from [\w.]++")
 
 
 def read_scripts(
@@ -35,27 +33,11 @@ def read_scripts(
         return None
 
     paths = {name: tree.prefix + each.source if each.source else "" for name, each in files.items()}
-    near = _near(texts) | {target.partition(":")[0] for target in targets.values()} & texts.keys()
-    program = Program(paths, syntax, near, effect_of, CONSTANTS)
+    starts = {target.partition(":")[0] for target in targets.values()} & texts.keys()
+    near, loaded = worth_following(texts, {name for name in texts if files[name].is_package})
+    program = Program(paths, syntax, near | starts, loaded | starts, effect_of, CONSTANTS)
     read = {target: _script(Tracer(program), target) for target in set(targets.values())}
     return {name: found for name, target in targets.items() if (found := read[target])}
-
-
-def _near(texts: Mapping[str, bytes]) -> set[str]:
-    """The modules worth following: most of a project has nothing to do with its command line."""
-    pending = [name for name, text in texts.items() if any(word in text for word in BUILDS)]
-    importers = defaultdict(set)  # By a word in their import statements.
-    for name, text in texts.items() if pending else ():
-        for word in set(re.findall(rb"\w+", b" ".join(_IMPORT.findall(text)))):
-            importers[word.decode()].add(name)
-    for name in pending:
-        package, _, last = name.rpartition(".")
-        # From outside its package, an import of it names that package too.
-        outer = importers[package.rpartition(".")[2]]
-        found = {each for each in importers[last] if each in outer or each.startswith(package)}
-        importers[last] -= found
-        pending += found
-    return {*pending, *(name for name, text in texts.items() if any(n in text for n in NAMES))}
 
 
 def _script(tracer: Tracer, target: str) -> Command | None:

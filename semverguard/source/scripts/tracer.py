@@ -47,6 +47,7 @@ class Program(NamedTuple):
     paths: Mapping[str, str]  # Of each module. A namespace package has "".
     syntax: Callable[[str], ast.Module | None]
     near: Container[str]  # The modules that may help to build a command line.
+    loaded: Container[str]  # Those of them that may do so as they are imported.
     effects: Callable[[str], Effect | None]  # By whole name.
     constants: Mapping[str, Value]
 
@@ -83,7 +84,7 @@ class Tracer:
 
     def import_module(self, name: str) -> Named:
         for each in accumulate(name.split("."), "{}.{}".format):
-            if each in self.program.near:  # It may register commands.
+            if each in self.program.loaded:  # It may register commands.
                 self.module(each)
         return Named(name)
 
