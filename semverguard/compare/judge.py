@@ -54,7 +54,12 @@ from semverguard.model.uses import (
     Write,
 )
 
-_DRIFTS = (Rule.TYPE_CHANGED, Rule.ENUM_VALUE_CHANGED, Rule.PROTO_FIELD_CHANGED)
+_DRIFTS = (
+    Rule.RESULT_CHANGED,
+    Rule.TYPE_CHANGED,
+    Rule.ENUM_VALUE_CHANGED,
+    Rule.PROTO_FIELD_CHANGED,
+)
 _CALLABLE = (Kind.FUNCTION, Kind.CLASS)
 _RAISED = {Write: AttributeError, Hash: TypeError, Unpack: ValueError, Subscript: TypeError}
 

@@ -7,6 +7,7 @@ from semverguard.compare.function_bodies import disabled_facts
 from semverguard.compare.functions import became_class_facts, example_call, function_facts
 from semverguard.compare.hooks import unless_passed
 from semverguard.compare.pair import ApiPair
+from semverguard.compare.results import property_facts
 from semverguard.compare.signatures import HIDDEN, REVEALED, is_telling
 from semverguard.compare.values import Verdict, compare_values, types_differ
 from semverguard.model.api import Binding, Kind, Member, Role, Scope, is_private
@@ -39,7 +40,8 @@ def member_facts(
     if old.kind is Kind.FUNCTION and new.kind is Kind.CLASS:
         return facts + became_class_facts(name, old, new_class, pair)
     if {old.kind, new.kind} <= {Kind.ATTRIBUTE, Kind.UNKNOWN}:
-        return facts + _access_facts(old, new) + _value_facts(name, old, new, pair)
+        of_value = property_facts(old, new, pair) or _value_facts(name, old, new, pair)
+        return facts + _access_facts(old, new) + of_value
     return facts + _kind_facts(old, new)
 
 

@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from semverguard.compare.calls import shortest_call
 from semverguard.compare.pair import ApiPair
-from semverguard.model.api import CallStyle, Form, Member, Result, Scope
+from semverguard.model.api import BodyFacts, CallStyle, Form, Member, Result, Scope
 from semverguard.model.facts import Fact
 from semverguard.model.phrases import Phrase
 from semverguard.model.rules import Rule
 from semverguard.model.types import ELLIPSIS, NONE, Named, Type, head, union_members
+from semverguard.model.uses import Read
 
 # Types, by the group whose members can stand in for each other.
 _BUILT_IN = {"bool": "number", "int": "number", "float": "number", "list": "row", "tuple": "row"}
@@ -44,20 +45,37 @@ def result_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     if not isinstance(cls, Named):
         return []
     lost = _lost_members(cls, now, after.result, pair)
-    is_dropped = now == NONE and (before.result, after.result) == (Result.VALUE, Result.NOTHING)
-    if after.result is Result.GENERATOR and head(now) == "Iterable":
-        families: set[str] | None = {"iterator"}
-    else:
-        families = {"none"} if is_dropped else _families(now, pair)
-    old_families = _families(was, pair)
     if lost:
         witness = replace(call, member=lost[0])
-    elif families and old_families and families.isdisjoint(old_families):
+    elif _is_reshaped(was, now, before, after, pair):
         witness = replace(call, as_type=cls.name if cls.name in _BUILT_IN else cls.origin)
     else:
         return []
     said = Phrase.RETYPED(what=Phrase.THE_RESULT(), old=str(was), new=str(now))
     return [Fact(Rule.RESULT_CHANGED, said, breaks=witness)]
+
+
+def property_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
+    """A property that gave a built-in type gives something of another shape."""
+    before, after, was, now = old.body, new.body, old.annotation, new.annotation
+    if not (before and after and was and now and head(was) in _BUILT_IN):
+        return []
+    is_rewritten = before.returned and after.returned not in (None, before.returned)
+    if not (is_rewritten and _is_reshaped(was, now, before, after, pair)):
+        return []
+    said = Phrase.RETYPED(what=Phrase.THE_TYPE(), old=str(was), new=str(now))
+    return [Fact(Rule.RESULT_CHANGED, said, breaks=Read(as_type=head(was)))]
+
+
+def _is_reshaped(was: Type, now: Type, before: BodyFacts, after: BodyFacts, pair: ApiPair) -> bool:
+    if after.result is Result.GENERATOR and head(now) == "Iterable":
+        families: set[str] | None = {"iterator"}
+    elif now == NONE and (before.result, after.result) == (Result.VALUE, Result.NOTHING):
+        families = {"none"}
+    else:
+        families = _families(now, pair)
+    old_families = _families(was, pair)
+    return bool(families and old_families and families.isdisjoint(old_families))
 
 
 def result_lacks(name: str, old: Member, new: Member, pair: ApiPair) -> bool:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from semverguard.model.api import (
     Binding,
+    BodyFacts,
     CallStyle,
     Form,
     Kind,
@@ -285,12 +286,14 @@ def flag(option: Expression | None, default: bool) -> bool:
 def as_value(function: Member, kind: Kind, writable: bool | None = None) -> Member:
     """A function that is now read instead of called, as under `@property`."""
     returns = function.signature.returns if function.signature and kind is Kind.ATTRIBUTE else None
+    body = function.body if returns else None
     return Member(
         kind,
         function.role,
         function.deprecation,
         writable=writable,
         annotation=returns,
+        body=body and BodyFacts(returned=body.returned, result=body.result),
         gives=function.gives if kind is Kind.ATTRIBUTE else None,
         origin=function.origin,
         location=function.location,

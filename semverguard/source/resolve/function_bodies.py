@@ -17,6 +17,7 @@ from semverguard.model.api import (
     Relay,
     Result,
     Signature,
+    is_private,
 )
 from semverguard.model.stdlib import is_stdlib
 from semverguard.model.types import ELLIPSIS, NEVER, Named, Type, head
@@ -34,10 +35,11 @@ from semverguard.source.resolve.targets import (
 )
 from semverguard.source.resolve.values import Values
 from semverguard.source.summarise.function_bodies import is_hook
-from semverguard.source.summarise.summary import SUPER, Class, Function, Standing
+from semverguard.source.summarise.summary import SUPER, Class, Function, Notice, Standing
 
 _MAX_CALLS = 4  # Of helpers that call helpers.
 _PLAIN = BodyFacts(always_raises=False)
+_DEPRECATIONS = ("DeprecationWarning", "PendingDeprecationWarning", "FutureWarning")
 _ON_INSTANCE = ("self.", "cls.", SUPER)
 
 
@@ -79,6 +81,29 @@ class FunctionBodies:
             relay=function.relay and self._placed(entity, function.relay),
         )
         return _PLAIN if body == _PLAIN else body
+
+    def with_notices(self, entity: Entity, function: Function, member: Member) -> Member:
+        """With what is deprecated by a warning class or a helper of the project's own."""
+        parameters = dict(member.deprecated_parameters)
+        for notice in function.notices:
+            if (message := self._deprecation(entity, notice)) is None:
+                continue
+            if notice.parameter:
+                parameters.setdefault(notice.parameter, message)
+            else:
+                member = replace(member, deprecation=message)
+        return replace(member, deprecated_parameters=tuple(sorted(parameters.items())))
+
+    def _deprecation(self, entity: Entity, notice: Notice) -> str | None:
+        for name in notice.arguments:
+            if any(each in _DEPRECATIONS for each in self._classes_of(entity.module, name)):
+                return notice.message
+        helper = self._names.callee_in(entity, notice.callee)
+        if not (isinstance(helper, Entity) and isinstance(helper.value, Function)):
+            return None
+        # A public function that warns is deprecated itself, and is no helper.
+        names = (*helper.module.name.split("."), helper.name)
+        return helper.value.deprecation if any(map(is_private, names)) else None
 
     def _result(self, entity: Entity, function: Function) -> Result | None:
         name = function.result_of

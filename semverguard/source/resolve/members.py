@@ -100,6 +100,8 @@ class Members:
             location=entity.location,
             deprecated_parameters=function.deprecated_parameters,
         )
+        if function.notices:
+            member = self._bodies.with_notices(entity, function, member)
         if function.forwards_to:
             member = self._forwarding(entity, function.forwards_to, member)
         if entity.module.stub:

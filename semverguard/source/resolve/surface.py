@@ -226,12 +226,14 @@ class SurfaceBuilder:
         definition = leading(module.summary.names.get(name, ()))
         where = Location(module.path, definition.line if definition else 1) if module.path else None
         member = self._members.of(target, False, where)
+        served = self._names.served(module, name)
         if isinstance(target, Module):
             has_file = f"{module.name}.{name}" in self._names.modules
             is_real = has_file or name in registered_in(module, self._names)
             role = Role.ORDINARY if is_real else Role.MODULE_ALIAS
-            return replace(member, role=role, deprecation=target.summary.deprecation)
-        served = self._names.served(module, name)
+            warns = served.deprecation if served and not has_file else None
+            message = target.summary.deprecation if warns is None else warns
+            return replace(member, role=role, deprecation=message)
         if served and self._names.bound(module, name) is None:
             message = member.deprecation if served.deprecation is None else served.deprecation
             listed = self._names.stars.listed(module)

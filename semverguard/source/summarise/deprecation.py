@@ -2,11 +2,13 @@
 
 import ast
 import re
+from typing import TypeGuard
 
 from semverguard.model.api import Signature
 from semverguard.model.spelling import dotted
 from semverguard.source import conventions
 from semverguard.source.parsing.syntax import last_name, statements, text_of
+from semverguard.source.summarise.summary import Notice
 
 _DIRECTIVE = re.compile(r"^(?:\.\. (?:version-)?deprecated::.*|Deprecated:)(.*(?:\n+ +.*)*)", re.M)
 _MARKED_NAME = re.compile(r"(?:[\d.]+ )?(?:The )?[*`]+(\w+)[*`]")
@@ -30,18 +32,35 @@ def deprecation_in(body: list[ast.stmt], signature: Signature | None = None) -> 
 
 def warned(node: ast.expr) -> str | None:
     """The message, if this is a call that raises a deprecation warning."""
-    if not isinstance(node, ast.Call):
+    if not may_warn(node):
         return None
-    callee = last_name(node.func)
-    if "warn" not in callee and "deprecat" not in callee:
-        return None
-    arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
-    categories = (dotted(a.func if isinstance(a, ast.Call) else a) for a in arguments)
-    if not conventions.DEPRECATION_WARNER.fullmatch(callee) and not any(
-        map(conventions.DEPRECATION_CATEGORY.search, categories)
+    notice = _notice(node)
+    if conventions.DEPRECATION_WARNER.fullmatch(last_name(node.func)) or any(
+        map(conventions.DEPRECATION_CATEGORY.search, notice.arguments)
     ):
-        return None
-    return tidied(max(map(wording_of, arguments), key=len, default=""))
+        return notice.message
+    return None
+
+
+def may_warn(node: ast.expr) -> TypeGuard[ast.Call]:
+    callee = last_name(node.func) if isinstance(node, ast.Call) else ""
+    return "warn" in callee or "deprecat" in callee
+
+
+def notice_in(block: list[ast.stmt], parameter: str = "") -> tuple[Notice, ...]:
+    """The first call that may warn, if all who enter the block get to it."""
+    for index, statement in enumerate(block):
+        if type(statement) is ast.Expr and may_warn(call := statement.value):
+            may_have_left = any(isinstance(s, ast.Return) for s in statements(block[:index]))
+            return () if may_have_left else (_notice(call, parameter),)
+    return ()
+
+
+def _notice(call: ast.Call, parameter: str = "") -> Notice:
+    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+    names = (dotted(each.func if isinstance(each, ast.Call) else each) for each in arguments)
+    message = tidied(max(map(wording_of, arguments), key=len, default=""))
+    return Notice(dotted(call.func), tuple(filter(None, names)), message, parameter)
 
 
 def tidied(message: str) -> str:

@@ -20,7 +20,7 @@ from semverguard.source.parsing.syntax import (
     uncast,
     walk,
 )
-from semverguard.source.summarise.deprecation import wording_of
+from semverguard.source.summarise.deprecation import notice_in, wording_of
 from semverguard.source.summarise.imports import bound_by
 from semverguard.source.summarise.parameter_uses import (
     keys_read,
@@ -66,6 +66,8 @@ def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], sear
         function.imports = dict(bound_by(each, alias) for each in imports for alias in each.names)
     if of_kind[ast.Raise]:
         function.raised = _raised(of_kind[ast.Raise], of_kind[ast.If], of_kind[ast.Try])
+    if of_kind[ast.Expr] and function.deprecation is None:
+        function.notices = notice_in(node.body)
     given = node.args
     if given.defaults or given.kwonlyargs or given.kwarg or given.vararg:
         note_old_parameters(function, node)
@@ -91,6 +93,8 @@ def _note_result(
         if not returns and (function.is_empty or not function.may_return):
             return  # It only declares the function.
         gists, function.result = {"None"}, Result.NOTHING
+    elif all(type(each) is ast.GeneratorExp for each in returns):
+        function.result = Result.GENERATOR
     elif any(_is_value(each, function) for each in returns):
         function.result = Result.VALUE
     # `return found` is another result once `found` is made in another way.

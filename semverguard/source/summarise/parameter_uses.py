@@ -8,7 +8,7 @@ from semverguard.model.api import Parameter, ParameterKind, Signature
 from semverguard.model.spelling import dotted
 from semverguard.source.parsing.search import Search
 from semverguard.source.parsing.syntax import FunctionNode, last_name, walk
-from semverguard.source.summarise.deprecation import warned
+from semverguard.source.summarise.deprecation import may_warn, notice_in, warned
 from semverguard.source.summarise.summary import Function
 
 _BY_KEY = ("pop", "get")
@@ -16,6 +16,7 @@ _MAX_PLACES = 20
 # Built-in functions and methods that work through all that they are given.
 _CONSUMERS = {"sum", "min", "max", "any", "all", "sorted", "set", "frozenset", "map", "filter"}
 _CONSUMERS |= {"list", "tuple", "dict", "zip", "enumerate", "reversed", "join", "extend", "update"}
+_CONSUMERS |= {"format"}
 
 
 def note_old_parameters(function: Function, node: FunctionNode) -> None:
@@ -34,6 +35,8 @@ def note_old_parameters(function: Function, node: FunctionNode) -> None:
                     message := next((note for note in notes if note is not None), None)
                 ) is not None:
                     deprecated |= {name: message for name in names if name not in deprecated}
+                else:
+                    function.notices += tuple(n for name in names for n in notice_in(block, name))
                 if len(names) == 1:
                     function.renamed += parameters.copied_in(block, names[0], statement)
         elif type(statement) is ast.Assign and _may_choose(statement.value):
@@ -45,7 +48,7 @@ def note_old_parameters(function: Function, node: FunctionNode) -> None:
 def _may_handle_old(statement: ast.If, given: ast.arguments) -> bool:
     """A quick look, which nearly every `if` fails."""
     for each in (*statement.body, *statement.orelse):
-        if type(each) is ast.Expr and warned(each.value) is not None:
+        if type(each) is ast.Expr and may_warn(each.value):
             return True
         if type(each) is ast.Assign and type(target := each.targets[0]) is ast.Name:
             value = each.value
@@ -204,7 +207,7 @@ def _only_complains(statement: ast.stmt) -> bool:
         case ast.If(_, body, orelse):
             return all(map(_only_complains, (*body, *orelse)))
         case ast.Expr(value):
-            return warned(value) is not None
+            return may_warn(value)
     return isinstance(statement, ast.Raise | ast.Assert)
 
 
@@ -272,7 +275,8 @@ def stars_read(node: FunctionNode) -> Signature | None:
             case ast.For(iter=value) | ast.comprehension(iter=value) | ast.BinOp(right=value):
                 consumed.add(_whole(value))
             case ast.Return(value) | ast.Assign([ast.Attribute()], value):
-                consumed.update(map(_whole, getattr(value, "elts", [value])))
+                parts = value.values if isinstance(value, ast.Dict) else [value]
+                consumed.update(map(_whole, getattr(value, "elts", parts)))
     # What is also handed on may only be logged or hashed, and it is the callee that takes it.
     stars = ((rest, ParameterKind.VAR_POSITIONAL), (options, ParameterKind.VAR_KEYWORD))
     parameters = [Parameter(name, kind) for name, kind in stars if name in consumed - handed_on]

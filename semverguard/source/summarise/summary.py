@@ -88,6 +88,15 @@ class Wrapping(_Data):
     is_plain: bool = False  # What it returns is certainly its subject, or an ordinary function.
 
 
+class Notice(_Data):
+    """A call that deprecates something, if its names turn out to mean that."""
+
+    callee: str
+    arguments: tuple[str, ...]  # Dotted names, of which one may be the warning's class.
+    message: str
+    parameter: str = ""  # Empty where every call of the function makes it.
+
+
 class Function(_Value, tag=9):
     signature: Signature | None  # With the receiver. None for overloads without an implementation.
     style: CallStyle = CallStyle.PLAIN
@@ -126,6 +135,7 @@ class Function(_Value, tag=9):
     reads: Signature | None = None  # What it takes out of a bare `*args, **kwargs` itself.
     renamed: tuple[tuple[str, str], ...] = ()
     deprecated_parameters: tuple[tuple[str, str], ...] = ()
+    notices: tuple[Notice, ...] = ()  # Warnings whose names alone do not tell what they are.
     imports: dict[str, Import] | None = None  # What the import statements in its body bind.
     # The variable that it returns, such as `self._files`, where no annotation tells the result.
     returned_name: str | None = None
