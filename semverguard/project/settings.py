@@ -56,23 +56,25 @@ def read_settings(pyproject: dict[str, Any]) -> Settings:
     tools = pyproject.get("tool")
     tables = [value for key, value in table_of(tools).items() if key.lower() == "semverguard"]
     if len(tables) > 1:
-        raise _error("is there twice, in different letter case. Merge the two.")
+        raise settings_error("is there twice, in different letter case. Merge the two.")
     table = tables[0] if tables else {}
     if not isinstance(table, dict):
-        raise _error("must be a table. Write it as a heading with keys beneath it.")
+        raise settings_error("must be a table. Write it as a heading with keys beneath it.")
     values: dict[str, Any] = {}
     for typed, value in table.items():
         key = typed.lower()
         if key not in _KEYS:
-            raise _error(f"has the {unknown('key', key, _KEYS)}")
+            raise settings_error(f"has the {unknown('key', key, _KEYS)}")
         if key in _LISTS:
             if not isinstance(value, list) or not all(map(_is_text, value)):
-                raise _error(f"needs a list of {_LISTS[key]}.")
+                raise settings_error(f"needs a list of {_LISTS[key]}.")
             value = tuple(value)
         elif not _is_text(value):
-            raise _error(f"needs some text in quotes for {key}.")
+            raise settings_error(f"needs some text in quotes for {key}.")
         elif key == "tag-pattern" and value.count(VERSION_FIELD) != 1:
-            raise _error(f'needs one {VERSION_FIELD} in tag-pattern, as in "pkg-v{VERSION_FIELD}".')
+            raise settings_error(
+                f'needs one {VERSION_FIELD} in tag-pattern, as in "pkg-v{VERSION_FIELD}".'
+            )
         values[key.replace("-", "_")] = value
     return Settings(**values)
 
@@ -81,5 +83,5 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and bool(value.strip())
 
 
-def _error(message: str) -> SemverguardError:
+def settings_error(message: str) -> SemverguardError:
     return SemverguardError(f"[tool.semverguard] {message}", "pyproject.toml")

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from semverguard.errors import SemverguardError
 from semverguard.project.files import PROJECT_FILES, Project
 from semverguard.project.selection import ignoring, is_unshipped, join, normal, texts
-from semverguard.project.settings import project_at, read_settings
+from semverguard.project.settings import project_at, read_settings, settings_error
 from semverguard.trees.git import Repository
 from semverguard.wording import quoted
 
@@ -67,12 +67,12 @@ def require_matches(root: Path, patterns: Sequence[str], members: Sequence[Path]
     """A misspelt pattern must not leave a project unchecked."""
     for pattern in patterns:
         if not pattern.startswith("!") and not _matching(root, [pattern]):
-            raise _error(
+            raise settings_error(
                 f"{quoted(pattern)} in projects matches no folder with a pyproject.toml, setup.py "
                 "or setup.cfg. Correct it, or check those folders out."
             )
     if patterns and not members:
-        raise _error('projects leaves out all that it lists. Remove a pattern with "!".')
+        raise settings_error('projects leaves out all that it lists. Remove a pattern with "!".')
 
 
 def find_monorepo(member: Path) -> Path | None:
@@ -159,7 +159,3 @@ def _matching(root: Path, patterns: Iterable[str]) -> set[Path]:
             if not is_hidden and any((path / name).is_file() for name in PROJECT_FILES):
                 found.add(path.resolve())
     return {path for path in found if path.is_relative_to(root)}
-
-
-def _error(message: str) -> SemverguardError:
-    return SemverguardError(f"[tool.semverguard] {message}", "pyproject.toml")

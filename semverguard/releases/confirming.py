@@ -69,9 +69,7 @@ def _imported(
         with ThreadPoolExecutor() as pool:
             loaded = list(pool.map(load, sides, folders, public))
         yield [
-            ImportedSide(
-                side.label, source.against(each.api), each, _is_unbuilt(side, source, each)
-            )
+            ImportedSide(side.label, source.against(each.api), each, _is_unbuilt(side, each))
             for side, source, each in zip(sides, sources, loaded, strict=True)
         ]
 
@@ -138,7 +136,7 @@ def _write(folder: Path, path: str, content: bytes) -> None:
             ) from error
 
 
-def _is_unbuilt(side: Side, source: Source, imported: Imported) -> bool:
+def _is_unbuilt(side: Side, imported: Imported) -> bool:
     paths = side.tree.paths
     binaries = [path.rpartition("/")[2] for path in paths if path.endswith(BINARIES)]
     if binaries:  # They may be for another Python. Shared libraries beside them have no tag.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from semverguard.model.api import (
     Member,
@@ -23,9 +22,6 @@ from semverguard.source.tree_reader import TreeReader
 from semverguard.trees.cache import Cache
 from semverguard.trees.tree import Tree
 from semverguard.workers import at_once, free_cores
-
-if TYPE_CHECKING:
-    pass
 
 _FILES_WORTH_A_WORKER = 50
 _Scripts = Mapping[str, Command]
