@@ -83,6 +83,39 @@ class Computed:
     def late(self): ...
 Computed.late.__doc__ = "A method."
 """
+GIVEN = """
+import dataclasses
+
+class Told:
+    "A class."
+class Heir(Told): ...
+class Failure(ValueError): ...
+class Bare: ...
+class BareHeir(Bare): ...
+@dataclasses.dataclass
+class Row:
+    size: int
+    "A field."
+"""
+NOT_RUN = """
+..
+   .. autofunction:: @.told
+
+.. Not yet:
+   .. autofunction:: @.bare
+
+Like this::
+
+   .. autoclass:: @.Told
+
+.. code-block:: rst
+
+   .. autodata:: @.LIMIT
+
+.. note::
+
+   .. autoclass:: @.Bare
+"""
 MODULE, CLASS = ".. automodule:: @\n", ".. autoclass:: @.Told\n"
 MEMBERS, UNDOC = "   :members:\n", "   :undoc-members:\n"
 
@@ -121,6 +154,10 @@ SPHINX = {
     "chosen_inherited": ("rst", CLASS + "   :members: handed_down\n", PLAIN),
     "overriding": ("rst", CLASS + MEMBERS, OVERRIDING),
     "borrowed": ("rst", MODULE + MEMBERS, BORROWED),
+    "given": ("rst", MODULE + MEMBERS, GIVEN),
+    "not_run": ("rst", NOT_RUN, PLAIN),
+    "module_named": ("rst", ".. function:: bare()\n              told()\n   :module: @\n", PLAIN),
+    "two_colons": ("rst", ".. autoclass:: @::Told.Inner\n" + MEMBERS, PLAIN),
     "written_out": ("rst", ".. module:: @\n.. class:: Bare\n\n   .. method:: bare()\n", PLAIN),
     "myst": (
         "md",
@@ -162,6 +199,7 @@ MKDOCSTRINGS = {
     "inherited": ("md", block("inherited_members: true", name="@.Told"), PLAIN),
     "chosen_inherited": ("md", block("inherited_members: [handed_down]", name="@.Told"), PLAIN),
     "in_docstring": ("md", block("members: false"), in_docstring(block(name="@.told"))),
+    "fenced": ("md", f"```md\n{block()}```\n\n{block(name='@.told')}", PLAIN),
     "changes": ("md", block(name="@.told"), PLAIN),
 }
 CONF = 'extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary", "myst_parser"]\n'

@@ -10,6 +10,7 @@ from semverguard.project.docs.mentions import Members, Rendered, Tool
 SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 
 _BLOCK = re.compile(r"(?m)^([ \t]*)(?:#+ +)?::: ?([\w.]+)[ \t]*$((?:\n+\1[ \t]+\S.*)*)")
+_FENCED = re.compile(r"(?m)^(```++|~~~++)[^`\n]*+\n(?>(?!\1).*\n)*+.*")
 _GENERATOR = re.compile(r"(?m)^[^#\n]*(?:api-autonav|mkdocs-autoapi|mkapi|mkdocs_gen_files)")
 _ITEM = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,\[\]"'-][^\s,\]]*)""")
 
@@ -25,7 +26,7 @@ def generated(text: str, page: str, settings: str) -> Iterator[Rendered]:
 
 
 def blocks(text: str, page: str, settings: str) -> Iterator[Rendered]:
-    for match in _BLOCK.finditer(text) if ":::" in text else ():
+    for match in _BLOCK.finditer(_FENCED.sub("", text)) if ":::" in text else ():
         yield _rendered((match[2],), page, match[3], settings)
 
 

@@ -1,6 +1,7 @@
 """Looking up in an API the dotted names that pages write."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from semverguard.model.api import Api, Doc, Form, Kind, Member, Scope
@@ -41,6 +42,16 @@ class Names:
             return True
         overridden = (base.members[word] for base in self.bases(scope) if word in base.members)
         return any(member.doc is Doc.GIVEN for member in overridden)
+
+    def gets_docstring(self, cls: Scope) -> bool:
+        """Whether a class that has none gets one as it runs: a base's, or a record's signature."""
+        is_foreign = (base not in self.definitions for base in cls.bases)
+        return bool(cls.match_args) or any(is_foreign) or not self._described.isdisjoint(cls.bases)
+
+    @cached_property
+    def _described(self) -> set[str | None]:
+        members = (name.member for names in self.by_last.values() for name in names)
+        return {member.origin for member in members if member and member.doc is Doc.GIVEN}
 
     def walk(self, dotted: str) -> list[list[Name]]:
         """The names along each way to read it. It may start at a class, or in a private module."""

@@ -97,7 +97,10 @@ class Reference:
         if self._names.has_docstring(scope, name.path.rpartition(".")[2]):
             return True
         inner = self._names.scope(name)
-        if inner is None or tool is not Tool.MKDOCSTRINGS:
+        if inner is None or inner.form is Form.MODULE:
             return False
+        if tool is Tool.SPHINX:
+            return self._names.gets_docstring(inner)
         # mkdocstrings shows a class with no docstring for the sake of its members.
-        return any(self._names.has_docstring(inner, word) for word in inner.members)
+        is_shown = (self._names.has_docstring(inner, word) for word in inner.members)
+        return tool is Tool.MKDOCSTRINGS and any(is_shown)

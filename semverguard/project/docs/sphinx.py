@@ -9,8 +9,14 @@ from semverguard.project.docs.mentions import Members, Rendered, Tool
 _DIRECTIVE = re.compile(
     r"(?m)^(?P<indent>[ \t]*)(?:\.\. +(?:py:)?(?P<rst>[\w-]+) ?::"
     r"|(?P<fence>[`:]{3,})\{(?:py:)?(?P<myst>[\w-]+)\})"
-    r"[ \t]*(?:async +)?~?(?P<name>[\w.]*).*\n?"
+    r"[ \t]*(?:async +)?~?(?P<name>[\w.]*(?:::[\w.]+)?).*\n?"
 )
+# In reStructuredText: a comment, a block of code or a literal block, with all that it holds.
+_NOT_RUN = re.compile(
+    r"(?m)^([ \t]*+)(?:\.\. +(?:code|code-block|sourcecode)::.*|\.\.[ \t]*+(?=\n[ \t]*+\S)"
+    r"|\.\. ++(?![\w:-]+ ?::|[_\[|])\S.*|(?!.*\.\. ).*::[ \t]*+)\n(?>[ \t]*+\n|\1[ \t].*\n)*+"
+)
+_NEXT_SIGNATURE = re.compile(r"[ \t]+([\w.]+)(?:\(.*)?\n")
 _OPTION = re.compile(r"[ \t]*:([\w-]+):((?:.*,[ \t]*\n)*.*)\n?")
 _ENTRY = re.compile(r"[ \t]*(?:~?([\w.]+)(?:\(.*\))?[ \t]*|:.*|)")
 _DEFAULTS = re.compile(r"(?s)autodoc_default_(?:options|flags)\s*=\s*(?:dict\(|[\[{])(.*?)[\]})]")
@@ -56,17 +62,20 @@ def directives(
     text: str, page: str, defaults: _Options, place: Place = _ON_A_PAGE
 ) -> Iterator[Rendered]:
     module = place.module
+    if page.endswith(".rst"):
+        text = _NOT_RUN.sub("", text)
     holders: list[tuple[int, str]] = []  # The classes around this place, each with its depth.
     for match in _DIRECTIVE.finditer(text):
-        directive, name = match["rst"] or match["myst"], match["name"]
+        directive, name = match["rst"] or match["myst"], match["name"].replace("::", ".")
         depth = -len(match["fence"]) if match["fence"] else len(match["indent"])
         # A method may follow its class without being nested in it.
         while holders and holders[-1][0] >= depth + directive.endswith(("method", "attribute")):
             holders.pop()
         # In a method's docstring, a name may be that of another member of the class.
         around = [holders[-1][1]] if holders else [place.name, place.name.rpartition(".")[0]]
-        prefixes = (*around, module)
-        options, end = _options(text, match.end())
+        others, end = _further_names(text, match) if name else ([], match.end())
+        options, end = _options(text, end)
+        prefixes: tuple[str, ...] = (*around, options.get("module", module))
         if directive in ("currentmodule", "module", "automodule"):
             module, prefixes = name, ()
         if directive == "autosummary":
@@ -80,9 +89,20 @@ def directives(
             given = (defaults if is_plain else {"members": "", "undoc-members": ""}) | options
             yield _with_members(Rendered(_meanings(name, prefixes), page), given)
         elif name and directive.endswith(("module", *_HOLDERS, *_OBJECTS)):
-            yield Rendered(_meanings(name, prefixes), page)
+            yield from (Rendered(_meanings(each, prefixes), page) for each in (name, *others))
         if name and directive.endswith(_HOLDERS):
             holders.append((depth, name))
+
+
+def _further_names(text: str, directive: re.Match[str]) -> tuple[list[str], int]:
+    """One directive may have a signature on each of several lines."""
+    names, start = [], directive.end()
+    while directive["rst"] and (match := _NEXT_SIGNATURE.match(text, start)):
+        if len(match[0]) - len(match[0].lstrip()) <= len(directive["indent"]):
+            break
+        names.append(match[1])
+        start = match.end()
+    return names, start
 
 
 def _options(text: str, start: int) -> tuple[_Options, int]:
