@@ -54,7 +54,7 @@ def compare(old: Api, new: Api, known: LookUp) -> Differences:
         if label and not (before and after)
     )
     warnings += import_warnings(old, new)
-    wholes = filter(None, (_python_requirement(old, new), *distribution_facts(old, new)))
+    wholes = filter(None, (_python_requirement(old, new), *distribution_facts(pair)))
     root = _root(new if any(new.surfaces.values()) else old)
     name = new.distribution.name or old.distribution.name or root
     of_distribution = [

@@ -15,7 +15,8 @@ from semverguard.model.uses import Import, Install
 _MAX_DEAD_MODULES = 5
 
 
-def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
+def distribution_facts(pair: ApiPair) -> Iterator[Fact]:
+    old, new = pair.old, pair.new
     before, after = old.distribution, new.distribution
     for name, is_gone in _differences(before.extras, after.extras):
         said = Phrase.EXTRA(name=name, said=Phrase.REMOVED() if is_gone else Phrase.ADDED())
@@ -47,6 +48,7 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, said, name)
         elif (before.entry_points or {})[key] not in was_dead:
             yield Fact(Rule.ENTRY_POINT_REMOVED, said, name, breaks=Install(name, group))
+    yield from _broken_scripts(pair)
     if before.typed is not None and after.typed is not None:
         lost = [
             name
@@ -57,6 +59,34 @@ def distribution_facts(old: Api, new: Api) -> Iterator[Fact]:
             yield Fact(Rule.TYPING_MARKER_REMOVED, Phrase.MARKER(said=Phrase.REMOVED()))
         elif after.typed and not before.typed:
             yield Fact(Rule.DISTRIBUTION_EXTENDED, Phrase.MARKER(said=Phrase.ADDED()))
+
+
+def _broken_scripts(pair: ApiPair) -> Iterator[Fact]:
+    """Those that start in a private module, which can no longer be imported."""
+    old, new = pair.old, pair.new
+    if not (new.script_modules and old.distribution.entry_points):
+        return
+    loadings = filter(None, (scope.loading for scope in new.as_imported().values()))
+    told = {lack for loading in loadings for lack in loading.lacks}
+    earlier = {**old.as_imported(), **old.script_modules} if old.modules else {}
+    for key, target in (new.distribution.entry_points or {}).items():
+        before = earlier.get(old.distribution.entry_points.get(key, "").partition(":")[0])
+        after = new.script_modules.get(target.partition(":")[0])
+        found = new_lacks(before, after, pair) if before and after else ()
+        facts = [fact for lack, fact in found if lack not in told]
+        if facts:
+            fact = min(facts, key=lambda each: bool(each.doubts))
+            group, _, name = key.partition(" ")
+            said = Phrase.ENTRY_POINT(name=name, group=group, said=fact.said)
+            witness = Install(name, group)
+            yield Fact(
+                Rule.ENTRY_POINT_REMOVED,
+                said,
+                name,
+                breaks=witness,
+                lack=fact.lack,
+                doubts=fact.doubts,
+            )
 
 
 def _is_now_required(brought: tuple[str, ...], new: Distribution) -> bool:

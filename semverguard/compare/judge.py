@@ -137,7 +137,7 @@ def judge(use: Use, subject: Subject, pair: ApiPair) -> list[Outcome]:
 
 def judge_install(use: Install, pair: ApiPair) -> list[Outcome]:
     """This use is of the distribution, and so has no subject."""
-    facts = distribution_facts(pair.old, pair.new)
+    facts = distribution_facts(pair)
     return [outcome_of(Status.BREAK, fact) for fact in facts if fact.breaks == use]
 
 

@@ -23,7 +23,7 @@ def is_private(name: str) -> bool:
     return name.startswith("_") and not (name.endswith("__") or is_library_dunder(name))
 
 
-class Location(Struct, frozen=True, order=True):
+class Location(Struct, frozen=True, gc=False, order=True):
     """A line in a file. The path is relative to the repository, folder or archive."""
 
     path: str
@@ -38,7 +38,7 @@ class ParameterKind(StrEnum):
     VAR_KEYWORD = "**"
 
 
-class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Parameter(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
     """One parameter. Here alone, `None` means that the default or annotation is absent.
 
     A default is a literal's `repr`, `<Enum.MEMBER>`, or any other text for a value that is not
@@ -76,7 +76,9 @@ class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 # Each change to a parameter holds the whole signature, and changes are hashed.
-class Signature(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=True):
+class Signature(
+    Struct, frozen=True, gc=False, array_like=True, omit_defaults=True, cache_hash=True
+):
     """What a caller passes. The receiver (`self`, `cls`) is not among the parameters."""
 
     parameters: tuple[Parameter, ...] = ()
@@ -178,14 +180,14 @@ class Result(StrEnum):
     MANAGER = "manager"  # What `contextlib` makes of a generator.
 
 
-class Raised(Struct, frozen=True, array_like=True):
+class Raised(Struct, frozen=True, gc=False, array_like=True):
     """One `raise` statement."""
 
     key: int  # A checksum of its message, or else of its guard. It tells which one it is.
     classes: tuple[str, ...]  # The origin of the exception's class, and those of its bases.
 
 
-class Relay(Struct, frozen=True, array_like=True):
+class Relay(Struct, frozen=True, gc=False, array_like=True):
     """The one call that gets a function's `**kwargs`."""
 
     callee: str  # As written. In `BodyFacts`, a standard class that is constructed, or else "".
@@ -212,7 +214,7 @@ class Relay(Struct, frozen=True, array_like=True):
         return Signature(tuple(left))
 
 
-class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
+class BodyFacts(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
     """What a function's body shows plainly. Goldens do not record it."""
 
     always_raises: bool | None = None
@@ -233,7 +235,7 @@ class BodyFacts(Struct, frozen=True, array_like=True, omit_defaults=True):
     relay: Relay | None = None
 
 
-class Member(Struct, frozen=True, omit_defaults=True):
+class Member(Struct, frozen=True, gc=False, omit_defaults=True):
     """One name in a module or class. What a module or class holds is in its own `Scope`."""
 
     kind: Kind
@@ -464,6 +466,15 @@ class Distribution(Struct, frozen=True, omit_defaults=True):
     by_extra: Mapping[str, tuple[str, ...]] = {}  # The same, for each extra that can be read.
     name: str | None = None
 
+    @property
+    def scripts(self) -> dict[str, str]:
+        """The target of each console or GUI script, by its name."""
+        return {
+            key.partition(" ")[2]: target
+            for key, target in (self.entry_points or {}).items()
+            if key.startswith(("console_scripts ", "gui_scripts "))
+        }
+
 
 class Code(StrEnum):
     """What stands for a module that cannot be read."""
@@ -498,6 +509,8 @@ class Api(Struct, frozen=True, eq=False):
     # Of source: the compiled modules that have no stub, and the submodules that are not at hand.
     unread: Mapping[str, UnreadModule] = {}
     scripts: Mapping[str, Command] = {}  # By name. Of one that is not here, nothing is known.
+    # Of source: the private modules in which scripts start, with only their `loading`.
+    script_modules: Surface = {}
 
     def as_imported(self, label: str = "") -> Surface:
         return {**self.surfaces[label], **self.eclipsed} if self.eclipsed else self.surfaces[label]

@@ -281,7 +281,7 @@ class Rule(StrEnum):
     ENTRY_POINT_REMOVED = (
         "entry-point-removed",
         "Removed",
-        "A command or plug-in entry point is gone, or leads to nothing.",
+        "A command or plug-in entry point is gone, leads to nothing, or cannot be imported.",
         "Scripts that run the command fail, and hosts no longer find the plug-in.",
         '[project.scripts]\nserve = "lib:main"',
         "",

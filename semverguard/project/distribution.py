@@ -66,9 +66,7 @@ def _lines(requirements: Any) -> list[str] | None:
     """One requirement each, from a list or the text of a file. None where they cannot be read."""
     lines = (line for text in texts(requirements) for line in text.splitlines())
     found = [text for line in lines if (text := re.split(r"(?:^|\s)#", line)[0].strip())]
-    if requirements is UNREADABLE or any(text.startswith("file:") for text in found):
-        return None
-    return found
+    return None if requirements is UNREADABLE else found
 
 
 def _of_wheel(project: Project) -> Offers:

@@ -12,6 +12,7 @@ from semverguard.model.api import Member, Scope, Surface
 
 HIDDEN = "<handed out> "
 ECLIPSED = "<behind a class> "
+SCRIPT = "<module of a script> "
 UNPARSED = "<stub that does not parse> "
 _ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Member)
 

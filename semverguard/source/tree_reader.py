@@ -36,6 +36,7 @@ from semverguard.project.layout import (
 from semverguard.source.cache import (
     ECLIPSED,
     HIDDEN,
+    SCRIPT,
     UNPARSED,
 )
 from semverguard.source.depth import long_chains
@@ -153,6 +154,7 @@ class TreeReader:
             tuple(sorted({name.partition(".")[0].strip("_") for name in made_from})),
             tuple(sorted((distribution.entry_points or {}).values())),
             distribution.requirements or (),
+            tuple(sorted({each.partition(":")[0] for each in distribution.scripts.values()})),
         )
 
     def surface(self, scopes: Collection[str] | None = None) -> Surface:
@@ -170,7 +172,7 @@ class TreeReader:
 
     def scripts(self, cache: Cache | None) -> Mapping[str, Command]:
         files = {name: each for name, each in self._files.items() if not self._is_in_tests(name)}
-        return scripts_of(self.tree, files, self._distribution.entry_points or {}, cache)
+        return scripts_of(self.tree, files, self._distribution.scripts, cache)
 
     def source(
         self,
@@ -189,7 +191,7 @@ class TreeReader:
         surface = with_lacks(surface, changed | broken)
         classes = (scope for scope in surface.values() if scope.form is not Form.MODULE)
         definitions = {scope.origin or "": scope for scope in classes}
-        marks = (HIDDEN, ECLIPSED, UNPARSED, _SHOWN)
+        marks = (HIDDEN, ECLIPSED, SCRIPT, UNPARSED, _SHOWN)
         public = {path: scope for path, scope in surface.items() if not path.startswith(marks)}
         api = Api(
             "python",
@@ -202,6 +204,7 @@ class TreeReader:
             shared=frozenset(name for name, files in self._files.items() if files.is_shared),
             eclipsed=_marked(surface, ECLIPSED),
             scripts=scripts,
+            script_modules=_marked(surface, SCRIPT),
             unread=self._unread_modules(surface) if is_whole else {},
         )
         unparsed = self._unparsed(api.as_imported())

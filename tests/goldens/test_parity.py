@@ -30,7 +30,8 @@ def without_bodies(api):
 
     surface = {path: bare(scope) for path, scope in api.surfaces[""].items()}
     offers = replace(api.distribution, requirements=None, optional=(), by_extra={})
-    return replace(api, source="goldens", surfaces={"": surface}, eclipsed={}, distribution=offers)
+    api = replace(api, source="goldens", surfaces={"": surface}, distribution=offers)
+    return replace(api, eclipsed={}, script_modules={})
 
 
 @pytest.mark.parametrize("case", CASES)

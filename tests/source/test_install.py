@@ -37,6 +37,7 @@ def imports_lost(old, new, packages=()):
 
 BROKEN, DOUBTED = {"lib": Rule.IMPORT_BROKEN}, {"lib": Rule.UNVERIFIABLE}
 BEFORE = "import sys\nif sys.version_info >= (3, {}):\n    pass\nelse:\n    import wire"
+FALLBACK = "try:\n    import {}\nexcept ImportError:\n    import wire"
 NET = '[project.optional-dependencies]\nnet = ["wire"]'
 
 
@@ -60,10 +61,56 @@ NET = '[project.optional-dependencies]\nnet = ["wire"]'
         (BEFORE.format(11), project("wire"), project("wire; python_version < '3.10'"), BROKEN),
         (BEFORE.format(11), project("wire"), project("wire; python_version < '3.11'"), {}),
         (BEFORE.format(9), project("wire"), project(), {}),
+        (FALLBACK.format("tomllib"), project("wire"), project(), BROKEN),
+        (FALLBACK.format("zoneinfo"), project("wire"), project(), {}),
+        (FALLBACK.format("cable"), project("wire"), project(), {}),
     ],
 )
 def test_a_dropped_requirement_that_is_still_imported(code, old, new, expected):
     assert imports_lost(old | {INIT: code}, new | {INIT: code}) == expected
+
+
+SCRIPT = 'scripts = {tool = "lib._cli:main"}'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "expected"),
+    [
+        (["wire"], [], "", {"lib": Rule.ENTRY_POINT_REMOVED}),
+        (["wire", "glue"], ["glue"], "", DOUBTED),
+        (["wire"], ["wire"], "import tomllib", {"lib": Rule.ENTRY_POINT_REMOVED}),
+        (["wire", "glue"], ["wire"], "import json", {}),
+    ],
+)
+def test_what_only_a_script_needs(old, new, code, expected):
+    cli = "import wire\ndef main(): ...\n"
+    before = project(*old, more=SCRIPT) | {"lib/_cli.py": cli}
+    after = project(*new, more=SCRIPT) | {"lib/_cli.py": cli + code}
+    assert imports_lost(before, after) == expected
+
+
+def test_a_script_is_not_reported_beside_its_broken_package():
+    files = {INIT: "import wire", "lib/_cli.py": "def main(): ..."}
+    old, new = project("wire", more=SCRIPT) | files, project(more=SCRIPT) | files
+    causes = reading(old, new).compared(READERS).causes
+    assert [cause[0].fact.rule for cause in causes if cause[0].fact.lack] == [Rule.IMPORT_BROKEN]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {
+            "pyproject.toml": '[project]\nname = "lib"\ndynamic = ["dependencies"]\n'
+            '[tool.setuptools.dynamic]\ndependencies = {file = ["./needs.txt"]}'
+        },
+        {"setup.cfg": "[metadata]\nname = lib\n[options]\ninstall_requires = file: needs.txt"},
+    ],
+)
+def test_requirements_in_a_file_of_their_own(settings):
+    code = settings | {INIT: "import wire"}
+    old = code | {"needs.txt": "\ufeff# What it needs\r\nwire>=1  # Why\r\n"}
+    assert imports_lost(old, code | {"needs.txt": ""}) == BROKEN
+    assert imports_lost(old, code) == {}  # The build may write the file.
 
 
 def test_a_module_may_serve_an_extra_but_not_one_for_developers():

@@ -84,11 +84,13 @@ def version(project: Project) -> VersionSource | None:
 def offers(project: Project) -> Offers:
     sections, given = project.setup_cfg, project.setup_keywords
     written = sections.get("options", {})
-    lines = {
-        name: text.splitlines() for name, text in sections.get("options.extras_require", {}).items()
-    }
+    dynamic = table(project.tool("setuptools.dynamic"))
+    extras = sections.get("options.extras_require", {})
+    extras = table(dynamic.get("optional-dependencies")) or extras
+    lines = {name: _requirements(project, value) for name, value in extras.items()}
+    required = dynamic.get("dependencies") or written.get("install_requires", "")
     groups = UNREADABLE if "entry_points" in written else sections.get("options.entry_points")
-    stated = Offers(lines, groups, written.get("install_requires", "").strip().splitlines())
+    stated = Offers(lines, groups, _requirements(project, required))
     # Where `setup()` is given what cannot be read, it may be given these too.
     is_open = "setup.py" in project.tree.paths and (not given or "**" in given)
     keys = ("extras_require", "entry_points", "install_requires")
@@ -96,6 +98,20 @@ def offers(project: Project) -> Offers:
     return Offers(
         *(given.get(key, value or (UNREADABLE if is_open else None)) for key, value in pairs)
     )
+
+
+def _requirements(project: Project, value: Any) -> Any:
+    """Its lines, or those of the files that `{file = ...}` or `file:` names."""
+    if isinstance(value, str) and not value.strip().startswith("file:"):
+        return value.strip().splitlines()
+    if isinstance(value, str):
+        named = [path.strip() for path in value.strip().removeprefix("file:").split(",")]
+    else:
+        named = list(texts(table(value).get("file")))
+    paths = list(map(normal, named))
+    if not paths or not all(path in project.tree.paths for path in paths):
+        return UNREADABLE
+    return [f"{project.text(path)}\n" for path in paths]  # An empty file is known to be so.
 
 
 def _options(project: Project) -> dict[str, Any]:

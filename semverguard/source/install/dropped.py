@@ -10,6 +10,8 @@ from semverguard.model.stdlib import is_stdlib
 from semverguard.source.importable import Source
 from semverguard.source.install.extras import ExtrasInUse
 from semverguard.source.install.packages import is_imported, suppliers, supplies
+from semverguard.source.install.standard_library import first_minor
+from semverguard.source.summarise.summary import ImportStatement
 
 _Import = tuple[str, str, Location]  # The importer, and the dotted name that it asks for.
 
@@ -104,9 +106,15 @@ def _foreign_imports(source: Source, machine: Machine) -> Iterator[_Import]:
                 is_own = each.module in source.listed.modules - source.listed.shared
                 is_own = is_own or name in source.listed.modules
             is_passed_over = is_own or is_stdlib(f"{top}.") or each.module in seen
-            if each.is_unguarded_on(minor) and not is_passed_over:
+            if not is_passed_over and _runs_on(minor, each):
                 seen.add(each.module)
                 yield module.name, name, Location(module.path or "", each.line)
+
+
+def _runs_on(minor: int, statement: ImportStatement) -> bool:
+    """A fallback runs on the Pythons whose standard library lacks what was tried first."""
+    is_needed = any(first_minor(*tried)[0] > minor for tried in statement.instead_of)
+    return is_needed or statement.is_unguarded_on(minor)
 
 
 def _package(distribution: str, module: str) -> str:

@@ -38,12 +38,10 @@ def _lacking(api: Api, lacks: dict[str, list[Lack]], before: Api) -> Api:
         return replace(scope, loading=loading)
 
     # A module's aliases go on sharing one scope.
-    scopes = {
-        scope: completed(scope) for scope in (*api.surfaces[""].values(), *api.eclipsed.values())
-    }
-    surface, eclipsed = (
-        {path: scopes[scope] for path, scope in each.items()}
-        for each in (api.surfaces[""], api.eclipsed)
+    parts = (api.surfaces[""], api.eclipsed, api.script_modules)
+    scopes = {scope: completed(scope) for part in parts for scope in part.values()}
+    surface, eclipsed, of_scripts = (
+        {path: scopes[scope] for path, scope in part.items()} for part in parts
     )
     # A new module that nothing needs breaks nobody, though the metadata is untrue of it.
     told = {lack for module in before.as_imported() for lack in lacks.get(module, ())}
@@ -55,5 +53,9 @@ def _lacking(api: Api, lacks: dict[str, list[Lack]], before: Api) -> Api:
         if isinstance(lack.unmet, TooNew)
     )
     return replace(
-        api, surfaces={"": surface}, eclipsed=eclipsed, warnings=(*api.warnings, *warnings)
+        api,
+        surfaces={"": surface},
+        eclipsed=eclipsed,
+        script_modules=of_scripts,
+        warnings=(*api.warnings, *warnings),
     )

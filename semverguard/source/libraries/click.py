@@ -86,8 +86,11 @@ def _new_argument(_: Tracer, call: Call) -> None:
     call.args[0].option = Option((name,), takes, False, *_choices(call))
 
 
-def _new_choice(_: Tracer, call: Call) -> None:
-    call.args[0].attributes["choices"] = call.get("choices", at=1)
+def _new_choice(tracer: Tracer, call: Call) -> None:
+    choices = call.get("choices", at=1)
+    if isinstance(choices, Definition):  # Of an enum, the names are typed.
+        choices = [tracer.attribute(member, "name") for member in tracer.each(choices)]
+    call.args[0].attributes["choices"] = choices
     call.args[0].attributes["case_sensitive"] = call.get("case_sensitive", True, at=2)
 
 

@@ -29,6 +29,7 @@ _LIBRARIES = (argparse, click, typer)
 NAMES = (b"argparse", b"click", b"typer")
 BUILDS = tuple(word for each in _LIBRARIES for word in each.BUILDS)
 CONSTANTS = {"typing.TYPE_CHECKING": False, **argparse.CONSTANTS}
+_MAX_RANGE = 20  # A longer one is a loop's, or a number's bounds, and no list of choices.
 _TEXT_METHODS = "lower upper replace strip lstrip rstrip split removeprefix removesuffix startswith"
 
 
@@ -132,6 +133,14 @@ def _literal_values(_: Tracer, call: Call) -> Value:
     return literal.arguments if is_literal else UNKNOWN
 
 
+def _range(_: Tracer, call: Call) -> Value:
+    if call.args[:1] and all(type(each) is int for each in call.args):
+        with suppress(TypeError, ValueError, OverflowError):
+            if 0 < len(numbers := range(*call.args)) <= _MAX_RANGE:
+                return list(numbers)
+    return UNKNOWN
+
+
 def _reduce(tracer: Tracer, call: Call) -> Value:
     if len(call.args) != 3:
         return lose(*call.args)
@@ -147,6 +156,7 @@ _EFFECTS: dict[str, Effect] = {
     **{f"builtins.{name}": _listed for name in ("list", "tuple", "set", "frozenset", "sorted")},
     "builtins.reversed": lambda tracer, call: _listed(tracer, call)[::-1],
     "builtins.dict": lambda _, call: entries_of(call.get("", {}, at=0)) | call.keywords,
+    "builtins.range": _range,
     "builtins.getattr": _getattr,
     **{
         f"builtins.{name}": lambda _, __: UNKNOWN

@@ -39,7 +39,8 @@ def problem_message(problem: Problem, requires_python: str | None) -> str:
     needed, running = newer_python(problem, requires_python), sys.version_info.minor
     if needed is None:
         cure = "Mend it or, if it is no API, list its module as `private` in [tool.semverguard]."
-        return f"cannot be parsed: {problem.message}. {cure}"
+        stop = "" if problem.message.endswith("?") else "."
+        return f"cannot be parsed: {problem.message}{stop} {cure}"
     from semverguard.model.requirements import admitted_minors
 
     floor = min(admitted_minors(requires_python), default=needed) if requires_python else needed

@@ -9,3 +9,4 @@ class BuildFacts(NamedTuple):
     other_stems: tuple[str, ...] = ()  # Of the files from which a build may make one.
     targets: tuple[str, ...] = ()  # Of its entry points.
     requirements: tuple[str, ...] = ()
+    script_modules: tuple[str, ...] = ()  # Those in which its scripts start.

@@ -18,7 +18,7 @@ from semverguard.model.api import (
     Scope,
 )
 from semverguard.model.stdlib import is_stdlib
-from semverguard.source.cache import ECLIPSED, HIDDEN
+from semverguard.source.cache import ECLIPSED, HIDDEN, SCRIPT
 from semverguard.source.libraries.protocol import Project
 from semverguard.source.resolve.added_members import AddedMembers
 from semverguard.source.resolve.build_facts import BuildFacts
@@ -68,6 +68,8 @@ class SurfaceBuilder:
         self._classes = Classes(views, self._members, additions)
         self._exports = Exports(names)
         self._public = {name: modules[name] for name in public or () if not _is_test(modules[name])}
+        scripts = set(build_facts.script_modules).intersection(shipped)
+        self._private_scripts = sorted(scripts - self._public.keys())
         self._children: dict[str, dict[str, Module]] = defaultdict(dict)
         if public:
             for name, module in modules.items():
@@ -83,7 +85,8 @@ class SurfaceBuilder:
         """Every public module, or only those that hold `scopes`.
 
         A class that has no public name, but is handed out, stands under `HIDDEN` and its origin.
-        A module whose name leads to a class stands under `ECLIPSED` and that name.
+        A module whose name leads to a class stands under `ECLIPSED` and that name. Under `SCRIPT`
+        stands how the private module of a script loads.
         """
         if scopes is None:
             self._imports = self.import_graph()
@@ -93,10 +96,14 @@ class SurfaceBuilder:
                 self._add_module(name, module, follow_aliases=True)
         if scopes is None or not self._surface.keys() >= set(scopes):
             self._add_handed_out()
+        if self._imports:
+            for name in self._private_scripts:
+                loading = self._imports.of(self._names.modules[name])
+                self._surface[SCRIPT + name] = Scope(Form.MODULE, {}, origin=name, loading=loading)
         return dict(sorted(self._surface.items()))
 
     def import_graph(self) -> ImportGraph:
-        return ImportGraph(self._names, self._public, self._build_facts)
+        return ImportGraph(self._names, [*self._public, *self._private_scripts], self._build_facts)
 
     def bound_names(self, module: str) -> Iterable[str]:
         return dict.fromkeys(self._exports.bound_names(self._names.modules[module]))

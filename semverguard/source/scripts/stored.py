@@ -13,13 +13,8 @@ from semverguard.trees.tree import Tree
 
 
 def scripts_of(
-    tree: Tree, files: Mapping[str, ModuleFiles], entries: Mapping[str, str], cache: Cache | None
+    tree: Tree, files: Mapping[str, ModuleFiles], targets: Mapping[str, str], cache: Cache | None
 ) -> dict[str, Command]:
-    targets = {
-        key.partition(" ")[2]: target
-        for key, target in entries.items()
-        if key.startswith(("console_scripts ", "gui_scripts "))
-    }
     if not targets:
         return {}
     contents = [each.source and tree.content_id(each.source) for each in files.values()]

@@ -12,7 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from semverguard.source.parsing.syntax import inner_blocks
-from semverguard.source.scripts.expressions import evaluate
+from semverguard.source.scripts.expressions import evaluate, key_of
 from semverguard.source.scripts.values import (
     UNKNOWN,
     Bound,
@@ -120,6 +120,9 @@ class Tracer:
                 return self._member(later, name, instance)
             case Instance(cls):
                 return self._member(self.lineage(cls), name, owner)
+            case Definition() if name == "__members__":
+                members = self.each(owner)
+                return {key_of(self.attribute(each, "name")): each for each in members}
             case Definition():
                 return self._member(self.lineage(owner), name, owner)
             case str() | list() | dict():

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Container, Iterator
 
+from msgspec.structs import replace
+
 from semverguard.model.spelling import dotted
 from semverguard.model.stdlib import BUILT_IN, MINORS, is_stdlib
 from semverguard.source.conventions import EXITS
@@ -45,6 +47,12 @@ def imports_run_by(
             )
         elif isinstance(node, ast.Try) and node.handlers and all(map(_gives_up, node.handlers)):
             yield from imports_run_by(node.body, is_guarded, True, minors)
+        elif isinstance(node, ast.Try) and not is_guarded and _only_falls_back(node):
+            tried = list(imports_run_by(node.body, True))
+            instead_of = tuple((each.module, each.name) for each in tried)
+            yield from tried
+            for each in imports_run_by(node.handlers[0].body, True):
+                yield replace(each, instead_of=instead_of)
         elif isinstance(node, ast.If) and tests_type_checking(node.test):
             yield from imports_run_by(
                 node.body if isinstance(node.test, ast.UnaryOp) else node.orelse, True
@@ -57,6 +65,14 @@ def imports_run_by(
         else:
             for inner in inner_blocks(node):
                 yield from imports_run_by(inner, True)
+
+
+def _only_falls_back(node: ast.Try) -> bool:
+    """`try: import tomllib`, `except ImportError: import tomli as tomllib`."""
+    if len(node.handlers) != 1 or node.orelse or node.finalbody:
+        return False
+    both = (*node.body, *node.handlers[0].body)
+    return all(isinstance(each, ast.Import | ast.ImportFrom) for each in both)
 
 
 def _tests_version(test: ast.expr) -> bool:

@@ -278,6 +278,8 @@ class ImportStatement(_Data):
     is_guarded: bool = False
     is_demanded: bool = False  # It is tried, and its failure is answered by raising.
     minors: tuple[int, ...] = ()  # The Pythons that run it, if only tests of the version guard it.
+    # In the handler of a `try` that only imports: the modules and names that were tried.
+    instead_of: tuple[tuple[str, str | None], ...] = ()
 
     def is_unguarded_on(self, minor: int) -> bool:
         return not self.is_guarded or minor in self.minors
