@@ -112,6 +112,17 @@ def nodes_in_scope(root: ast.AST) -> Iterator[ast.AST]:
             pending += children(node)
 
 
+def targets_of(statement: ast.stmt) -> list[ast.expr]:
+    match statement:
+        case ast.Assign(targets=targets):
+            return targets
+        case ast.AnnAssign(target=target, value=ast.expr()) | ast.For(target=target):
+            return [target]
+        case ast.With(items=items):
+            return [item.optional_vars for item in items if item.optional_vars]
+    return []
+
+
 def leaves(target: ast.expr) -> list[ast.expr]:
     """The single targets of an assignment, however they are nested."""
     if isinstance(target, ast.Tuple | ast.List):

@@ -108,7 +108,8 @@ class Names:
                 return self._along(target, dotted.split(".")[1:])
             return None
         if head not in ("self", "cls", SUPER):
-            return self.find_quietly(Site(function.module), dotted)
+            target = self.find_quietly(Site(function.module), dotted)
+            return None if isinstance(target, Entity) and _has_parameter(function, head) else target
         if function.owner is None or not rest.isidentifier():
             return None
         if head != SUPER:
@@ -428,6 +429,11 @@ def is_type_variable(target: Target | None) -> bool:
         and isinstance(target.value, Call)
         and target.value.callee.endswith(("TypeVar", "ParamSpec", "TypeVarTuple"))
     )
+
+
+def _has_parameter(function: Entity, name: str) -> bool:
+    signature = function.value.signature if isinstance(function.value, Function) else None
+    return signature is not None and name in [each.name for each in signature.parameters]
 
 
 def _precedence(definition: Definition) -> tuple[bool, int, int]:

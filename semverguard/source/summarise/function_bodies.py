@@ -16,6 +16,7 @@ from semverguard.source.parsing.syntax import (
     last_name,
     leaves,
     statements,
+    targets_of,
     text_of,
     uncast,
     walk,
@@ -33,6 +34,7 @@ from semverguard.source.summarise.summary import SUPER, Class, Function
 _BY_KEY = ("pop", "get", "setdefault")
 _NEVER_RELAY = {ast.Attribute, ast.Constant, ast.arg, ast.keyword}  # Most nodes are of these.
 _SIMPLE: set[type] = {ast.If, ast.Expr, ast.Assign, ast.AnnAssign, ast.Return}
+_BINDING: set[type] = {ast.Assign, ast.AnnAssign, ast.For, ast.With}
 _STRAIGHT: set[type] = {ast.Expr, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, ast.Pass}
 
 
@@ -59,9 +61,9 @@ def note_body(function: Function, node: FunctionNode, body: list[ast.stmt], sear
     if node.returns:
         _note_result(function, returns, of_kind)
     elif any(type(each) in (ast.Name, ast.Attribute) for each in returns):
-        _note_returned_name(function, returns, of_kind[ast.Assign])
+        _note_returned_name(function, returns, body)
     if node.name == CONSTRUCTOR:
-        function.makers = _makers(of_kind[ast.Assign], lambda name: name.startswith("self."))
+        function.makers = _makers(body, lambda name: name.startswith("self."))
     if imports := of_kind[ast.Import] + of_kind[ast.ImportFrom]:
         function.imports = dict(bound_by(each, alias) for each in imports for alias in each.names)
     if of_kind[ast.Raise]:
@@ -107,22 +109,26 @@ def _note_result(
 
 
 def _note_returned_name(
-    function: Function, returns: list[ast.expr | None], assignments: list[ast.Assign]
+    function: Function, returns: list[ast.expr | None], body: list[ast.stmt]
 ) -> None:
     names = {dotted(each) for each in returns if not _is_none(each)}
     if len(names) == 1 and "" not in names:
-        function.makers = _makers(assignments, names.__contains__)
+        function.makers = _makers(body, names.__contains__)
         [function.returned_name] = names
 
 
-def _makers(assignments: list[ast.Assign], wanted: Callable[[str], bool]) -> dict[str, str] | None:
+def _makers(body: list[ast.stmt], wanted: Callable[[str], bool]) -> dict[str, str] | None:
     """The one callee that makes each variable, as in `cursor = Cursor()`. None holds a place."""
     found: dict[str, str] = {}
-    for statement in assignments:
-        for name in filter(wanted, map(dotted, statement.targets)):
-            if not _is_none(value := uncast(statement.value)):
-                callee = dotted(value.func) if isinstance(value, ast.Call) else ""
-                found[name] = callee if found.get(name, callee) == callee else ""
+    for statement in (each for each in body if type(each) in _BINDING):
+        for target in targets_of(statement):
+            for leaf in (each for each in leaves(target) if wanted(dotted(each))):
+                is_whole = leaf is target and isinstance(statement, ast.Assign | ast.AnnAssign)
+                value = uncast(getattr(statement, "value", None)) if is_whole else leaf
+                if not _is_none(value):
+                    callee = dotted(value.func) if isinstance(value, ast.Call) else ""
+                    name = dotted(leaf)
+                    found[name] = callee if found.get(name, callee) == callee else ""
     return found or None
 
 

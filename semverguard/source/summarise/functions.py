@@ -14,6 +14,7 @@ from semverguard.source.parsing.syntax import (
     leaves,
     nodes_in_scope,
     statements,
+    targets_of,
     text_of,
     uncast,
     walk,
@@ -120,7 +121,7 @@ def instance_use(
     for statement in body:
         if type(statement) not in _ASSIGN_OR_CALL or _is_local(statement):
             continue
-        value, targets = uncast(getattr(statement, "value", None)), _targets(statement)
+        value, targets = uncast(getattr(statement, "value", None)), targets_of(statement)
         if isinstance(value, ast.Call):
             callee = last_name(value.func)
             if callee in ("setattr", "__setattr__") and len(value.args) > 1:
@@ -164,17 +165,6 @@ def _is_local(statement: ast.stmt) -> bool:
 
 def _is_new_instance(node: ast.expr) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) == "__new__"
-
-
-def _targets(statement: ast.stmt) -> list[ast.expr]:
-    match statement:
-        case ast.Assign(targets=targets):
-            return targets
-        case ast.AnnAssign(target=target, value=ast.expr()) | ast.For(target=target):
-            return [target]
-        case ast.With(items=items):
-            return [item.optional_vars for item in items if item.optional_vars]
-    return []
 
 
 def _attribute_of(target: ast.expr, receivers: set[str]) -> str | None:
