@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from semverguard.model.doubts import Doubt, MayBeField, MayBringBase, MayInherit, Step
-from semverguard.policy.report import Finding, open_doubts
+from semverguard.policy.report import Finding, lead_of, open_doubts
 from semverguard.releases.apis import Reading
 from semverguard.releases.request import Request
 from semverguard.releases.side import Side
@@ -33,6 +33,8 @@ def with_fitting_steps(
             step = Step.PYTHON
         elif Step.WAIVER in steps:
             step = Step.WAIVER
+        elif lead_of(finding).wants_dependency:
+            step = Step.PYTHON
         elif Step.WHEELS in steps and importing is Step.CONFIRM and not are_wheels:
             step = Step.WHEELS
         else:

@@ -50,6 +50,7 @@ class Change(Struct, frozen=True, cache_hash=True):
     # For a witness that derives from that class or builds it: the members that it had to supply.
     demands: tuple[str, ...] = ()
     confirmed: bool = False  # Importing the two sides showed the break.
+    wants_dependency: bool = False  # Importing could not tell, as a package was not installed.
     holders: tuple[Scope, Scope] | None = None  # Its two scopes, until its doubts are settled.
     package: str = ""  # Of a change to the distribution: a policy may name it by this one too.
 

@@ -2,7 +2,7 @@
 
 from semverguard.model.api import CONSTRUCTOR, Kind
 from semverguard.model.facts import Change
-from semverguard.model.phrases import Phrase
+from semverguard.model.phrases import Phrase, Said
 from semverguard.model.rules import Rule
 from semverguard.policy.report import Finding, lead_of
 
@@ -63,7 +63,7 @@ def cure_for(finding: Finding) -> list[tuple[str, bool]]:
     """Each piece of the sentence, and whether it is code. Empty where there is no cure to give."""
     lead = lead_of(finding)
     name = finding.parameter or finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[2]
-    slots = {**dict(lead.fact.said.slots), "name": name}
+    slots = {**dict(_reason(lead).slots), "name": name}
     template = _template(lead)
     if finding.parameter != lead.fact.parameter:  # One line stands for several parameters.
         template = template.replace("`{name}`", "each of them")
@@ -71,9 +71,16 @@ def cure_for(finding: Finding) -> list[tuple[str, bool]]:
     return [(piece.format_map(slots), at % 2 == 1) for at, piece in pieces if piece]
 
 
+def _reason(lead: Change) -> Said:
+    """What is said of an entry point holds what became of it."""
+    said = lead.fact.said
+    inner = said.slot("said") if said.phrase is Phrase.ENTRY_POINT else None
+    return inner if isinstance(inner, Said) else said
+
+
 def _template(lead: Change) -> str:
-    if lead.fact.said.phrase in _BY_PHRASE:
-        return _BY_PHRASE[lead.fact.said.phrase]
+    if _reason(lead).phrase in _BY_PHRASE:
+        return _BY_PHRASE[_reason(lead).phrase]
     if lead.fact.rule is Rule.MEMBER_REMOVED and lead.old and lead.old.kind is Kind.MODULE:
         return "keep `{name}` as a module that warns, and imports from the new place"
     if lead.fact.rule is Rule.MEMBER_REMOVED and lead.successor:

@@ -140,8 +140,21 @@ class _Trail:
             yield _Effect.UNKNOWN
             return
         parents = {child: n for n in ast.walk(function) for child in ast.iter_child_nodes(n)}
+        unreached = {node for read in reads for node in self._led_past(read, parents)}
         for read in reads:
-            yield from self._of_value(read, function, parents)
+            if read not in unreached:
+                yield from self._of_value(read, function, parents)
+
+    def _led_past(self, read: ast.expr, parents: dict[ast.AST, ast.AST]) -> list[ast.AST]:
+        """The branch of `if copy is False:`, which neither default enters."""
+        test = parents[read]
+        match parents.get(test):
+            case ast.If(ast.Compare(left, [sign], [other]), body, orelse) if left is read:
+                if self._tests_alike(sign, other):
+                    return walk(
+                        ast.Module(body if isinstance(sign, ast.Is | ast.Eq) else orelse, [])
+                    )
+        return []
 
     def _of_value(
         self, value: ast.AST, function: FunctionNode, parents: dict[ast.AST, ast.AST]

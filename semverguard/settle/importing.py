@@ -75,10 +75,7 @@ def confirmed(
     kept += (each for each in _broken_imports(old, new) if _identity(each) not in told)
     if new.imported.trouble and not (old.imported.trouble or new.imported.failures):
         kept.append(_never_finished(new))
-    changes = [
-        replace(each, confirmed=True) if importing.shows(each) else each
-        for each in settle(kept, [importing, *settlers])
-    ]
+    changes = list(map(importing.marked, settle(kept, [importing, *settlers])))
     found = found._replace(of_distribution=settle(found.of_distribution, settlers))
     return found._replace(changes=changes, warnings=[*warnings, *found.warnings])
 
@@ -180,6 +177,15 @@ class Importing:
                 fact = replace(change.fact, doubts=doubts)
                 yield replace(change, fact=fact, holders=(before, after) if doubts else None)
 
+    def marked(self, change: Change) -> Change:
+        if self.shows(change):
+            return replace(change, confirmed=True)
+        for side, other in ((self._old, self._new), (self._new, self._old)):
+            failure = change.fact.suspected and _failure_of(change.symbol, side)
+            if failure and not side.is_unbuilt and _missing_package(failure, side, other):
+                return replace(change, wants_dependency=True)
+        return change
+
     def shows(self, change: Change) -> bool:
         """Whether the break was seen to happen."""
         symbol, fact = change.symbol, change.fact
@@ -224,10 +230,15 @@ def _failure_of(module: str, side: ImportedSide) -> Failure | None:
     return side.imported.failures.get(module)
 
 
-def _is_for_want_of_a_dependency(failure: Failure, side: ImportedSide, other: ImportedSide) -> bool:
+def _missing_package(failure: Failure, side: ImportedSide, other: ImportedSide) -> str:
+    """Another project's, if that is what the import failed for."""
     missing = (failure.missing or "").partition(".")[0]
-    is_foreign = bool(missing) and missing not in side.read.modules | other.read.modules
-    return is_foreign and is_required(missing, other.read, side.read)
+    return "" if missing in side.read.modules or missing in other.read.modules else missing
+
+
+def _is_for_want_of_a_dependency(failure: Failure, side: ImportedSide, other: ImportedSide) -> bool:
+    missing = _missing_package(failure, side, other)
+    return bool(missing) and is_required(missing, other.read, side.read)
 
 
 def _broken_imports(old: ImportedSide, new: ImportedSide) -> Iterator[Change]:

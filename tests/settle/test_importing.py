@@ -104,6 +104,12 @@ def test_the_names_that_lost_code_made_are_seen(diff, kept, lost):
     assert sorted(removed) == lost
 
 
+def test_a_doubt_that_a_missing_dependency_keeps_open_asks_for_it(diff):
+    old, new = (NEEDS_WIRE | {INIT: f"import wire\n{code}"} for code in (SERVES.format("a"), ""))
+    [change] = diff(old, new)["changes"]
+    assert (change["rule"], change["suspected"]["step"]) == ("unverifiable", "python")
+
+
 def test_a_removal_that_is_none_at_run_time_is_dropped(diff):
     old = "class Widget:\n    def spin(self): ...\n    def stop(self): ...\n"
     assert found(diff(old, MADE.format("spin"))) == {("member-removed", "lib.Widget.stop")}
