@@ -47,7 +47,7 @@ class MayHaveServed(_Doubt, frozen=True):
 class MayHaveMade(_Doubt, frozen=True):
     """Code that made names as the module was imported is gone, and which they were is unknown."""
 
-    step: ClassVar[Step] = Step.CONFIRM
+    step: ClassVar[None] = None
 
 
 class MayBeAwaited(_Doubt, frozen=True):
