@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -81,11 +83,20 @@ def check(repository: Path, old_tag: str, new_tag: str, *options: str) -> Comman
     return Command([*workshop.product(), "check", *refs, "--format", "json", *options], repository)
 
 
+def _delete_stray_branches(repository: Path) -> None:
+    """griffe makes a branch for each side, and does not start where an earlier run left one."""
+    git = ["git", "-C", str(repository), "branch"]
+    listing = subprocess.check_output([*git, "--list", "--format=%(refname:short)", "griffe-*"])
+    if names := listing.decode().split():
+        subprocess.run([*git, "--quiet", "--delete", "--force", *names], check=True)
+
+
 def _peer_cost(pair: Pair, reuse: bool) -> Cost:
     """A peer is timed once, since it takes most of the benchmark's time."""
     saved = workshop.WORK / "timings" / f"{pair.repository.name}-{pair.peer_name}.json"
     if not (reuse and saved.exists()):
-        cost, _ = measure(Command(pair.peer_arguments, pair.repository), 1)
+        tidy = partial(_delete_stray_branches, pair.repository)
+        cost, _ = measure(Command(pair.peer_arguments, pair.repository, prepare=tidy), 1)
         saved.parent.mkdir(exist_ok=True)
         saved.write_text(json.dumps(cost))
     return Cost(*json.loads(saved.read_text()))
