@@ -75,9 +75,9 @@ def _without_idle_star(member: Member) -> Member:
     body = member.body
     if not (member.signature and body and body.relay and body.relay.has_rest and body.forwarded):
         return member
-    rest = ParameterKind.VAR_POSITIONAL
-    if any(each.takes_position or each.kind is rest for each in body.forwarded.parameters):
+    if body.forwarded.takes_positions:
         return member
+    rest = ParameterKind.VAR_POSITIONAL
     kept = tuple(each for each in member.signature.parameters if each.kind is not rest)
     return replace(member, signature=replace(member.signature, parameters=kept))
 

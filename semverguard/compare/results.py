@@ -31,7 +31,7 @@ def result_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     before, after = old.body, new.body
     assert before and after and old.signature and new.signature
     was, now = old.signature.returns, new.signature.returns
-    is_rewritten = before.returned and after.returned not in (None, before.returned)
+    is_rewritten = _is_rewritten(before, after)
     had, has = before.tuple_length, after.tuple_length
     if is_rewritten and was != now and _are_called_alike(old, new):
         had, has = result_length(old), result_length(new)
@@ -60,11 +60,14 @@ def property_facts(old: Member, new: Member, pair: ApiPair) -> list[Fact]:
     before, after, was, now = old.body, new.body, old.annotation, new.annotation
     if not (before and after and was and now and head(was) in _BUILT_IN):
         return []
-    is_rewritten = before.returned and after.returned not in (None, before.returned)
-    if not (is_rewritten and _is_reshaped(was, now, before, after, pair)):
+    if not (_is_rewritten(before, after) and _is_reshaped(was, now, before, after, pair)):
         return []
     said = Phrase.RETYPED(what=Phrase.THE_TYPE(), old=str(was), new=str(now))
     return [Fact(Rule.RESULT_CHANGED, said, breaks=Read(as_type=head(was)))]
+
+
+def _is_rewritten(before: BodyFacts, after: BodyFacts) -> bool:
+    return bool(before.returned) and after.returned not in (None, before.returned)
 
 
 def _is_reshaped(was: Type, now: Type, before: BodyFacts, after: BodyFacts, pair: ApiPair) -> bool:

@@ -96,14 +96,18 @@ class Signature(
     def variadic(self, kind: ParameterKind) -> Parameter | None:
         return next((parameter for parameter in self.parameters if parameter.kind is kind), None)
 
+    @property
+    def takes_positions(self) -> bool:
+        rest = ParameterKind.VAR_POSITIONAL
+        return any(each.takes_position or each.kind is rest for each in self.parameters)
+
     def spelled_out(self, forwarded: "Signature | None") -> "Signature":
         """With `forwarded` in the place of the `*args` and `**kwargs` that stand for it."""
         if forwarded is None:
             return self
-        by_position = any(
-            p.takes_position or p.kind is ParameterKind.VAR_POSITIONAL for p in forwarded.parameters
-        )
-        gone = (ParameterKind.VAR_KEYWORD, *[ParameterKind.VAR_POSITIONAL] * by_position)
+        gone = [ParameterKind.VAR_KEYWORD]
+        if forwarded.takes_positions:
+            gone.append(ParameterKind.VAR_POSITIONAL)
         own = [parameter for parameter in self.parameters if parameter.kind not in gone]
         names = {parameter.name for parameter in own}
         own += (parameter for parameter in forwarded.parameters if parameter.name not in names)

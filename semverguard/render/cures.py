@@ -63,8 +63,9 @@ def cure_for(finding: Finding) -> list[tuple[str, bool]]:
     """Each piece of the sentence, and whether it is code. Empty where there is no cure to give."""
     lead = lead_of(finding)
     name = finding.parameter or finding.symbol.removesuffix(f".{CONSTRUCTOR}").rpartition(".")[2]
-    slots = {**dict(_reason(lead).slots), "name": name}
-    template = _template(lead)
+    reason = _reason(lead)
+    slots = {**dict(reason.slots), "name": name}
+    template = _BY_PHRASE.get(reason.phrase) or _template(lead)
     if finding.parameter != lead.fact.parameter:  # One line stands for several parameters.
         template = template.replace("`{name}`", "each of them")
     pieces = enumerate(template.split("`"))
@@ -79,8 +80,6 @@ def _reason(lead: Change) -> Said:
 
 
 def _template(lead: Change) -> str:
-    if _reason(lead).phrase in _BY_PHRASE:
-        return _BY_PHRASE[_reason(lead).phrase]
     if lead.fact.rule is Rule.MEMBER_REMOVED and lead.old and lead.old.kind is Kind.MODULE:
         return "keep `{name}` as a module that warns, and imports from the new place"
     if lead.fact.rule is Rule.MEMBER_REMOVED and lead.successor:

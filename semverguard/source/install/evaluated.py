@@ -11,6 +11,7 @@ from semverguard.model.spelling import dotted
 from semverguard.model.stdlib import ADDED_KEYWORDS
 from semverguard.source.install.standard_library import first_minor
 from semverguard.source.parsing.syntax import FunctionNode, last_name, walk
+from semverguard.source.summarise.imports import bound_by
 
 _GENERICS = ("dict", "frozenset", "list", "set", "tuple", "type")
 _TYPES = (*_GENERICS, "bool", "bytes", "complex", "float", "int", "object", "str")
@@ -118,12 +119,11 @@ class Evaluated:
     def _imports(self) -> dict[str, str]:
         found = {}
         for node in self._module.body:
-            if isinstance(node, ast.Import):
-                for alias in node.names:
-                    top = alias.name.partition(".")[0]
-                    found[alias.asname or top] = alias.name if alias.asname else top
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                found |= {e.asname or e.name: f"{node.module}.{e.name}" for e in node.names}
+            if isinstance(node, ast.Import) or (
+                isinstance(node, ast.ImportFrom) and not node.level
+            ):
+                for name, value in (bound_by(node, alias) for alias in node.names):
+                    found[name] = f"{value.module}.{value.name}" if value.name else value.module
         return found
 
     @cached_property

@@ -33,8 +33,8 @@ def floor_lacks(old: Source, new: Source) -> Iterator[tuple[str, Lack]]:
         location = Location(module.path or "", need.line)
         for name in needing:
             untrue_before = [minor for minor in earlier if minor < needed_before[name]]
-            failing = [m for m in admitted if need.since <= m < need.minor]
-            if failing := [minor for minor in failing if minor not in untrue_before]:
+            too_early = range(need.since, need.minor)
+            if failing := [m for m in admitted if m in too_early and m not in untrue_before]:
                 unmet = TooNew(f"3.{failing[0]}", f"3.{need.minor}")
                 yield name, Lack(module.name, location, need.what, unmet=unmet)
 

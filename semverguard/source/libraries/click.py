@@ -89,7 +89,7 @@ def _new_argument(_: Tracer, call: Call) -> None:
 def _new_choice(tracer: Tracer, call: Call) -> None:
     choices = call.get("choices", at=1)
     if isinstance(choices, Definition):  # Of an enum, the names are typed.
-        choices = [tracer.attribute(member, "name") for member in tracer.each(choices)]
+        choices = tracer.attribute(choices, "__members__")
     call.args[0].attributes["choices"] = choices
     call.args[0].attributes["case_sensitive"] = call.get("case_sensitive", True, at=2)
 

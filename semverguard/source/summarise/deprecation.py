@@ -25,8 +25,7 @@ def deprecation_in(body: list[ast.stmt], signature: Signature | None = None) -> 
             return note
     for index, statement in enumerate(body):
         if isinstance(statement, ast.Expr) and (message := warned(statement.value)) is not None:
-            may_have_left = any(isinstance(s, ast.Return) for s in statements(body[:index]))
-            return None if may_have_left else message
+            return None if _may_return(body[:index]) else message
     return None
 
 
@@ -51,9 +50,12 @@ def notice_in(block: list[ast.stmt], parameter: str = "") -> tuple[Notice, ...]:
     """The first call that may warn, if all who enter the block get to it."""
     for index, statement in enumerate(block):
         if type(statement) is ast.Expr and may_warn(call := statement.value):
-            may_have_left = any(isinstance(s, ast.Return) for s in statements(block[:index]))
-            return () if may_have_left else (_notice(call, parameter),)
+            return () if _may_return(block[:index]) else (_notice(call, parameter),)
     return ()
+
+
+def _may_return(block: list[ast.stmt]) -> bool:
+    return any(isinstance(each, ast.Return) for each in statements(block))
 
 
 def _notice(call: ast.Call, parameter: str = "") -> Notice:

@@ -3,7 +3,7 @@
 import ast
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from semverguard.model.api import CONSTRUCTOR, Relay, Result
@@ -120,16 +120,21 @@ def _note_returned_name(
 def _makers(body: list[ast.stmt], wanted: Callable[[str], bool]) -> dict[str, str] | None:
     """The one callee that makes each variable, as in `cursor = Cursor()`. None holds a place."""
     found: dict[str, str] = {}
+    for name, value in _bindings(body):
+        if wanted(name) and not _is_none(value):
+            callee = dotted(value.func) if isinstance(value, ast.Call) else ""
+            found[name] = callee if found.get(name, callee) == callee else ""
+    return found or None
+
+
+def _bindings(body: list[ast.stmt]) -> Iterator[tuple[str, ast.expr | None]]:
+    """Each variable with its value. One that a loop, `with` or unpacking binds has itself."""
     for statement in (each for each in body if type(each) in _BINDING):
         for target in targets_of(statement):
-            for leaf in (each for each in leaves(target) if wanted(dotted(each))):
-                is_whole = leaf is target and isinstance(statement, ast.Assign | ast.AnnAssign)
-                value = uncast(getattr(statement, "value", None)) if is_whole else leaf
-                if not _is_none(value):
-                    callee = dotted(value.func) if isinstance(value, ast.Call) else ""
-                    name = dotted(leaf)
-                    found[name] = callee if found.get(name, callee) == callee else ""
-    return found or None
+            if isinstance(statement, ast.Assign | ast.AnnAssign) and dotted(target):
+                yield dotted(target), uncast(statement.value)
+            else:
+                yield from ((dotted(leaf), leaf) for leaf in leaves(target))
 
 
 def _is_none(node: ast.expr | None) -> bool:
